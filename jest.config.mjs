@@ -1,0 +1,23 @@
+export default {
+  roots: ['apps', 'libs'],
+  testMatch: ['**/*.test.ts'],
+  extensionsToTreatAsEsm: ['.ts'],
+  moduleNameMapper: { '^#(.+)$': '<rootDir>/libs/$1/index.ts', '^(\\.{1,2}/.+)\\.js$': '$1' },
+  transform: {
+    '\\.ts$': [
+      '@swc/jest',
+      {
+        jsc: {
+          target: 'es2023',
+          parser: { syntax: 'typescript', decorators: true },
+          transform: { legacyDecorator: true, decoratorMetadata: true },
+        },
+      },
+    ],
+  },
+  globalSetup: '<rootDir>/dist/libs/testkit/global-setup.js',
+  globalTeardown: '<rootDir>/dist/libs/testkit/global-teardown.js',
+  testTimeout: 60_000,
+  // Most of a test's time is spent waiting for a fleet in another process.
+  maxWorkers: 3,
+};

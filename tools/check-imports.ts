@@ -1,0 +1,54 @@
+// Imports run apps → catalog → features → core, through each library's index, with no cycles.
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { PACKAGE_ROOT } from '#config';
+
+/** Each may import only those before it. */
+const CORE = 'secrets config db servers bus bots turns posts models approvals skill http records github'.split(' ');
+const IMPORT = /(?:from|import)\s*\(?'([#.][^']*)'/g;
+
+const unitOf = (path: string) => /^(?:libs\/features|libs|apps)\/[^/]+/.exec(path)?.[0] ?? path;
+
+function rankOf(unit: string): number {
+  const core = CORE.indexOf(unit.replace('libs/', ''));
+  if (core >= 0) return core;
+  const layer = ['libs/features/', 'libs/catalog', 'apps/', 'libs/testkit'].findIndex((prefix) =>
+    unit.startsWith(prefix),
+  );
+  if (layer < 0) throw new Error(`${unit} has no place in the import order. Add it to CORE in tools/check-imports.ts.`);
+  return CORE.length + layer;
+}
+
+function faultIn(from: string, to: string, specifier: string): string | undefined {
+  if (from === 'apps/cli' && /^\.\.\/[\w-]+\/index\.js$/.test(specifier)) return undefined;
+  if (specifier.startsWith('.')) return 'reaches into another folder; use its #alias';
+  return rankOf(to) > rankOf(from) ? 'imports against the order' : undefined;
+}
+
+const faults: string[] = [];
+const edges = new Map<string, Set<string>>();
+const files = ['apps', 'libs'].flatMap((top) =>
+  readdirSync(join(PACKAGE_ROOT, top), { recursive: true, encoding: 'utf8' }).map((path) => join(top, path)),
+);
+
+for (const file of files.filter((path) => /(?<!\.test)\.tsx?$/.test(path))) {
+  const from = unitOf(file);
+  for (const [, specifier = ''] of readFileSync(join(PACKAGE_ROOT, file), 'utf8').matchAll(IMPORT)) {
+    const to = unitOf(specifier.startsWith('#') ? `libs/${specifier.slice(1)}` : join(dirname(file), specifier));
+    if (to === from) continue;
+    edges.set(from, (edges.get(from) ?? new Set<string>()).add(to));
+    const fault = faultIn(from, to, specifier);
+    if (fault) faults.push(`${file}: '${specifier}' ${fault}.`);
+  }
+}
+
+for (const [unit, direct] of edges) {
+  const reached = new Set(direct);
+  for (const step of reached) for (const next of edges.get(step) ?? []) reached.add(next);
+  if (reached.has(unit)) faults.push(`${unit} is part of an import cycle.`);
+}
+
+if (faults.length > 0) {
+  console.error(faults.join('\n'));
+  process.exitCode = 1;
+}
