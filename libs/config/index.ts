@@ -1,0 +1,13 @@
+export { BotConfig, loadBots, shippedBotNames, TIERS } from './bot-config.js';
+export type { Tier } from './bot-config.js';
+export { readEnvFile } from './env-file.js';
+export { ConfigError, describeError, neverConnected, Outage, Refusal } from './errors.js';
+export type { RefusalCode } from './errors.js';
+export * as field from './fields.js';
+export { homeFolder, PACKAGE_ROOT } from './home.js';
+export { Log } from './log.js';
+export { SERVICES } from './services.js';
+export type { Service, ServiceApp } from './services.js';
+export { Settings } from './settings.js';
+export { clip, HOUR_MS, DAY_MS, MINUTE_MS, pause } from './units.js';
+export type { Escalation, Triggers } from './triggers.js';

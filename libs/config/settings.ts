@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { type Env, parseEnv, readEnvFile, withoutBlanks } from './env-file.js';
+import * as field from './fields.js';
+import { homeFolder } from './home.js';
+
+const PRICE_LIST = /^[\w.:@/-]+=\d+(?:\.\d+)?\/\d+(?:\.\d+)?(?:\/\d+(?:\.\d+)?)?$/;
+
+const FLEET_SETTINGS = {
+  OWNER_USER_ID: field.userId.optional(),
+  FLEET_TIMEZONE: field.timeZone.default('America/New_York'),
+  LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error'], 'must be debug, info, warn or error').default('info'),
+
+  DATABASE_URL: z
+    .url({ protocol: /^postgres(?:ql)?$/, error: 'must look like postgres://user@host/database' })
+    .optional(),
+  REDIS_URL: z.url({ protocol: /^rediss?$/, error: 'must look like redis://host:6379' }).optional(),
+  /** How long work stays with a replica that has gone silent. */
+  LEASE_MS: field.count.pipe(z.number().min(1000, 'must be 1000 or more')).default(8000),
+
+  HOST: field.text.default('127.0.0.1'),
+  PORT: field.port.default(3000),
+  ADMIN_TOKEN: z.string().min(16, 'must be 16 characters or more; leave it unset to have one generated').optional(),
+
+  TELEGRAM_API_ROOT: field.httpUrl.default('https://api.telegram.org'),
+  TELEGRAM_WEBHOOK_URL: field.httpUrl.optional(),
+  WEBHOOK_PORT: field.port.default(3002),
+  SEND_GAP_MS: field.count.default(1000),
+  SENDS_PER_GROUP_MINUTE: field.positiveCount.default(20),
+  SENDS_PER_BOT_SECOND: field.positiveCount.default(30),
+
+  ANTHROPIC_API_KEY: field.text.optional(),
+  ANTHROPIC_BASE_URL: field.httpUrl.default('https://api.anthropic.com'),
+  MODEL_FAST: field.text.default('claude-haiku-5-5'),
+  MODEL_VOICE: field.text.default('claude-sonnet-5-6'),
+  MODEL_DEEP: field.text.default('claude-opus-5-6'),
+  MODEL_PRICES: z
+    .string()
+    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .pipe(z.array(z.string().regex(PRICE_LIST, 'must list model=input/output in dollars per million tokens')))
+    .prefault(''),
+  MONTHLY_BUDGET_USD: field.dollars.default(300),
+  DAILY_BUDGET_USD: field.dollars.default(3),
+};
+
+/** The fleet's settings: the home folder's `.env`, under the real environment. */
+export class Settings {
+  readonly home: string;
+  readonly values: z.output<z.ZodObject<typeof FLEET_SETTINGS>>;
+  private readonly environment: Env;
+  private readonly file: Env;
+
+  constructor(environment: NodeJS.ProcessEnv = process.env) {
+    this.home = homeFolder(environment);
+    this.environment = withoutBlanks(environment);
+    this.file = readEnvFile(this.envPath);
+    this.values = this.section(FLEET_SETTINGS);
+  }
+
+  get envPath(): string {
+    return join(this.home, '.env');
+  }
+
+  get zone(): string {
+    return this.values.FLEET_TIMEZONE;
+  }
+
+  /** Reads settings that a feature declares for itself. */
+  section<Shape extends z.ZodRawShape>(shape: Shape): z.output<z.ZodObject<Shape>> {
+    const origin = (key: string) => (key in this.environment ? 'The environment' : this.envPath);
+    return parseEnv(shape, { ...this.file, ...this.environment }, origin);
+  }
+}

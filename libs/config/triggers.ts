@@ -1,0 +1,86 @@
+import { parseDocument } from 'yaml';
+import { z } from 'zod';
+import { ConfigError } from './errors.js';
+import { readTextFile } from './text-file.js';
+
+const count = (fallback: number) => z.int().min(1).default(fallback);
+const rate = (max: number, minutes: number) =>
+  z.strictObject({ max: count(max), minutes: z.number().positive().default(minutes) }).prefault({});
+const tier = z.enum(['fast', 'voice', 'deep']);
+
+const Escalation = z.strictObject({
+  topic: z.string().regex(/^[a-z][\w-]*$/, 'must be one lower-case word'),
+  about: z.string().min(1),
+  contact: z.coerce
+    .string()
+    .regex(/^(?:owner|@\w{4,32}|[1-9]\d*)$/, 'must be owner, a quoted "@handle" or a numeric id')
+    .default('owner'),
+  /** Takes the question over when it is in the group; otherwise the contact is mentioned. */
+  bot: z.string().optional(),
+});
+export type Escalation = z.output<typeof Escalation>;
+
+const Triggers = z.strictObject({
+  /** Who gets persona replies. */
+  chat: z.enum(['members', 'owner', 'nobody']).default('members'),
+  skills: z.array(z.string()).default([]),
+  triggers: z
+    .strictObject({
+      mentions: z.boolean().default(true),
+      replies: z.boolean().default(true),
+      dms: z.boolean().default(true),
+    })
+    .prefault({}),
+  tiers: z.strictObject({ reply: tier.default('voice') }).prefault({}),
+  thresholds: z
+    .strictObject({ suspicion: z.number().min(0).max(1).default(0.7), tone: z.number().min(0).max(10).default(7) })
+    .prefault({}),
+  limits: z
+    .strictObject({
+      replies: rate(3, 5),
+      commands: rate(20, 1),
+      member_share: z.number().positive().max(1).default(0.2),
+      max_age_minutes: count(15),
+      history_turns: z.int().min(0).max(50).default(8),
+      tool_rounds: count(5),
+    })
+    .prefault({}),
+  breaker: z.strictObject({ rejections: count(5), hours: count(24), per_member: count(2) }).prefault({}),
+  approve_every_post: z.boolean().default(false),
+  escalation: z.array(Escalation).default([]),
+  /** By skill name. Each skill validates its own. */
+  options: z.record(z.string(), z.unknown()).default({}),
+});
+export type Triggers = z.output<typeof Triggers>;
+
+const isMap = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Maps merge key by key, lists replace, and a key with nothing after it changes nothing. */
+function overlay(base: unknown, change: unknown): unknown {
+  if (!isMap(change)) return change ?? base;
+  const merged = { ...(isMap(base) ? base : {}) };
+  for (const [key, value] of Object.entries(change)) merged[key] = overlay(merged[key], value);
+  return merged;
+}
+
+function readYaml(path: string): unknown {
+  const document = parseDocument(readTextFile(path) ?? '', { prettyErrors: true });
+  const [error] = document.errors;
+  // Only the first line: the rest quotes the file.
+  if (error) throw new ConfigError(`${path}: not valid YAML: ${error.message.split('\n')[0]?.replace(/:$/, '')}.`);
+  return document.toJS();
+}
+
+export function describeIssues(path: string, error: z.ZodError, prefix: string[] = []): string {
+  return error.issues
+    .map((issue) => `${path}: ${[...prefix, ...issue.path].join('.') || 'top level'}: ${issue.message}.`)
+    .join('\n');
+}
+
+/** The operator's file changes only the keys that it names in the shipped one. */
+export function readTriggers(shippedPath: string, ownPath: string): Triggers {
+  const parsed = Triggers.safeParse(overlay(readYaml(shippedPath), readYaml(ownPath)) ?? {});
+  if (!parsed.success) throw new ConfigError(describeIssues(ownPath, parsed.error));
+  return parsed.data;
+}

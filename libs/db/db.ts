@@ -1,0 +1,79 @@
+import { PrismaPg } from '@prisma/adapter-pg';
+import pLimit from 'p-limit';
+import { pause } from '#config';
+import { type Prisma, PrismaClient } from './generated/client.js';
+import { toJson } from './json.js';
+import { isDatabaseOutage } from './outage.js';
+
+const OUTAGE_RETRY_MS = 500;
+const POOL_SIZE = 10;
+const TRANSACTION_MS = 30_000;
+
+/** The database, or an open transaction on it. */
+export type Tx = Prisma.TransactionClient;
+
+/** Statements that run through `Db.batch`, by text. Only these are prepared: their number is bounded. */
+const statementNames = new Map<string, string>();
+
+export class Db extends PrismaClient {
+  private readonly afterCommits = new WeakMap<Tx, (() => void)[]>();
+  /** Some connections stay free for batched statements, which an open transaction may be waiting on. */
+  private readonly inTurn = pLimit(POOL_SIZE / 2);
+
+  constructor(url: string) {
+    super({
+      adapter: new PrismaPg(
+        // Prisma's adapter reads and writes times as UTC, whatever the server's zone.
+        {
+          connectionString: url,
+          max: POOL_SIZE,
+          connectionTimeoutMillis: 10_000,
+          options: '-c TimeZone=UTC -c jit=off',
+        },
+        { statementNameGenerator: ({ sql }) => statementNames.get(sql) ?? '' },
+      ),
+    });
+  }
+
+  /** Runs `work` in a transaction: the given one if it is open, otherwise a new one. */
+  async transact<Result>(work: (tx: Tx) => Promise<Result>, within?: Tx): Promise<Result> {
+    if (within && this.afterCommits.has(within)) return work(within);
+    const effects: (() => void)[] = [];
+    const result = await this.inTurn(() =>
+      this.$transaction(
+        (tx) => {
+          this.afterCommits.set(tx, effects);
+          return work(tx);
+        },
+        { maxWait: TRANSACTION_MS, timeout: TRANSACTION_MS },
+      ),
+    );
+    for (const effect of effects) effect();
+    return result;
+  }
+
+  /** Runs `effect` once `tx` has committed, which is at once if it is no transaction. */
+  afterCommit(tx: Tx, effect: () => void): void {
+    const effects = this.afterCommits.get(tx);
+    if (effects) effects.push(effect);
+    else effect();
+  }
+
+  /** Waits out an outage, for a write that records something which cannot be done again. */
+  async persist<Result>(write: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    for (;;) {
+      try {
+        return await write();
+      } catch (error) {
+        if (!isDatabaseOutage(error) || signal?.aborted) throw error;
+        await pause(OUTAGE_RETRY_MS);
+      }
+    }
+  }
+
+  /** Runs a prepared statement whose one parameter, `$1`, is `input` as JSON. The text must be a constant. */
+  batch<Row>(sql: string, input: unknown, tx: Tx = this): Promise<Row[]> {
+    if (!statementNames.has(sql)) statementNames.set(sql, `batch_${statementNames.size}`);
+    return tx.$queryRawUnsafe<Row[]>(sql, toJson(input));
+  }
+}

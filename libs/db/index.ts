@@ -1,0 +1,8 @@
+export { batched } from './batched.js';
+export { Db } from './db.js';
+export type { Tx } from './db.js';
+export * from './generated/client.js';
+export { newId } from './id.js';
+export { asJson, toJson } from './json.js';
+export { migrate } from './migrate.js';
+export { isDatabaseOutage } from './outage.js';

@@ -1,0 +1,59 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import pg from 'pg';
+import { ConfigError, describeError, PACKAGE_ROOT } from '#config';
+
+const FOLDER = join(PACKAGE_ROOT, 'prisma/migrations');
+
+/** The lock and the table are Prisma's own, so its tools accept a database migrated here. */
+const PRISMA_LOCK = 72707369;
+const HISTORY_TABLE = `
+  CREATE TABLE IF NOT EXISTS _prisma_migrations (
+    id varchar(36) PRIMARY KEY, checksum varchar(64) NOT NULL, finished_at timestamptz,
+    migration_name varchar(255) NOT NULL, logs text, rolled_back_at timestamptz,
+    started_at timestamptz NOT NULL DEFAULT now(), applied_steps_count integer NOT NULL DEFAULT 0)`;
+
+function shippedMigrations() {
+  const folders = readdirSync(FOLDER, { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  return folders
+    .map(({ name }) => name)
+    .toSorted()
+    .map((name) => {
+      const sql = readFileSync(join(FOLDER, name, 'migration.sql'), 'utf8');
+      return { name, sql, checksum: createHash('sha256').update(sql).digest('hex') };
+    });
+}
+
+/** Applies the migrations that the database lacks, all or none. */
+export async function migrate(url: string): Promise<void> {
+  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
+  await client.connect().catch((error: unknown) => {
+    throw new ConfigError(`Postgres does not answer (${describeError(error)}). Start it, or correct DATABASE_URL.`);
+  });
+  try {
+    await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${PRISMA_LOCK}); ${HISTORY_TABLE}`);
+    const { rows: applied } = await client.query<{ name: string; checksum: string }>(
+      'SELECT migration_name AS name, checksum FROM _prisma_migrations WHERE finished_at IS NOT NULL',
+    );
+    const shipped = shippedMigrations();
+    for (const { name, checksum } of applied) {
+      const known = shipped.find((migration) => migration.name === name);
+      if (!known) throw new ConfigError(`The database is newer than this program (it has ${name}). Upgrade zao-fleet.`);
+      if (known.checksum !== checksum)
+        throw new ConfigError(`Migration ${name} was edited after it ran. Restore its file.`);
+    }
+    for (const { name, sql, checksum } of shipped) {
+      if (applied.some((migration) => migration.name === name)) continue;
+      await client.query(sql);
+      await client.query(
+        `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+         VALUES ($1, $2, $3, now(), 1)`,
+        [randomUUID(), checksum, name],
+      );
+    }
+    await client.query('COMMIT');
+  } finally {
+    await client.end();
+  }
+}

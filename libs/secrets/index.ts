@@ -1,0 +1,1 @@
+export { findSecret, isSameSecret, redactSecrets, rememberSecret } from './secrets.js';

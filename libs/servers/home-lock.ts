@@ -1,0 +1,80 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { type AddressInfo, connect, createServer } from 'node:net';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { LOOPBACK } from './ports.js';
+
+const ANSWER_MS = 3000;
+
+const Holder = z.object({ pid: z.int(), port: z.int(), nonce: z.string() });
+type Holder = z.infer<typeof Holder>;
+
+const lockPath = (folder: string) => join(folder, 'fleet.lock');
+
+function readHolder(folder: string): Holder | undefined {
+  try {
+    return Holder.parse(JSON.parse(readFileSync(lockPath(folder), 'utf8')));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A process id can be reused or linger as a zombie. A socket dies with its process, so the holder is asked on one. */
+function isAlive({ pid, port, nonce }: Holder): Promise<boolean> {
+  return new Promise<boolean>((resolve) => {
+    const socket = connect({ port, host: LOOPBACK, timeout: ANSWER_MS });
+    const answer = (alive: boolean) => {
+      resolve(alive);
+      socket.destroy();
+    };
+    socket.once('data', (data) => answer(String(data) === nonce));
+    socket.once('timeout', () => answer(processExists(pid)));
+    socket.once('error', () => answer(false)).once('end', () => answer(false));
+  });
+}
+
+function processExists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** The process id of whoever holds the home folder. */
+export async function lockHolder(folder: string): Promise<number | undefined> {
+  const holder = readHolder(folder);
+  return holder && (await isAlive(holder)) ? holder.pid : undefined;
+}
+
+/** Takes the home folder, or says who has it. */
+export async function lockHome(folder: string): Promise<{ release(): void } | { heldBy: number }> {
+  const nonce = randomUUID();
+  const server = createServer((socket) => socket.on('error', () => undefined).end(nonce))
+    .listen(0, LOOPBACK)
+    .unref();
+  await once(server, 'listening');
+  const draft = `${lockPath(folder)}.${process.pid}`;
+  writeFileSync(draft, JSON.stringify({ pid: process.pid, port: (server.address() as AddressInfo).port, nonce }));
+  try {
+    for (;;) {
+      try {
+        // A link appears whole or not at all.
+        linkSync(draft, lockPath(folder));
+        return { release: () => rmSync(lockPath(folder), { force: true }) };
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      }
+      const holder = readHolder(folder);
+      if (holder && (await isAlive(holder))) {
+        server.close();
+        return { heldBy: holder.pid };
+      }
+      if (readHolder(folder)?.nonce === holder?.nonce) rmSync(lockPath(folder), { force: true });
+    }
+  } finally {
+    rmSync(draft);
+  }
+}

@@ -1,0 +1,6 @@
+export { attachServers, isFleetRunning, ownServers } from './servers.js';
+export type { Servers } from './servers.js';
+export { freePort } from './ports.js';
+export { startPostgres } from './postgres.js';
+export { startRedis } from './redis.js';
+export type { RunningServer } from './supervise.js';

@@ -1,0 +1,59 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync, openSync, readFileSync } from 'node:fs';
+import { ConfigError, pause } from '#config';
+
+const START_MS = 120_000;
+const PROBE_MS = 20;
+const RESTART_MS = 500;
+
+export interface RunningServer {
+  url: string;
+  stop(): Promise<void>;
+}
+
+export interface ServerSpec {
+  name: string;
+  command: string[];
+  env?: Record<string, string>;
+  logPath: string;
+  stopSignal: NodeJS.Signals;
+  isReady(): Promise<boolean>;
+}
+
+export async function waitUntil(condition: () => Promise<boolean>, failure: () => string): Promise<void> {
+  const deadline = performance.now() + START_MS;
+  while (!(await condition())) {
+    if (performance.now() > deadline) throw new ConfigError(failure());
+    await pause(PROBE_MS);
+  }
+}
+
+/** Starts a server, starts it again whenever it dies, and answers with the way to stop it. */
+export async function supervise(spec: ServerSpec): Promise<() => Promise<void>> {
+  let child = launch(spec);
+  const isAlive = () => child.pid !== undefined && child.exitCode === null && child.signalCode === null;
+  const failure = () =>
+    `${spec.name} did not start. The end of ${spec.logPath}:\n${readFileSync(spec.logPath, 'utf8').slice(-800)}`;
+  await waitUntil(() => (isAlive() ? spec.isReady() : Promise.reject(new ConfigError(failure()))), failure);
+
+  const watch = setInterval(() => {
+    if (!isAlive()) child = launch(spec);
+  }, RESTART_MS);
+  return async () => {
+    clearInterval(watch);
+    if (isAlive() && child.kill(spec.stopSignal)) await once(child, 'exit');
+  };
+}
+
+function launch({ command: [program = '', ...args], env, logPath }: ServerSpec): ChildProcess {
+  const log = openSync(logPath, 'a', 0o600);
+  // Detached, so that Ctrl-C reaches the fleet alone, and the servers outlast the work that it finishes.
+  const child = spawn(program, args, {
+    detached: true,
+    stdio: ['ignore', log, log],
+    env: { PATH: process.env['PATH'], ...env },
+  });
+  closeSync(log);
+  return child.on('error', () => undefined);
+}
