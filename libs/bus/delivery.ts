@@ -1,0 +1,35 @@
+import type { Db } from '#db';
+import type { Outcome, Write } from './outcome.js';
+import type { Lease, WorkTable } from './work-table.js';
+
+/** Another replica has the row now. */
+export class LeaseLost extends Error {}
+
+/** One leased row, in the hands of its handler. */
+export class Delivery {
+  private readonly controller = new AbortController();
+
+  constructor(
+    readonly lease: Lease,
+    private readonly table: WorkTable,
+    private readonly db: Db,
+  ) {}
+
+  /** Aborts when the lease is lost or the process is stopping. */
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  abort(): void {
+    this.controller.abort();
+  }
+
+  /** Stores progress and keeps the lease. After a crash, the next handler gets this message. */
+  async checkpoint(message: unknown, ...writes: Write[]): Promise<void> {
+    if (!(await this.commit({ status: 'leased', message, writes }))) throw new LeaseLost();
+  }
+
+  commit(outcome: Outcome): Promise<boolean> {
+    return this.db.persist(() => this.table.commit({ lease: this.lease, outcome }), this.signal);
+  }
+}
