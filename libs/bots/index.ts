@@ -1,0 +1,12 @@
+export { Bots } from './bots.js';
+export { Breaker } from './breaker.js';
+export { Chats, conversationLane } from './chats.js';
+export type { ChatSighting, Place } from './chats.js';
+export { Limits } from './limits.js';
+export type { LimitRequest, LimitVerdict } from './limits.js';
+export { GRANTED_ROLES, People, PLAYGROUND_MEMBER, PLAYGROUND_OWNER, rolesOf } from './people.js';
+export type { Role } from './people.js';
+export { forbiddenPhraseIn, Personas } from './personas.js';
+export { isAllowedChat, Standings } from './standings.js';
+export type { Standing } from './standings.js';
+export { TelegramClients } from './telegram-clients.js';

@@ -1,0 +1,70 @@
+import { randomBytes, randomInt } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { type BotConfig, Settings } from '#config';
+import { Db, type Fleet, type Tx } from '#db';
+import { rememberSecret } from '#secrets';
+
+export const GRANTED_ROLES = ['user', 'editor', 'operator', 'steward'] as const;
+/** A `user` is listed: they may chat in a DM, and in a group that ALLOWED_USERS narrows. */
+export type Role = (typeof GRANTED_ROLES)[number] | 'owner';
+
+/** No Telegram id has this form, so nobody on Telegram can be either. */
+export const PLAYGROUND_OWNER = 'playground:1';
+export const PLAYGROUND_MEMBER = 'playground:2';
+
+const CODE_LETTERS = 'ABCDEFGHJKMNPQRSTUVWXYZ23456789';
+const CODE_LENGTH = 10;
+
+/** A person's roles with one bot, from numeric ids alone. */
+export function rolesOf(
+  bot: BotConfig | undefined,
+  userId: string,
+  ownerId: string | null,
+  granted: string[],
+): Set<Role> {
+  if (userId === ownerId || userId === PLAYGROUND_OWNER) return new Set([...GRANTED_ROLES, 'owner']);
+  const roles = new Set<Role>(GRANTED_ROLES.filter((role) => granted.includes(role)));
+  if (bot?.env.EDITORS.has(userId)) roles.add('editor');
+  if (bot?.env.OPERATORS.has(userId)) roles.add('operator');
+  if (bot?.env.ALLOWED_USERS.has(userId) || roles.has('editor') || roles.has('operator')) roles.add('user');
+  return roles;
+}
+
+/** Who owns the fleet, who stands in for them, and who was granted what. */
+@Injectable()
+export class People {
+  constructor(
+    private readonly db: Db,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Creates the fleet's row. OWNER_USER_ID, when set, replaces a claim. */
+  async register(): Promise<void> {
+    const ownerId = this.settings.values.OWNER_USER_ID;
+    const claimCode = Array.from({ length: CODE_LENGTH }, () => CODE_LETTERS[randomInt(CODE_LETTERS.length)]).join('');
+    const adminToken = randomBytes(24).toString('base64url');
+    await this.db.fleet.createMany({ data: { id: 1, claimCode, adminToken }, skipDuplicates: true });
+    if (ownerId) await this.db.fleet.update({ where: { id: 1 }, data: { ownerId, claimCode: null } });
+    rememberSecret(await this.adminToken());
+  }
+
+  fleet(tx: Tx = this.db): Promise<Fleet> {
+    return tx.fleet.findUniqueOrThrow({ where: { id: 1 } });
+  }
+
+  async adminToken(): Promise<string> {
+    return this.settings.values.ADMIN_TOKEN ?? (await this.fleet()).adminToken;
+  }
+
+  /** Whoever stands in for the owner right now. */
+  async deputy(tx: Tx = this.db): Promise<string | undefined> {
+    const { deputyId, awayUntil } = await this.fleet(tx);
+    return deputyId && awayUntil && awayUntil > new Date() ? deputyId : undefined;
+  }
+
+  async roles(bot: BotConfig | undefined, userId: string, tx: Tx = this.db): Promise<Set<Role>> {
+    const grants = await tx.grant.findMany({ where: { userId, bot: { in: ['', bot?.name ?? ''] } } });
+    const granted = grants.map(({ role }) => role);
+    return rolesOf(bot, userId, (await this.fleet(tx)).ownerId, granted);
+  }
+}

@@ -1,0 +1,97 @@
+import { Injectable } from '@nestjs/common';
+import type { BotConfig } from '#config';
+import { Db, type Persona, type PersonaSource, type Tx } from '#db';
+
+const FORBIDDEN_HEADING = /^(?:#+\s*|\*\*)?(?:forbidden|never say)\b/i;
+const LIST_ITEM = /^\s*(?:[-*+•]|\d+[.)])\s+(.+)$/;
+const QUOTED = /["“„]([^"“”„]+)["”“]/g;
+
+/** Letter case, curly apostrophes, Markdown marks and spacing make no difference to a phrase. */
+function plain(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[‘’]/g, "'")
+    .replace(/[*_`~]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/** The list under a persona's "Forbidden" heading. An item that quotes phrases forbids those; any other, itself. */
+function forbiddenPhrases(persona: string): RegExp[] {
+  const phrases: string[] = [];
+  let inSection = false;
+  for (const line of persona.split('\n')) {
+    const item = LIST_ITEM.exec(line)?.[1];
+    if (item && inSection) {
+      const quoted = [...item.matchAll(QUOTED)].map((match) => match[1] ?? '');
+      phrases.push(...(quoted.length > 0 ? quoted : [item]));
+    } else if (!item && /^#|^\*\*|:\s*$/.test(line)) {
+      inSection = FORBIDDEN_HEADING.test(line) || (inSection && !/^#|^\*\*|^\S+:\s*$/.test(line));
+    }
+  }
+  return phrases
+    .map((phrase) => plain(phrase).replace(/[.!?,]+$/, ''))
+    .filter(Boolean)
+    .map((phrase) => new RegExp(`(?<![a-z0-9])${phrase.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?![a-z0-9])`));
+}
+
+const parsed = new Map<string, RegExp[]>();
+const PARSED_LIMIT = 100;
+
+export function forbiddenPhraseIn(text: string, persona: string): string | undefined {
+  if (parsed.size > PARSED_LIMIT) parsed.clear();
+  if (!parsed.has(persona)) parsed.set(persona, forbiddenPhrases(persona));
+  const said = plain(text);
+  return parsed
+    .get(persona)
+    ?.map((phrase) => phrase.exec(said)?.[0])
+    .find(Boolean);
+}
+
+/** Every version of every persona. The newest is the live one. */
+@Injectable()
+export class Personas {
+  /** Versions never change, so every replica can keep the one it last used. */
+  private readonly cache = new Map<string, Persona>();
+
+  constructor(private readonly db: Db) {}
+
+  async text(bot: string, version: number): Promise<string> {
+    let persona = this.cache.get(bot);
+    if (persona?.version !== version) {
+      persona = await this.db.persona.findUniqueOrThrow({ where: { bot_version: { bot, version } } });
+      this.cache.set(bot, persona);
+    }
+    return persona.text;
+  }
+
+  current(bot: string, tx: Tx = this.db): Promise<Persona> {
+    return tx.persona.findFirstOrThrow({ where: { bot }, orderBy: { version: 'desc' } });
+  }
+
+  save(tx: Tx, bot: string, text: string, source: PersonaSource): Promise<Persona> {
+    return this.db.transact(async (open) => {
+      await this.lock(open, bot);
+      const { _max } = await open.persona.aggregate({ where: { bot }, _max: { version: true } });
+      return open.persona.create({ data: { bot, version: (_max.version ?? 0) + 1, text, source } });
+    }, tx);
+  }
+
+  /** A file becomes a version only when it has changed, so an untouched one never overrides a portal edit. */
+  async syncFile(bot: BotConfig): Promise<void> {
+    const text = bot.readPersona();
+    const isKnown = async (tx: Tx) =>
+      (await tx.persona.findFirst({ where: { bot: bot.name, source: 'file' }, orderBy: { version: 'desc' } }))?.text ===
+      text;
+    if (await isKnown(this.db)) return;
+    await this.db.transact(async (tx) => {
+      await this.lock(tx, bot.name);
+      if (!(await isKnown(tx))) await this.save(tx, bot.name, text, 'file');
+    });
+  }
+
+  private async lock(tx: Tx, bot: string): Promise<void> {
+    await tx.$executeRaw`SELECT FROM "BotState" WHERE name = ${bot} FOR UPDATE`;
+  }
+}

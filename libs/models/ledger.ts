@@ -1,0 +1,191 @@
+import { Injectable } from '@nestjs/common';
+import { DateTime } from 'luxon';
+import { type BotConfig, Outage, pause, Settings } from '#config';
+import { batched, Db, newId } from '#db';
+import { Posts } from '#posts';
+import { OverBudget } from './errors.js';
+import { formatUsd, toMicros, toUsd } from './prices.js';
+
+const WORK_SHARE = 2 / 3;
+const WARN_AT = 0.8;
+const WAIT_STEP_MS = 200;
+const LONGEST_WAIT_MS = 20_000;
+
+/** Whose money a call spends, and on what. */
+export interface Spender {
+  bot: BotConfig;
+  purpose: string;
+  /** The same on every attempt at this call, and never the same for another. */
+  key: string;
+  turnId?: string;
+  /** `chat` counts against the bot's day. `work` does not, and gets two thirds of the month at most. */
+  pool?: 'chat' | 'work';
+  /** The member whose share of the day pays for it. The owner has no such share. */
+  memberId?: string;
+  /** A further cap that several calls share, such as one research run's. */
+  allowance?: { scope: string; usd: number };
+  signal?: AbortSignal;
+}
+
+interface Reservation extends Spender {
+  model: string;
+  /** The most that the call can cost, in millionths of a dollar. */
+  hold: number;
+  /** What is booked if its usage never comes back. */
+  estimate: number;
+  /** After this long, the hold counts as orphaned. */
+  lifeMs: number;
+}
+
+interface Settlement {
+  /** In millionths of a dollar. Without it, the estimate is booked. */
+  cost?: number;
+  usage?: object;
+  /** What a later call with the same key gets for nothing. */
+  response?: unknown;
+}
+
+export interface Hold {
+  settle(settlement: Settlement): Promise<void>;
+}
+
+interface Cap {
+  scope: string;
+  cap: number;
+  /** For the owner's alerts. A cap without one raises none. */
+  title?: string;
+  /** What has run out, for the person who asked. */
+  spentOut: string;
+  resets?: 'day' | 'month';
+}
+
+let today = { zone: '', day: '', from: 0, until: 0 };
+
+/** The date in a zone, as YYYY-MM-DD. */
+export function localDay(zone: string, now = Date.now()): string {
+  if (today.zone !== zone || now < today.from || now >= today.until) {
+    const start = DateTime.fromMillis(now, { zone }).startOf('day');
+    today = { zone, day: start.toISODate() ?? '', from: start.toMillis(), until: start.endOf('day').toMillis() + 1 };
+  }
+  return today.day;
+}
+
+/** Money is reserved before each model call and settled after it, so no cap is passed by calls that overlap. */
+@Injectable()
+export class Ledger {
+  private readonly alerted = new Set<string>();
+
+  constructor(
+    private readonly db: Db,
+    private readonly settings: Settings,
+    private readonly posts: Posts,
+  ) {}
+
+  /** Holds the money, or answers with the response that was already paid for under this key. */
+  async reserve(reservation: Reservation): Promise<Hold | { stored: unknown }> {
+    const { bot, key, purpose, model, turnId, hold, estimate, lifeMs, signal } = reservation;
+    const id = newId();
+    for (let waited = 0; waited < LONGEST_WAIT_MS && !signal?.aborted; waited += WAIT_STEP_MS) {
+      const day = localDay(this.settings.zone);
+      const caps = this.capsOn(reservation, day);
+      const limits = caps.map(({ scope, cap }) => ({ scope, cap }));
+      const call = { id, key, bot: bot.name, purpose, model, turnId, day, hold, estimate, lifeMs, caps: limits };
+      const { answer, detail } = await this.reserveCall(call);
+      if (answer === 'stored') return { stored: detail };
+      if (answer === 'held') return { settle: (settlement) => this.settle(id, settlement, caps) };
+      if (answer === 'over') throw await this.refusal(caps.find(({ scope }) => scope === detail) as Cap);
+      await pause(WAIT_STEP_MS, signal);
+    }
+    throw new Outage('Calls in flight hold the rest of the budget.');
+  }
+
+  /** Books the holds of crashed calls at their estimates. */
+  async bookOrphans(): Promise<void> {
+    const where = { status: 'held', expiresAt: { lt: new Date() } } as const;
+    const orphans = await this.db.modelCall.findMany({ where, select: { id: true } });
+    await Promise.all(orphans.map((orphan) => this.settleCall(orphan)));
+  }
+
+  private readonly reserveCall = batched((calls: object[]) =>
+    this.db.batch<{ answer: 'stored' | 'held' | 'wait' | 'over'; detail: unknown }>(
+      'SELECT * FROM reserve_calls($1::jsonb)',
+      calls,
+    ),
+  );
+
+  private readonly settleCall = batched((calls: (Settlement & { id: string })[]) =>
+    this.db.batch<{ totals: Record<string, number> }>('SELECT * FROM settle_calls($1::jsonb)', calls),
+  );
+
+  private async settle(id: string, settlement: Settlement, caps: Cap[]): Promise<void> {
+    const { totals } = await this.db.persist(() => this.settleCall({ ...settlement, id }));
+    for (const { scope, cap, title } of caps) {
+      const spent = totals[scope] ?? 0;
+      if (!title || spent < cap * WARN_AT) continue;
+      await this.alertOnce(
+        `near:${scope}:${cap}`,
+        `${title} has passed 80%: ${formatUsd(toUsd(spent))} of ${formatUsd(toUsd(cap))}.`,
+      );
+    }
+  }
+
+  private async refusal({ scope, cap, title, spentOut, resets }: Cap): Promise<OverBudget> {
+    const now = DateTime.now().setZone(this.settings.zone).setLocale('en-US');
+    const at = resets && now.plus({ [resets]: 1 }).startOf(resets);
+    const when = at ? ` It resets at midnight, ${at.toFormat('cccc, LLLL d (ZZZZ)')}.` : '';
+    if (title)
+      await this.alertOnce(`over:${scope}:${cap}`, `${title} has reached its cap of ${formatUsd(toUsd(cap))}.${when}`);
+    return new OverBudget(spentOut + when);
+  }
+
+  private async alertOnce(key: string, text: string): Promise<void> {
+    if (this.alerted.has(key)) return;
+    await this.posts.alert(this.db, `budget:${key}`, { text });
+    this.alerted.add(key);
+  }
+
+  /** Widest first: that is the one a member should hear about. */
+  private capsOn({ bot, pool = 'chat', memberId, allowance }: Spender, day: string): Cap[] {
+    const month = day.slice(0, 7);
+    const monthly = toMicros(this.settings.values.MONTHLY_BUDGET_USD);
+    const daily = toMicros(bot.dailyBudgetUsd);
+    const caps: Cap[] = [
+      {
+        scope: `month/${month}`,
+        cap: monthly,
+        title: "The fleet's monthly budget (MONTHLY_BUDGET_USD)",
+        spentOut: "This month's budget is used up.",
+        resets: 'month',
+      },
+      pool === 'work'
+        ? {
+            scope: `work/${month}`,
+            cap: Math.floor(monthly * WORK_SHARE),
+            title: 'The share of the month for coding and research',
+            spentOut: "This month's budget for coding and research is used up.",
+            resets: 'month',
+          }
+        : {
+            scope: `day/${day}/${bot.name}`,
+            cap: daily,
+            title: `${bot.name}'s daily budget (DAILY_BUDGET_USD)`,
+            spentOut: 'My budget for today is used up.',
+            resets: 'day',
+          },
+    ];
+    if (memberId !== undefined) {
+      const cap = Math.floor(daily * bot.triggers.limits.member_share);
+      caps.push({
+        scope: `member/${day}/${bot.name}/${memberId}`,
+        cap,
+        spentOut: "Your share of today's budget is used up.",
+        resets: 'day',
+      });
+    }
+    if (allowance) {
+      const spentOut = `Its budget of ${formatUsd(allowance.usd)} is used up.`;
+      caps.push({ scope: `allowance/${allowance.scope}`, cap: toMicros(allowance.usd), spentOut });
+    }
+    return caps;
+  }
+}

@@ -1,0 +1,95 @@
+import type Anthropic from '@anthropic-ai/sdk';
+import { z } from 'zod';
+import { defineQueue } from '#bus';
+import { TIERS } from '#config';
+
+/** An operation to run as whoever taps or replies. It is stored with the post, so its input cannot be forged. */
+export const Action = z.object({ operation: z.string(), input: z.record(z.string(), z.unknown()) });
+export type Action = z.infer<typeof Action>;
+
+const Button = Action.extend({ label: z.string(), style: z.enum(['success', 'danger', 'primary']).optional() });
+export type Button = z.infer<typeof Button>;
+
+export const Content = z.object({
+  /** Shown exactly as written, unless `markdown` is set, which is for a model's text. */
+  text: z.string(),
+  markdown: z.boolean().optional(),
+  /** Plain lines around the text. They survive its regeneration. */
+  header: z.string().optional(),
+  footer: z.string().optional(),
+  /** Someone to notify, on a last line. Without `userId` the label is an @handle. */
+  mention: z.object({ label: z.string(), userId: z.string().optional() }).optional(),
+  buttons: z.array(z.array(Button)).optional(),
+  /** Offered the text of any reply to this post. */
+  onReply: Action.optional(),
+  attachment: z.object({ kind: z.enum(['photo', 'document']), name: z.string(), base64: z.string() }).optional(),
+});
+export type Content = z.infer<typeof Content>;
+
+export const Outgoing = z.object({
+  id: z.uuid(),
+  bot: z.string(),
+  chatId: z.int(),
+  topic: z.int(),
+  content: Content,
+  turnId: z.uuid().optional(),
+  replyTo: z.int().optional(),
+  /** The tap that this answers. With `toast` the text is shown to the tapper alone, and nothing is posted. */
+  tap: z.object({ id: z.string(), toast: z.boolean() }).optional(),
+  /** Replaces what the post with this id shows. */
+  edit: z.boolean().optional(),
+  /** For the fleet's own word to a person: if this bot cannot reach them, another tries. */
+  anyBot: z.boolean().optional(),
+  /** Nobody asked for it, so it waits while its bot is paused, and needs approval if the bot is supervised. */
+  unprompted: z.boolean().optional(),
+  /** Epoch milliseconds after which it is too late to send. */
+  expiresAt: z.number().optional(),
+  /** Becomes part of the conversation's history when delivered. */
+  remember: z.boolean().optional(),
+});
+export type Outgoing = z.infer<typeof Outgoing>;
+
+/** How a model came to write a text: enough to judge it, and to ask for it again. */
+export const Generation = z.object({
+  tier: z.enum(TIERS),
+  system: z.custom<Anthropic.TextBlockParam[]>(Array.isArray),
+  /** Without tool calls or thinking, and ending on a user turn. */
+  messages: z.custom<Anthropic.MessageParam[]>(Array.isArray),
+  /** What the text answers, for the tone check. */
+  question: z.string(),
+  /** What code gave the model as true: tool results, records, a summary's source. */
+  evidence: z.array(z.string()),
+  /** The member who asked. Only a silenced reply to a member counts toward the breaker. */
+  askerId: z.string().optional(),
+  pool: z.enum(['chat', 'work']).default('chat'),
+});
+export type Generation = z.input<typeof Generation>;
+
+/** The third message: something that a service wants to post. */
+export const Draft = z.object({
+  post: Outgoing,
+  /** Present when a model wrote the text. Without it the text is a template. */
+  generation: Generation.optional(),
+  /** Once checked, the post goes to this kind of approval, as `{ ...payload, post }`. `given`: it has been approved. */
+  approval: z
+    .union([
+      z.literal('given'),
+      z.object({ kind: z.string().optional(), payload: z.record(z.string(), z.unknown()).optional() }),
+    ])
+    .optional(),
+});
+export type Draft = z.input<typeof Draft>;
+
+export const DRAFTS = defineQueue<Draft>('draft', Draft);
+
+/** The fourth message: a post that has passed the guardrail. */
+export const Send = z.object({
+  post: Outgoing,
+  /** The message ids of the parts that have arrived. */
+  delivered: z.array(z.int()).optional(),
+  /** Stored just before a call to Telegram. Found set, it means that the call's outcome is unknown. */
+  sending: z.boolean().optional(),
+});
+export type Send = z.infer<typeof Send>;
+
+export const SENDS = defineQueue('send', Send);

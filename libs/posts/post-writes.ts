@@ -1,0 +1,42 @@
+import { defineWrite, type Write } from '#bus';
+import type { PostStatus } from '#db';
+import { redactSecrets } from '#secrets';
+import type { Content, Outgoing } from './messages.js';
+
+interface PostChange {
+  status?: PostStatus;
+  reason?: string;
+  content?: Content;
+  messageIds?: number[];
+  bot?: string;
+}
+
+const insert = defineWrite<Outgoing & { key?: string }>({
+  name: 'new_post',
+  columns: 'id uuid, key text, bot text, "chatId" int, topic int, "turnId" uuid, content jsonb',
+  statement: `INSERT INTO "Post" (id, key, bot, "chatId", topic, "turnId", content) SELECT * FROM new_post ON CONFLICT DO NOTHING`,
+});
+
+const update = defineWrite<PostChange & { id: string }>({
+  name: 'post_change',
+  columns: 'id uuid, status "PostStatus", reason text, content jsonb, "messageIds" int[], bot text',
+  statement: `
+    UPDATE "Post" p SET status = coalesce(c.status, p.status), reason = c.reason, content = coalesce(c.content, p.content),
+      "messageIds" = coalesce(c."messageIds", p."messageIds"), bot = coalesce(c.bot, p.bot)
+    FROM post_change c WHERE p.id = c.id AND p.id = ANY (ARRAY(SELECT id FROM post_change))`,
+});
+
+/** The row outlives the guardrail's verdict, so it must not keep a secret that the guardrail will refuse. */
+export function insertPost(post: Outgoing, key?: string): Write {
+  const { text, header, footer } = post.content;
+  const safe = {
+    text: redactSecrets(text),
+    header: header && redactSecrets(header),
+    footer: footer && redactSecrets(footer),
+  };
+  return insert({ ...post, key, content: { ...post.content, ...safe, attachment: undefined } });
+}
+
+export function updatePost(id: string, change: PostChange): Write {
+  return update({ ...change, id });
+}

@@ -1,0 +1,12 @@
+export { callerIn, chatOf, ownerCaller, userOf } from './caller.js';
+export type { Caller, ChatContext } from './caller.js';
+export { hostsCommands } from './command-host.js';
+export { Invoker, refusalFor } from './invoke.js';
+export { Intake } from './intake.js';
+export { defineOperation, replyOf } from './operation.js';
+export type { Access, Command, Operation, Reply, Route } from './operation.js';
+export { pageOf, paged, PageQuery } from './paging.js';
+export { Replies } from './replies.js';
+export { Skills, usageOf } from './skills.js';
+export type { Hosted, PromptContext, Skill, Transfer } from './skills.js';
+export { CommandRunner } from './command-runner.js';

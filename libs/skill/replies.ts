@@ -1,0 +1,59 @@
+import { Injectable } from '@nestjs/common';
+import { Limits } from '#bots';
+import { finish, forward, type Outcome, type Write } from '#bus';
+import { HOUR_MS, type Refusal } from '#config';
+import { newId } from '#db';
+import { BotResting, ModelUnavailable, OverBudget } from '#models';
+import { DRAFTS, insertPost, type Outgoing } from '#posts';
+import { type Step, traceStep, type TurnOutcome, type Update } from '#turns';
+import type { Reply } from './operation.js';
+
+/** Ends a request: its reply goes on to the guardrail, in the same place in the conversation. */
+@Injectable()
+export class Replies {
+  constructor(private readonly limits: Limits) {}
+
+  send(update: Update, reply: Reply, step: Step, extra: { outcome?: TurnOutcome; remember?: boolean } = {}): Outcome {
+    const { turnId, bot, chatId, topic, messageId, tap } = update;
+    const trace = (outcome?: TurnOutcome): Write => traceStep(turnId, step, { outcome: extra.outcome ?? outcome });
+    // A tap is answered even so, or its button would keep spinning.
+    if (!reply && !tap) return finish(trace('answered'));
+
+    const { generation, approval, ...content } = typeof reply === 'object' ? reply : { text: reply ?? '' };
+    const post: Outgoing = { id: newId(), bot, chatId, topic, turnId, content, remember: extra.remember };
+    if (tap) post.tap = { id: tap.id, toast: typeof reply !== 'object' };
+    else post.replyTo = messageId || undefined;
+    return forward(DRAFTS, { post, generation, approval }, trace(), ...(post.tap?.toast ? [] : [insertPost(post)]));
+  }
+
+  /** Tells the sender why not. */
+  async refuse(update: Update, refusal: Refusal, step: Omit<Step, 'verdict'>): Promise<Outcome> {
+    const { outcome, notice } = await this.noticeOf(update, refusal);
+    return this.send(update, notice, { ...step, verdict: 'refused', reason: refusal.message }, { outcome });
+  }
+
+  /** A refusal that would repeat with every message is said to each person once an hour. */
+  async noticeOf(
+    {
+      bot,
+      chatId,
+      from,
+      turnId,
+      tap,
+    }: Pick<Update, 'bot' | 'chatId' | 'turnId'> & { from: { id: string }; tap?: object },
+    refusal: Refusal,
+  ): Promise<{ outcome?: TurnOutcome; notice?: string }> {
+    const outcome = outcomeOf(refusal);
+    const repeats = outcome !== undefined && outcome !== 'no_model' && !tap;
+    const isDue =
+      !repeats || (await this.limits.isFirst(`notice/${bot}/${chatId}/${from.id}/${refusal.message}`, turnId, HOUR_MS));
+    return { ...(outcome && { outcome }), notice: isDue ? refusal.message : undefined };
+  }
+}
+
+function outcomeOf(refusal: Refusal): TurnOutcome | undefined {
+  if (refusal instanceof OverBudget) return 'over_budget';
+  if (refusal instanceof BotResting) return 'read_only';
+  if (refusal instanceof ModelUnavailable) return 'no_model';
+  return refusal.code === 'forbidden' ? 'not_allowed' : undefined;
+}

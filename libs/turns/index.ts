@@ -1,0 +1,7 @@
+export { readUpdate } from './read-update.js';
+export type { Addressed, BotAccount } from './read-update.js';
+export { traceStep } from './trace.js';
+export type { Step, TurnOutcome } from './trace.js';
+export { Turns } from './turns.js';
+export type { PastTurn } from './turns.js';
+export { isStale, Request, requestsOf, Update, UPDATES } from './messages.js';

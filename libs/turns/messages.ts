@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import { defineQueue, type Queue } from '#bus';
+import { type BotConfig, MINUTE_MS, type Service } from '#config';
+
+/** `id` is empty for an anonymous admin or a channel, who hold no role. */
+const Person = z.object({ id: z.string(), name: z.string(), username: z.string().optional() });
+
+/** The first message: something addressed to a bot, with its secrets removed. */
+export const Update = z.object({
+  turnId: z.uuid(),
+  bot: z.string(),
+  chatId: z.int(),
+  topic: z.int(),
+  messageId: z.int(),
+  /** Telegram's time of the message, in epoch milliseconds. */
+  sentAt: z.number(),
+  from: Person,
+  via: z.enum(['mention', 'reply', 'dm', 'command', 'tap']),
+  /** Without the bot's own @name and, for a command, without the command. */
+  text: z.string(),
+  /** The kind of secret that was taken out of the text, or of the message replied to. */
+  redacted: z.string().optional(),
+  /** The words are somebody else's. */
+  forwarded: z.boolean().optional(),
+  photoId: z.string().optional(),
+  command: z
+    .object({
+      name: z.string(),
+      /** Set when the command names no bot: the same for every bot that sees it. */
+      fingerprint: z.string().optional(),
+    })
+    .optional(),
+  repliedTo: z
+    .object({
+      messageId: z.int(),
+      from: Person,
+      isBot: z.boolean(),
+      /** Written by the bot that this update is for. */
+      isOwn: z.boolean(),
+      text: z.string(),
+      photoId: z.string().optional(),
+    })
+    .optional(),
+  tap: z.object({ id: z.string(), data: z.string() }).optional(),
+});
+export type Update = z.infer<typeof Update>;
+
+export const UPDATES = defineQueue('update', Update);
+
+/** The second message: an allowed update, and what to do with it. */
+export const Request = z.object({
+  update: Update,
+  /** Without one, the persona replies. */
+  action: z
+    .union([
+      /** A typed command, whose operation parses `args`. */
+      z.object({ operation: z.string(), args: z.string() }),
+      /** A tap or a reply to a card, whose input was stored with the post. */
+      z.object({ operation: z.string(), input: z.record(z.string(), z.unknown()) }),
+      /** The classifier's own word to the sender, such as a refusal. */
+      z.object({ notice: z.string() }),
+    ])
+    .optional(),
+  /** The bot that passed this question on. It is passed on once at most. */
+  handedOverBy: z.string().optional(),
+});
+export type Request = z.infer<typeof Request>;
+
+export function requestsOf(host: Service): Queue<Request> {
+  return defineQueue(`request.${host}`, Request);
+}
+
+/** Whether a chat message has waited too long to be worth an answer. */
+export function isStale({ sentAt }: Pick<Update, 'sentAt'>, bot: BotConfig): boolean {
+  return Date.now() - sentAt > bot.triggers.limits.max_age_minutes * MINUTE_MS;
+}

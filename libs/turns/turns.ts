@@ -1,0 +1,76 @@
+import { Injectable } from '@nestjs/common';
+import { Chats, conversationLane, type Place } from '#bots';
+import { Bus, defineWrite } from '#bus';
+import { batched, Db, newId, type Turn } from '#db';
+import { type Update, UPDATES } from './messages.js';
+import type { Addressed } from './read-update.js';
+import { traceStep } from './trace.js';
+
+export type PastTurn = Pick<Turn, 'userId' | 'userName' | 'text'> & { reply: string };
+
+const insertTurn = defineWrite<Omit<Turn, 'reply' | 'outcome' | 'trace' | 'createdAt'>>({
+  name: 'new_turn',
+  columns: 'id uuid, "updateKey" text, bot text, "chatId" int, topic int, "userId" text, "userName" text, text text',
+  statement: `INSERT INTO "Turn" (id, "updateKey", bot, "chatId", topic, "userId", "userName", text) SELECT * FROM new_turn`,
+});
+
+@Injectable()
+export class Turns {
+  constructor(
+    private readonly db: Db,
+    private readonly bus: Bus,
+    private readonly chats: Chats,
+  ) {
+    bus.onSetAside(({ turnId, queue, error }) => [
+      traceStep(turnId, { stage: queue, verdict: 'set aside', reason: error }, { outcome: 'failed' }),
+    ]);
+  }
+
+  /** Makes updates durable, in order and once each. When this resolves, they may be confirmed to Telegram. */
+  async open(bot: string, arrivals: Addressed[], isUrgent: (update: Update) => boolean): Promise<void> {
+    const chatIds = await Promise.all(arrivals.map(({ chat }) => this.chats.idOf(chat)));
+    const seen = await this.db.batch<{ updateKey: string }>(
+      `SELECT "updateKey" FROM "Turn" WHERE "updateKey" = ANY (ARRAY(SELECT jsonb_array_elements_text($1::jsonb)))`,
+      arrivals.map(({ key }) => key),
+    );
+    const known = new Set(seen.map(({ updateKey }) => updateKey));
+
+    const items = arrivals.flatMap(({ key, update: read }, index) => {
+      if (known.has(key)) return [];
+      known.add(key);
+      const update: Update = { ...read, turnId: newId(), bot, chatId: chatIds[index] as number };
+      const { turnId, chatId, topic, from, command } = update;
+      const text = command ? `/${command.name} ${update.text}`.trim() : update.text;
+      // A racing copy of the update fails on the unique key, and is recognised when it is served again.
+      const turn = insertTurn({
+        id: turnId,
+        updateKey: key,
+        bot,
+        chatId,
+        topic,
+        userId: from.id,
+        userName: from.name,
+        text,
+      });
+      const lane = update.tap ? undefined : conversationLane(bot, update);
+      return [{ message: update, turnId, lane, urgent: isUrgent(update), writes: [turn] }];
+    });
+    if (items.length > 0) await this.bus.send(this.db, UPDATES, items);
+  }
+
+  /** A conversation's latest answered turns, oldest first. */
+  readonly history = batched(
+    async (conversations: (Place & { bot: string; limit: number })[]): Promise<PastTurn[][]> => {
+      const rows = await this.db.batch<{ turns: PastTurn[] }>(
+        `SELECT coalesce((
+           SELECT jsonb_agg(to_jsonb(recent) - 'id' ORDER BY id) FROM (
+             SELECT id, "userId", "userName", text, reply FROM "Turn"
+             WHERE "chatId" = r."chatId" AND bot = r.bot AND topic = r.topic AND reply IS NOT NULL
+             ORDER BY id DESC LIMIT r."limit") recent), '[]') AS turns
+       FROM jsonb_to_recordset($1::jsonb) AS r(rank int, bot text, "chatId" int, topic int, "limit" int) ORDER BY rank`,
+        conversations.map(({ bot, chatId, topic, limit }, rank) => ({ rank, bot, chatId, topic, limit })),
+      );
+      return rows.map(({ turns }) => turns);
+    },
+  );
+}
