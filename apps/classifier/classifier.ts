@@ -1,0 +1,151 @@
+import { Controller } from '@nestjs/common';
+import { Ctx, Payload } from '@nestjs/microservices';
+import { Bots, isAllowedChat, Limits, type LimitVerdict, type Standing, Standings } from '#bots';
+import { Consume, type Delivery, finish, forward, type Outcome } from '#bus';
+import { DAY_MS, MINUTE_MS, Refusal } from '#config';
+import { Db } from '#db';
+import { BotResting, Models } from '#models';
+import { callerIn, refusalFor, Replies } from '#skill';
+import { isStale, requestsOf, traceStep, type TurnOutcome, type Update, UPDATES } from '#turns';
+import { PreScreen } from './pre-screen.js';
+import { type Route, Router } from './router.js';
+
+interface Ruling {
+  /** Absent when the update goes on to be handled. */
+  outcome?: TurnOutcome;
+  reason: string;
+  /** What the sender is told. */
+  notice?: string;
+  costUsd?: number;
+}
+
+const BLOCKED = "I can't help with that message. If it was an ordinary request, try other words.";
+
+/** Decides whether an update is allowed and whose it is. The checks that cost nothing come first. */
+@Controller()
+export class Classifier {
+  constructor(
+    private readonly db: Db,
+    private readonly bots: Bots,
+    private readonly standings: Standings,
+    private readonly limits: Limits,
+    private readonly models: Models,
+    private readonly router: Router,
+    private readonly preScreen: PreScreen,
+    private readonly replies: Replies,
+  ) {}
+
+  @Consume(UPDATES)
+  async classify(@Payload() update: Update, @Ctx() { signal }: Delivery): Promise<Outcome> {
+    const startedAt = performance.now();
+    const bot = this.bots.get(update.bot);
+    const standing = await this.standings.of({ bot, chatId: update.chatId, userId: update.from.id });
+    const route = await this.router.route(bot, update);
+
+    const { outcome, notice, ...step } = await this.rule(standing, update, route, signal).catch(
+      async (error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+        return {
+          outcome: 'not_allowed',
+          ...(await this.replies.noticeOf(update, error)),
+          reason: error.message,
+        } as Ruling;
+      },
+    );
+    const forget = outcome !== undefined && !isAllowedChat(bot, standing.chat);
+    const trace = traceStep(
+      update.turnId,
+      { stage: 'classifier', verdict: outcome ?? 'allowed', startedAt, ...step },
+      { outcome, forget },
+    );
+
+    if (!outcome)
+      return forward(requestsOf(route.hosted?.skill.host ?? 'responder'), { update, action: route.action }, trace);
+    return notice ? forward(requestsOf('responder'), { update, action: { notice } }, trace) : finish(trace);
+  }
+
+  private async rule(
+    standing: Standing,
+    update: Update,
+    { hosted, action }: Route,
+    signal: AbortSignal,
+  ): Promise<Ruling> {
+    const { bot, chat, roles, ownerId } = standing;
+    const operation = hosted?.operation;
+    const opensTheWay =
+      operation?.access.anywhere && (roles.has('owner') || (!ownerId && update.text !== '' && !operation.access.role));
+    if (!isAllowedChat(bot, chat) && !opensTheWay)
+      return { outcome: 'not_allowed', reason: 'The owner has not sent /allow in this group.' };
+    if (!(await this.isOurs(update))) return { outcome: 'ignored', reason: 'Another bot answers this command.' };
+
+    if (action && !operation?.usesModel) {
+      const verdict = roles.has('owner') ? 'allowed' : await this.take(standing, update, 'commands');
+      if (verdict !== 'allowed')
+        return limited(verdict, 'That is too many commands at once. Wait a minute, then send it again.');
+    }
+    const isNarrowedOut =
+      chat.kind === 'group' && chat.channel === 'telegram' && bot.env.ALLOWED_USERS.size > 0 && roles.size === 0;
+    if (isNarrowedOut && !opensTheWay && !update.tap)
+      throw new Refusal('I only answer listed people here.', 'forbidden');
+    const refusal = operation && refusalFor(operation, callerIn(standing, update, 'command', this.db));
+    if (refusal) throw new Refusal(refusal, 'forbidden');
+
+    if (action && !operation?.usesModel) return { reason: operation?.name ?? 'nothing to run' };
+    return (!operation && whyNotChat(standing, update)) || this.ruleOnModelUse(standing, update, signal);
+  }
+
+  private async ruleOnModelUse(standing: Standing, update: Update, signal: AbortSignal): Promise<Ruling> {
+    const { bot, roles, status, chat } = standing;
+    if (isStale(update, bot))
+      return { outcome: 'too_old', reason: `It was more than ${bot.triggers.limits.max_age_minutes} minutes old.` };
+    if (status !== 'active') throw new BotResting();
+
+    const verdict =
+      roles.has('editor') || chat.kind === 'dm' ? 'allowed' : await this.take(standing, update, 'replies');
+    if (verdict !== 'allowed') {
+      const { max, minutes } = bot.triggers.limits.replies;
+      return limited(
+        verdict,
+        `I can answer each person ${max} times in ${minutes} minutes. Ask me again in a little while.`,
+      );
+    }
+    this.models.requireClient();
+
+    const { blocked, ...screening } = await this.preScreen.screen(standing, update, signal);
+    if (!blocked) return screening;
+    const { notice } = await this.replies.noticeOf(update, new Refusal(BLOCKED, 'forbidden'));
+    return { ...screening, outcome: 'blocked', notice };
+  }
+
+  /** Every bot in a group may see a bare command. The first to ask for it has it. */
+  private async isOurs({ command, chatId, bot }: Update): Promise<boolean> {
+    return !command?.fingerprint || this.limits.isFirst(`command/${chatId}/${command.fingerprint}`, bot, DAY_MS);
+  }
+
+  /** By Telegram's clock, so that a backlog after downtime is not taken for a flood. */
+  private take(
+    { bot }: Standing,
+    { turnId, chatId, from, sentAt }: Update,
+    limit: 'replies' | 'commands',
+  ): Promise<LimitVerdict> {
+    const { max, minutes } = bot.triggers.limits[limit];
+    const key = `${limit}/${bot.name}/${chatId}/${from.id}`;
+    return this.limits.take({ key, requestId: turnId, max, windowMs: minutes * MINUTE_MS, at: new Date(sentAt) });
+  }
+}
+
+function limited(verdict: LimitVerdict, notice: string): Ruling {
+  return { outcome: 'rate_limited', reason: notice, notice: verdict === 'first_refusal' ? notice : undefined };
+}
+
+/** Throws where the member should hear why. */
+function whyNotChat({ bot, chat, roles }: Standing, { via }: Update): Ruling | undefined {
+  const { chat: audience, triggers } = bot.triggers;
+  const trigger = via === 'dm' ? 'dms' : via === 'reply' ? 'replies' : 'mentions';
+  if (!triggers[trigger]) return { outcome: 'ignored', reason: `triggers.${trigger} is off.` };
+  if (audience === 'nobody') return { outcome: 'ignored', reason: 'This bot takes commands only.' };
+  if (audience === 'owner' && !roles.has('owner')) throw new Refusal('I only talk with the owner.', 'forbidden');
+  if (chat.kind === 'dm' && !roles.has('user'))
+    throw new Refusal('I chat in our group, not in private. /help lists what works here.', 'forbidden');
+  return undefined;
+}

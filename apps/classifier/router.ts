@@ -1,0 +1,54 @@
+import { Injectable } from '@nestjs/common';
+import type { BotConfig } from '#config';
+import { Db } from '#db';
+import { Content, findButton, Posts } from '#posts';
+import { type Hosted, Skills, usageOf } from '#skill';
+import type { Request, Update } from '#turns';
+
+/** With neither field, it is chat. */
+export interface Route {
+  hosted?: Hosted;
+  action?: Request['action'];
+}
+
+/** Works out what an update asks for. Whether it may have it is the classifier's question. */
+@Injectable()
+export class Router {
+  constructor(
+    private readonly db: Db,
+    private readonly skills: Skills,
+    private readonly posts: Posts,
+  ) {}
+
+  async route(bot: BotConfig, update: Update): Promise<Route> {
+    if (update.tap) return this.routeTap(update.chatId, update.tap.data);
+    const match = this.skills.match(bot, update);
+    const typed = match && { hosted: match, action: { operation: match.operation.name, args: match.args } };
+    if (update.command) return typed ?? { action: { notice: this.suggest(bot, update.command.name) } };
+    return (await this.routeReply(update)) ?? typed ?? {};
+  }
+
+  private async routeTap(chatId: number, data: string): Promise<Route> {
+    const button = await findButton(this.db, chatId, data);
+    const hosted = button && this.skills.find(button.operation);
+    if (!hosted) return { action: { notice: 'That button is no longer active.' } };
+    return { hosted, action: { operation: button.operation, input: button.input } };
+  }
+
+  private async routeReply({ bot, chatId, repliedTo, text }: Update): Promise<Route | undefined> {
+    const post = repliedTo?.isOwn ? await this.posts.byMessage(bot, chatId, repliedTo.messageId) : null;
+    const onReply = post ? Content.parse(post.content).onReply : undefined;
+    const hosted = onReply && this.skills.find(onReply.operation);
+    const read = hosted?.operation.readReply?.(text);
+    return (
+      onReply && read && { hosted, action: { operation: onReply.operation, input: { ...read, ...onReply.input } } }
+    );
+  }
+
+  private suggest(bot: BotConfig, word: string): string {
+    const usages = this.skills.family(bot, word).map(({ operation }) => usageOf(operation));
+    return usages.length > 0
+      ? ['Try one of these:', ...usages].join('\n')
+      : "I don't have that command. /help lists mine.";
+  }
+}

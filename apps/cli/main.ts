@@ -1,0 +1,43 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { ConfigError, describeError, Refusal, SERVICES } from '#config';
+
+// Each command's code is loaded when it runs, so that none pays for the others.
+const program = new Command('fleet').description("Runs a community's Telegram bots.").showHelpAfterError();
+
+program
+  .command('up')
+  .description('run the whole fleet, or only the named services')
+  .argument('[service...]', SERVICES.join(', '))
+  .action(async (services: string[]) => (await import('./up.js')).up(services));
+
+program
+  .command('import')
+  .description('read a file into the fleet: all of it, or none')
+  .argument('<what>')
+  .argument('<file>')
+  .option('--json', 'report as JSON')
+  .action(async (what: string, file: string, options: { json?: boolean }) =>
+    (await import('./transfer.js')).importFile(what, file, options),
+  );
+
+program
+  .command('export')
+  .description('write records to a file, or to standard output')
+  .argument('<what>')
+  .argument('[file]')
+  .option('--format <format>', "by default, the file's extension")
+  .option('--json', 'the same as --format json')
+  .action(async (what: string, file: string | undefined, options: { format?: string; json?: boolean }) =>
+    (await import('./transfer.js')).exportFile(what, file, options),
+  );
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  const isExpected = error instanceof ConfigError || error instanceof Refusal;
+  console.error(describeError(isExpected || !(error instanceof Error) ? error : error.stack));
+  process.exitCode = 1;
+}
+// Libraries keep idle sockets open. The empty write waits for what was printed to drain.
+process.stdout.write('', () => process.exit());

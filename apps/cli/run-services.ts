@@ -1,0 +1,28 @@
+import type { INestApplicationContext } from '@nestjs/common';
+import { Bus, Jobs } from '#bus';
+import type { Service, Settings } from '#config';
+import type { Servers } from '#servers';
+import { Core } from './core.js';
+import { startService } from './services.js';
+import { welcome } from './welcome.js';
+
+export async function runServices(
+  names: readonly Service[],
+  settings: Settings,
+  servers: Servers,
+  until: Promise<unknown>,
+): Promise<void> {
+  const core = await Core.open(settings, servers);
+  const apps: INestApplicationContext[] = [];
+  try {
+    core.get(Bus).start();
+    for (const name of names) apps.push(await startService(name, core));
+    await core.get(Jobs).start(names);
+    await welcome(core, names);
+    await until;
+  } finally {
+    await Promise.allSettled([...apps.map((app) => app.close()), core.get(Jobs).stop()]);
+    await core.get(Bus).stop();
+    await core.close();
+  }
+}

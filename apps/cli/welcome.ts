@@ -1,0 +1,22 @@
+import { Bots, People } from '#bots';
+import { type Service, SERVICES, Settings } from '#config';
+import type { Core } from './core.js';
+
+/** What the operator needs to know, and to do next. */
+export async function welcome(core: Core, services: readonly Service[]): Promise<void> {
+  const settings = core.get(Settings);
+  const bots = core.get(Bots);
+  const online = bots.all.filter((bot) => bot.accountId).map(({ name }) => name);
+  const { claimCode } = await core.get(People).fleet();
+
+  const lines = [
+    ...[...bots.problems].map(([name, problem]) => `${name} is not running. ${problem}`),
+    online.length > 0
+      ? `On Telegram: ${online.join(', ')}.`
+      : 'No bot has a Telegram token yet. Run "fleet init" to add one.',
+    !settings.values.ANTHROPIC_API_KEY && `ANTHROPIC_API_KEY is not set in ${settings.envPath}, so only commands work.`,
+    claimCode && `The fleet has no owner yet. Send this to any of its bots in a private chat: /claim ${claimCode}`,
+    `Ready: ${services.length === SERVICES.length ? 'all services' : services.join(', ')}.`,
+  ];
+  console.log(lines.filter(Boolean).join('\n'));
+}

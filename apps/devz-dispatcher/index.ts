@@ -1,0 +1,8 @@
+import { Module } from '@nestjs/common';
+import type { ServiceApp } from '#config';
+import { hostsCommands } from '#skill';
+
+@Module({ controllers: [hostsCommands('devz-dispatcher')] })
+class DispatcherModule {}
+
+export const service: ServiceApp = { module: DispatcherModule };

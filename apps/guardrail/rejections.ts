@@ -1,0 +1,45 @@
+import { Injectable } from '@nestjs/common';
+import { Breaker } from '#bots';
+import { type BotConfig, clip } from '#config';
+import { Db, type Rejection } from '#db';
+import { type Content, Posts } from '#posts';
+import { redactSecrets } from '#secrets';
+import type { Review } from './reviewer.js';
+
+const SHOWN_DRAFT_LIMIT = 250;
+
+/** Counts silenced replies toward the breaker, and tells the owner when it opens. */
+@Injectable()
+export class Rejections {
+  constructor(
+    private readonly db: Db,
+    private readonly breaker: Breaker,
+    private readonly posts: Posts,
+  ) {}
+
+  record(bot: BotConfig, postId: string, userId: string, { rejected, reason }: Review): Promise<void> {
+    return this.db.transact(async (tx) => {
+      const counted = await this.breaker.record(tx, bot, {
+        postId,
+        userId,
+        drafts: rejected.map(redactSecrets),
+        reason: redactSecrets(reason),
+      });
+      if (counted) await this.posts.alert(tx, `breaker:${postId}`, alertOf(bot, counted));
+    });
+  }
+}
+
+function alertOf({ name, triggers }: BotConfig, counted: Rejection[]): Content {
+  const entries = counted.map(({ reason, drafts }, index) =>
+    [
+      `${index + 1}. ${clip(reason, SHOWN_DRAFT_LIMIT / 2)}`,
+      ...drafts.map((draft) => `“${clip(draft, SHOWN_DRAFT_LIMIT)}”`),
+    ].join('\n'),
+  );
+  return {
+    header: `${name} is read-only: ${counted.length} of its replies were silenced within ${triggers.breaker.hours} hours. Its commands still work.`,
+    text: entries.join('\n\n'),
+    buttons: [[{ label: 'Resume', operation: 'bots.resume', input: { bot: name }, style: 'success' }]],
+  };
+}

@@ -1,0 +1,118 @@
+import { Injectable } from '@nestjs/common';
+import { forbiddenPhraseIn, Personas, type Standing } from '#bots';
+import { Models, type Spender, TONE, tonePrompt } from '#models';
+import type { Generation, Outgoing } from '#posts';
+import { redactSecrets } from '#secrets';
+import { secretIn } from './secret-check.js';
+
+export interface Review {
+  /** The text that passed. Absent if neither draft did. */
+  text?: string;
+  /** Why the last draft passed or failed. */
+  reason: string;
+  /** The drafts that were turned down. */
+  rejected: string[];
+  costUsd: number;
+}
+
+interface Finding {
+  passed: boolean;
+  reason: string;
+  costUsd: number;
+}
+
+interface Case {
+  standing: Standing;
+  post: Outgoing;
+  generation: Generation;
+  persona: string;
+  spender: (purpose: string, attempt: number) => Spender;
+}
+
+const failed = (reason: string, costUsd = 0): Finding => ({ passed: false, reason, costUsd });
+
+/** Judges a model's text, and gives the model one chance to mend it. */
+@Injectable()
+export class Reviewer {
+  constructor(
+    private readonly models: Models,
+    private readonly personas: Personas,
+  ) {}
+
+  async review(standing: Standing, post: Outgoing, generation: Generation, signal: AbortSignal): Promise<Review> {
+    const { bot, roles, personaVersion } = standing;
+    const { pool, askerId } = generation;
+    const memberId = roles.has('owner') || pool === 'work' ? undefined : askerId;
+    const spender = (purpose: string, attempt: number) => ({
+      bot,
+      purpose,
+      key: `${post.id}/${purpose}/${attempt}`,
+      turnId: post.turnId,
+      pool,
+      memberId,
+      signal,
+    });
+    const subject: Case = {
+      standing,
+      post,
+      generation,
+      spender,
+      persona: await this.personas.text(bot.name, personaVersion),
+    };
+
+    const draft = post.content.text;
+    const first = await this.check(subject, draft, 1);
+    if (first.passed) return { text: draft, reason: first.reason, rejected: [], costUsd: first.costUsd };
+
+    const again = await this.regenerate(subject, draft, first.reason);
+    const second = await this.check(subject, again.text, 2);
+    const review = {
+      reason: `${first.reason}; rewritten: ${second.reason}`,
+      costUsd: first.costUsd + again.costUsd + second.costUsd,
+    };
+    return second.passed
+      ? { ...review, text: again.text, rejected: [draft] }
+      : { ...review, rejected: [draft, again.text] };
+  }
+
+  /** Rules first: they are free, and a secret must not reach the judge either. */
+  private async check(
+    { standing, post, generation, persona, spender }: Case,
+    text: string,
+    attempt: number,
+  ): Promise<Finding> {
+    if (!text.trim()) return failed('it is empty');
+    const secret = secretIn({ ...post.content, text });
+    if (secret) return failed(`it holds a secret (${secret})`);
+    const phrase = forbiddenPhraseIn(text, persona);
+    if (phrase) return failed(`it uses the forbidden phrase "${phrase}"`);
+
+    const prompt = tonePrompt(persona, generation.question, text);
+    const { verdict, costUsd } = await this.models.judge(TONE, {
+      ...spender('tone', attempt),
+      tier: 'fast',
+      ...prompt,
+    });
+    if (!verdict) return failed('the tone check refused to judge it', costUsd);
+    const passed = verdict.score >= standing.bot.triggers.thresholds.tone;
+    return {
+      passed,
+      reason: `tone ${verdict.score}/10${!passed && verdict.reason ? `: ${verdict.reason}` : ''}`,
+      costUsd,
+    };
+  }
+
+  private regenerate({ generation: { tier, system, messages }, spender }: Case, draft: string, reason: string) {
+    const request = `That draft was not posted, because ${reason}. Write the message again without that fault. Give only the new message.`;
+    return this.models.complete({
+      ...spender('regeneration', 1),
+      tier,
+      system,
+      messages: [
+        ...messages,
+        { role: 'assistant', content: redactSecrets(draft).trim() || '(nothing)' },
+        { role: 'user', content: request },
+      ],
+    });
+  }
+}

@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { Bots, isAllowedChat, type Standing, Standings, TelegramClients } from '#bots';
+import type { Escalation } from '#config';
+import type { Content } from '#posts';
+import type { Request, Update } from '#turns';
+import type { Tool } from './tools.js';
+
+/** One turn's `escalate` tool, and what the model did with it. */
+export interface Escalating {
+  tools: Tool[];
+  mention?: Content['mention'];
+  handOverTo?: string;
+}
+
+/** The model only picks a topic. Who hears of it is the owner's setting. */
+@Injectable()
+export class Escalations {
+  constructor(
+    private readonly bots: Bots,
+    private readonly standings: Standings,
+    private readonly telegram: TelegramClients,
+  ) {}
+
+  begin(standing: Standing, request: Request): Escalating {
+    const rules = standing.bot.triggers.escalation;
+    const state: Escalating = { tools: [] };
+    if (rules.length === 0 || standing.chat.kind === 'dm') return state;
+
+    state.tools.push({
+      definition: {
+        name: 'escalate',
+        description: `Pass a question to whoever decides it. ${rules.map(({ topic, about }) => `${topic}: ${about}`).join('; ')}`,
+        input_schema: {
+          type: 'object',
+          properties: { topic: { type: 'string', enum: rules.map(({ topic }) => topic) } },
+          required: ['topic'],
+        },
+      },
+      run: async (input) => {
+        const rule = rules.find(({ topic }) => topic === (input as { topic?: unknown }).topic);
+        if (!rule) return { text: 'There is no such topic.', isError: true };
+        if (rule.bot && !request.handedOverBy && (await this.canTakeOver(rule.bot, standing, request.update)))
+          state.handOverTo = rule.bot;
+        else state.mention = mentionOf(rule, standing.ownerId);
+        return { text: 'The right person is mentioned under your reply. Say briefly that you have passed it on.' };
+      },
+    });
+    return state;
+  }
+
+  /** File ids belong to one bot, and so do message ids outside supergroups. */
+  handOver(update: Update, bot: string, { chat }: Standing): Request {
+    const messageId = chat.channel === 'playground' || chat.externalId.startsWith('-100') ? update.messageId : 0;
+    const repliedTo = update.repliedTo && { ...update.repliedTo, isOwn: false, photoId: undefined };
+    return { update: { ...update, bot, messageId, repliedTo, photoId: undefined }, handedOverBy: update.bot };
+  }
+
+  private async canTakeOver(name: string, { chat }: Standing, { from }: Update): Promise<boolean> {
+    const bot = this.bots.find(name);
+    if (bot?.triggers.chat !== 'members' || !isAllowedChat(bot, chat)) return false;
+    const { status, roles } = await this.standings.of({ bot, chatId: chat.id, userId: from.id });
+    if (status !== 'active' || (bot.env.ALLOWED_USERS.size > 0 && roles.size === 0)) return false;
+    return chat.channel === 'playground' || this.telegram.isInGroup(bot, chat.externalId);
+  }
+}
+
+function mentionOf({ contact, topic }: Escalation, ownerId: string | null): Content['mention'] {
+  if (contact.startsWith('@')) return { label: `cc ${contact}` };
+  if (contact === 'owner') return { label: 'cc the owner', userId: ownerId ?? undefined };
+  return { label: `cc the ${topic} contact`, userId: contact };
+}

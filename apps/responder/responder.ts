@@ -1,0 +1,146 @@
+import type Anthropic from '@anthropic-ai/sdk';
+import { Controller } from '@nestjs/common';
+import { Ctx, Payload } from '@nestjs/microservices';
+import { Bots, type Standing, Standings, TelegramClients } from '#bots';
+import { Consume, type Delivery, finish, forward, type Outcome } from '#bus';
+import { Refusal } from '#config';
+import { Db } from '#db';
+import { asData } from '#models';
+import { callerIn, CommandRunner, Replies } from '#skill';
+import { isStale, type Request, requestsOf, traceStep } from '#turns';
+import { Escalations } from './escalation.js';
+import { type Prompt, Prompts } from './prompt.js';
+import { type Answer, ToolLoop } from './tool-loop.js';
+import { Tools } from './tools.js';
+
+const REQUESTS = requestsOf('responder');
+
+/** Telegram shows the indicator for five seconds. */
+const TYPING_MS = 4500;
+
+@Controller()
+export class Responder {
+  constructor(
+    private readonly db: Db,
+    private readonly bots: Bots,
+    private readonly standings: Standings,
+    private readonly telegram: TelegramClients,
+    private readonly commands: CommandRunner,
+    private readonly prompts: Prompts,
+    private readonly tools: Tools,
+    private readonly loop: ToolLoop,
+    private readonly escalations: Escalations,
+    private readonly replies: Replies,
+  ) {}
+
+  @Consume(REQUESTS)
+  async respond(@Payload() request: Request, @Ctx() { signal }: Delivery): Promise<Outcome> {
+    if (request.action) return this.commands.run(request);
+
+    const { update } = request;
+    const step = { stage: 'responder', startedAt: performance.now() };
+    const bot = this.bots.get(update.bot);
+    if (isStale(update, bot)) {
+      return finish(
+        traceStep(
+          update.turnId,
+          { ...step, verdict: 'too_old', reason: 'It waited too long.' },
+          { outcome: 'too_old' },
+        ),
+      );
+    }
+
+    const standing = await this.standings.of({ bot, chatId: update.chatId, userId: update.from.id });
+    const typing = this.showTyping(standing, update.topic);
+    try {
+      return await this.chat(request, standing, step, signal);
+    } catch (error) {
+      if (error instanceof Refusal) return await this.replies.refuse(update, error, step);
+      throw error;
+    } finally {
+      clearInterval(typing);
+    }
+  }
+
+  private async chat(
+    request: Request,
+    standing: Standing,
+    stage: { stage: string; startedAt: number },
+    signal: AbortSignal,
+  ): Promise<Outcome> {
+    const { update } = request;
+    const { turnId, from } = update;
+    const { bot, roles } = standing;
+    const caller = callerIn(standing, update, 'tool', this.db);
+    const prompt = await this.prompts.build(standing, update, caller);
+    const escalating = this.escalations.begin(standing, request);
+
+    const tier = bot.triggers.tiers.reply;
+    const memberId = roles.has('owner') ? undefined : from.id;
+    const call = { bot, tier, purpose: 'reply', key: `${turnId}/${bot.name}/reply`, turnId, memberId, signal };
+    const tools = [...this.tools.for(caller), ...escalating.tools];
+    const answer = await this.loop.answer(call, prompt, tools, () => escalating.handOverTo !== undefined);
+    const step = { ...stage, costUsd: answer.costUsd };
+
+    const { handOverTo, mention } = escalating;
+    if (handOverTo) {
+      const trace = traceStep(
+        turnId,
+        { ...step, verdict: 'handed over', reason: `to ${handOverTo}` },
+        { bot: handOverTo },
+      );
+      return forward(REQUESTS, this.escalations.handOver(update, handOverTo, standing), trace);
+    }
+    if (!answer.text) {
+      const reason = `The model gave no text; it stopped with ${answer.stopReason}.`;
+      return finish(traceStep(turnId, { ...step, verdict: 'no answer', reason }, { outcome: 'silenced' }));
+    }
+
+    const evidence = [
+      ...prompt.evidence,
+      ...answer.results.filter(({ isEvidence }) => isEvidence).map(({ text }) => text),
+    ];
+    const generation = {
+      tier,
+      system: prompt.system,
+      messages: withResults(prompt, answer),
+      question: update.text,
+      evidence,
+      askerId: from.id,
+    };
+    const reason =
+      answer.results.length > 0 ? `tools: ${answer.results.map(({ tool }) => tool).join(', ')}` : undefined;
+    const text = answer.stopReason === 'max_tokens' ? `${answer.text}…` : answer.text;
+    return this.replies.send(
+      update,
+      { text, markdown: true, mention, generation },
+      { ...step, verdict: 'drafted', reason },
+      { remember: true },
+    );
+  }
+
+  /** The indicator carries no text, so it needs neither the guardrail nor pacing. */
+  private showTyping({ bot, chat }: Standing, topic: number): NodeJS.Timeout | undefined {
+    if (chat.channel !== 'telegram' || !bot.accountId) return undefined;
+    const show = () => {
+      const sent = this.telegram
+        .api(bot)
+        .sendChatAction(Number(chat.externalId), 'typing', { message_thread_id: topic || undefined });
+      sent.catch(() => undefined);
+    };
+    show();
+    return setInterval(show, TYPING_MS);
+  }
+}
+
+/** The prompt for a regeneration, which has no tools: what they answered is given as text. */
+function withResults({ messages }: Prompt, { results }: Answer): Anthropic.MessageParam[] {
+  if (results.length === 0) return messages;
+  return [
+    ...messages,
+    {
+      role: 'user',
+      content: results.map(({ tool, text }) => asData(`what your ${tool} tool answered`, text)).join('\n'),
+    },
+  ];
+}

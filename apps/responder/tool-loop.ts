@@ -1,0 +1,66 @@
+import type Anthropic from '@anthropic-ai/sdk';
+import { Injectable } from '@nestjs/common';
+import { asData, type Call, Models } from '#models';
+import type { Prompt } from './prompt.js';
+import type { Tool, ToolResult } from './tools.js';
+
+/** More calls than this in one answer are turned down. */
+const CALLS_PER_ROUND = 8;
+
+export interface Answer {
+  /** Empty if the model refused, or never stopped calling tools. */
+  text: string;
+  stopReason: Anthropic.StopReason | null;
+  costUsd: number;
+  /** Each tool that was called, with what it answered. */
+  results: (ToolResult & { tool: string })[];
+}
+
+/** Asks the model, runs the tools that it calls, and asks again, for a bounded number of rounds. */
+@Injectable()
+export class ToolLoop {
+  constructor(private readonly models: Models) {}
+
+  async answer(
+    call: Omit<Call, 'system' | 'messages'>,
+    prompt: Prompt,
+    tools: Tool[],
+    isOver: () => boolean,
+  ): Promise<Answer> {
+    const rounds = call.bot.triggers.limits.tool_rounds;
+    const messages = [...prompt.messages];
+    const answer: Answer = { text: '', stopReason: null, costUsd: 0, results: [] };
+
+    for (let round = 0; round <= rounds && !isOver(); round++) {
+      const key = `${call.key}/${round}`;
+      const { message, text, costUsd } = await this.models.complete({
+        ...call,
+        key,
+        system: prompt.system,
+        messages,
+        tools: tools.map(({ definition }) => definition),
+        toolChoice: round === rounds ? { type: 'none' } : undefined,
+      });
+      answer.costUsd += costUsd;
+      answer.stopReason = message.stop_reason;
+      if (message.stop_reason !== 'tool_use') return { ...answer, text };
+      if (round === rounds) break;
+
+      // Decided before this round's results: the model had not seen them when it made these calls.
+      const needsTap = prompt.quotesOthers || answer.results.some(({ isEvidence }) => isEvidence);
+      const content: Anthropic.ToolResultBlockParam[] = [];
+      for (const [index, use] of message.content.filter((block) => block.type === 'tool_use').entries()) {
+        const tool = index < CALLS_PER_ROUND ? tools.find(({ definition }) => definition.name === use.name) : undefined;
+        const result = (await tool?.run(use.input, { key: `${key}/${index}`, needsTap })) ?? {
+          text: 'That tool is not available.',
+          isError: true,
+        };
+        answer.results.push({ ...result, tool: use.name });
+        const shown = result.isEvidence ? asData('result', result.text) : result.text;
+        content.push({ type: 'tool_result', tool_use_id: use.id, content: shown, is_error: result.isError });
+      }
+      messages.push({ role: 'assistant', content: message.content }, { role: 'user', content });
+    }
+    return answer;
+  }
+}

@@ -1,0 +1,97 @@
+import type Anthropic from '@anthropic-ai/sdk';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Approvals } from '#approvals';
+import { clip, HOUR_MS, Refusal } from '#config';
+import { ToolConfirmation } from '#features/decisions';
+import { redactSecrets } from '#secrets';
+import { type Caller, chatOf, Invoker, type Operation, refusalFor, replyOf, Skills } from '#skill';
+
+const RESULT_LIMIT = 6000;
+
+export interface ToolResult {
+  text: string;
+  isError?: boolean;
+  /** What records say, as opposed to a report on the call. A reply may state it, and it may hold anyone's words. */
+  isEvidence?: boolean;
+}
+
+export interface Tool {
+  definition: Anthropic.Tool;
+  /** `key` is the same when the turn is delivered again. */
+  run(input: unknown, call: { key: string; needsTap: boolean }): Promise<ToolResult>;
+}
+
+const definitions = new WeakMap<Operation, Anthropic.Tool>();
+
+function definitionOf(operation: Operation): Anthropic.Tool {
+  let definition = definitions.get(operation);
+  if (!definition) {
+    const { $schema: _, ...schema } = z.toJSONSchema(operation.input, {
+      io: 'input',
+      // zod states the safe range of every integer, which only costs tokens.
+      override: ({ jsonSchema }) => {
+        if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+        if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      },
+    });
+    definition = {
+      name: operation.name.replaceAll('.', '_'),
+      description: operation.description,
+      input_schema: { ...schema, type: 'object' },
+    };
+    definitions.set(operation, definition);
+  }
+  return definition;
+}
+
+/** The operations that a persona may call for this asker, in this chat. */
+@Injectable()
+export class Tools {
+  constructor(
+    private readonly skills: Skills,
+    private readonly invoker: Invoker,
+    private readonly approvals: Approvals,
+    private readonly confirmation: ToolConfirmation,
+  ) {}
+
+  for(caller: Caller): Tool[] {
+    return this.skills
+      .operationsOf(chatOf(caller).bot)
+      .filter(({ operation }) => operation.tool && !refusalFor(operation, caller))
+      .map(({ operation }) => ({
+        definition: definitionOf(operation),
+        run: (input, { key, needsTap }) =>
+          (operation.writes && needsTap
+            ? this.askFirst(key, operation, input, caller)
+            : this.call(key, operation, input, caller)
+          ).catch((error: unknown) => {
+            if (error instanceof Refusal) return { text: error.message, isError: true };
+            throw error;
+          }),
+      }));
+  }
+
+  private async call(key: string, operation: Operation, input: unknown, caller: Caller): Promise<ToolResult> {
+    const text = await this.invoker.invokeOnce(key, operation, input, caller, (result) => {
+      const reply = replyOf(operation, result, caller);
+      return typeof reply === 'object' ? reply.text : (reply ?? JSON.stringify(result ?? 'Done.'));
+    });
+    return { text: clip(redactSecrets(text), RESULT_LIMIT), isEvidence: true };
+  }
+
+  private async askFirst(key: string, operation: Operation, input: unknown, caller: Caller): Promise<ToolResult> {
+    const { bot, chatId, topic, update } = chatOf(caller);
+    this.invoker.admit(operation, input, caller);
+    const payload = { operation: operation.name, input: input as Record<string, unknown>, update };
+    const request = {
+      bot: bot.name,
+      key,
+      origin: { chatId, topic },
+      cards: 'origin',
+      expiresAt: new Date(Date.now() + HOUR_MS),
+    } as const;
+    await this.approvals.request(caller.db, this.confirmation.kind, payload, request);
+    return { text: 'Not done yet. The asker gets a card to confirm it, so ask them to tap it.' };
+  }
+}

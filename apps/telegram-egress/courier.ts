@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import { GrammyError } from 'grammy';
+import { Chats, TelegramClients } from '#bots';
+import type { Delivery } from '#bus';
+import { type BotConfig, describeError, neverConnected, Outage } from '#config';
+import type { Chat } from '#db';
+import { type Send, updatePost } from '#posts';
+import { type Call, callsFor } from './calls.js';
+import { Pacer } from './pacer.js';
+
+export interface Arrival {
+  status: 'sent' | 'unknown' | 'failed';
+  messageIds: number[];
+  reason?: string;
+}
+
+const BAD_MARKUP = /entit(?:y|ies)|url/i;
+
+/** Takes one post to Telegram, part by part, and never makes a call again that may have posted. */
+@Injectable()
+export class Courier {
+  constructor(
+    private readonly telegram: TelegramClients,
+    private readonly chats: Chats,
+    private readonly pacer: Pacer,
+  ) {}
+
+  /** Throws an Outage when the rest surely did not arrive, and should be tried later. */
+  async carry(bot: BotConfig, chat: Chat, send: Send, shownIds: number[], delivery: Delivery): Promise<Arrival> {
+    const { post } = send;
+    const messageIds = [...(send.delivered ?? [])];
+    if (send.sending)
+      return { status: 'unknown', messageIds, reason: 'The fleet stopped while Telegram had the request.' };
+
+    const record = (sending: boolean) =>
+      delivery.checkpoint(
+        { post, delivered: messageIds, sending } satisfies Send,
+        updatePost(post.id, { status: post.edit ? undefined : sending ? 'sending' : 'queued', content: post.content }),
+      );
+    const calls = callsFor(post, shownIds).slice(messageIds.length);
+    for (const [index, call] of calls.entries()) {
+      const result = await this.pacer.pace(bot.name, chat, delivery.signal, async () => {
+        await record(call.creates);
+        return this.make(call, bot, chat).catch((error: unknown) => ({ error }));
+      });
+      if (typeof result === 'number') {
+        messageIds.push(result);
+        if (index < calls.length - 1) await record(false);
+        continue;
+      }
+      const failure = await this.judge(result?.error, call, bot, chat);
+      if (!(failure instanceof Outage)) return { status: failure, messageIds, reason: describeError(result?.error) };
+      await record(false);
+      throw failure;
+    }
+    return { status: 'sent', messageIds };
+  }
+
+  private async make(call: Call, bot: BotConfig, chat: Chat): Promise<number | undefined> {
+    const make = (plain: boolean) => call.make(this.telegram.api(bot), Number(chat.externalId), { plain });
+    return make(false).catch((error: unknown) => {
+      if (error instanceof GrammyError && error.error_code === 400 && BAD_MARKUP.test(error.description))
+        return make(true);
+      throw error;
+    });
+  }
+
+  private async judge(error: unknown, call: Call, bot: BotConfig, chat: Chat): Promise<Outage | 'unknown' | 'failed'> {
+    if (!(error instanceof GrammyError) || error.error_code >= 500) {
+      return !call.creates || neverConnected(error) ? new Outage('Telegram does not answer.') : 'unknown';
+    }
+    const { retry_after, migrate_to_chat_id } = error.parameters;
+    if (error.error_code === 429) {
+      const waitMs = (retry_after || 1) * 1000;
+      await this.pacer.hold(bot.name, chat, waitMs);
+      return new Outage('Telegram asked us to slow down.', waitMs);
+    }
+    // The message to edit stayed behind in the old group, and its id means another message in the new one.
+    if (!migrate_to_chat_id || !call.creates) return 'failed';
+    await this.chats.upgrade(chat.externalId, String(migrate_to_chat_id)).catch(() => undefined);
+    return new Outage('The group was upgraded.', 0);
+  }
+}

@@ -1,0 +1,9 @@
+skills: []
+escalation:
+  - topic: money
+    about: prizes, payouts, spending
+  - topic: legal
+    about: contracts, rights, disputed results
+  - topic: festival
+    about: ZAO Stock logistics
+    bot: zao-stock

@@ -1,0 +1,4 @@
+chat: nobody
+skills: []
+tiers:
+  reply: fast

@@ -1,0 +1,4 @@
+chat: owner
+skills: []
+tiers:
+  reply: deep

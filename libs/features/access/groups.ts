@@ -1,0 +1,58 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { isAllowedChat } from '#bots';
+import { Refusal } from '#config';
+import { chatOf, defineOperation, type Operation } from '#skill';
+
+function parseAllow(args: string) {
+  if (!/^(?:team)?$/i.test(args)) throw new Refusal('Send /allow alone, or /allow team for a private team group.');
+  return { team: args !== '' };
+}
+
+@Injectable()
+export class Groups {
+  readonly operations: Operation[] = [
+    defineOperation({
+      name: 'access.allow',
+      description: 'Admit this group; "team" marks it as a private team group',
+      input: z.object({ team: z.boolean() }),
+      access: { role: 'owner', chat: 'group', anywhere: true },
+      writes: true,
+      command: { name: 'allow', usage: '[team]', parse: parseAllow, control: true },
+      run: async ({ team }, caller) => {
+        await caller.db.chat.update({ where: { id: chatOf(caller).chatId }, data: { admitted: true, team } });
+        const privacy = team
+          ? 'as a team group, so private records can be read here'
+          : 'as an open group, so private records stay out of it';
+        return `This group is admitted ${privacy}. Every member can now talk to the fleet's bots that are in it.`;
+      },
+    }),
+    defineOperation({
+      name: 'access.disallow',
+      description: 'Stop working in this group',
+      input: z.object({}),
+      access: { role: 'owner', chat: 'group' },
+      writes: true,
+      command: { name: 'disallow', control: true },
+      run: async (_, caller) => {
+        const { bot, chatId } = chatOf(caller);
+        const chat = await caller.db.chat.update({ where: { id: chatId }, data: { admitted: false, team: false } });
+        const listed = ` ${bot.name} still works here, because its ALLOWED_GROUPS lists this group.`;
+        return `This group is no longer admitted.${isAllowedChat(bot, chat) ? listed : ''}`;
+      },
+    }),
+    defineOperation({
+      name: 'access.announce',
+      description: "Make this chat and topic the place for this bot's own posts",
+      input: z.object({}),
+      access: { role: 'owner', chat: 'group' },
+      writes: true,
+      command: { name: 'announce', control: true },
+      run: async (_, caller) => {
+        const { bot, chatId, topic } = chatOf(caller);
+        await caller.db.botState.update({ where: { name: bot.name }, data: { homeChatId: chatId, homeTopic: topic } });
+        return `${bot.name}'s own posts will go here. For another bot, send /announce@its_username.`;
+      },
+    }),
+  ];
+}

@@ -1,0 +1,1 @@
+export { AccessSkill } from './access.skill.js';

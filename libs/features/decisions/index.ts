@@ -1,0 +1,2 @@
+export { DecisionsSkill } from './decisions.skill.js';
+export { ToolConfirmation } from './tool-confirmation.js';

@@ -1,0 +1,1 @@
+export { DeliveriesSkill } from './deliveries.skill.js';

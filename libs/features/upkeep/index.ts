@@ -1,0 +1,1 @@
+export { UpkeepSkill } from './upkeep.skill.js';

@@ -1,0 +1,44 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { defineJob, every, handleJob } from '#bus';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '#config';
+import { Db } from '#db';
+import { Ledger } from '#models';
+import type { Skill } from '#skill';
+
+/** Telegram serves an update for a day. Work that was set aside may be replayed for some days more. */
+const REDELIVERY_DAYS = 2;
+const REPLAY_DAYS = 7;
+const KEY_DAYS = 30;
+
+const chore = (name: string) => defineJob({ name: `upkeep.${name}`, host: 'responder', payload: z.object({}) });
+const daysAgo = (days: number) => ({ lt: new Date(Date.now() - days * DAY_MS) });
+
+/** Keeps the fleet's own bookkeeping bounded. It calls no model. */
+@Injectable()
+export class UpkeepSkill implements Skill {
+  readonly name = 'upkeep';
+  readonly host = 'responder';
+  readonly operations = [];
+  readonly jobs = [
+    handleJob(chore('orphans'), { next: every(MINUTE_MS / 4), run: () => this.ledger.bookOrphans() }),
+    handleJob(chore('prune'), { next: every(HOUR_MS), run: () => this.prune() }),
+  ];
+
+  constructor(
+    private readonly db: Db,
+    private readonly ledger: Ledger,
+  ) {}
+
+  private async prune(): Promise<void> {
+    const { db } = this;
+    await db.limitHit.deleteMany({ where: { expiresAt: daysAgo(0) } });
+    await db.receipt.deleteMany({ where: { createdAt: daysAgo(REPLAY_DAYS) } });
+    await db.work.deleteMany({ where: { status: 'done', dueAt: daysAgo(KEY_DAYS) } });
+    await db.turn.updateMany({
+      where: { updateKey: { not: null }, createdAt: daysAgo(REDELIVERY_DAYS) },
+      data: { updateKey: null },
+    });
+    await db.$executeRaw`UPDATE "ModelCall" SET response = NULL WHERE response IS NOT NULL AND "createdAt" < ${daysAgo(REPLAY_DAYS).lt}`;
+  }
+}
