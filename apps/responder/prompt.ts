@@ -1,7 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
 import { Personas, type Standing, TelegramClients } from '#bots';
-import { clip, Settings } from '#config';
+import { clip, Settings, type Tier } from '#config';
 import { asData, imageBlock, personaPrompt } from '#models';
 import { type Caller, Skills } from '#skill';
 import { Turns, type Update } from '#turns';
@@ -10,6 +10,7 @@ import { Turns, type Update } from '#turns';
 const PAST_TEXT_LIMIT = 1500;
 
 export interface Prompt {
+  tier: Tier;
   system: Anthropic.TextBlockParam[];
   messages: Anthropic.MessageParam[];
   /** It holds words of someone other than the asker. */
@@ -62,6 +63,7 @@ export class Prompts {
     const quotesPost =
       repliedTo && repliedTo.from.id !== from.id && !history.some(({ reply }) => reply === repliedTo.text);
     return {
+      tier: contexts.find(({ tier }) => tier)?.tier ?? bot.triggers.tiers.reply,
       system: personaPrompt(persona, this.settings.zone, { stable: texts(false), volatile: texts(true) }),
       messages: [
         ...past,

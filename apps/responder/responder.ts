@@ -75,7 +75,7 @@ export class Responder {
     const prompt = await this.prompts.build(standing, update, caller);
     const escalating = this.escalations.begin(standing, request);
 
-    const tier = bot.triggers.tiers.reply;
+    const { tier } = prompt;
     const memberId = roles.has('owner') ? undefined : from.id;
     const call = { bot, tier, purpose: 'reply', key: `${turnId}/${bot.name}/reply`, turnId, memberId, signal };
     const tools = [...this.tools.for(caller), ...escalating.tools];
@@ -113,9 +113,8 @@ export class Responder {
     const text = answer.stopReason === 'max_tokens' ? `${answer.text}…` : answer.text;
     return this.replies.send(
       update,
-      { text, markdown: true, mention, generation },
+      { text, markdown: true, mention, generation, remember: true },
       { ...step, verdict: 'drafted', reason },
-      { remember: true },
     );
   }
 

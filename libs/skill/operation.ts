@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Role } from '#bots';
-import type { Content, Draft } from '#posts';
+import type { Content, Draft, Outgoing } from '#posts';
 import type { Update } from '#turns';
 import type { Caller } from './caller.js';
 
@@ -35,7 +35,8 @@ export interface Command {
 export type Route = `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} ${string}`;
 
 /** A string is plain text; after a tap it is shown to the tapper alone. Model text must come with its `generation`. */
-export type Reply = string | (Content & Pick<Draft, 'generation' | 'approval'>) | undefined;
+export type Reply =
+  string | (Content & Pick<Draft, 'generation' | 'approval'> & Pick<Outgoing, 'remember'>) | undefined;
 
 export interface Operation<Input = unknown, Output = unknown> {
   /** `feature.verb` */

@@ -13,14 +13,14 @@ import type { Reply } from './operation.js';
 export class Replies {
   constructor(private readonly limits: Limits) {}
 
-  send(update: Update, reply: Reply, step: Step, extra: { outcome?: TurnOutcome; remember?: boolean } = {}): Outcome {
+  send(update: Update, reply: Reply, step: Step, extra: { outcome?: TurnOutcome } = {}): Outcome {
     const { turnId, bot, chatId, topic, messageId, tap } = update;
     const trace = (outcome?: TurnOutcome): Write => traceStep(turnId, step, { outcome: extra.outcome ?? outcome });
     // A tap is answered even so, or its button would keep spinning.
     if (!reply && !tap) return finish(trace('answered'));
 
-    const { generation, approval, ...content } = typeof reply === 'object' ? reply : { text: reply ?? '' };
-    const post: Outgoing = { id: newId(), bot, chatId, topic, turnId, content, remember: extra.remember };
+    const { generation, approval, remember, ...content } = typeof reply === 'object' ? reply : { text: reply ?? '' };
+    const post: Outgoing = { id: newId(), bot, chatId, topic, turnId, content, remember };
     if (tap) post.tap = { id: tap.id, toast: typeof reply !== 'object' };
     else post.replyTo = messageId || undefined;
     return forward(DRAFTS, { post, generation, approval }, trace(), ...(post.tap?.toast ? [] : [insertPost(post)]));

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { type ApprovalKind, Approvals } from '#approvals';
 import { Bots } from '#bots';
 import { type JobHandler, Jobs } from '#bus';
-import { type BotConfig, ConfigError, type Service } from '#config';
+import { type BotConfig, ConfigError, type Service, type Tier } from '#config';
 import type { Update } from '#turns';
 import type { Caller } from './caller.js';
 import type { Command, Operation } from './operation.js';
@@ -17,6 +17,8 @@ export interface PromptContext {
   volatile?: boolean;
   /** Its figures, dates and links are true, and a reply may state them. */
   evidence?: boolean;
+  /** The reply uses this tier instead of the bot's usual one. */
+  tier?: Tier;
 }
 
 /** Something that `fleet import` reads, or `fleet export` writes. */
