@@ -2,6 +2,8 @@ export { Bots } from './bots.js';
 export { Breaker } from './breaker.js';
 export { Chats, conversationLane } from './chats.js';
 export type { ChatSighting, Place } from './chats.js';
+export { DailyQuotas } from './daily-quotas.js';
+export type { DailyQuota } from './daily-quotas.js';
 export { Limits } from './limits.js';
 export type { LimitRequest, LimitVerdict } from './limits.js';
 export { GRANTED_ROLES, People, PLAYGROUND_MEMBER, PLAYGROUND_OWNER, rolesOf } from './people.js';

@@ -1,0 +1,58 @@
+import { Injectable } from '@nestjs/common';
+import { DateTime } from 'luxon';
+import { DAY_MS, Refusal, Settings } from '#config';
+import { type Chat, Db, type Tx } from '#db';
+import { Limits } from './limits.js';
+
+/** How many of something costly may be started in one of the fleet's days. */
+export interface DailyQuota {
+  /** A plural, such as `coding tasks`. Quotas of the same name share their counts. */
+  name: string;
+  perUser: number;
+  perGroup: number;
+  perFleet: number;
+}
+
+export interface QuotaRequest {
+  /** Asking again with the same id counts once. */
+  requestId: string;
+  userId: string;
+  chat: Pick<Chat, 'id' | 'kind'>;
+}
+
+@Injectable()
+export class DailyQuotas {
+  constructor(
+    private readonly db: Db,
+    private readonly limits: Limits,
+    private readonly settings: Settings,
+  ) {}
+
+  /** Takes one from the user's, the group's and the fleet's day, or refuses and takes none. Let the refusal end `tx`. */
+  async take(tx: Tx, quota: DailyQuota, { requestId, userId, chat }: QuotaRequest): Promise<void> {
+    const now = DateTime.now().setZone(this.settings.zone).setLocale('en-US');
+    const shares = [
+      { scope: `user/${userId}`, max: quota.perUser, holder: 'You have used your' },
+      ...(chat.kind === 'group'
+        ? [{ scope: `group/${chat.id}`, max: quota.perGroup, holder: 'This group has used its' }]
+        : []),
+      { scope: 'fleet', max: quota.perFleet, holder: 'The fleet has used its' },
+    ];
+    // The key ends with the day, so the window only has to outlast it.
+    const requests = shares.map(({ scope, max }) => ({
+      key: `quota/${quota.name}/${scope}/${now.toISODate()}`,
+      requestId,
+      max,
+      windowMs: 2 * DAY_MS,
+    }));
+    await this.db.transact(async (within) => {
+      const verdicts = await this.limits.takeAll(within, requests);
+      const spent = shares.find((_, index) => verdicts[index] !== 'allowed');
+      if (!spent) return;
+      throw new Refusal(
+        `${spent.holder} daily quota of ${quota.name} (${spent.max}). It resets at midnight, ${now.toFormat('ZZZZ')}.`,
+        'limited',
+      );
+    }, tx);
+  }
+}
