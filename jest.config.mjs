@@ -2,7 +2,8 @@ export default {
   roots: ['apps', 'libs'],
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
-  moduleNameMapper: { '^#(.+)$': '<rootDir>/libs/$1/index.ts', '^(\\.{1,2}/.+)\\.js$': '$1' },
+  // The second choice is for a dependency's own `#` imports.
+  moduleNameMapper: { '^#(.+)$': ['<rootDir>/libs/$1/index.ts', '#$1'], '^(\\.{1,2}/.+)\\.js$': '$1' },
   transform: {
     '\\.ts$': [
       '@swc/jest',

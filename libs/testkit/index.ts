@@ -4,6 +4,8 @@ export { FakeServer } from './fake-server.js';
 export type { Exchange } from './fake-server.js';
 export { FakeSite } from './fake-site.js';
 export { OWNER, startFleet, TestFleet } from './fleet.js';
+export { FakeGitHub } from './github/fake-github.js';
+export type { FakeRepo } from './github/fake-repo.js';
 export { FakeTelegram } from './telegram/fake-telegram.js';
 export { FakeChat, person } from './telegram/fake-chat.js';
 export type { BotMessage, FakeBot } from './telegram/fake-chat.js';
