@@ -54,6 +54,7 @@ export class Core {
     const bots = core.get(Bots);
     await Promise.all([core.get(RedisLink).check(), core.get(People).register(), bots.register()]);
     await Promise.all(bots.all.map((bot) => core.get(Personas).syncFile(bot)));
+    await core.get(Skills).prepare();
     return core;
   }
 

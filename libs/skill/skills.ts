@@ -43,6 +43,8 @@ export interface Skill {
   approvalKinds?: ApprovalKind[];
   jobs?: JobHandler[];
   transfers?: Transfer[];
+  /** Runs whenever a process opens the database, perhaps beside another: for shipped data. */
+  prepare?(): Promise<void>;
   context?(caller: Caller): Promise<PromptContext | undefined>;
 }
 
@@ -85,6 +87,10 @@ export class Skills {
         this.bots.disable(bot.name, error.message);
       }
     }
+  }
+
+  async prepare(): Promise<void> {
+    await Promise.all(this.skills.flatMap((skill) => skill.prepare?.() ?? []));
   }
 
   get all(): Hosted[] {
