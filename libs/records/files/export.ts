@@ -1,0 +1,24 @@
+import { stringify } from 'csv-stringify/sync';
+import { DateTime } from 'luxon';
+import type { Row } from '../collection.js';
+import type { Table } from '../table.js';
+import { guard } from './formulas.js';
+
+export async function exportFile(table: Table, format: string): Promise<string> {
+  const { fields } = table.collection;
+  const names = ['id', ...Object.keys(fields), 'version'];
+  const rows = await table.all();
+  if (format === 'json') return `${JSON.stringify(rows, names, 2)}\n`;
+
+  const cellOf = (row: Row, name: string) => {
+    const text = String(row[name] ?? '');
+    if (!text || fields[name]?.kind !== 'time') return guard(text);
+    return DateTime.fromISO(text, { zone: table.zone }).toISO({ suppressMilliseconds: true });
+  };
+  // Without the mark Excel misreads accents. Where its delimiter is not the comma, it would split an unquoted cell.
+  return stringify([names, ...rows.map((row) => names.map((name) => cellOf(row, name)))], {
+    bom: true,
+    record_delimiter: 'windows',
+    quoted_match: /[;\t\n]/,
+  });
+}

@@ -1,0 +1,115 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { CsvError, parse } from 'csv-parse/sync';
+import { z } from 'zod';
+import { clip, describeError, Refusal } from '#config';
+import { type Collection, fieldNamed, requiredFields } from '../collection.js';
+import { nameKey } from '../columns.js';
+import { unguard } from './formulas.js';
+
+const MOST_ROWS = 50_000;
+const DELIMITERS = [',', ';', '\t', '|'];
+/** How far down a header may be, under a title and notes. */
+const HEADER_WITHIN = 20;
+
+export interface FileRow {
+  /** "Row 3", as a spreadsheet numbers it. */
+  place: string;
+  /** By field name, with `id` and `version` if the file has them. */
+  cells: Record<string, string>;
+}
+
+const JsonRows = z.array(z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])));
+
+/** The rows of a JSON or CSV file, still as text. */
+export function readFile(collection: Collection, { name, bytes }: { name: string; bytes: Buffer }): FileRow[] {
+  if (/\.(?:xlsx?|ods|numbers)$/i.test(name)) throw new Refusal('Save the sheet as CSV, and import that.');
+  const text = legacyHookDecode(bytes);
+  const damage = text.search(/\ufffd|\0/);
+  if (damage >= 0)
+    throw new Refusal(`Line ${text.slice(0, damage).split('\n').length} is not UTF-8 text. Save it as "CSV UTF-8".`);
+  const isJson = /\.json$/i.test(name) || (!/\.[ct]sv$/i.test(name) && /^\s*[[{]/.test(text));
+  return isJson ? readJson(collection, text) : readCsv(collection, text);
+}
+
+function meaningOf(collection: Collection, heading: string): string | undefined {
+  return fieldNamed(collection, heading) ?? ['id', 'version'].find((name) => name === nameKey(heading));
+}
+
+/** Nothing is dropped in silence: a value under an unknown heading stops the import. */
+function rowsOf(collection: Collection, rows: { place: string; pairs: [string, string][] }[]): FileRow[] {
+  if (rows.length > MOST_ROWS) throw new Refusal(`There are more than ${MOST_ROWS} rows. Split the file.`);
+  const meanings = new Map<string, string | undefined>();
+  return rows.map(({ place, pairs }) => {
+    const cells: FileRow['cells'] = {};
+    for (const [heading, value] of pairs) {
+      if (!meanings.has(heading)) meanings.set(heading, meaningOf(collection, heading));
+      const name = meanings.get(heading);
+      if (name && name in cells) throw new Refusal(`${place}: two columns hold the ${name}. Remove one.`);
+      if (name) cells[name] = value;
+      else if (value.trim()) throw new Refusal(`${place}: ${stray(collection, heading, value)}`);
+    }
+    return { place, cells };
+  });
+}
+
+function stray({ fields }: Collection, heading: string, value: string): string {
+  if (!heading.trim()) return `"${clip(value, 40)}" is under no heading. Put a value that holds a comma in quotes.`;
+  return `there is no field "${clip(heading, 40)}". Remove it, or rename it to one of ${Object.keys(fields).join(', ')}.`;
+}
+
+function readJson(collection: Collection, text: string): FileRow[] {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    throw new Refusal(`It is not valid JSON: ${describeError(error)}.`);
+  }
+  // Also { "tasks": [...] }, and a page of the API's.
+  const lists =
+    json && typeof json === 'object' && !Array.isArray(json) ? Object.values(json).filter(Array.isArray) : [];
+  const parsed = JsonRows.safeParse(lists.length === 1 ? lists[0] : json);
+  if (!parsed.success) {
+    const [index] = parsed.error.issues[0]?.path ?? [];
+    throw new Refusal(
+      typeof index === 'number'
+        ? `Row ${index + 1} must be an object whose values are text, numbers, true, false or null.`
+        : 'It must be a list of objects, one for each record.',
+    );
+  }
+  const pairsOf = (row: object) => Object.entries(row).map(([key, value]): [string, string] => [key, `${value ?? ''}`]);
+  return rowsOf(
+    collection,
+    parsed.data.map((row, index) => ({ place: `Row ${index + 1}`, pairs: pairsOf(row) })),
+  );
+}
+
+function readCsv(collection: Collection, text: string): FileRow[] {
+  const options = { relax_column_count: true, record_delimiter: ['\r\n', '\n', '\r'], trim: true };
+  // The header is the row that names the most fields, and its delimiter is the file's.
+  const top = text.slice(0, 20_000);
+  const [header] = DELIMITERS.flatMap((delimiter) =>
+    parse(top, { ...options, delimiter, relax_quotes: true, skip_records_with_error: true, to: HEADER_WITHIN }).map(
+      (cells) => ({ delimiter, cells, known: cells.filter((cell) => meaningOf(collection, cell)).length }),
+    ),
+  ).toSorted((a, b) => b.known - a.known);
+  if (!header?.known)
+    throw new Refusal(`No row names the columns. Start with a header such as: ${requiredFields(collection).join(',')}`);
+
+  let lines: string[][];
+  try {
+    const to = MOST_ROWS * 2;
+    lines = parse(text, { ...options, delimiter: header.delimiter, relax_quotes: true, to });
+    if (lines.length === to) throw new Refusal(`There are more than ${MOST_ROWS} rows. Split the file.`);
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new Refusal(`Row ${Number(error['records']) + 1} has a quotation mark that is not closed properly.`);
+  }
+  const isHeader = (cells: string[]) => cells.join() === header.cells.join();
+  const start = lines.findIndex(isHeader);
+  const rows = lines.flatMap((cells, index) => {
+    if (index <= start || isHeader(cells) || cells.every((cell) => !cell.trim())) return [];
+    const pairs = cells.map((cell, column): [string, string] => [header.cells[column] ?? '', unguard(cell)]);
+    return [{ place: `Row ${index + 1}`, pairs }];
+  });
+  return rowsOf(collection, rows);
+}

@@ -1,0 +1,176 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { defineOperation, type Operation, paged, PageQuery, type Skill, type Transfer } from '#skill';
+import { columnsOf, type Row } from './collection.js';
+import { COLUMN_KINDS } from './columns.js';
+import { RecordId } from './operations.js';
+import { Records } from './records.js';
+import type { Table } from './table.js';
+
+const FORMATS = ['csv', 'json'] as const;
+
+const Cell = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+const Fields = z.record(z.string(), Cell);
+const InTable = z.object({ bot: z.string(), collection: z.string() });
+const AtRecord = InTable.extend({ id: z.coerce.number().pipe(RecordId) });
+const Item = z.object({ id: z.int(), version: z.int(), line: z.string(), open: z.boolean(), fields: Fields });
+const Described = InTable.extend({
+  noun: z.string(),
+  private: z.boolean(),
+  zone: z.string(),
+  fields: z.array(
+    z.object({
+      name: z.string(),
+      kind: z.enum(COLUMN_KINDS),
+      required: z.boolean(),
+      fallback: Cell,
+      choices: z.array(z.string()).readonly().optional(),
+    }),
+  ),
+});
+
+const importer = async () => (await import('./files/import.js')).importFile;
+const exporter = async () => (await import('./files/export.js')).exportFile;
+
+function itemOf({ collection, zone }: Table, row: Row): z.infer<typeof Item> {
+  const { id, version, ...fields } = row;
+  return { id, version, line: collection.line(row, zone), open: collection.isOpen?.(row) ?? true, fields };
+}
+
+function describe({ bot, collection, zone }: Table): z.infer<typeof Described> {
+  const fields = columnsOf(collection).map(([name, { kind, fallback, choices }]) => {
+    return { name, kind, required: fallback === undefined, fallback: fallback ?? null, choices };
+  });
+  return {
+    bot,
+    collection: collection.name,
+    noun: collection.noun,
+    private: collection.private ?? false,
+    zone,
+    fields,
+  };
+}
+
+/** The owner's way to every collection: the admin API, `fleet import` and `fleet export`. */
+@Injectable()
+export class RecordsSkill implements Skill {
+  readonly name = 'records';
+  readonly host = 'responder';
+
+  constructor(private readonly records: Records) {}
+
+  prepare(): Promise<void> {
+    return this.records.seed();
+  }
+
+  /** Each table is `bot/collection`, and also `collection` when only one bot has it. */
+  get transfers(): Transfer[] {
+    const tables = this.records.tables();
+    return tables.flatMap((table) => {
+      const { name } = table.collection;
+      const isOnly = tables.every((other) => other === table || other.collection.name !== name);
+      return [`${table.bot}/${name}`, ...(isOnly ? [name] : [])].map((known): Transfer => ({
+        name: known,
+        formats: [...FORMATS],
+        import: async (file) => (await importer())(table, file),
+        export: async (format) => (await exporter())(table, format),
+      }));
+    });
+  }
+
+  readonly operations: Operation[] = [
+    defineOperation({
+      name: 'records.tables',
+      description: "List every bot's collections, with their fields",
+      input: z.object({}),
+      output: paged(Described),
+      access: { role: 'owner' },
+      admin: 'GET records',
+      run: () => Promise.resolve({ items: this.records.tables().map(describe), next: null }),
+    }),
+    defineOperation({
+      name: 'records.list',
+      description: 'List or search the records of a collection, open ones first',
+      input: InTable.extend({
+        limit: PageQuery.shape.limit,
+        cursor: z.coerce.number().int().min(0).max(1e9).default(0),
+        q: z.string().max(200).optional(),
+      }),
+      output: paged(Item).extend({ total: z.int(), heading: z.string().optional() }),
+      access: { role: 'owner' },
+      admin: 'GET records/:bot/:collection',
+      run: async ({ bot, collection, q, limit, cursor }) => {
+        const table = this.records.named(bot, collection);
+        const [heading, { rows, total }] = await Promise.all([
+          table.collection.heading?.(table),
+          table.list({ search: q, limit, offset: cursor }),
+        ]);
+        const next = cursor + limit < total ? String(cursor + limit) : null;
+        return { items: rows.map((row) => itemOf(table, row)), next, total, heading };
+      },
+    }),
+    defineOperation({
+      name: 'records.add',
+      description: 'Add a record',
+      input: InTable.extend({ fields: Fields }),
+      output: Item,
+      access: { role: 'owner' },
+      writes: true,
+      admin: 'POST records/:bot/:collection',
+      run: async ({ bot, collection, fields }, { db }) => {
+        const table = this.records.named(bot, collection, db);
+        return itemOf(table, await table.add(fields));
+      },
+    }),
+    defineOperation({
+      name: 'records.change',
+      description: 'Change the given fields of a record; with a version, only if that is still its version',
+      input: AtRecord.extend({ fields: Fields, version: z.int().optional() }),
+      output: Item,
+      access: { role: 'owner' },
+      writes: true,
+      admin: 'PATCH records/:bot/:collection/:id',
+      run: async ({ bot, collection, id, fields, version }, { db }) => {
+        const table = this.records.named(bot, collection, db);
+        return itemOf(table, await table.change(id, fields, version));
+      },
+    }),
+    defineOperation({
+      name: 'records.remove',
+      description: 'Remove a record',
+      input: AtRecord,
+      output: Item,
+      access: { role: 'owner' },
+      writes: true,
+      admin: 'DELETE records/:bot/:collection/:id',
+      run: async ({ bot, collection, id }, { db }) => {
+        const table = this.records.named(bot, collection, db);
+        return itemOf(table, await table.remove(id));
+      },
+    }),
+    defineOperation({
+      name: 'records.import',
+      description: 'Import a CSV or JSON file: all of it, or none',
+      input: InTable.extend({ name: z.string().max(255), base64: z.base64() }),
+      output: z.object({ summary: z.string() }),
+      access: { role: 'owner' },
+      admin: 'POST records/:bot/:collection/import',
+      run: async ({ bot, collection, name, base64 }) => {
+        const file = { name, bytes: Buffer.from(base64, 'base64') };
+        return { summary: await (await importer())(this.records.named(bot, collection), file) };
+      },
+    }),
+    defineOperation({
+      name: 'records.export',
+      description: 'Export a collection as CSV or JSON',
+      input: InTable.extend({ format: z.enum(FORMATS).default('csv') }),
+      output: z.object({ name: z.string(), text: z.string() }),
+      access: { role: 'owner' },
+      admin: 'GET records/:bot/:collection/export',
+      run: async ({ bot, collection, format }) => ({
+        name: `${bot}-${collection}.${format}`,
+        text: await (await exporter())(this.records.named(bot, collection), format),
+      }),
+    }),
+  ];
+}
