@@ -1,4 +1,4 @@
-skills: []
+skills: [board, sprints, schedule]
 escalation:
   - topic: money
     about: prizes, payouts, spending

@@ -1,4 +1,4 @@
-skills: []
+skills: [board, schedule]
 escalation:
   - topic: money
     about: spending decisions

@@ -1,0 +1,90 @@
+import { OWNER, person, startFleet, toolUse } from '#testkit';
+
+const EDITOR = person('Edie');
+
+let fleet;
+beforeAll(async () => {
+  const setup = { env: { EDITORS: String(EDITOR.id) }, triggers: { limits: { commands: { max: 1000 } } } };
+  fleet = await startFleet({ bots: { 'zao-stock': setup, wavewarz: setup } });
+});
+afterAll(() => fleet.close());
+
+async function chatWith(bot) {
+  const group = await fleet.group({ bots: [bot] });
+  return async (text, from = EDITOR) => (await group.ask(from, text)).text;
+}
+
+test('an editor keeps the board by command, and no model is called', async () => {
+  const ask = await chatWith('zao-stock');
+
+  expect(await ask('/add Buy tape; rope; owner: Wren; due: Oct 3 2031')).toBe(
+    'Added task #1 Buy tape; rope · Wren · due Fri, Oct 3, 2031',
+  );
+  await ask('/add Signs <b>&</b> *arrows*; due: 2031-09-01');
+  expect(await ask('/status', person())).toBe(
+    '#2 Signs <b>&</b> *arrows* · due Mon, Sep 1, 2031\n#1 Buy tape; rope · Wren · due Fri, Oct 3, 2031',
+  );
+  expect(await ask('/task set 1 status: In Progress; owner:')).toBe(
+    'Changed task #1 Buy tape; rope · due Fri, Oct 3, 2031 · doing',
+  );
+  expect(await ask('/close #2')).toMatch(/^Closed task #2/);
+  expect(await ask('/close 2')).toBe('Task #2 is already done.');
+  expect(await ask('/tasks')).not.toContain('Signs');
+  expect(await ask('/tasks SIGNS')).toContain('· done');
+  expect(await ask('/tasks %')).toBe('No task matches that.');
+  await ask('/task remove 2');
+  expect(await ask('/add Water')).toBe('Added task #3 Water');
+  expect(fleet.model.requests).toEqual([]);
+});
+
+test('a bad command changes nothing and says why', async () => {
+  const ask = await chatWith('zao-stock');
+  const before = await ask('/status');
+
+  expect(await ask('/add Posters', person())).toBe("Only this bot's editors can do that.");
+  expect(await ask('/add')).toContain('The title is missing.\nUsage: /add <task>');
+  expect(await ask('/add Posters; due: 3/4')).toContain('do you mean Mar 4 or Apr 3?');
+  expect(await ask('/close 99')).toBe('There is no task #99.');
+  expect(await ask('/close 1 3')).toContain('Give one number');
+  expect(await ask('/task set 1 colour: red')).toContain('Say which field to change');
+  expect(await ask('/status')).toBe(before);
+});
+
+test('a new sprint is the current one, for a week, on a board of its own', async () => {
+  const ask = await chatWith('wavewarz');
+
+  expect(await ask('/sprint add Bracket page')).toContain('No sprint is running');
+  expect(await ask('/add Old job')).toBe('Added task #1 Old job');
+  expect(await ask('/sprint new Launch')).toMatch(/^Started sprint #1 Launch/);
+  expect(await ask('/sprint add Bracket page')).toContain('It is in the sprint Launch.');
+  await ask('/add Rules');
+  await ask('/close 3');
+  expect(await ask('/status')).toMatch(
+    /^Sprint Launch, until .*: 1 of 2 done\.\n#2 Bracket page\n#3 Rules · done\n\nAlso open:\n#1 Old job$/,
+  );
+  expect(await ask('/sprint start')).toMatch(/^Already in sprint #1/);
+  expect(await ask('/sprint new Finals')).toContain('That ends Launch');
+  expect(await ask('/status')).toMatch(/^Sprint Finals.*Also open:.*Bracket page/s);
+  expect(await ask('/sprint start launch')).toMatch(/^Started sprint #1 Launch/);
+
+  const where = { bot: 'wavewarz', collection: 'sprints', id: 1 };
+  const { data } = await fleet.db.recordRow.findFirstOrThrow({ where });
+  expect(Math.round((Date.parse(data.ends) - Date.parse(data.starts)) / 86_400_000)).toBe(7);
+  const over = { ...data, ends: new Date().toISOString() };
+  await fleet.db.recordRow.updateMany({ where, data: { data: over, rank: over.ends } });
+  expect(await ask('/sprint add Late')).toContain('No sprint is running');
+});
+
+test('plain words change the board for an editor, and a member has no tool for it', async () => {
+  const ask = await chatWith('zao-stock');
+  fleet.model.next('reply', 'we need ice', toolUse('tasks_save', { title: 'Ice', owner: 'Theo', due: null }), 'Noted.');
+  await ask('@zao-stock we need ice', OWNER);
+  expect(await ask('/tasks ice')).toMatch(/^#\d+ Ice · Theo$/);
+
+  await (
+    await chatWith('zao-stock')
+  )('@zao-stock what is left?', person());
+  const names = fleet.model.about('what is left?', 'reply')[0].body.tools.map(({ name }) => name);
+  expect(names).toContain('tasks_find');
+  expect(names).not.toContain('tasks_save');
+});

@@ -1,0 +1,3 @@
+export { BoardSkill } from './board.skill.js';
+export { SprintsSkill } from './sprints.skill.js';
+export { TASKS } from './tasks.js';

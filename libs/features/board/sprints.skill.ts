@@ -1,0 +1,83 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Refusal } from '#config';
+import { localTime } from '#features/schedule';
+import { Records, showChange } from '#records';
+import { type Caller, defineOperation, type Operation, type Skill } from '#skill';
+import { BoardSkill, NEW_TASK } from './board.skill.js';
+import { currentSprint, SPRINTS } from './sprints.js';
+
+const SPRINT_DAYS = 7;
+
+/** Groups a board's tasks into weeks. */
+@Injectable()
+export class SprintsSkill implements Skill {
+  readonly name = 'sprints';
+  readonly host = 'responder';
+  readonly operations: Operation[];
+
+  constructor(
+    private readonly records: Records,
+    private readonly board: BoardSkill,
+  ) {
+    this.operations = [...this.commands, ...records.declare(SPRINTS)];
+  }
+
+  /** With `resume`, the current sprint stays as it is, and a name that is known brings its sprint back. */
+  private begin(caller: Caller, name: string, { resume }: { resume: boolean }): Promise<string> {
+    return this.records.in(caller, SPRINTS).locked(async (sprints, lastId) => {
+      const current = await currentSprint(sprints);
+      const isNamed = (sprint: { name: string }) => sprint.name.toLowerCase() === name.toLowerCase();
+      if (resume && current && (!name || isNamed(current))) return showChange(sprints, 'Already in', current).text;
+
+      const now = new Date();
+      const week = {
+        starts: now.toISOString(),
+        ends: localTime(now, sprints.zone, { days: SPRINT_DAYS }).toISOString(),
+      };
+      if (current) await sprints.change(current.id, { ends: week.starts });
+      const known = resume && name ? (await sprints.list({ search: name })).rows.findLast(isNamed) : undefined;
+      const sprint = await (known
+        ? sprints.change(known.id, week)
+        : sprints.add({ name: name || `Week ${lastId + 1}`, ...week }));
+      const { text } = showChange(sprints, 'Started', sprint);
+      return current ? `${text}\nThat ends ${current.name}, whose open tasks stay on the board.` : text;
+    });
+  }
+
+  private readonly commands: Operation[] = [
+    defineOperation({
+      name: 'sprints.new',
+      description: 'Begin a new sprint, which is the current one for a week',
+      input: z.object({ name: z.string().trim().min(1, 'give the sprint one') }),
+      access: { role: 'editor' },
+      writes: true,
+      tool: true,
+      command: { name: 'sprint new', usage: '<name>', parse: (name) => ({ name }) },
+      run: ({ name }, caller) => this.begin(caller, name, { resume: false }),
+    }),
+    defineOperation({
+      name: 'sprints.start',
+      description: "Start this week's sprint, or an earlier one again",
+      input: z.object({ name: z.string() }),
+      access: { role: 'editor' },
+      writes: true,
+      command: { name: 'sprint start', usage: '[name]', parse: (name) => ({ name }) },
+      run: ({ name }, caller) => this.begin(caller, name, { resume: true }),
+    }),
+    defineOperation({
+      name: 'sprints.plan',
+      description: 'Add a task to the current sprint',
+      input: NEW_TASK.input,
+      access: { role: 'editor' },
+      writes: true,
+      tool: true,
+      command: { name: 'sprint add', usage: NEW_TASK.usage, parse: NEW_TASK.parse },
+      run: async (input, caller) => {
+        const sprint = await this.board.sprintOf(caller);
+        if (!sprint) throw new Refusal('No sprint is running. Begin one with /sprint new <name>.', 'conflict');
+        return this.board.add(caller, input, sprint);
+      },
+    }),
+  ];
+}

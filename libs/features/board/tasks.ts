@@ -1,0 +1,36 @@
+import { column, defineCollection, joinParts, showDay } from '#records';
+
+const status = column.choice(['open', 'doing', 'blocked', 'done'], {
+  'to do': 'open',
+  'not started': 'open',
+  'in progress': 'doing',
+  closed: 'done',
+  complete: 'done',
+  completed: 'done',
+});
+
+export const TASKS = defineCollection({
+  name: 'tasks',
+  noun: 'task',
+  about: 'tasks on the board',
+  skill: 'board',
+  command: 'task',
+  fields: {
+    title: column.alias(column.text(), 'task', 'name'),
+    owner: column.alias(column.optional(column.text()), 'assignee', 'assigned to', 'volunteer', 'who'),
+    due: column.alias(column.optional(column.day()), 'due date', 'deadline'),
+    status: column.orElse(status, 'open'),
+    sprint: column.optional(column.count()),
+    notes: column.alias(column.optional(column.notes()), 'note', 'description'),
+  },
+  line: (task) =>
+    joinParts(
+      task.title,
+      task.owner,
+      task.due && `due ${showDay(task.due)}`,
+      task.status !== 'open' && task.status,
+      task.notes,
+    ),
+  isOpen: (task) => task.status !== 'done',
+  rank: ({ due }) => due ?? 'undated',
+});

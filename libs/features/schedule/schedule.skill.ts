@@ -1,0 +1,50 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Chats } from '#bots';
+import { defineJob, every, handleJob } from '#bus';
+import { clip, DAY_MS, Settings } from '#config';
+import { showTime } from '#records';
+import { chatOf, defineOperation, type Operation, type Skill } from '#skill';
+import { Schedule } from './schedule.js';
+
+const TICK_MS = 5000;
+const SHOWN = 15;
+
+const chore = (name: string) => defineJob({ name: `schedule.${name}`, host: 'responder', payload: z.object({}) });
+
+@Injectable()
+export class ScheduleSkill implements Skill {
+  readonly name = 'schedule';
+  readonly host = 'responder';
+  readonly jobs = [
+    handleJob(chore('send'), { next: every(TICK_MS), run: () => this.schedule.sendDue() }),
+    handleJob(chore('prune'), { next: every(DAY_MS), run: () => this.schedule.prune() }),
+  ];
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly chats: Chats,
+    private readonly schedule: Schedule,
+  ) {}
+
+  readonly operations: Operation[] = [
+    defineOperation({
+      name: 'schedule.list',
+      description: "Show this bot's next scheduled posts",
+      input: z.object({}),
+      access: { role: 'editor', chat: 'team' },
+      command: { name: 'scheduled' },
+      run: async (_, caller) => {
+        const { bot } = chatOf(caller);
+        const posts = await this.schedule.waiting(caller.db, bot.name, { limit: SHOWN });
+        if (posts.length === 0) return 'No post is scheduled.';
+        const lines = posts.map(
+          ({ at, content }) => `${showTime(at, this.settings.zone)}: ${clip(content.text.replace(/\s+/g, ' '), 120)}`,
+        );
+        if (!(await this.chats.homeOf(bot, caller.db)))
+          lines.push('', 'I have no group to post in yet. The owner can send /announce in one.');
+        return lines.join('\n');
+      },
+    }),
+  ];
+}

@@ -1,0 +1,147 @@
+import { Injectable } from '@nestjs/common';
+import { Approvals } from '#approvals';
+import { Bots, Chats, type Place } from '#bots';
+import { type BotConfig, DAY_MS } from '#config';
+import { Db, type ScheduledPost, type Tx } from '#db';
+import { Content, Posts } from '#posts';
+
+const BATCH = 50;
+/** How long a post that has gone out is remembered, so that planning it again does not repeat it. */
+const REMEMBERED_DAYS = 400;
+
+export interface PlannedPost {
+  /** Which of its event's posts this is. Each goes out once; to repeat one when its event moves, put the time in it. */
+  slot: string;
+  at: Date;
+  /** After this it is too late, and is not sent. */
+  until: Date;
+  /** A template, or a model's text that has been checked and approved. */
+  content: Content;
+  /** By default the bot's own group, whichever that is by then. */
+  place?: Place;
+  /** Somebody has approved this very text, so a supervised bot does not ask again. */
+  approved?: boolean;
+  /** Also wanted on Farcaster. */
+  cast?: boolean;
+}
+
+/** An event, such as `battles/12`. */
+export interface Subject {
+  bot: string;
+  subject: string;
+}
+
+export type WaitingPost = Subject & PlannedPost;
+
+/** Runs in the transaction that hands the post to the guardrail, so exactly once. */
+export type SendListener = (tx: Tx, post: WaitingPost, postId: string) => Promise<void>;
+
+const STORE = `
+  INSERT INTO "ScheduledPost" AS s (bot, subject, slot, at, until, content, "chatId", topic, approved, "cast")
+  SELECT bot, subject, slot, at, until, content, (place ->> 'chatId')::int, coalesce((place ->> 'topic')::int, 0),
+    coalesce(approved, false), coalesce("cast", false)
+  FROM jsonb_to_recordset($1::jsonb) AS r(
+    bot text, subject text, slot text, at timestamptz, until timestamptz, content jsonb, place jsonb, approved boolean, "cast" boolean)
+  WHERE until > now()
+  ON CONFLICT (bot, subject, slot) DO UPDATE SET at = excluded.at, until = excluded.until, content = excluded.content,
+    "chatId" = excluded."chatId", topic = excluded.topic, approved = excluded.approved, "cast" = excluded."cast"
+  WHERE s."postId" IS NULL`;
+
+// A post that is held for approval has not gone out, so it too follows its event.
+const DROP_OUTDATED = `
+  WITH plans AS (SELECT * FROM jsonb_to_recordset($1::jsonb) AS r(bot text, subject text, posts jsonb))
+  DELETE FROM "ScheduledPost" s USING plans p
+  WHERE s.bot = p.bot AND s.subject = p.subject AND (s."postId" IS NULL OR (
+    EXISTS (SELECT FROM "Post" WHERE id = s."postId" AND status = 'awaiting_approval')
+    AND NOT p.posts @> jsonb_build_array(jsonb_build_object('slot', s.slot, 'content', s.content))))
+  RETURNING s."postId"`;
+
+function waitingPostOf({ chatId, topic, content, postId: _, ...rest }: ScheduledPost): WaitingPost {
+  return { ...rest, content: Content.parse(content), place: chatId === null ? undefined : { chatId, topic } };
+}
+
+/** The one scheduler of posts. */
+@Injectable()
+export class Schedule {
+  private readonly listeners: SendListener[] = [];
+
+  constructor(
+    private readonly db: Db,
+    private readonly bots: Bots,
+    private readonly chats: Chats,
+    private readonly posts: Posts,
+    private readonly approvals: Approvals,
+  ) {}
+
+  /** Makes these the only posts that wait for each subject. Call it whenever the event changes; with none, it cancels. */
+  async plan(tx: Tx, plans: (Subject & { posts: PlannedPost[] })[]): Promise<void> {
+    if (plans.length === 0) return;
+    const dropped = await this.db.batch<{ postId: string | null }>(DROP_OUTDATED, plans, tx);
+    const keys = dropped.flatMap(({ postId }) => (postId ? [`post:${postId}`] : []));
+    const held = keys.length > 0 ? await tx.approval.findMany({ where: { key: { in: keys } } }) : [];
+    for (const { id } of held) await this.approvals.withdraw(tx, id, 'Its event has changed.');
+    await this.add(
+      tx,
+      plans.flatMap(({ bot, subject, posts }) => posts.map((post) => ({ ...post, bot, subject }))),
+    );
+  }
+
+  /** Adds or changes these posts, and leaves their subjects' others alone. */
+  async add(tx: Tx, posts: WaitingPost[]): Promise<void> {
+    if (posts.length > 0) await this.db.batch(STORE, posts, tx);
+  }
+
+  /** The bot's posts that have not gone out, soonest first. */
+  async waiting(tx: Tx, bot: string, { subjects, limit }: { subjects?: string[]; limit?: number } = {}) {
+    const where = { bot, postId: null, until: { gt: new Date() } };
+    const wanted = new Set(subjects);
+    // An import can name more subjects than a statement has room for.
+    const subject = subjects && subjects.length <= 1000 ? { in: subjects } : undefined;
+    const rows = await tx.scheduledPost.findMany({ where: { ...where, subject }, orderBy: { at: 'asc' }, take: limit });
+    return rows.filter((row) => !subjects || wanted.has(row.subject)).map(waitingPostOf);
+  }
+
+  onSend(listener: SendListener): void {
+    this.listeners.push(listener);
+  }
+
+  async sendDue(): Promise<void> {
+    const due = await this.db.batch<{ bot: string }>(
+      `SELECT DISTINCT bot FROM "ScheduledPost" WHERE "postId" IS NULL AND at <= now() AND until > now() AND $1::jsonb ? bot`,
+      this.bots.all.map(({ name }) => name),
+    );
+    for (const { bot } of due) {
+      // A paused bot's posts wait here, where they still follow their events.
+      if ((await this.bots.status(bot)) !== 'paused') await this.db.transact((tx) => this.send(tx, this.bots.get(bot)));
+    }
+  }
+
+  async prune(): Promise<void> {
+    const forgotten = new Date(Date.now() - REMEMBERED_DAYS * DAY_MS);
+    await this.db.scheduledPost.deleteMany({
+      where: { OR: [{ postId: null, until: { lt: new Date() } }, { until: { lt: forgotten } }] },
+    });
+  }
+
+  private async send(tx: Tx, bot: BotConfig): Promise<void> {
+    const home = await this.chats.homeOf(bot, tx);
+    const rows = await tx.$queryRaw<ScheduledPost[]>`
+      SELECT * FROM "ScheduledPost"
+      WHERE bot = ${bot.name} AND "postId" IS NULL AND at <= now() AND until > now() AND ("chatId" IS NOT NULL OR ${home !== undefined})
+      ORDER BY at, subject, slot LIMIT ${BATCH} FOR UPDATE SKIP LOCKED`;
+    for (const post of rows.map(waitingPostOf)) {
+      const { subject, slot, content, until, approved, place = home } = post;
+      if (!place) continue;
+      const postId = await this.posts.submit(tx, {
+        ...place,
+        bot: bot.name,
+        content,
+        unprompted: true,
+        expiresAt: until.getTime(),
+        approval: approved ? 'given' : undefined,
+      });
+      await tx.scheduledPost.updateMany({ where: { bot: bot.name, subject, slot }, data: { postId } });
+      for (const listener of this.listeners) await listener(tx, post, postId);
+    }
+  }
+}
