@@ -40,18 +40,23 @@ export class Classifier {
     const startedAt = performance.now();
     const bot = this.bots.get(update.bot);
     const standing = await this.standings.of({ bot, chatId: update.chatId, userId: update.from.id });
-    const route = await this.router.route(bot, update);
+    let route = await this.router.route(bot, update);
 
-    const { outcome, notice, ...step } = await this.rule(standing, update, route, signal).catch(
-      async (error: unknown) => {
+    const { outcome, notice, ...step } = await this.rule(standing, update, route, signal)
+      .catch((error: unknown) => {
+        const fallback = error instanceof Refusal && this.router.fallbackOf(route);
+        if (!fallback) throw error;
+        route = fallback;
+        return this.rule(standing, update, route, signal);
+      })
+      .catch(async (error: unknown) => {
         if (!(error instanceof Refusal)) throw error;
         return {
           outcome: 'not_allowed',
           ...(await this.replies.noticeOf(update, error)),
           reason: error.message,
         } as Ruling;
-      },
-    );
+      });
     const forget = outcome !== undefined && !isAllowedChat(bot, standing.chat);
     const trace = traceStep(
       update.turnId,

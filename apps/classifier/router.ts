@@ -28,6 +28,12 @@ export class Router {
     return (await this.routeReply(update)) ?? typed ?? {};
   }
 
+  /** Where the same command goes when its own operation is refused. */
+  fallbackOf({ hosted, action }: Route): Route | undefined {
+    const other = hosted?.operation.fallback && this.skills.find(hosted.operation.fallback);
+    return other && action ? { hosted: other, action: { ...action, operation: other.operation.name } } : undefined;
+  }
+
   private async routeTap(chatId: number, data: string): Promise<Route> {
     const button = await findButton(this.db, chatId, data);
     const hosted = button && this.skills.find(button.operation);

@@ -98,7 +98,7 @@ export class Responder {
 
     const evidence = [
       ...prompt.evidence,
-      ...answer.results.filter(({ isEvidence }) => isEvidence).map(({ text }) => text),
+      ...answer.results.filter(({ isEvidence }) => isEvidence).map((result) => result.evidence ?? result.text),
     ];
     const generation = {
       tier,

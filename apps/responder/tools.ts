@@ -14,6 +14,8 @@ export interface ToolResult {
   isError?: boolean;
   /** What records say, as opposed to a report on the call. A reply may state it, and it may hold anyone's words. */
   isEvidence?: boolean;
+  /** Set when only this much of the text is known to be true. */
+  evidence?: string;
 }
 
 export interface Tool {
@@ -21,6 +23,8 @@ export interface Tool {
   /** `key` is the same when the turn is delivered again. */
   run(input: unknown, call: { key: string; needsTap: boolean }): Promise<ToolResult>;
 }
+
+const fit = (text: string) => clip(redactSecrets(text), RESULT_LIMIT);
 
 const definitions = new WeakMap<Operation, Anthropic.Tool>();
 
@@ -73,11 +77,14 @@ export class Tools {
   }
 
   private async call(key: string, operation: Operation, input: unknown, caller: Caller): Promise<ToolResult> {
-    const text = await this.invoker.invokeOnce(key, operation, input, caller, (result) => {
+    const { text, evidence } = await this.invoker.invokeOnce(key, operation, input, caller, (result) => {
       const reply = replyOf(operation, result, caller);
-      return typeof reply === 'object' ? reply.text : (reply ?? JSON.stringify(result ?? 'Done.'));
+      return {
+        text: typeof reply === 'object' ? reply.text : (reply ?? JSON.stringify(result ?? 'Done.')),
+        evidence: operation.evidence?.(result),
+      };
     });
-    return { text: clip(redactSecrets(text), RESULT_LIMIT), isEvidence: true };
+    return { text: fit(text), isEvidence: true, evidence: evidence && fit(evidence) };
   }
 
   private async askFirst(key: string, operation: Operation, input: unknown, caller: Caller): Promise<ToolResult> {

@@ -50,6 +50,8 @@ export interface Operation<Input = unknown, Output = unknown> {
   writes?: boolean;
   /** From a chat, it is then rate-limited and pre-screened like any question. */
   usesModel?: boolean;
+  /** The model-free operation that takes this one's command when it is refused, as it is with no key or no budget. */
+  fallback?: string;
   run(input: Input, caller: Caller): Promise<Output>;
 
   /** What a chat is told. By default the result, if it is a string. */
@@ -58,6 +60,8 @@ export interface Operation<Input = unknown, Output = unknown> {
   /** Reads a reply to a post whose `onReply` names this operation: more input, or undefined to leave it to chat. */
   readReply?(text: string): Record<string, unknown> | undefined;
   tool?: boolean;
+  /** The part of a tool's result that a reply may state as fact. By default all of it. */
+  evidence?(result: Output): string;
   mcp?: boolean;
   admin?: Route;
   public?: Route;
