@@ -34,6 +34,10 @@ const ById = z.object({ id: z.uuid() });
 const actJob = (host: Service) => defineJob({ name: `approvals.act.${host}`, host, payload: ById });
 const EXPIRE = defineJob({ name: 'approvals.expire', host: 'guardrail', payload: ById });
 
+function contentOf<Payload>(kind: ApprovalKind<Payload>, payload: Payload) {
+  return { payload: asJson(payload), ...kind.card(payload) };
+}
+
 /** The one approval machine. Every change takes the row's lock, so the first decision wins. */
 @Injectable()
 export class Approvals {
@@ -75,15 +79,7 @@ export class Approvals {
   ): Promise<Approval> {
     const { bot, key, expiresAt, origin, cards = 'owner' } = request;
     return this.db.transact(async (tx) => {
-      const data = {
-        id: newId(),
-        key,
-        kind: kind.name,
-        bot,
-        payload: asJson(payload),
-        ...kind.card(payload),
-        expiresAt,
-      };
+      const data = { id: newId(), key, kind: kind.name, bot, ...contentOf(kind, payload), expiresAt };
       const [approval] = await tx.approval.createManyAndReturn({ data, skipDuplicates: true });
       if (!approval) return tx.approval.findUniqueOrThrow({ where: { key } });
       if (expiresAt) await this.jobs.add(tx, EXPIRE, { id: approval.id }, { dueAt: expiresAt });
@@ -100,6 +96,27 @@ export class Approvals {
       }
       return approval;
     }, within);
+  }
+
+  /** Puts many in the queue at once, with no cards. The caller chooses their ids. */
+  async enqueue<Payload>(
+    tx: Tx,
+    kind: ApprovalKind<Payload>,
+    items: { id: string; payload: Payload }[],
+    { bot, expiresAt }: { bot: string; expiresAt: Date },
+  ): Promise<void> {
+    const data = items.map(({ id, payload }) => ({ id, kind: kind.name, bot, ...contentOf(kind, payload), expiresAt }));
+    await tx.approval.createMany({ data });
+    await this.jobs.addAll(
+      tx,
+      EXPIRE,
+      items.map(({ id }) => ({ payload: { id }, dueAt: expiresAt })),
+    );
+  }
+
+  /** Brings what a card says around its subject up to date. It is no edit: cards that are out stay valid. */
+  async refresh<Payload>(tx: Tx, kind: ApprovalKind<Payload>, id: string, payload: Payload): Promise<void> {
+    await tx.approval.update({ where: { id }, data: contentOf(kind, payload) });
   }
 
   /** Posts one more copy of the card, in a chat or a person's DM. Every copy follows the approval from then on. */
@@ -136,8 +153,7 @@ export class Approvals {
       if (secret) throw new Refusal(`That text holds a secret (${secret}). Take it out first.`);
       const payload = kind.editing.change(kind.payload.parse(approval.payload), text);
       return this.move(tx, approval, 'edit', actor, {
-        payload: asJson(payload),
-        ...kind.card(payload),
+        ...contentOf(kind, payload),
         revision: { increment: 1 },
       });
     }, within);

@@ -74,8 +74,14 @@ export class Jobs {
   }
 
   /** Adds a job as part of `tx`. A key that was used in the last 30 days adds nothing. */
-  async add<Payload>(tx: Tx, job: Job<Payload>, payload: Payload, placement: Placement = {}): Promise<void> {
-    await this.bus.send(tx, queueOf(job.host), [{ ...placement, message: { job: job.name, payload } }]);
+  add<Payload>(tx: Tx, job: Job<Payload>, payload: Payload, placement: Placement = {}): Promise<void> {
+    return this.addAll(tx, job, [{ ...placement, payload }]);
+  }
+
+  /** Adds many in one statement. */
+  async addAll<Payload>(tx: Tx, job: Job<Payload>, runs: (Placement & { payload: Payload })[]): Promise<void> {
+    const items = runs.map(({ payload, ...placement }) => ({ ...placement, message: { job: job.name, payload } }));
+    if (items.length > 0) await this.bus.send(tx, queueOf(job.host), items);
   }
 
   /** Frees the key. A run that is under way sees its signal abort at the next heartbeat. */
