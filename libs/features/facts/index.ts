@@ -1,0 +1,2 @@
+export { checkFacts } from './check.js';
+export type { Doubt } from './check.js';
