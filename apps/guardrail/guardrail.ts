@@ -10,6 +10,7 @@ import { type Draft, DRAFTS, type Outgoing, SENDS, updatePost } from '#posts';
 import { redactSecrets } from '#secrets';
 import { Replies } from '#skill';
 import { type Step, traceStep, type TurnOutcome } from '#turns';
+import { admission } from './admission.js';
 import { Rejections } from './rejections.js';
 import { Reviewer } from './reviewer.js';
 import { secretIn } from './secret-check.js';
@@ -58,6 +59,10 @@ export class Guardrail {
           standing,
           findings,
         );
+      if (review.doubt && post.turnId) {
+        const trace = traceStep(post.turnId, { ...findings, verdict: 'unsupported' });
+        return forward(SENDS, { post: { ...post, content: admission(review.doubt, standing) } }, trace);
+      }
       if (generation.askerId !== undefined && standing.chat.channel === 'telegram') {
         await this.rejections.record(standing.bot, post.id, generation.askerId, review);
       }

@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { forbiddenPhraseIn, Personas, type Standing } from '#bots';
-import { Models, type Spender, TONE, tonePrompt } from '#models';
+import { clip, Settings } from '#config';
+import { checkFacts, type Doubt } from '#features/facts';
+import { asData, Models, type Spender, TONE, tonePrompt } from '#models';
 import type { Generation, Outgoing } from '#posts';
 import { redactSecrets } from '#secrets';
+import { membersWords } from './members-words.js';
 import { secretIn } from './secret-check.js';
 
 export interface Review {
@@ -12,12 +15,15 @@ export interface Review {
   reason: string;
   /** The drafts that were turned down. */
   rejected: string[];
+  /** Present if the last draft failed on its facts. */
+  doubt?: Doubt;
   costUsd: number;
 }
 
 interface Finding {
   passed: boolean;
   reason: string;
+  doubt?: Doubt;
   costUsd: number;
 }
 
@@ -30,11 +36,13 @@ interface Case {
 }
 
 const failed = (reason: string, costUsd = 0): Finding => ({ passed: false, reason, costUsd });
+const listOf = ({ unsupported }: Doubt) => clip([...new Set(unsupported.map(({ text }) => text))].join(', '), 300);
 
 /** Judges a model's text, and gives the model one chance to mend it. */
 @Injectable()
 export class Reviewer {
   constructor(
+    private readonly settings: Settings,
     private readonly models: Models,
     private readonly personas: Personas,
   ) {}
@@ -64,7 +72,7 @@ export class Reviewer {
     const first = await this.check(subject, draft, 1);
     if (first.passed) return { text: draft, reason: first.reason, rejected: [], costUsd: first.costUsd };
 
-    const again = await this.regenerate(subject, draft, first.reason);
+    const again = await this.regenerate(subject, draft, first);
     const second = await this.check(subject, again.text, 2);
     const review = {
       reason: `${first.reason}; rewritten: ${second.reason}`,
@@ -72,7 +80,7 @@ export class Reviewer {
     };
     return second.passed
       ? { ...review, text: again.text, rejected: [draft] }
-      : { ...review, rejected: [draft, again.text] };
+      : { ...review, rejected: [draft, again.text], doubt: second.doubt };
   }
 
   /** Rules first: they are free, and a secret must not reach the judge either. */
@@ -86,6 +94,13 @@ export class Reviewer {
     if (secret) return failed(`it holds a secret (${secret})`);
     const phrase = forbiddenPhraseIn(text, persona);
     if (phrase) return failed(`it uses the forbidden phrase "${phrase}"`);
+    const doubt = checkFacts(text, {
+      ...generation,
+      evidence: [...generation.evidence, persona],
+      heard: () => membersWords(generation),
+      zone: this.settings.zone,
+    });
+    if (doubt) return { ...failed(`nothing on record supports ${listOf(doubt)}`), doubt };
 
     const prompt = tonePrompt(persona, generation.question, text);
     const { verdict, costUsd } = await this.models.judge(TONE, {
@@ -102,8 +117,19 @@ export class Reviewer {
     };
   }
 
-  private regenerate({ generation: { tier, system, messages }, spender }: Case, draft: string, reason: string) {
-    const request = `That draft was not posted, because ${reason}. Write the message again without that fault. Give only the new message.`;
+  private regenerate(
+    { generation: { tier, system, messages }, spender }: Case,
+    draft: string,
+    { reason, doubt }: Finding,
+  ) {
+    const request = [
+      `That draft was not posted, because ${reason}.`,
+      doubt?.truths.length && asData('what is on record', doubt.truths.join('\n')),
+      doubt && 'State only values that are on record. If the one asked for is not, say that you do not know.',
+      'Write the message again without that fault. Give only the new message.',
+    ]
+      .filter(Boolean)
+      .join('\n');
     return this.models.complete({
       ...spender('regeneration', 1),
       tier,

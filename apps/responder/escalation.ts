@@ -1,7 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Bots, isAllowedChat, type Standing, Standings, TelegramClients } from '#bots';
-import type { Escalation } from '#config';
-import type { Content } from '#posts';
+import { type Content, mentionOf } from '#posts';
 import type { Request, Update } from '#turns';
 import type { Tool } from './tools.js';
 
@@ -62,10 +61,4 @@ export class Escalations {
     if (status !== 'active' || (bot.env.ALLOWED_USERS.size > 0 && roles.size === 0)) return false;
     return chat.channel === 'playground' || this.telegram.isInGroup(bot, chat.externalId);
   }
-}
-
-function mentionOf({ contact, topic }: Escalation, ownerId: string | null): Content['mention'] {
-  if (contact.startsWith('@')) return { label: `cc ${contact}` };
-  if (contact === 'owner') return { label: 'cc the owner', userId: ownerId ?? undefined };
-  return { label: `cc the ${topic} contact`, userId: contact };
 }

@@ -1,4 +1,5 @@
 export { buttonData, findButton } from './buttons.js';
+export { mentionOf } from './mention.js';
 export { Action, Content, Draft, DRAFTS, Generation, Outgoing, Send, SENDS } from './messages.js';
 export type { Button } from './messages.js';
 export { insertPost, updatePost } from './post-writes.js';

@@ -59,6 +59,8 @@ export const Generation = z.object({
   question: z.string(),
   /** What code gave the model as true: tool results, records, a summary's source. */
   evidence: z.array(z.string()),
+  /** The question is an idea to work on, so the text may repeat its amounts, dates and times. */
+  proposal: z.boolean().optional(),
   /** The member who asked. Only a silenced reply to a member counts toward the breaker. */
   askerId: z.string().optional(),
   pool: z.enum(['chat', 'work']).default('chat'),

@@ -13,6 +13,8 @@ export interface Assignment {
   request: string;
   /** What records say, and so what the text may state. */
   facts?: string[];
+  /** The request is an idea, so the text may repeat its amounts, dates and times. */
+  proposal?: boolean;
   image?: Anthropic.ImageBlockParam;
   tier?: Tier;
 }
@@ -33,7 +35,8 @@ export class Writer {
     private readonly models: Models,
   ) {}
 
-  async write(spender: Spender, { task, request, facts = [], image, tier = 'voice' }: Assignment): Promise<Written> {
+  async write(spender: Spender, assignment: Assignment): Promise<Written> {
+    const { task, request, facts = [], proposal, image, tier = 'voice' } = assignment;
     const persona = await this.personas.current(spender.bot.name);
     const system = personaPrompt(persona.text, this.settings.zone, { volatile: [task] });
     const words = [...facts.map((fact) => asData('records', fact)), asData('the request', request)].join('\n');
@@ -46,7 +49,7 @@ export class Writer {
     return {
       text: message.stop_reason === 'max_tokens' ? `${text}…` : text,
       markdown: true,
-      generation: { tier, system, messages, question: request, evidence: facts, pool: spender.pool },
+      generation: { tier, system, messages, question: request, evidence: facts, proposal, pool: spender.pool },
     };
   }
 

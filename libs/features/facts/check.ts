@@ -16,6 +16,8 @@ export interface Grounds {
   evidence: string[];
   /** The member's words. They are no evidence, but may be quoted. */
   question: string;
+  /** All of the question is an idea. */
+  proposal?: boolean;
   /** Earlier words of members, which may be quoted too. Called only when it matters. */
   heard?: () => string;
   zone: string;
@@ -57,7 +59,10 @@ export function checkFacts(text: string, grounds: Grounds): Doubt | undefined {
   };
   const isNoClaim = (claim: Stated) => {
     const asked = among(valuesInProse(question, zone), claim);
-    if (NEGOTIABLE.includes(claim.kind) && (isSuggested(text, claim) || asked.some((own) => isProposed(question, own))))
+    if (
+      NEGOTIABLE.includes(claim.kind) &&
+      (isSuggested(text, claim) || asked.some((own) => grounds.proposal || isProposed(question, own)))
+    )
       return true;
     return (
       isHeldAtDistance(text, claim) &&

@@ -15,7 +15,7 @@ const SUPPOSED = /\b(?:if|whether|would)\b|['’]d\b/i;
 const SUGGESTED =
   /\b(?:how about|what about|what if|(?:we|you) (?:could|might)|I(?:['’]d| would)? (?:suggest|propose|recommend)|why not|let['’]s (?:try|say|aim)|consider|imagine|suppose|(?:one|an|my) idea|idea:|proposal:|suggestion:)/i;
 const ASKED_FOR =
-  /\b(?:what if|how about|what about|let['’]s|(?:can|could|should|shall|may) (?:I|we)|I (?:propose|suggest)|idea:|proposal:)/i;
+  /\b(?:what if|how about|what about|let['’]s|(?:can|could|should|shall|may) (?:I|we)|I (?:propose|suggest)|idea:|proposal:|saps\b)/i;
 const ASSERTS = /\b(?:is|are|was|have|has|confirm|tell|say|announce|assume)\b|['’]s\s/i;
 
 /** A value's sentence, on either side of it. */
@@ -54,7 +54,6 @@ export function isSuggested(text: string, value: Stated): boolean {
 
 /** The member put the value forward as an idea, and did not state it as a fact. */
 export function isProposed(question: string, value: Stated): boolean {
-  if (/^\/saps\b/i.test(question)) return true;
   const [, ...afterCue] = sentenceOf(question, value).before.split(ASKED_FOR);
   return afterCue.length > 0 && !ASSERTS.test(afterCue.join(' '));
 }

@@ -1,0 +1,22 @@
+import type { Standing } from '#bots';
+import type { Doubt } from '#features/facts';
+import { type Content, mentionOf } from '#posts';
+
+/** The escalation topic whose contact knows about a kind of value. The owner knows the rest. */
+const TOPICS: Partial<Record<string, string>> = { money: 'money', wallet: 'money', street: 'venue' };
+
+/** What a bot says in place of a reply whose facts failed twice. */
+export function admission({ unsupported }: Doubt, { bot, chat, roles, ownerId }: Standing): Content {
+  const topics = unsupported.map(({ kind }) => TOPICS[kind]);
+  const rule = bot.triggers.escalation.find(({ topic }) => topics.includes(topic)) ?? { topic: '', contact: 'owner' };
+  const unsure = "I don't know that for sure, and I won't guess.";
+  if (rule.contact === 'owner' && roles.has('owner'))
+    return { text: `${unsure} It is not in my records, which you can change as the owner.` };
+
+  const who =
+    rule.contact === 'owner' ? 'the owner' : rule.contact.startsWith('@') ? rule.contact : `the ${rule.topic} contact`;
+  return {
+    text: `${unsure} Please ask ${who}.`,
+    mention: chat.kind === 'group' ? mentionOf(rule, ownerId) : undefined,
+  };
+}

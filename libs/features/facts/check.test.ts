@@ -1,0 +1,55 @@
+import fc from 'fast-check';
+import { DateTime } from 'luxon';
+import { FIRST_REPLIES } from '../../testkit/facts/first-replies.js';
+import { ratesOn } from '../../testkit/facts/rates.js';
+import { checkFacts } from './index.js';
+
+const zone = 'America/New_York';
+const doubts = (reply, evidence, question = '') =>
+  checkFacts(reply, { evidence: [evidence], question, zone })?.unsupported.map(({ text }) => text) ?? [];
+const seeded = { seed: 7, numRuns: 100 };
+
+test('the first labelled set is judged as labelled, but for the known limits', () => {
+  expect(ratesOn(FIRST_REPLIES)).toMatchObject({
+    missed: ['The stage costs $5,000.', 'Doors open at 6 PM.'],
+    falseAlarms: ['Shoot 16:9 or 9:16 at 1080p, 120 bpm works.'],
+  });
+});
+
+test('an amount passes in each spelling, and fails when it is a cent off', () => {
+  const spellings = [(n) => `$${n.toFixed(2)}`, (n) => `${n.toLocaleString('en-US')} dollars`, (n) => `USD ${n}`];
+  fc.assert(
+    fc.property(fc.integer({ min: 1, max: 1e10 }), fc.constantFrom(...spellings), (cents, spell) => {
+      const evidence = `Pledged: ${(cents / 100).toLocaleString('en-US', { style: 'currency', currency: 'USD' })}`;
+      expect(doubts(`It is ${spell(cents / 100)}.`, evidence)).toEqual([]);
+      expect(doubts(`It is ${spell((cents + 1) / 100)}.`, evidence)).toHaveLength(1);
+    }),
+    seeded,
+  );
+});
+
+test("a moment passes as the fleet's zone shows it, and fails a day and an hour later", () => {
+  const formats = ["cccc, LLLL d 'at' h:mm a", 'd LLL yyyy, HH:mm', "yyyy-MM-dd 'at' h:mma", 'M/d/yyyy h:mm a'];
+  fc.assert(
+    fc.property(fc.integer({ min: 29e6, max: 32e6 }), fc.constantFrom(...formats), (minutes, format) => {
+      const at = DateTime.fromMillis(minutes * 60_000, { zone, locale: 'en-US' });
+      const evidence = JSON.stringify({ startsAt: at.toJSDate() });
+      expect(doubts(at.toFormat(format), evidence)).toEqual([]);
+      expect(doubts(at.plus({ days: 1, hours: 1 }).toFormat(format), evidence)).toHaveLength(2);
+    }),
+    seeded,
+  );
+});
+
+test('any text is supported by itself', () => {
+  const pieces = fc.constantFrom(
+    ...'$ 1 25 2026 , . : / - k pm May Oct Main St 0x https:// a.com é 😀 \n'.split(' '),
+    ' ',
+  );
+  fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 30, size: 'max' }), (parts) => {
+      expect(doubts(parts.join(''), parts.join(''))).toEqual([]);
+    }),
+    { ...seeded, numRuns: 500 },
+  );
+});
