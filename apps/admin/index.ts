@@ -1,26 +1,33 @@
-import { Controller, Get, Module } from '@nestjs/common';
-import { RedisLink } from '#bus';
+import { Module } from '@nestjs/common';
+import express from 'express';
 import type { ServiceApp } from '#config';
-import { Db } from '#db';
+import { answerErrors, harden, serveApi } from '#http';
+import { Skills } from '#skill';
+import { describeAdminApi } from './api-description.js';
+import { Gatekeeper } from './gatekeeper.js';
+import { HealthController } from './health.controller.js';
+import { MetricsController } from './metrics.controller.js';
+import { portalFiles } from './portal-files.js';
+import { SessionController } from './session.controller.js';
 
-@Controller()
-class HealthController {
-  constructor(
-    private readonly db: Db,
-    private readonly redis: RedisLink,
-  ) {}
-
-  @Get('health')
-  async health(): Promise<{ status: string }> {
-    await Promise.all([this.db.$queryRaw`SELECT 1`, this.redis.shared.ping()]);
-    return { status: 'ok' };
-  }
-}
-
-@Module({ controllers: [HealthController] })
+@Module({ providers: [Gatekeeper], controllers: [HealthController, MetricsController, SessionController] })
 class AdminModule {}
 
 export const service: ServiceApp = {
   module: AdminModule,
-  http: { port: ({ values }) => ({ setting: 'PORT', value: values.PORT }), prepare: () => undefined },
+  http: {
+    port: ({ values }) => ({ setting: 'PORT', value: values.PORT }),
+    prepare(app) {
+      const gatekeeper = app.get(Gatekeeper);
+      harden(app);
+      answerErrors(app);
+      app.use(portalFiles());
+      app.use('/api/session', express.json({ limit: '1kb' }));
+      serveApi(app, {
+        ...describeAdminApi(app.get(Skills)),
+        bodyLimit: '1mb',
+        authenticate: (request) => gatekeeper.admit(request),
+      });
+    },
+  },
 };

@@ -2,7 +2,7 @@ import 'reflect-metadata';
 import { type DynamicModule, type INestApplicationContext, Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { Bots, Breaker, Limits, People, Personas, Standings, TelegramClients } from '#bots';
-import { RedisLink } from '#bus';
+import { Presence, RedisLink } from '#bus';
 import { CATALOG } from '#catalog';
 import { Log, Settings } from '#config';
 import { Db, migrate } from '#db';
@@ -11,7 +11,7 @@ import { attachServers, type Servers } from '#servers';
 import { CommandRunner, Intake, Skills } from '#skill';
 
 /** With the catalog and all that they inject, these are the providers that a process's services share. */
-const CORE: Type[] = [Breaker, CommandRunner, Intake, Limits, Models, Personas, Standings, TelegramClients];
+const CORE: Type[] = [Breaker, CommandRunner, Intake, Limits, Models, Personas, Presence, Standings, TelegramClients];
 
 @Module({})
 class CoreModule {}
@@ -31,9 +31,19 @@ export class Core {
     private readonly classes: Type[],
   ) {}
 
-  /** Migrates the database, and registers the bots and skills. It starts no consumer. */
-  static async open(settings: Settings, { databaseUrl, redisUrl }: Servers): Promise<Core> {
-    await migrate(databaseUrl);
+  /** Migrates the database, and registers the bots in it. It starts no consumer. */
+  static async open(settings: Settings, servers: Servers): Promise<Core> {
+    await migrate(servers.databaseUrl);
+    const core = await Core.assemble(settings, servers);
+    const bots = core.get(Bots);
+    await Promise.all([core.get(RedisLink).check(), core.get(People).register(), bots.register()]);
+    await Promise.all(bots.all.map((bot) => core.get(Personas).syncFile(bot)));
+    await core.get(Skills).prepare();
+    return core;
+  }
+
+  /** Builds the providers and registers the skills, without touching a server. */
+  static async assemble(settings: Settings, { databaseUrl, redisUrl }: Omit<Servers, 'stop'>): Promise<Core> {
     const given = new Map<Type, unknown>([
       [Settings, settings],
       [Log, new Log(settings.values.LOG_LEVEL)],
@@ -51,10 +61,6 @@ export class Core {
 
     const core = new Core(context, classes);
     core.get(Skills).register(CATALOG.map((skill) => core.get(skill)));
-    const bots = core.get(Bots);
-    await Promise.all([core.get(RedisLink).check(), core.get(People).register(), bots.register()]);
-    await Promise.all(bots.all.map((bot) => core.get(Personas).syncFile(bot)));
-    await core.get(Skills).prepare();
     return core;
   }
 

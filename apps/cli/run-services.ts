@@ -1,5 +1,5 @@
 import type { INestApplicationContext } from '@nestjs/common';
-import { Bus, Jobs } from '#bus';
+import { Bus, Jobs, Presence } from '#bus';
 import type { Service, Settings } from '#config';
 import type { Servers } from '#servers';
 import { Core } from './core.js';
@@ -16,12 +16,15 @@ export async function runServices(
   const apps: INestApplicationContext[] = [];
   try {
     core.get(Bus).start();
-    for (const name of names) apps.push(await startService(name, core));
+    for (const name of names) {
+      apps.push(await startService(name, core));
+      await core.get(Presence).announce(name);
+    }
     await core.get(Jobs).start(names);
     await welcome(core, names);
     await until;
   } finally {
-    await Promise.allSettled([...apps.map((app) => app.close()), core.get(Jobs).stop()]);
+    await Promise.allSettled([...apps.map((app) => app.close()), core.get(Jobs).stop(), core.get(Presence).withdraw()]);
     await core.get(Bus).stop();
     await core.close();
   }

@@ -1,5 +1,6 @@
 import { Bots, People } from '#bots';
 import { type Service, SERVICES, Settings } from '#config';
+import { PortalKeys } from '#features/sign-in';
 import type { Core } from './core.js';
 
 /** What the operator needs to know, and to do next. */
@@ -16,6 +17,7 @@ export async function welcome(core: Core, services: readonly Service[]): Promise
       : 'No bot has a Telegram token yet. Run "fleet init" to add one.',
     !settings.values.ANTHROPIC_API_KEY && `ANTHROPIC_API_KEY is not set in ${settings.envPath}, so only commands work.`,
     claimCode && `The fleet has no owner yet. Send this to any of its bots in a private chat: /claim ${claimCode}`,
+    services.includes('admin') && `Portal: ${await core.get(PortalKeys).link('link')}`,
     `Ready: ${services.length === SERVICES.length ? 'all services' : services.join(', ')}.`,
   ];
   console.log(lines.filter(Boolean).join('\n'));

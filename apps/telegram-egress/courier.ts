@@ -28,13 +28,13 @@ export class Courier {
   /** Throws an Outage when the rest surely did not arrive, and should be tried later. */
   async carry(bot: BotConfig, chat: Chat, send: Send, shownIds: number[], delivery: Delivery): Promise<Arrival> {
     const { post } = send;
-    const messageIds = [...(send.delivered ?? [])];
+    const messageIds = [...(post.delivered ?? [])];
     if (send.sending)
       return { status: 'unknown', messageIds, reason: 'The fleet stopped while Telegram had the request.' };
 
     const record = (sending: boolean) =>
       delivery.checkpoint(
-        { post, delivered: messageIds, sending } satisfies Send,
+        { post: { ...post, delivered: messageIds }, sending } satisfies Send,
         updatePost(post.id, { status: post.edit ? undefined : sending ? 'sending' : 'queued', content: post.content }),
       );
     const calls = callsFor(post, shownIds).slice(messageIds.length);

@@ -52,7 +52,7 @@ export class Egress {
       );
     }
 
-    const objection = send.delivered?.length || send.sending ? undefined : objectionTo(post, standing);
+    const objection = post.delivered?.length || send.sending ? undefined : objectionTo(post, standing);
     if (objection === 'paused') return postpone(MINUTE_MS / 12, `${post.bot} is paused.`);
     const ending: Ending = objection
       ? { status: 'silenced', reason: objection }

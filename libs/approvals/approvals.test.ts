@@ -17,6 +17,6 @@ test("a supervised bot's reply goes out once the owner taps Send, and the card s
   await fleet.settled();
 
   expect(group.texts).toEqual(['You said: is there parking?']);
-  expect(card.text).toContain('Approved by Olive. It is on its way.');
+  expect(card.text).toContain('Approved by Olive. It was posted.');
   expect(card.buttons).toEqual([]);
 });

@@ -1,14 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bus } from '#bus';
-import { asJson } from '#db';
+import { Outage, pause, Refusal } from '#config';
+import { asJson, Db } from '#db';
 import { laneOf, Outgoing, SENDS } from '#posts';
 import { defineKind } from './kind.js';
+
+const DELIVERY = { checkMs: 100, checks: 100 };
 
 /** A post that has passed the guardrail, and waits for a person before it goes out. */
 @Injectable()
 export class PostApproval {
-  constructor(private readonly bus: Bus) {}
+  constructor(
+    private readonly db: Db,
+    private readonly bus: Bus,
+  ) {}
 
   readonly kind = defineKind({
     name: 'post',
@@ -27,10 +33,9 @@ export class PostApproval {
         post: { ...payload.post, content: { ...payload.post.content, text } },
       }),
     },
-    apply: async (tx, { post }) => {
-      await tx.post.update({ where: { id: post.id }, data: { status: 'queued', content: asJson(post.content) } });
-      await this.bus.send(tx, SENDS, [{ message: { post }, lane: laneOf(post), turnId: post.turnId }]);
-      return 'It is on its way.';
+    perform: async ({ post }, _, signal) => {
+      await this.release(post);
+      return this.awaitDelivery(post.id, signal);
     },
     closed: async (tx, { post }, { status }) => {
       await tx.post.update({
@@ -44,4 +49,31 @@ export class PostApproval {
         });
     },
   });
+
+  /** Hands it to egress, unless it is on its way or may have arrived. */
+  private release(post: Outgoing): Promise<void> {
+    return this.db.transact(async (tx) => {
+      const [row] = await tx.post.updateManyAndReturn({
+        where: { id: post.id, status: { in: ['awaiting_approval', 'failed'] } },
+        data: { status: 'queued', content: asJson(post.content) },
+      });
+      const message = { post: { ...post, delivered: row?.messageIds } };
+      if (row) await this.bus.send(tx, SENDS, [{ message, lane: laneOf(post), turnId: post.turnId }]);
+    });
+  }
+
+  /** The card says what became of the post, not just that it was queued. */
+  private async awaitDelivery(id: string, signal: AbortSignal): Promise<string> {
+    for (let check = 0; check < DELIVERY.checks && !signal.aborted; check++) {
+      await pause(DELIVERY.checkMs, signal);
+      const { status, reason } = await this.db.post.findUniqueOrThrow({
+        where: { id },
+        select: { status: true, reason: true },
+      });
+      if (status === 'sent') return 'It was posted.';
+      if (status === 'unknown') return 'Telegram did not confirm it, so it may or may not have been posted.';
+      if (status === 'failed' || status === 'silenced') throw new Refusal(reason ?? 'It was not posted.');
+    }
+    throw new Outage('The approved post has not gone out yet.', 10_000);
+  }
 }

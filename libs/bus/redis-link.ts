@@ -8,12 +8,14 @@ export class RedisLink {
   private readonly connections = new Set<Redis>();
 
   constructor(private readonly url: string) {
-    this.shared = this.open({ maxRetriesPerRequest: 1, enableAutoPipelining: true });
+    this.shared = this.open({ lazyConnect: true, maxRetriesPerRequest: 1, enableAutoPipelining: true });
   }
 
   /** A connection of its own, for a reader that blocks. */
   open(
-    options: Pick<RedisOptions, 'maxRetriesPerRequest' | 'enableAutoPipelining'> = { maxRetriesPerRequest: null },
+    options: Pick<RedisOptions, 'lazyConnect' | 'maxRetriesPerRequest' | 'enableAutoPipelining'> = {
+      maxRetriesPerRequest: null,
+    },
   ): Redis {
     const connection = new Redis(this.url, { retryStrategy: (tries) => Math.min(tries * 100, 1000), ...options });
     // Whoever sends a command hears of the failure; without a listener ioredis would print every retry.

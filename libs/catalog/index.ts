@@ -4,17 +4,24 @@ import { BoardSkill, SprintsSkill } from '#features/board';
 import { DecisionsSkill } from '#features/decisions';
 import { DeliveriesSkill } from '#features/deliveries';
 import { ScheduleSkill } from '#features/schedule';
+import { SignInSkill } from '#features/sign-in';
+import { SpendSkill } from '#features/spend';
+import { TracesSkill } from '#features/traces';
 import { UpkeepSkill } from '#features/upkeep';
 import { RecordsSkill } from '#records';
 import type { Skill } from '#skill';
 
+/** Every skill. /help lists their commands in this order. */
 export const CATALOG: Type<Skill>[] = [
   AccessSkill,
   DecisionsSkill,
   DeliveriesSkill,
-  UpkeepSkill,
   RecordsSkill,
   ScheduleSkill,
   BoardSkill,
   SprintsSkill,
+  SignInSkill,
+  SpendSkill,
+  TracesSkill,
+  UpkeepSkill,
 ];

@@ -46,6 +46,8 @@ export const Outgoing = z.object({
   expiresAt: z.number().optional(),
   /** Becomes part of the conversation's history when delivered. */
   remember: z.boolean().optional(),
+  /** The message ids of the parts that have already arrived. */
+  delivered: z.array(z.int()).optional(),
 });
 export type Outgoing = z.infer<typeof Outgoing>;
 
@@ -87,8 +89,6 @@ export const DRAFTS = defineQueue<Draft>('draft', Draft);
 /** The fourth message: a post that has passed the guardrail. */
 export const Send = z.object({
   post: Outgoing,
-  /** The message ids of the parts that have arrived. */
-  delivered: z.array(z.int()).optional(),
   /** Stored just before a call to Telegram. Found set, it means that the call's outcome is unknown. */
   sending: z.boolean().optional(),
 });

@@ -1,6 +1,6 @@
 export { readUpdate } from './read-update.js';
 export type { Addressed, BotAccount } from './read-update.js';
-export { traceStep } from './trace.js';
+export { traceStep, TURN_OUTCOMES } from './trace.js';
 export type { Step, TurnOutcome } from './trace.js';
 export { Turns } from './turns.js';
 export type { PastTurn } from './turns.js';

@@ -1,23 +1,25 @@
 import { defineWrite, type Write } from '#bus';
 import { redactSecrets } from '#secrets';
 
-export type TurnOutcome =
-  | 'pending'
-  | 'answered'
-  | 'delivery_unknown'
-  | 'delivery_failed'
-  | 'awaiting_approval'
-  /** Not for this bot after all, or there was nothing to say. */
-  | 'ignored'
-  | 'not_allowed'
-  | 'rate_limited'
-  | 'too_old'
-  | 'blocked'
-  | 'silenced'
-  | 'read_only'
-  | 'over_budget'
-  | 'no_model'
-  | 'failed';
+export const TURN_OUTCOMES = [
+  'pending',
+  'answered',
+  'delivery_unknown',
+  'delivery_failed',
+  'awaiting_approval',
+  /** Not for this bot after all. */
+  'ignored',
+  'not_allowed',
+  'rate_limited',
+  'too_old',
+  'blocked',
+  'silenced',
+  'read_only',
+  'over_budget',
+  'no_model',
+  'failed',
+] as const;
+export type TurnOutcome = (typeof TURN_OUTCOMES)[number];
 
 export interface Step {
   stage: string;

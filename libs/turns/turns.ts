@@ -10,8 +10,9 @@ export type PastTurn = Pick<Turn, 'userId' | 'userName' | 'text'> & { reply: str
 
 const insertTurn = defineWrite<Omit<Turn, 'reply' | 'outcome' | 'trace' | 'createdAt'>>({
   name: 'new_turn',
-  columns: 'id uuid, "updateKey" text, bot text, "chatId" int, topic int, "userId" text, "userName" text, text text',
-  statement: `INSERT INTO "Turn" (id, "updateKey", bot, "chatId", topic, "userId", "userName", text) SELECT * FROM new_turn`,
+  columns:
+    'id uuid, "updateKey" text, bot text, "chatId" int, topic int, "userId" text, "userName" text, handle text, text text',
+  statement: `INSERT INTO "Turn" (id, "updateKey", bot, "chatId", topic, "userId", "userName", handle, text) SELECT * FROM new_turn`,
 });
 
 @Injectable()
@@ -50,6 +51,7 @@ export class Turns {
         topic,
         userId: from.id,
         userName: from.name,
+        handle: from.username?.toLowerCase() ?? null,
         text,
       });
       const lane = update.tap ? undefined : conversationLane(bot, update);

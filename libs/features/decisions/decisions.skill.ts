@@ -2,7 +2,21 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { type ApprovalKind, Approvals, DECIDE_OPERATION, PostApproval, readDecision } from '#approvals';
 import { defineOperation, type Operation, type Skill } from '#skill';
+import { ApprovalQueue } from './queue.js';
 import { ToolConfirmation } from './tool-confirmation.js';
+
+const Card = z.object({ id: z.uuid(), revision: z.int() });
+const Answer = z.union([
+  Card.extend({ decision: z.enum(['approve', 'reject', 'retry']), reason: z.string().optional() }),
+  Card.extend({ text: z.string().min(1) }),
+]);
+
+/** Besides a bare yes or no, a reply to a card can be `edit: <the new text>` or `reject: <the reason>`. */
+function readAnswer(reply: string) {
+  const [, verb, rest] = /^(edit|reject)\s*[:：]\s*(\S[^]*)$/i.exec(reply) ?? [];
+  if (!verb) return readDecision(reply);
+  return verb.toLowerCase() === 'edit' ? { text: rest } : { decision: 'reject', reason: rest };
+}
 
 @Injectable()
 export class DecisionsSkill implements Skill {
@@ -10,26 +24,27 @@ export class DecisionsSkill implements Skill {
   readonly host = 'responder';
   readonly everyBot = true;
   readonly approvalKinds: ApprovalKind[];
+  readonly operations: Operation[];
 
-  constructor(
-    private readonly approvals: Approvals,
-    posts: PostApproval,
-    tools: ToolConfirmation,
-  ) {
-    this.approvalKinds = [posts.kind, tools.kind];
-  }
-
-  readonly operations: Operation[] = [
-    defineOperation({
+  constructor(approvals: Approvals, queue: ApprovalQueue, posts: PostApproval, tools: ToolConfirmation) {
+    const decide = defineOperation({
       name: DECIDE_OPERATION,
       description: 'Decide an approval from its card',
-      input: z.object({ id: z.uuid(), revision: z.int(), decision: z.enum(['approve', 'reject', 'retry']) }),
+      input: Answer,
       // Each kind says who may decide it.
       access: { personal: true },
       writes: true,
-      readReply: readDecision,
-      run: (decision, caller) => this.approvals.decide(caller.db, decision, caller),
-      render: ({ status }) => (status === 'rejected' ? 'Rejected.' : 'Approved.'),
-    }),
-  ];
+      readReply: readAnswer,
+      run: (answer, caller) =>
+        'text' in answer ? approvals.edit(caller.db, answer, caller) : approvals.decide(caller.db, answer, caller),
+      render: ({ status }) =>
+        status === 'pending'
+          ? 'Edited. The card shows the new text.'
+          : status === 'rejected'
+            ? 'Rejected.'
+            : 'Approved.',
+    });
+    this.approvalKinds = [posts.kind, tools.kind];
+    this.operations = [decide, ...queue.operations];
+  }
 }

@@ -44,6 +44,8 @@ BEGIN
         SET status = (CASE WHEN report.cost IS NULL THEN 'estimated' ELSE 'settled' END)::"CallStatus",
           cost = charge, usage = report.usage, response = report.response
         WHERE id = report.id;
+      INSERT INTO "Spend" VALUES (booked.day, booked.bot, booked.purpose, booked.model, (booked.status = 'held')::int, charge - booked.cost)
+        ON CONFLICT (day, bot, purpose, model) DO UPDATE SET calls = "Spend".calls + excluded.calls, cost = "Spend".cost + excluded.cost;
       WITH changed AS (
         UPDATE "Budget"
           SET spent = spent + charge - booked.cost, held = held - CASE WHEN booked.status = 'held' THEN booked.hold ELSE 0 END

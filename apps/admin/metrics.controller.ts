@@ -1,0 +1,65 @@
+import { Controller, Get, Req, Res } from '@nestjs/common';
+import type { Request, Response } from 'express';
+import { Presence, type ServiceHealth } from '#bus';
+import { Settings } from '#config';
+import { Db } from '#db';
+import { localDay, toUsd } from '#models';
+import { Gatekeeper } from './gatekeeper.js';
+
+type Sample = [labels: Record<string, string>, value: number];
+
+/** Read from Postgres and Redis, so one scrape covers every replica. */
+@Controller('metrics')
+export class MetricsController {
+  constructor(
+    private readonly gatekeeper: Gatekeeper,
+    private readonly presence: Presence,
+    private readonly settings: Settings,
+    private readonly db: Db,
+  ) {}
+
+  @Get()
+  async scrape(@Req() request: Request, @Res() response: Response): Promise<void> {
+    await this.gatekeeper.admit(request);
+    const { Gauge, Registry } = await import('prom-client');
+    const registry = new Registry();
+    for (const [name, help, samples] of await this.gauges()) {
+      const gauge = new Gauge({
+        name: `fleet_${name}`,
+        help,
+        labelNames: Object.keys(samples[0]?.[0] ?? {}),
+        registers: [registry],
+      });
+      for (const [labels, value] of samples) gauge.set(labels, value);
+    }
+    response.type(registry.contentType).send(await registry.metrics());
+  }
+
+  private async gauges(): Promise<[name: string, help: string, samples: Sample[]][]> {
+    const month = localDay(this.settings.zone).slice(0, 7);
+    const [health, turns, approvals, spend, bots] = await Promise.all([
+      this.presence.report(),
+      this.db.turn.groupBy({ by: ['bot', 'outcome'], _count: true }),
+      this.db.approval.groupBy({ by: ['status'], _count: true }),
+      this.db.spend.groupBy({ by: ['bot', 'purpose'], where: { day: { gte: month } }, _sum: { cost: true } }),
+      this.db.botState.findMany(),
+    ]);
+    const perService = (field: keyof ServiceHealth) =>
+      Object.entries(health).map(([service, own]): Sample => [{ service }, own[field]]);
+    return [
+      ['replicas', 'Running replicas.', perService('replicas')],
+      ['waiting', 'Messages and jobs that are due or under way.', perService('waiting')],
+      ['oldest_waiting_seconds', 'Age of the oldest waiting message or job.', perService('oldestWaitingSeconds')],
+      ['set_aside', 'Work that kept failing.', perService('setAside')],
+      ['turns', 'Stored turns.', turns.map(({ _count, ...labels }) => [labels, _count])],
+      ['approvals', 'Stored approvals.', approvals.map(({ _count, ...labels }) => [labels, _count])],
+      ['month_spend_usd', "This month's spend.", spend.map(({ _sum, ...labels }) => [labels, toUsd(_sum.cost ?? 0)])],
+      ['month_budget_usd', "The month's cap.", [[{}, this.settings.values.MONTHLY_BUDGET_USD]]],
+      [
+        'bot_active',
+        '1 unless the bot is paused or its breaker is open.',
+        bots.map(({ name, status }) => [{ bot: name }, Number(status === 'active')]),
+      ],
+    ];
+  }
+}

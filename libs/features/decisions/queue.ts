@@ -1,0 +1,160 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Approvals, describeStatus } from '#approvals';
+import { Refusal } from '#config';
+import { type Approval, ApprovalStatus } from '#db';
+import { chatOf, defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
+
+const CARDS_AT_ONCE = 5;
+
+const ApprovalView = z.object({
+  id: z.uuid(),
+  kind: z.string(),
+  bot: z.string(),
+  title: z.string(),
+  body: z.string(),
+  status: z.enum(ApprovalStatus),
+  /** Who decided and what happened, as the card says it. */
+  summary: z.string(),
+  revision: z.int(),
+  /** The text to edit, while that is possible. */
+  editableText: z.string().nullable(),
+  decidedBy: z.string().nullable(),
+  result: z.string().nullable(),
+  expiresAt: z.date().nullable(),
+  createdAt: z.date(),
+});
+
+const AuditEntry = z.object({
+  id: z.int(),
+  approvalId: z.uuid(),
+  title: z.string(),
+  event: z.string(),
+  actorId: z.string().nullable(),
+  actorName: z.string(),
+  via: z.string(),
+  note: z.string().nullable(),
+  at: z.date(),
+});
+
+const Seen = z.object({ id: z.uuid(), revision: z.int().optional() });
+const OWNER = { role: 'owner' } as const;
+
+/** The approval queue, for the API, the portal and a DM. */
+@Injectable()
+export class ApprovalQueue {
+  constructor(private readonly approvals: Approvals) {}
+
+  readonly operations: Operation[] = [
+    defineOperation({
+      name: 'approvals.list',
+      description: 'List approvals, newest first',
+      input: PageQuery.extend({
+        cursor: z.uuid().optional(),
+        status: z.enum(ApprovalStatus).optional(),
+        kind: z.string().optional(),
+      }),
+      output: paged(ApprovalView),
+      access: OWNER,
+      admin: 'GET approvals',
+      run: async ({ cursor, limit, ...filters }, { db }) => {
+        const rows = await db.approval.findMany({
+          where: { ...filters, id: { lt: cursor } },
+          orderBy: { id: 'desc' },
+          take: limit + 1,
+        });
+        return pageOf(
+          rows.map((row) => this.view(row)),
+          limit,
+          ({ id }) => id,
+        );
+      },
+    }),
+    defineOperation({
+      name: 'approvals.get',
+      description: 'Read one approval',
+      input: z.object({ id: z.uuid() }),
+      output: ApprovalView,
+      access: OWNER,
+      admin: 'GET approvals/:id',
+      run: async (where, { db }) => {
+        const approval = await db.approval.findUnique({ where });
+        if (!approval) throw new Refusal('There is no such approval.', 'not_found');
+        return this.view(approval);
+      },
+    }),
+    this.decision('approve', 'Approve it; with `revision`, only as you saw it'),
+    this.decision('reject', 'Reject it, or give up on its failed action'),
+    this.decision('retry', 'Run its failed action again'),
+    defineOperation({
+      name: 'approvals.edit',
+      description: "Change a pending draft's text",
+      input: Seen.extend({ text: z.string().trim().min(1).max(16_000) }),
+      output: ApprovalView,
+      access: OWNER,
+      writes: true,
+      admin: 'POST approvals/:id/edit',
+      run: async (change, caller) => this.view(await this.approvals.edit(caller.db, change, caller)),
+    }),
+    defineOperation({
+      name: 'approvals.audit',
+      description: 'List decisions and their results, newest first',
+      input: PageQuery.extend({
+        cursor: z.coerce.number().pipe(z.int32()).optional(),
+        approvalId: z.uuid().optional(),
+      }),
+      output: paged(AuditEntry),
+      access: OWNER,
+      admin: 'GET audit',
+      run: async ({ cursor, limit, approvalId }, { db }) => {
+        const rows = await db.approvalEvent.findMany({
+          where: { approvalId, id: { lt: cursor } },
+          include: { approval: { select: { title: true } } },
+          orderBy: { id: 'desc' },
+          take: limit + 1,
+        });
+        return pageOf(
+          rows.map(({ approval, ...entry }) => ({ ...entry, ...approval })),
+          limit,
+          ({ id }) => String(id),
+        );
+      },
+    }),
+    defineOperation({
+      name: 'approvals.show',
+      description: 'Show the oldest cards that wait for you',
+      input: z.object({}),
+      access: { role: 'owner', chat: 'dm' },
+      writes: true,
+      command: { name: 'approvals', control: true },
+      run: async (_, caller) => {
+        const { bot, chatId, topic } = chatOf(caller);
+        const where = { status: { in: ['pending' as const, 'failed' as const] } };
+        const oldest = await caller.db.approval.findMany({ where, orderBy: { id: 'asc' }, take: CARDS_AT_ONCE });
+        for (const { id } of oldest) await this.approvals.show(caller.db, id, { bot: bot.name, chatId, topic });
+        const count = await caller.db.approval.count({ where });
+        return count === 0 ? 'Nothing is waiting for you.' : `Waiting for you: ${count}. The oldest follow.`;
+      },
+    }),
+  ];
+
+  private decision(decision: 'approve' | 'reject' | 'retry', description: string): Operation {
+    return defineOperation({
+      name: `approvals.${decision}`,
+      description,
+      input: Seen.extend({ reason: z.string().max(1000).optional() }),
+      output: ApprovalView,
+      access: OWNER,
+      writes: true,
+      admin: `POST approvals/:id/${decision}`,
+      run: async (seen, caller) => this.view(await this.approvals.decide(caller.db, { ...seen, decision }, caller)),
+    });
+  }
+
+  private view(approval: Approval): z.infer<typeof ApprovalView> {
+    const kind = this.approvals.kind(approval.kind);
+    const editableText =
+      approval.status === 'pending' ? kind.editing?.text(kind.payload.parse(approval.payload)) : undefined;
+    return { ...approval, summary: describeStatus(approval), editableText: editableText ?? null };
+  }
+}

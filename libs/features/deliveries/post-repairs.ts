@@ -1,0 +1,95 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { DECIDE_OPERATION } from '#approvals';
+import { Bus } from '#bus';
+import { Refusal } from '#config';
+import type { Tx } from '#db';
+import { Content, DRAFTS, laneOf, Posts } from '#posts';
+import { findSecret } from '#secrets';
+import { defineOperation, type Operation } from '#skill';
+
+const ById = z.object({ id: z.uuid() });
+const OWNERS_WRITE = { access: { role: 'owner' }, writes: true, output: ById } as const;
+const RETRACTED = 'This message was retracted.';
+
+@Injectable()
+export class PostRepairs {
+  constructor(
+    private readonly bus: Bus,
+    private readonly posts: Posts,
+  ) {}
+
+  readonly operations: Operation[] = [
+    defineOperation({
+      ...OWNERS_WRITE,
+      name: 'posts.resend',
+      description: 'Send a post again whose delivery is unknown',
+      input: ById,
+      admin: 'POST posts/:id/resend',
+      run: async ({ id }, { db }) => {
+        // Only `unknown`: such a post has passed the guardrail, which a failed one may not have.
+        const [row] = await db.post.updateManyAndReturn({
+          where: { id, status: 'unknown' },
+          data: { status: 'queued', reason: null },
+        });
+        if (!row)
+          throw new Refusal(
+            'No post with an unknown delivery has that id. It may have been resent already.',
+            'conflict',
+          );
+        const { bot, chatId, topic, turnId, messageIds } = row;
+        const content = Content.parse(row.content);
+        const post = {
+          id,
+          bot,
+          chatId,
+          topic,
+          turnId: turnId ?? undefined,
+          content,
+          delivered: messageIds,
+          remember: content.markdown,
+        };
+        await this.bus.send(db, DRAFTS, [{ message: { post }, lane: laneOf(post), turnId }]);
+        return { id };
+      },
+      render: () => 'Sending it again.',
+    }),
+    defineOperation({
+      ...OWNERS_WRITE,
+      name: 'posts.correct',
+      description: "Change a sent post's text, however old it is",
+      input: ById.extend({ text: z.string().trim().min(1).max(16_000) }),
+      admin: 'POST posts/:id/correct',
+      run: ({ id, text }, { db }) => {
+        const secret = findSecret(text);
+        if (secret) throw new Refusal(`That text holds a secret (${secret}). Take it out first.`);
+        return this.rewrite(db, id, (shown) => ({ ...shown, text }));
+      },
+    }),
+    defineOperation({
+      ...OWNERS_WRITE,
+      name: 'posts.retract',
+      description: 'Replace a sent post with a note that it was retracted',
+      input: ById,
+      admin: 'POST posts/:id/retract',
+      run: ({ id }, { db }) => this.rewrite(db, id, () => ({ text: RETRACTED })),
+    }),
+  ];
+
+  private async rewrite(db: Tx, id: string, change: (shown: Content) => Content): Promise<{ id: string }> {
+    const post = await db.post.findUnique({ where: { id } });
+    if (!post) throw new Refusal('There is no such post.', 'not_found');
+    if (post.messageIds.length === 0)
+      throw new Refusal('That post is not known to have arrived, so there is nothing to edit.', 'conflict');
+    const shown = Content.parse(post.content);
+    if (shown.onReply?.operation === DECIDE_OPERATION)
+      throw new Refusal('That is an approval card. Edit or reject the approval.', 'conflict');
+
+    const content = change(shown);
+    await this.posts.edit(db, id, content);
+    // Or the persona would repeat the mistake from its history.
+    if (post.turnId)
+      await db.turn.updateMany({ where: { id: post.turnId, reply: shown.text }, data: { reply: content.text } });
+    return { id };
+  }
+}

@@ -1,0 +1,59 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { DAY_MS, field, HOUR_MS, MINUTE_MS, Settings } from '#config';
+import { Db, type PortalKeyKind, type Tx } from '#db';
+
+export const SESSION_MS = 30 * DAY_MS;
+
+const LIFETIMES: Record<PortalKeyKind, number> = {
+  link: 12 * HOUR_MS,
+  single_use_link: 10 * MINUTE_MS,
+  session: SESSION_MS,
+};
+
+const digestOf = (key: string) => createHash('sha256').update(key).digest('base64url');
+const live = (key: string) => ({ digest: digestOf(key), expiresAt: { gt: new Date() } });
+
+/** Sign-in links, and the sessions that they open. */
+@Injectable()
+export class PortalKeys {
+  private readonly origin: string;
+
+  constructor(
+    private readonly db: Db,
+    settings: Settings,
+  ) {
+    const { HOST, PORT } = settings.values;
+    const host = HOST === '0.0.0.0' || HOST.includes(':') ? 'localhost' : HOST;
+    this.origin = settings.section({ PORTAL_URL: field.httpUrl.default(`http://${host}:${PORT}`) }).PORTAL_URL;
+  }
+
+  /** The code is in the fragment, which reaches no proxy's log. */
+  async link(kind: Exclude<PortalKeyKind, 'session'>, tx: Tx = this.db): Promise<string> {
+    return `${this.origin}/bots#code=${await this.issue(kind, tx)}`;
+  }
+
+  /** A new session's key, if the code is good. */
+  async redeem(code: string): Promise<string | undefined> {
+    const spent = await this.db.portalKey.deleteMany({ where: { ...live(code), kind: 'single_use_link' } });
+    const isGood = spent.count > 0 || (await this.db.portalKey.count({ where: { ...live(code), kind: 'link' } })) > 0;
+    return isGood ? this.issue('session', this.db) : undefined;
+  }
+
+  async isSession(key: string): Promise<boolean> {
+    return (await this.db.portalKey.count({ where: { ...live(key), kind: 'session' } })) > 0;
+  }
+
+  async revoke(key: string): Promise<void> {
+    await this.db.portalKey.deleteMany({ where: { digest: digestOf(key) } });
+  }
+
+  private async issue(kind: PortalKeyKind, tx: Tx): Promise<string> {
+    const key = randomBytes(24).toString('base64url');
+    await tx.portalKey.deleteMany({ where: { expiresAt: { lt: new Date() } } });
+    await tx.portalKey.create({
+      data: { digest: digestOf(key), kind, expiresAt: new Date(Date.now() + LIFETIMES[kind]) },
+    });
+    return key;
+  }
+}

@@ -1,0 +1,1 @@
+export { SpendSkill } from './spend.skill.js';

@@ -1,0 +1,63 @@
+import { Injectable } from '@nestjs/common';
+import { DateTime } from 'luxon';
+import { z } from 'zod';
+import { Settings } from '#config';
+import { formatUsd, localDay, toUsd } from '#models';
+import { defineOperation, type Operation, paged, type Skill } from '#skill';
+
+const Line = z.object({
+  day: z.string(),
+  bot: z.string(),
+  purpose: z.string(),
+  model: z.string(),
+  calls: z.int(),
+  usd: z.number(),
+});
+const Report = paged(Line).extend({
+  today: z.string(),
+  month: z.object({ spentUsd: z.number(), heldUsd: z.number(), capUsd: z.number() }),
+});
+
+function summarise({ items, today, month }: z.infer<typeof Report>): string {
+  const byBot = new Map<string, number>();
+  for (const { bot, usd } of items.filter(({ day }) => day === today)) byBot.set(bot, (byBot.get(bot) ?? 0) + usd);
+  const lines = [...byBot].map(([bot, usd]) => `${bot} ${formatUsd(usd)}`);
+  return `This month: ${formatUsd(month.spentUsd)} of ${formatUsd(month.capUsd)}.\nToday: ${lines.join(', ') || 'nothing'}.`;
+}
+
+@Injectable()
+export class SpendSkill implements Skill {
+  readonly name = 'spend';
+  readonly host = 'responder';
+  readonly everyBot = true;
+
+  constructor(private readonly settings: Settings) {}
+
+  readonly operations: Operation[] = [
+    defineOperation({
+      name: 'spend.report',
+      description: 'Show the spend by day, bot, purpose and model',
+      input: z.object({ days: z.coerce.number().int().min(1).max(366).default(31) }),
+      output: Report,
+      access: { role: 'owner', chat: 'team' },
+      admin: 'GET spend',
+      command: { name: 'spend', control: true },
+      run: async ({ days }, { db }) => {
+        const today = localDay(this.settings.zone);
+        const since = DateTime.fromISO(today).minus({ days }).toISODate() ?? '';
+        const rows = await db.spend.findMany({
+          where: { day: { gt: since } },
+          orderBy: [{ day: 'desc' }, { bot: 'asc' }],
+        });
+        const totals = await db.budget.findUnique({ where: { scope: `month/${today.slice(0, 7)}` } });
+        const month = {
+          spentUsd: toUsd(totals?.spent ?? 0),
+          heldUsd: toUsd(totals?.held ?? 0),
+          capUsd: this.settings.values.MONTHLY_BUDGET_USD,
+        };
+        return { items: rows.map(({ cost, ...row }) => ({ ...row, usd: toUsd(cost) })), next: null, today, month };
+      },
+      render: summarise,
+    }),
+  ];
+}

@@ -1,0 +1,1 @@
+export { TracesSkill } from './traces.skill.js';
