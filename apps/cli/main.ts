@@ -32,6 +32,19 @@ program
     (await import('./transfer.js')).exportFile(what, file, options),
   );
 
+program
+  .command('calendar')
+  .description('work with iCal calendars')
+  .command('check')
+  .description("list a calendar's occurrences, as the fleet reads them")
+  .argument('<url or file>')
+  .option('--from <date>', 'by default, now')
+  .option('--to <date>', 'not included; by default, 30 days on')
+  .option('--json', 'report as JSON')
+  .action(async (source: string, flags: { from?: string; to?: string; json?: boolean }) =>
+    (await import('./calendar.js')).checkCalendar(source, flags),
+  );
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -1,4 +1,8 @@
-skills: [board, schedule]
+skills: [board, stock, calendar, schedule]
+options:
+  stock:
+    event: ZAO Stock
+    date: 2026-10-03
 escalation:
   - topic: money
     about: spending decisions

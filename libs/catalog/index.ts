@@ -1,12 +1,14 @@
 import type { Type } from '@nestjs/common';
 import { AccessSkill } from '#features/access';
 import { BoardSkill, SprintsSkill } from '#features/board';
+import { CalendarSkill } from '#features/calendar';
 import { DecisionsSkill } from '#features/decisions';
 import { DeliveriesSkill } from '#features/deliveries';
 import { ScheduleSkill } from '#features/schedule';
 import { SignInSkill } from '#features/sign-in';
 import { SpendSkill } from '#features/spend';
 import { TracesSkill } from '#features/traces';
+import { StockSkill } from '#features/stock';
 import { UpkeepSkill } from '#features/upkeep';
 import { RecordsSkill } from '#records';
 import type { Skill } from '#skill';
@@ -20,6 +22,8 @@ export const CATALOG: Type<Skill>[] = [
   ScheduleSkill,
   BoardSkill,
   SprintsSkill,
+  StockSkill,
+  CalendarSkill,
   SignInSkill,
   SpendSkill,
   TracesSkill,

@@ -1,0 +1,137 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import ICAL from 'ical.js';
+import { clip, Refusal } from '#config';
+import { type Clock, UTC, Zones } from './zones.js';
+
+/** A date, or a time on some clock. */
+export interface Stamp {
+  /** As written, held as if it were UTC. */
+  wall: number;
+  isDate: boolean;
+  /** Undefined if it names no zone. */
+  clock?: Clock;
+}
+
+export interface CalendarEntry {
+  uid: string;
+  summary: string;
+  location: string;
+  isCancelled: boolean;
+  isPrivate: boolean;
+  sequence: number;
+  start: Stamp;
+  rules: string[];
+  exceptRules: string[];
+  extraDates: Stamp[];
+  exceptDates: Stamp[];
+  /** The occurrence of its series that this replaces and, with `onward`, all after it. */
+  replaces?: Stamp & { onward: boolean };
+}
+
+export interface Calendar {
+  zones: Zones;
+  /** Each event's text, still unread, so that a damaged one costs only itself. */
+  blocks: string[];
+}
+
+type Property = [name: string, parameters: Record<string, string | undefined>, type: string, ...values: unknown[]];
+
+const STAMP = /^(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):?(\d\d):?(\d\d)?)?(Z)?(?:\/.*)?$/i;
+
+const blocksOf = (text: string, name: string) =>
+  text
+    .split(new RegExp(`^(?=BEGIN:${name}$)`, 'im'))
+    .slice(1)
+    .map((rest) => `${rest.split(new RegExp(`^END:${name}$`, 'im'), 1)[0]}END:${name}`);
+
+/** A block's lines, by property name. Only the ones asked for are ever parsed. */
+class Properties {
+  private readonly lines = new Map<string, string[]>();
+
+  constructor(block: string) {
+    let depth = 0;
+    for (const line of block.split('\n')) {
+      const name = /^[\w-]+(?=[;:])/.exec(line)?.[0].toUpperCase();
+      if (name === 'BEGIN') depth++;
+      else if (name === 'END') depth--;
+      else if (name && depth === 1) (this.lines.get(name) ?? this.lines.set(name, []).get(name))?.push(line);
+    }
+  }
+
+  text(name: string): string {
+    const [line] = this.lines.get(name) ?? [];
+    return line ? (ICAL.parse.property(line) as Property).slice(3).join(',').trim() : '';
+  }
+
+  /** Dates and rules hold no colon, and calendars often mislabel their types, so these values are left as written. */
+  raw(name: string): { parameters: Property[1]; value: string }[] {
+    return (this.lines.get(name) ?? []).map((line) => {
+      const colon = line.lastIndexOf(':');
+      const head = line.slice(name.length, colon).replace(/;TZID=([^";]*:[^";]*)/i, ';TZID="$1"');
+      const [, parameters] = ICAL.parse.property(`X-RAW${head}:`) as Property;
+      return { parameters, value: line.slice(colon + 1).trim() };
+    });
+  }
+}
+
+export function openCalendar(bytes: Buffer, fallbackZone: string): Calendar {
+  // Lines are folded by the byte, often in the middle of a character.
+  const unfolded = Buffer.from(bytes.toString('latin1').replace(/\r?\n[ \t]/g, ''), 'latin1');
+  const text = legacyHookDecode(unfolded)
+    .split(/[\r\n]+/)
+    .map((line) => line.trimEnd())
+    .join('\n');
+  const begin = text.search(/BEGIN:VCALENDAR$/im);
+  if (begin < 0) {
+    const hint = /^\s*</.test(text) ? " It is a web page. Use the calendar's iCal address, often ending in .ics." : '';
+    throw new Refusal(`It is not an iCal calendar.${hint}`);
+  }
+  // Half of a calendar would read as the other half being cancelled.
+  if (!/^END:VCALENDAR$/im.test(text)) throw new Refusal('The calendar is cut short: it has no END:VCALENDAR.');
+
+  const definitions = new Map(blocksOf(text, 'VTIMEZONE').map((block) => [new Properties(block).text('TZID'), block]));
+  const declared = /^X-WR-TIMEZONE[^:\n]*:(.+)$/im.exec(text)?.[1];
+  return { zones: new Zones(definitions, declared, fallbackZone), blocks: blocksOf(text, 'VEVENT') };
+}
+
+export function readStamp(value: string, clock?: Clock): Stamp {
+  const [, year, month, day, hour, minute, second = '00', utc] = STAMP.exec(value) ?? [];
+  const date = `${year}-${month}-${day}`;
+  const wall = Date.parse(hour ? `${date}T${hour}:${minute}:${second}Z` : date);
+  if (Number.isNaN(wall) || new Date(date).getUTCDate() !== Number(day))
+    throw new Refusal(`"${clip(value, 40)}" is not a date`);
+  return hour ? { wall, isDate: false, clock: utc ? UTC : clock } : { wall, isDate: true };
+}
+
+export function summaryOf(block: string): string {
+  return /^SUMMARY[^:\n]*:(.*)$/im.exec(block)?.[1] ?? '';
+}
+
+export function readEntry(block: string, zones: Zones): CalendarEntry {
+  const properties = new Properties(block);
+  const stamps = (name: string) =>
+    properties.raw(name).flatMap(({ parameters: { tzid, range }, value }) => {
+      const clock = tzid && /T\d+(?!\d|Z)/i.test(value) ? zones.named(tzid) : undefined;
+      const onward = range?.toUpperCase() === 'THISANDFUTURE';
+      return value.split(',').flatMap((one) => (one.trim() ? { ...readStamp(one.trim(), clock), onward } : []));
+    });
+  const rules = (name: string) => properties.raw(name).flatMap(({ value }) => value.toUpperCase() || []);
+
+  const [replaces] = stamps('RECURRENCE-ID');
+  const [start = replaces] = stamps('DTSTART');
+  if (!start) throw new Refusal('it has no start');
+  return {
+    uid: properties.text('UID'),
+    summary: properties.text('SUMMARY'),
+    location: properties.text('LOCATION'),
+    isCancelled: /^CANCELL?ED$/i.test(properties.text('STATUS')),
+    isPrivate: /^(?:PRIVATE|CONFIDENTIAL)$/i.test(properties.text('CLASS')),
+    sequence: Number(properties.raw('SEQUENCE')[0]?.value) || 0,
+    start,
+    rules: rules('RRULE'),
+    exceptRules: rules('EXRULE'),
+    extraDates: stamps('RDATE'),
+    exceptDates: stamps('EXDATE'),
+    replaces,
+  };
+}

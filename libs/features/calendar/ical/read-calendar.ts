@@ -1,0 +1,72 @@
+import { setImmediate } from 'node:timers/promises';
+import { clip, describeError, Refusal } from '#config';
+import { type CalendarEntry, openCalendar, readEntry, summaryOf } from './events.js';
+import { type Span, type Start, startsOf } from './series.js';
+
+const MOST_OCCURRENCES = 100_000;
+/** A long calendar is read in slices, so that chat does not wait for it. */
+const SLICE_MS = 10;
+
+export interface Occurrence {
+  /** For an all-day event, midnight UTC of its date. */
+  start: Date;
+  summary: string;
+  allDay: boolean;
+  location: string;
+  isPrivate: boolean;
+}
+
+export interface Reading {
+  /** By start, then summary. Cancelled ones are left out. */
+  occurrences: Occurrence[];
+  /** A sentence for each event that could not be read. */
+  problems: string[];
+}
+
+/** `zone` is for times that name none. */
+export async function readCalendar(bytes: Buffer, span: Span, zone: string): Promise<Reading> {
+  const { zones, blocks } = openCalendar(bytes, zone);
+  const problems: string[] = [];
+  let sliceStart = performance.now();
+  const attempt = async (summary: () => string, work: () => void) => {
+    try {
+      work();
+    } catch (error) {
+      problems.push(`"${clip(summary(), 60)}" is left out: ${clip(describeError(error), 200).replace(/\.$/, '')}.`);
+    }
+    if (performance.now() - sliceStart < SLICE_MS) return;
+    await setImmediate();
+    sliceStart = performance.now();
+  };
+
+  const series = new Map<string | number, CalendarEntry[]>();
+  for (const [index, block] of blocks.entries()) {
+    await attempt(
+      () => summaryOf(block),
+      () => {
+        const entry = readEntry(block, zones);
+        const id = entry.uid || index;
+        (series.get(id) ?? series.set(id, []).get(id))?.push(entry);
+      },
+    );
+  }
+
+  const starts: Start[] = [];
+  for (const entries of series.values()) {
+    await attempt(
+      () => entries[0]?.summary ?? '',
+      () => startsOf(entries, span, zones).forEach((start) => starts.push(start)),
+    );
+    if (starts.length > MOST_OCCURRENCES)
+      throw new Refusal(`It has more than ${MOST_OCCURRENCES} occurrences in that time. Ask for a shorter one.`);
+  }
+
+  const occurrences = starts
+    .toSorted(
+      (a, b) => a.at - b.at || Number(a.entry.summary > b.entry.summary) - Number(a.entry.summary < b.entry.summary),
+    )
+    .map(({ at, allDay, entry: { summary, location, isPrivate } }) => {
+      return { start: new Date(at), summary, allDay, location, isPrivate };
+    });
+  return { occurrences, problems };
+}

@@ -1,0 +1,113 @@
+import { RRuleTemporal } from 'rrule-temporal';
+import { DAY_MS } from '#config';
+import { type CalendarEntry, readStamp, type Stamp } from './events.js';
+import { UTC, type Zones } from './zones.js';
+
+/** No zone is further than this from UTC. */
+const ZONE_MARGIN_MS = DAY_MS;
+const MOST_STEPS = 50_000;
+
+/** Epoch milliseconds: from this on, and before that. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+export interface Start {
+  /** For an all-day event, midnight UTC of its date. */
+  at: number;
+  entry: CalendarEntry;
+  allDay: boolean;
+}
+
+const dayOf = (wall: number) => Math.floor(wall / DAY_MS) * DAY_MS;
+const compact = (wall: number) => new Date(wall).toISOString().replace(/[-:]|\.\d+/g, '');
+
+/** Rules run on the wall clock, which is what keeps a 10:00 event at 10:00 when the clocks change. */
+function follow(rule: string, start: Stamp, { from, to }: Span, zones: Zones): Stamp[] {
+  const parts = rule.split(';').filter((part) => part && !/^(?:X-|COUNT=(?:-|0$))/.test(part));
+  const written = parts.find((part) => part.startsWith('UNTIL='))?.slice('UNTIL='.length);
+  const until = written ? readStamp(written) : undefined;
+  const last = Math.min(to, (until?.wall ?? Infinity) + DAY_MS) + ZONE_MARGIN_MS;
+  if (last < Math.max(from - ZONE_MARGIN_MS, start.wall)) return [];
+
+  const isInTime = (wall: number) => {
+    if (!until) return true;
+    if (until.clock !== UTC) return (until.isDate ? dayOf(wall) : wall) <= until.wall;
+    // Outlook ends an all-day series at its last local midnight, written in UTC.
+    return (start.isDate ? Math.min(wall, zones.home(wall)) : (start.clock ?? zones.floating)(wall)) <= until.wall;
+  };
+  const endless = parts.filter((part) => !part.startsWith('UNTIL=')).join(';');
+  return new RRuleTemporal({
+    rruleString: `DTSTART:${compact(start.wall)}\nRRULE:${endless}`,
+    maxIterations: MOST_STEPS,
+  })
+    .between(new Date(from - ZONE_MARGIN_MS), new Date(last), true)
+    .map(({ epochMilliseconds }) => epochMilliseconds)
+    .filter(isInTime)
+    .map((wall) => ({ ...start, wall }));
+}
+
+/** Whether an EXDATE or a RECURRENCE-ID names an occurrence. Calendars mix dates, local times and UTC freely. */
+function matcher(names: Stamp[], series: Stamp, zones: Zones): (occurrence: Stamp) => boolean {
+  const instant = ({ wall, clock }: Stamp) => (clock ?? series.clock ?? zones.floating)(wall);
+  const namesDay = (name: Stamp) => name.isDate || series.isDate;
+  const nearestDay = ({ wall, clock }: Stamp) => dayOf(clock === UTC ? wall + DAY_MS / 2 : wall);
+  const days = new Set(names.filter(namesDay).map(nearestDay));
+  const times = new Set(names.filter((name) => !namesDay(name)).map(instant));
+  return (occurrence) => days.has(dayOf(occurrence.wall)) || (times.size > 0 && times.has(instant(occurrence)));
+}
+
+/** Of several copies of one thing, the latest revisions. Careless calendars give different events one id. */
+function latest(entries: CalendarEntry[]): CalendarEntry[] {
+  const highest = new Map<number | undefined, number>();
+  for (const { replaces, sequence } of entries)
+    highest.set(replaces?.wall, Math.max(sequence, highest.get(replaces?.wall) ?? sequence));
+  return entries.filter(({ replaces, sequence }) => sequence === highest.get(replaces?.wall));
+}
+
+/** The starts, within the span, of the entries that share an id: a series and its changed occurrences. */
+export function startsOf(entries: CalendarEntry[], span: Span, zones: Zones): Start[] {
+  const current = latest(entries);
+  const masters = current.filter(({ replaces }) => !replaces);
+  const changes = current.flatMap((entry) => (entry.replaces ? { entry, replaces: entry.replaces } : []));
+  if (masters.length > 0 && masters.every(({ isCancelled }) => isCancelled)) return [];
+
+  const instant = ({ wall, isDate, clock }: Stamp) => (isDate ? wall : (clock ?? zones.floating)(wall));
+  const isNear = ({ wall }: Stamp) => wall >= span.from - ZONE_MARGIN_MS && wall < span.to + ZONE_MARGIN_MS;
+  const onward = changes
+    .filter(({ replaces }) => replaces.onward)
+    .toSorted((a, b) => a.replaces.wall - b.replaces.wall);
+  const reach = Math.max(0, ...onward.map(({ entry, replaces }) => Math.abs(entry.start.wall - replaces.wall)));
+  const searched = { from: span.from - reach, to: span.to + reach };
+
+  const regular = masters.flatMap((master) => {
+    const { start, rules, exceptRules, extraDates, exceptDates } = master;
+    const expand = (all: string[]) => all.flatMap((rule) => follow(rule, start, searched, zones));
+    const gone = [...exceptDates, ...expand(exceptRules), ...changes.map(({ replaces }) => replaces)];
+    const isGone = matcher(gone, start, zones);
+    const extras = extraDates.map((date) =>
+      date.isDate
+        ? { ...start, wall: date.wall + start.wall - dayOf(start.wall) }
+        : { ...date, clock: date.clock ?? start.clock },
+    );
+    return [start, ...expand(rules), ...extras]
+      .filter((stamp) => !isGone(stamp))
+      .map((stamp) => {
+        const change = onward.findLast(({ replaces }) => instant(replaces) <= instant(stamp));
+        if (!change) return { entry: master, stamp };
+        const shift = instant(change.entry.start) - instant(change.replaces);
+        return { entry: change.entry, stamp: { ...stamp, wall: stamp.wall + shift } };
+      });
+  });
+  const deletions = masters.map(({ exceptDates, start }) => matcher(exceptDates, start, zones));
+  const changed = changes
+    .filter(({ replaces }) => !deletions.some((isDeleted) => isDeleted(replaces)))
+    .map(({ entry }) => ({ entry, stamp: entry.start }));
+
+  const starts = [...regular, ...changed]
+    .filter(({ entry, stamp }) => !entry.isCancelled && isNear(stamp))
+    .map(({ entry, stamp }) => ({ entry, at: instant(stamp), allDay: stamp.isDate }))
+    .filter(({ at }) => at >= span.from && at < span.to);
+  return [...new Map(starts.map((start) => [`${start.at} ${start.entry.summary}`, start])).values()];
+}

@@ -1,0 +1,70 @@
+import ICAL from 'ical.js';
+import { DateTime, IANAZone, Info } from 'luxon';
+import { findIana } from 'windows-iana';
+import { clip, Refusal } from '#config';
+
+/** Turns a wall-clock time, held as if it were UTC, into an instant. Both are epoch milliseconds. */
+export type Clock = (wall: number) => number;
+
+export const UTC: Clock = (wall) => wall;
+
+function clockIn(zone: string): Clock {
+  return (wall) => {
+    const time = DateTime.fromMillis(wall, { zone: 'utc' }).setZone(zone, { keepLocalTime: true });
+    // A time that comes twice means the first.
+    return Math.min(...time.getPossibleOffsets().map((reading) => reading.toMillis()));
+  };
+}
+
+function clockDefinedBy(definition: string): Clock {
+  const zone = new ICAL.Timezone(ICAL.Component.fromString(definition));
+  return (wall) => wall - zone.utcOffset(ICAL.Time.fromJSDate(new Date(wall), true)) * 1000;
+}
+
+/** The zones that one calendar names. */
+export class Zones {
+  /** For times that name no zone. */
+  readonly floating: Clock;
+  /** Where the calendar's all-day events begin, as far as it tells. */
+  readonly home: Clock;
+  private readonly clocks = new Map<string, Clock | undefined>();
+
+  /** `definitions` are the VTIMEZONE blocks, by id. */
+  constructor(
+    private readonly definitions: Map<string, string>,
+    declared: string | undefined,
+    fallback: string,
+  ) {
+    const own = declared ? this.find(declared) : undefined;
+    const [first] = definitions.keys();
+    this.floating = own ?? clockIn(fallback);
+    this.home = own ?? (first ? this.find(first) : undefined) ?? UTC;
+  }
+
+  named(id: string): Clock {
+    const clock = this.find(id);
+    if (!clock) throw new Refusal(`its time zone, ${clip(id, 60)}, is not defined`);
+    return clock;
+  }
+
+  private find(id: string): Clock | undefined {
+    if (!this.clocks.has(id)) this.clocks.set(id, this.resolve(id));
+    return this.clocks.get(id);
+  }
+
+  /** A standard name beats the calendar's own definition, which often covers only some years. */
+  private resolve(id: string): Clock | undefined {
+    if (id.includes('/') && IANAZone.isValidZone(id)) return clockIn(id);
+    const definition = this.definitions.get(id);
+    if (definition?.includes('TZOFFSETTO')) return clockDefinedBy(definition);
+    const parts = id.split('/');
+    const names = [
+      ...findIana(id, '001'),
+      id.replace(/^GMT/, 'UTC'),
+      parts.slice(-3).join('/'),
+      parts.slice(-2).join('/'),
+    ];
+    const known = names.find((name) => name && Info.normalizeZone(name).isValid);
+    return known ? clockIn(known) : undefined;
+  }
+}

@@ -1,0 +1,2 @@
+export { CalendarSkill } from './calendar.skill.js';
+export { fetchCalendar } from './source.js';

@@ -1,0 +1,1 @@
+export { StockSkill } from './stock.skill.js';

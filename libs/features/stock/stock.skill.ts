@@ -1,0 +1,74 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { type BotConfig, Settings } from '#config';
+import { localDay } from '#models';
+import { fieldsInput, parseFields, Records, showChange } from '#records';
+import { type Caller, chatOf, defineOperation, type Operation, type PromptContext, type Skill } from '#skill';
+import { BUDGET } from './budget.js';
+import { CONTACTS } from './contacts.js';
+import { countdown } from './countdown.js';
+
+const Options = z.strictObject({
+  event: z.string().min(1).default('The event'),
+  date: z.iso.date('must be a date such as 2027-10-02').optional(),
+});
+
+/** A name that ends in its amount, with no semicolon between them: "Tents $8,200". */
+const TRAILING_AMOUNT = /^([^;|\n]{1,500}?) (?<!\d )(\$ ?[\d,.]+ ?[km]?|[\d,.]+[km]?)\s*(?=[;|\n]\s*[a-z ]+[:=]|$)/i;
+
+/** What running a festival takes besides a task board: a budget, contacts and a countdown. */
+@Injectable()
+export class StockSkill implements Skill {
+  readonly name = 'stock';
+  readonly host = 'responder';
+  readonly options = Options;
+  readonly operations: Operation[];
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly records: Records,
+  ) {
+    this.operations = [
+      defineOperation({
+        name: 'stock.countdown',
+        description: 'Count the days to the event',
+        input: z.object({}),
+        access: {},
+        command: { name: 'countdown' },
+        run: (_, caller) => Promise.resolve(this.countdown(chatOf(caller).bot)),
+      }),
+      this.shortcut('pledge', 'pledge', 'Record money that was promised to us'),
+      this.shortcut('commit', 'commitment', 'Record money that we have agreed to spend'),
+      ...records.declare(BUDGET),
+      ...records.declare(CONTACTS),
+    ];
+  }
+
+  context(caller: Caller): Promise<PromptContext> {
+    const { bot, chat } = chatOf(caller);
+    const isTeam = chat.kind === 'group' ? chat.team : caller.roles.has('owner');
+    const privacy = isTeam ? '' : ' Budget figures and contact details are given only in the team group.';
+    return Promise.resolve({ text: this.countdown(bot) + privacy, evidence: true });
+  }
+
+  private countdown(bot: BotConfig): string {
+    const { event, date } = bot.options(this.name, Options);
+    return date ? countdown(event, date, localDay(this.settings.zone)) : `${event} has no date yet.`;
+  }
+
+  private shortcut(word: string, kind: 'pledge' | 'commitment', description: string): Operation {
+    const parse = (args: string) => parseFields(BUDGET, args.replace(TRAILING_AMOUNT, '$1;$2'), ['name', 'amount']);
+    return defineOperation({
+      name: `stock.${word}`,
+      description,
+      input: fieldsInput(BUDGET).omit({ kind: true }),
+      access: { role: 'editor', chat: 'team' },
+      writes: true,
+      command: { name: word, usage: '<name> <amount>', parse },
+      run: async (input, caller) => {
+        const budget = this.records.in(caller, BUDGET);
+        return showChange(budget, 'Added', await budget.add({ ...input, kind })).text;
+      },
+    });
+  }
+}
