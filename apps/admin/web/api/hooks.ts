@@ -1,0 +1,57 @@
+import { keepPreviousData, QueryClient, useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query';
+import { toast } from '../ui/toast';
+import { call, type Input, type Item, type ListRoute, type Output, type Paged, type ReadRoute, type Route } from './client';
+
+const POLL_MS = 4000;
+
+// The next poll is the retry. "always": a fleet on this machine answers while the browser is offline.
+export const queries = new QueryClient({
+  defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
+});
+
+interface Reading {
+  everyMs?: number | false;
+  enabled?: boolean;
+}
+
+/** Reads a route, and again every few seconds while the tab is in view. */
+export function useApi<R extends ReadRoute>(route: R, input: Input<R>, { everyMs = POLL_MS, enabled }: Reading = {}) {
+  return useQuery({ queryKey: [route, input], queryFn: () => call(route, input), refetchInterval: everyMs, enabled });
+}
+
+/** Reads a list page by page. When the filters change, the old items stay until the new ones arrive. */
+export function useList<R extends ListRoute>(route: R, input: Input<R>, { everyMs = POLL_MS }: Reading = {}) {
+  return useInfiniteQuery({
+    queryKey: [route, input, 'pages'],
+    queryFn: async ({ pageParam }) => (await call(route, { ...input, cursor: pageParam })) as Paged<Item<R>>,
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: ({ next }) => next,
+    select: ({ pages }) => pages.flatMap(({ items }) => items),
+    placeholderData: keepPreviousData,
+    refetchInterval: everyMs,
+  });
+}
+
+interface Acting<R extends Route> {
+  /** Shown as a toast when it has worked. */
+  done?: string | ((output: Output<R>) => string);
+  onDone?: (output: Output<R>) => void;
+}
+
+/** A write. Its refusal is shown as a toast, and everything on screen is read again afterwards. */
+export function useAction<R extends Route>(route: R, { done, onDone }: Acting<R> = {}) {
+  const { mutate, isPending, data } = useMutation({
+    mutationFn: (input: Input<R>) => call(route, input),
+    onSuccess: async (output) => {
+      // First, so that a form which `onDone` resets never shows the old value.
+      await queries.invalidateQueries();
+      if (done) toast(typeof done === 'string' ? done : done(output));
+      onDone?.(output);
+    },
+    onError: ({ message }) => {
+      toast(message, 'bad');
+      void queries.invalidateQueries();
+    },
+  });
+  return { run: mutate, busy: isPending, result: data };
+}

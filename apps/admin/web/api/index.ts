@@ -1,0 +1,3 @@
+export { call } from './client';
+export type { Input, Item, Output } from './client';
+export { useAction, useApi, useList } from './hooks';

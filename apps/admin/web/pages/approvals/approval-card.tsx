@@ -1,0 +1,88 @@
+import { Check, Pencil, RotateCw, X } from 'lucide-react';
+import { useState } from 'react';
+import { type Item, useAction } from '../../api';
+import { Badge, Button, Card, confirm, Muted, Notice, Text, TextDialog, Time, type Tone, words } from '../../ui';
+
+type Approval = Item<'GET approvals'>;
+
+const TONES: Record<Approval['status'], Tone> = {
+  pending: 'warn',
+  approved: 'info',
+  done: 'good',
+  failed: 'bad',
+  rejected: 'plain',
+  expired: 'plain',
+};
+
+export function ApprovalCard({ approval }: { approval: Approval }) {
+  const { id, revision, status, title, body, expiresAt } = approval;
+  // As it stood when the dialog opened: a poll must not change what is being decided.
+  const [dialog, setDialog] = useState<{ kind: 'edit' | 'reject'; revision: number }>();
+  const close = () => setDialog(undefined);
+  const approve = useAction('POST approvals/:id/approve', { done: 'Approved.' });
+  const retry = useAction('POST approvals/:id/retry', { done: 'Trying again.' });
+  const reject = useAction('POST approvals/:id/reject', { done: 'Rejected.', onDone: close });
+  const edit = useAction('POST approvals/:id/edit', { done: 'Edited. It still waits for you.', onDone: close });
+  // The list moves as cards arrive, so a tap alone could land on one that was never read.
+  const askToApprove = () => confirm({ title, text: body, action: 'Yes, approve' }, () => approve.run({ id, revision }));
+
+  const actions = (status === 'pending' || status === 'failed') && (
+    <>
+      {status === 'pending' ? (
+        <Button kind="primary" icon={Check} busy={approve.busy} onClick={askToApprove}>
+          Approve
+        </Button>
+      ) : (
+        <Button kind="primary" icon={RotateCw} busy={retry.busy} onClick={() => retry.run({ id, revision })}>
+          Retry
+        </Button>
+      )}
+      {approval.editableText !== null && (
+        <Button icon={Pencil} onClick={() => setDialog({ kind: 'edit', revision })}>
+          Edit
+        </Button>
+      )}
+      <Button kind="danger" icon={X} onClick={() => setDialog({ kind: 'reject', revision })}>
+        Reject
+      </Button>
+    </>
+  );
+
+  return (
+    <Card title={title} aside={<Badge tone={TONES[status]}>{words(status)}</Badge>} actions={actions}>
+      <Text quoted>{body}</Text>
+      {status !== 'pending' && <Notice tone={TONES[status]}>{approval.summary}</Notice>}
+      <Muted>
+        {words(approval.kind)} · {approval.bot} · <Time at={approval.createdAt} />
+        {revision > 1 && ' · edited'}
+        {status === 'pending' && expiresAt && (
+          <>
+            {' · expires '}
+            <Time at={expiresAt} />
+          </>
+        )}
+      </Muted>
+      {dialog?.kind === 'edit' && (
+        <TextDialog
+          title="Edit the draft"
+          label="Text"
+          initial={approval.editableText ?? ''}
+          action="Save"
+          busy={edit.busy}
+          onSubmit={(text) => edit.run({ id, revision: dialog.revision, text })}
+          onClose={close}
+        />
+      )}
+      {dialog?.kind === 'reject' && (
+        <TextDialog
+          title={title}
+          label="Reason (optional)"
+          action="Yes, reject"
+          busy={reject.busy}
+          onSubmit={(reason) => reject.run({ id, revision: dialog.revision, reason: reason.trim() || undefined })}
+          onClose={close}
+        />
+      )}
+    </Card>
+  );
+}

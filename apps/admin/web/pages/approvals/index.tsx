@@ -1,0 +1,69 @@
+import { CheckCheck, ScrollText } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useApi } from '../../api';
+import { Card, Empty, List, Muted, Page, Tabs, Text, Time, useParam, words } from '../../ui';
+import { ApprovalCard } from './approval-card';
+
+const VIEWS = { waiting: 'Waiting', all: 'All', audit: 'Audit log' };
+
+export default function ApprovalsPage() {
+  const [view, setView] = useParam<keyof typeof VIEWS>('view', 'waiting');
+  return (
+    <Page title="Approvals" intro="Nothing here happens until you say so.">
+      <Tabs label="Show" options={VIEWS} value={view} onChange={setView} />
+      {view === 'waiting' && <Waiting />}
+      {view === 'all' && <Approvals empty={NOTHING_YET} />}
+      {view === 'audit' && <AuditLog />}
+    </Page>
+  );
+}
+
+const NOTHING_YET = (
+  <Empty icon={ScrollText} title="No decisions yet">
+    Switch on “Approve every post” on a bot's tile to read its posts before they go out.
+  </Empty>
+);
+
+function Approvals({ status, empty }: { status?: 'pending' | 'failed'; empty?: ReactNode }) {
+  return (
+    <List route="GET approvals" input={{ status }} keyOf={({ id }) => id} empty={empty}>
+      {(approval) => <ApprovalCard approval={approval} />}
+    </List>
+  );
+}
+
+/** A failed action needs the owner as much as an open question does. */
+function Waiting() {
+  const hasFailures = useApi('GET approvals', { status: 'failed', limit: 1 }).data?.items.length === 1;
+  const allClear = (
+    <Empty icon={CheckCheck} title="Nothing is waiting for you">
+      Drafts, merges and contributions arrive here and as cards on Telegram. Decide in either place.
+    </Empty>
+  );
+  return (
+    <>
+      {hasFailures && <Approvals status="failed" />}
+      <Approvals status="pending" empty={!hasFailures && allClear} />
+    </>
+  );
+}
+
+function AuditLog() {
+  return (
+    <List route="GET audit" input={{}} keyOf={({ id }) => id} empty={NOTHING_YET}>
+      {({ event, title, actorName, via, note, at }) => (
+        <Card
+          title={`${words(event)} · ${actorName}`}
+          aside={
+            <Muted>
+              via {via} · <Time at={at} />
+            </Muted>
+          }
+        >
+          <Text>{title}</Text>
+          {note && <Text quoted>{note}</Text>}
+        </Card>
+      )}
+    </List>
+  );
+}

@@ -1,0 +1,23 @@
+import * as icons from 'lucide-react';
+import { type ComponentType, lazy } from 'react';
+import type { Output } from '../api';
+
+export interface PageEntry {
+  /** The page also gets every path below this one. */
+  path: string;
+  title: string;
+  icon: icons.LucideIcon;
+  View: ComponentType;
+  /** What waits for the owner there, shown beside the title. */
+  count?: keyof Output<'GET summary'>['waiting'];
+}
+
+/** In the order of the navigation. A page is a folder whose index exports its view by default. */
+export const PAGES: PageEntry[] = [
+  { path: '/', title: 'Bots', icon: icons.Bot, View: lazy(() => import('./bots')) },
+  { path: '/approvals', title: 'Approvals', icon: icons.Stamp, View: lazy(() => import('./approvals')), count: 'approvals' },
+  { path: '/turns', title: 'Activity', icon: icons.Activity, View: lazy(() => import('./turns')), count: 'failedWork' },
+  { path: '/playground', title: 'Playground', icon: icons.MessageCircle, View: lazy(() => import('./playground')) },
+  { path: '/personas', title: 'Personas', icon: icons.Drama, View: lazy(() => import('./personas')) },
+  { path: '/spend', title: 'Spend', icon: icons.ChartColumn, View: lazy(() => import('./spend')) },
+];

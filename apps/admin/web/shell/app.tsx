@@ -1,0 +1,76 @@
+import './shell.css';
+import { KeyRound, MapPinOff } from 'lucide-react';
+import { Suspense, useEffect, useRef } from 'react';
+import { Link, Route, Switch, useLocation } from 'wouter';
+import { useApi } from '../api';
+import { signIn, useSession } from '../api/session';
+import { PAGES } from '../pages';
+import { Empty, Notice, Page } from '../ui';
+import { CrashBarrier } from './crash-barrier';
+import { Navigation } from './navigation';
+
+void signIn();
+// A link that is opened in a tab which already shows the portal loads nothing.
+addEventListener('hashchange', () => void signIn());
+
+addEventListener('keydown', (event) => {
+  const search = document.querySelector<HTMLElement>('[type=search]');
+  if (event.key !== '/' || !search || (event.target as Element).matches('input, textarea, select')) return;
+  event.preventDefault();
+  search.focus();
+});
+
+export function App() {
+  const session = useSession();
+  if (session.state === 'opening') return <p className="loading">Loading…</p>;
+  return session.state === 'open' ? <Portal /> : <SignedOut reason={session.reason} />;
+}
+
+function Portal() {
+  const summary = useApi('GET summary', {}).data;
+  const [location] = useLocation();
+  const main = useRef<HTMLElement>(null);
+  useEffect(() => void scrollTo(0, 0), [location]);
+
+  return (
+    <div className="shell">
+      <button className="unseen button" onClick={() => main.current?.focus()}>
+        Skip to the page
+      </button>
+      <Navigation waiting={summary?.waiting} />
+      <main ref={main} tabIndex={-1}>
+        {summary?.notice && <Notice tone="warn">{summary.notice}</Notice>}
+        <CrashBarrier key={location}>
+          <Suspense>
+            <Switch>
+              {PAGES.map(({ path, View }) => (
+                <Route key={path} path={path === '/' ? path : `${path}/*?`}>
+                  <View />
+                </Route>
+              ))}
+              <Page title="Not found">
+                <Empty icon={MapPinOff} title="There is no such page">
+                  <Link href="/">Go to your bots</Link>
+                </Empty>
+              </Page>
+            </Switch>
+          </Suspense>
+        </CrashBarrier>
+      </main>
+    </div>
+  );
+}
+
+function SignedOut({ reason }: { reason?: string }) {
+  return (
+    <main className="signed-out">
+      <Page title="Sign in">
+        {reason && <Notice tone="warn">{reason}</Notice>}
+        <Empty icon={KeyRound} title="Open a sign-in link">
+          Send <code>/portal</code> to one of your bots in a private chat, or use the link that <code>fleet up</code>{' '}
+          printed.
+        </Empty>
+      </Page>
+    </main>
+  );
+}

@@ -1,0 +1,21 @@
+import { TriangleAlert } from 'lucide-react';
+import { Component, type ReactNode } from 'react';
+import { Empty } from '../ui';
+
+/** Keeps the navigation when a page fails, as one does whose script an upgrade has replaced. */
+export class CrashBarrier extends Component<{ children: ReactNode }, { crashed: boolean }> {
+  override state = { crashed: false };
+
+  static getDerivedStateFromError() {
+    return { crashed: true };
+  }
+
+  override render() {
+    if (!this.state.crashed) return this.props.children;
+    return (
+      <Empty icon={TriangleAlert} title="This page could not be shown">
+        <a href={location.href}>Load it again</a>
+      </Empty>
+    );
+  }
+}

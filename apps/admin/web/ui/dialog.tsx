@@ -1,0 +1,92 @@
+import './dialog.css';
+import { X } from 'lucide-react';
+import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
+import { createRoot } from 'react-dom/client';
+import { Button } from './button';
+import { Form, TextArea } from './fields';
+import { Row, Text } from './layout';
+
+/** Open for as long as it is rendered: a sheet on a phone, a box on a desktop. Escape closes it. */
+export function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    element?.querySelector<HTMLElement>('input, textarea, select')?.focus();
+    // Closing it before it leaves the page returns the focus to where it was.
+    return () => element?.close();
+  }, []);
+
+  return (
+    <dialog ref={dialog} className="dialog" aria-labelledby={titleId} onCancel={onClose}>
+      <div className="stack">
+        <header>
+          <h2 id={titleId}>{title}</h2>
+          <Button kind="quiet" icon={X} aria-label="Close" onClick={onClose} />
+        </header>
+        {children}
+      </div>
+    </dialog>
+  );
+}
+
+interface TextDialogProps {
+  title: string;
+  label: string;
+  initial?: string;
+  action: string;
+  busy: boolean;
+  onSubmit: (text: string) => void;
+  onClose: () => void;
+}
+
+/** Asks for one text. The caller closes it on success, so a refusal loses nothing that was typed. */
+export function TextDialog({ title, label, initial = '', action, busy, onSubmit, onClose }: TextDialogProps) {
+  const [text, setText] = useState(initial);
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form onSubmit={() => onSubmit(text)}>
+        <TextArea label={label} rows={initial ? 8 : 3} value={text} onChange={setText} />
+        <Button type="submit" kind="primary" busy={busy}>
+          {action}
+        </Button>
+      </Form>
+    </Dialog>
+  );
+}
+
+interface Question {
+  title: string;
+  text?: string;
+  /** The verb on the button. */
+  action: string;
+  danger?: boolean;
+}
+
+/** Runs `proceed` once the owner has agreed. */
+export function confirm({ title, text, action, danger }: Question, proceed: () => void): void {
+  const host = document.body.appendChild(document.createElement('div'));
+  const root = createRoot(host);
+  const close = () => {
+    root.unmount();
+    host.remove();
+  };
+  const agree = () => {
+    close();
+    proceed();
+  };
+  root.render(
+    <Dialog title={title} onClose={close}>
+      {text && <Text>{text}</Text>}
+      <Row>
+        <Button kind={danger ? 'danger' : 'primary'} onClick={agree}>
+          {action}
+        </Button>
+        <Button kind="quiet" onClick={close}>
+          Cancel
+        </Button>
+      </Row>
+    </Dialog>,
+  );
+}

@@ -1,0 +1,1 @@
+export { OverviewSkill } from './overview.skill.js';

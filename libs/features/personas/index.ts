@@ -1,0 +1,1 @@
+export { PersonasSkill } from './personas.skill.js';

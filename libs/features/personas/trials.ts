@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { forbiddenPhraseIn } from '#bots';
+import { type BotConfig, Settings } from '#config';
+import { asData, type Call, MalformedVerdict, Models, personaPrompt, TONE, tonePrompt } from '#models';
+import { findSecret, redactSecrets } from '#secrets';
+
+export const Attempt = z.object({
+  reply: z.string(),
+  score: z.number().nullable().describe('From 0 to 10. Null if the tone check gave none'),
+  passes: z.boolean(),
+  reason: z.string().optional(),
+});
+
+type Prompt = Pick<Call, 'tier' | 'system' | 'messages'>;
+
+/** Puts a message to a persona that need not be live, and scores the reply. Nothing is posted. */
+@Injectable()
+export class Trials {
+  constructor(
+    private readonly settings: Settings,
+    private readonly models: Models,
+  ) {}
+
+  async attempt(bot: BotConfig, persona: string, sample: string): Promise<z.infer<typeof Attempt>> {
+    const { text } = await this.models.complete(
+      callFor(bot, {
+        tier: bot.triggers.tiers.reply,
+        system: personaPrompt(persona, this.settings.zone),
+        messages: [{ role: 'user', content: asData('message from a member', sample) }],
+      }),
+    );
+    const reply = redactSecrets(text);
+    if (!reply) return { reply, score: null, passes: false, reason: 'The model wrote nothing.' };
+
+    const tone = await this.score(bot, persona, sample, reply);
+    const phrase = forbiddenPhraseIn(reply, persona);
+    const fault = (findSecret(text) && 'It holds a secret.') ?? (phrase && `It uses the forbidden phrase "${phrase}".`);
+    const passes = !fault && tone !== undefined && tone.score >= bot.triggers.thresholds.tone;
+    return { reply, score: tone?.score ?? null, passes, reason: fault ?? tone?.reason };
+  }
+
+  private async score(bot: BotConfig, persona: string, sample: string, reply: string) {
+    try {
+      const call = callFor(bot, { tier: 'fast', ...tonePrompt(persona, sample, reply) });
+      return (await this.models.judge(TONE, call)).verdict;
+    } catch (error) {
+      if (error instanceof MalformedVerdict) return undefined;
+      throw error;
+    }
+  }
+}
+
+/** Keyed by the prompt, so the side of a comparison that has not changed is paid for once. */
+function callFor(bot: BotConfig, prompt: Prompt): Call {
+  const digest = createHash('sha256').update(JSON.stringify([bot.name, bot.models, prompt])).digest('base64url');
+  // An open breaker is just when a persona needs mending.
+  return { ...prompt, bot, purpose: 'persona trial', key: `trial/${digest}`, pool: 'work', evenIfResting: true };
+}

@@ -1,0 +1,1 @@
+export { PlaygroundSkill } from './playground.skill.js';

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import type { Post, Turn, Tx } from '#db';
+import { buttonData, Content, renderContent, type RichText } from '#posts';
+import { pageOf } from '#skill';
+import { TURN_OUTCOMES } from '#turns';
+import { addressOf, type Seat } from './rooms.js';
+
+const Span = z.object({
+  text: z.string(),
+  styles: z.array(z.string()).describe("Telegram's entity types"),
+  url: z.string().optional(),
+});
+
+const Outcome = z.enum(TURN_OUTCOMES);
+const common = { id: z.uuid(), name: z.string(), at: z.date() };
+
+export const Line = z.discriminatedUnion('kind', [
+  z.object({ ...common, kind: z.literal('message'), text: z.string(), outcome: Outcome }),
+  z.object({ ...common, kind: z.literal('tap'), toast: z.string().optional() }),
+  z.object({
+    ...common,
+    kind: z.literal('post'),
+    spans: z.array(Span),
+    buttons: z.array(z.array(z.object({ label: z.string(), data: z.string() }))),
+    attachment: z.object({ kind: z.enum(['photo', 'document']), name: z.string() }).optional(),
+  }),
+]);
+type Line = z.infer<typeof Line>;
+
+const Trace = z.array(z.object({ verdict: z.string(), reason: z.string().optional() }));
+
+/** Cuts a text wherever a style begins or ends, so that a page needs no markup to show it. */
+function spansOf({ text, entities }: RichText): z.infer<typeof Span>[] {
+  const edges = entities.flatMap(({ offset, length }) => [offset, offset + length]);
+  const starts = [...new Set([0, ...edges])].filter((edge) => edge < text.length).toSorted((a, b) => a - b);
+  return starts.map((start, index) => {
+    const covering = entities.filter(({ offset, length }) => offset <= start && start < offset + length);
+    return {
+      text: text.slice(start, starts[index + 1]),
+      styles: covering.map(({ type }) => type),
+      url: covering.find((entity) => entity.type === 'text_link')?.url,
+    };
+  });
+}
+
+function lineOfPost({ id, bot, createdAt, content: stored }: Post): Line {
+  const content = Content.parse(stored);
+  const buttons = (content.buttons ?? []).map((row) =>
+    row.map((button) => ({ label: button.label, data: buttonData(id, button) })),
+  );
+  const spans = spansOf(renderContent(content));
+  return { kind: 'post', id, name: bot, at: createdAt, spans, buttons, attachment: content.attachment };
+}
+
+function lineOfTurn({ id, userName, createdAt, text, outcome, trace }: Turn): Line {
+  const line = { id, name: userName, at: createdAt };
+  if (text) return { ...line, kind: 'message', text, outcome: Outcome.parse(outcome) };
+  return { ...line, kind: 'tap', toast: Trace.parse(trace).find(({ verdict }) => verdict === 'toast')?.reason };
+}
+
+/** A room, newest first. All bots share a group; a private chat is with one. A post shows only once it was sent. */
+export async function transcriptOf(db: Tx, seat: Seat, { cursor, limit }: { cursor?: string; limit: number }) {
+  const room = await db.chat.findUnique({ where: { address: addressOf(seat) } });
+  const where = { chatId: room?.id ?? 0, bot: seat.room === 'dm' ? seat.bot : undefined, id: { lt: cursor } };
+  const newest = { orderBy: { id: 'desc' }, take: limit + 1 } as const;
+  // Turns first: one that reads as answered then always has its post.
+  const turns = await db.turn.findMany({ where, ...newest });
+  const posts = await db.post.findMany({ where: { ...where, status: 'sent' }, ...newest });
+  const lines = [...turns.map(lineOfTurn), ...posts.map(lineOfPost)].toSorted((a, b) => (a.id < b.id ? 1 : -1));
+  return pageOf(lines, limit, ({ id }) => id);
+}
