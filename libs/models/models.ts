@@ -33,6 +33,8 @@ export interface Call extends Spender {
   maxTokens?: number;
   effort?: 'low' | 'medium' | 'high';
   timeoutMs?: number;
+  /** The owner asked for it, and it posts nothing, so a pause or an open breaker does not stop it. */
+  evenIfResting?: boolean;
   /** The most that server tools may add to the prompt and the bill, which the hold must cover. */
   serverUse?: { inputTokens: number; searches: number };
 }
@@ -121,7 +123,7 @@ export class Models {
     const client = this.requireClient();
     const model = call.bot.models[call.tier];
     const price = this.prices.of(model);
-    if ((await this.bots.status(call.bot.name)) !== 'active') throw new BotResting();
+    if (!call.evenIfResting && (await this.bots.status(call.bot.name)) !== 'active') throw new BotResting();
 
     const request = buildRequest(call, model, price, format);
     const timeout = call.timeoutMs ?? TIER_DEFAULTS[call.tier].timeoutMs;
