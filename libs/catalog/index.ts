@@ -5,6 +5,9 @@ import { CalendarSkill } from '#features/calendar';
 import { DecisionsSkill } from '#features/decisions';
 import { DeliveriesSkill } from '#features/deliveries';
 import { ScheduleSkill } from '#features/schedule';
+import { OverviewSkill } from '#features/overview';
+import { PersonasSkill } from '#features/personas';
+import { PlaygroundSkill } from '#features/playground';
 import { SignInSkill } from '#features/sign-in';
 import { SpendSkill } from '#features/spend';
 import { TracesSkill } from '#features/traces';
@@ -24,6 +27,9 @@ export const CATALOG: Type<Skill>[] = [
   SprintsSkill,
   StockSkill,
   CalendarSkill,
+  OverviewSkill,
+  PersonasSkill,
+  PlaygroundSkill,
   SignInSkill,
   SpendSkill,
   TracesSkill,

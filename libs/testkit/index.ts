@@ -1,5 +1,6 @@
 export { FakeAnthropic, text, toolUse } from './anthropic/fake-anthropic.js';
 export type { ModelRequest, Scripted } from './anthropic/fake-anthropic.js';
+export { openPortal, SCREENS } from './browser.js';
 export { FakeServer } from './fake-server.js';
 export type { Exchange } from './fake-server.js';
 export { FakeSite } from './fake-site.js';

@@ -54,7 +54,9 @@ export class Trials {
 
 /** Keyed by the prompt, so the side of a comparison that has not changed is paid for once. */
 function callFor(bot: BotConfig, prompt: Prompt): Call {
-  const digest = createHash('sha256').update(JSON.stringify([bot.name, bot.models, prompt])).digest('base64url');
+  const digest = createHash('sha256')
+    .update(JSON.stringify([bot.name, bot.models, prompt]))
+    .digest('base64url');
   // An open breaker is just when a persona needs mending.
   return { ...prompt, bot, purpose: 'persona trial', key: `trial/${digest}`, pool: 'work', evenIfResting: true };
 }

@@ -64,7 +64,10 @@ export class Versions {
     // Saving takes the lock, so only the number that it gives can show a race. The refusal rolls it back.
     const saved = await this.personas.save(tx, bot, text, 'portal');
     if (basedOn !== undefined && saved.version !== basedOn + 1)
-      throw new Refusal(`Version ${saved.version - 1} was saved while you were editing. Compare it with yours first.`, 'conflict');
+      throw new Refusal(
+        `Version ${saved.version - 1} was saved while you were editing. Compare it with yours first.`,
+        'conflict',
+      );
     return saved;
   }
 }

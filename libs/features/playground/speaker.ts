@@ -40,14 +40,22 @@ export class Speaker {
   private async submit(seat: Seat, name: string, update: Omit<Update, 'update_id'>): Promise<void> {
     const bot = this.bots.get(name);
     if (seat.room === 'team') {
-      const sighting = { channel: 'playground', externalId: String(chatOf(seat).id), kind: 'group', title: '' } as const;
+      const sighting = {
+        channel: 'playground',
+        externalId: String(chatOf(seat).id),
+        kind: 'group',
+        title: '',
+      } as const;
       await this.db.chat.update({ where: { id: await this.chats.idOf(sighting) }, data: { team: true } });
     }
     await this.intake.accept(bot, accountOf(name), [{ ...update, update_id: newUpdateId() }]);
   }
 
   /** A post or a person's message in this room, as Telegram would quote it. `bot` is a post's author. */
-  private async find(seat: Seat, id: string): Promise<{ bot?: string; message: Message & { reply_to_message: undefined } }> {
+  private async find(
+    seat: Seat,
+    id: string,
+  ): Promise<{ bot?: string; message: Message & { reply_to_message: undefined } }> {
     const room = await this.db.chat.findUnique({ where: { address: addressOf(seat) } });
     const where = { id, chatId: room?.id ?? 0 };
     const quoted = { chat: chatOf(seat), reply_to_message: undefined };

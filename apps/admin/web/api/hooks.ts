@@ -1,6 +1,15 @@
 import { keepPreviousData, QueryClient, useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query';
 import { toast } from '../ui/toast';
-import { call, type Input, type Item, type ListRoute, type Output, type Paged, type ReadRoute, type Route } from './client';
+import {
+  call,
+  type Input,
+  type Item,
+  type ListRoute,
+  type Output,
+  type Paged,
+  type ReadRoute,
+  type Route,
+} from './client';
 
 const POLL_MS = 4000;
 

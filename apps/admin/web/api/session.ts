@@ -2,9 +2,7 @@ import { useSyncExternalStore } from 'react';
 import { type ApiError, send } from './http';
 
 type Session =
-  | { state: 'opening' }
-  | { state: 'open'; csrf: string; timeZone: string }
-  | { state: 'closed'; reason?: string };
+  { state: 'opening' } | { state: 'open'; csrf: string; timeZone: string } | { state: 'closed'; reason?: string };
 
 let session: Session = { state: 'opening' };
 const changes = new EventTarget();

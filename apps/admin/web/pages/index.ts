@@ -15,7 +15,13 @@ export interface PageEntry {
 /** In the order of the navigation. A page is a folder whose index exports its view by default. */
 export const PAGES: PageEntry[] = [
   { path: '/', title: 'Bots', icon: icons.Bot, View: lazy(() => import('./bots')) },
-  { path: '/approvals', title: 'Approvals', icon: icons.Stamp, View: lazy(() => import('./approvals')), count: 'approvals' },
+  {
+    path: '/approvals',
+    title: 'Approvals',
+    icon: icons.Stamp,
+    View: lazy(() => import('./approvals')),
+    count: 'approvals',
+  },
   { path: '/turns', title: 'Activity', icon: icons.Activity, View: lazy(() => import('./turns')), count: 'failedWork' },
   { path: '/playground', title: 'Playground', icon: icons.MessageCircle, View: lazy(() => import('./playground')) },
   { path: '/personas', title: 'Personas', icon: icons.Drama, View: lazy(() => import('./personas')) },

@@ -30,7 +30,9 @@ function Portal() {
   const summary = useApi('GET summary', {}).data;
   const [location] = useLocation();
   const main = useRef<HTMLElement>(null);
-  useEffect(() => void scrollTo(0, 0), [location]);
+  useEffect(() => {
+    scrollTo(0, 0);
+  }, [location]);
 
   return (
     <div className="shell">

@@ -75,7 +75,11 @@ function Preferences() {
   return (
     <div className="preferences row row-spread">
       <Tabs label="Theme" options={THEMES} value={theme} onChange={choose} />
-      <Button kind="quiet" icon={LogOut} onClick={() => void signOut().catch(({ message }: Error) => toast(message, 'bad'))}>
+      <Button
+        kind="quiet"
+        icon={LogOut}
+        onClick={() => void signOut().catch(({ message }: Error) => toast(message, 'bad'))}
+      >
         Sign out
       </Button>
     </div>

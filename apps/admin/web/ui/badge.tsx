@@ -23,7 +23,17 @@ export function Notice({ tone = 'info', children }: Toned) {
 const WARN_AT = 0.8;
 
 /** How much of a limit is used. `children` say it in words. */
-export function Meter({ label, value, max, children }: { label: string; value: number; max: number; children: ReactNode }) {
+export function Meter({
+  label,
+  value,
+  max,
+  children,
+}: {
+  label: string;
+  value: number;
+  max: number;
+  children: ReactNode;
+}) {
   const tone = value >= max ? 'bad' : value >= max * WARN_AT ? 'warn' : 'good';
   return (
     <div className={`meter tone-${tone}`}>

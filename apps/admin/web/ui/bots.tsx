@@ -24,7 +24,11 @@ export function Avatar({ name }: { name: string }) {
   const initials = name.split(/[-_]/, 2).map((word) => word.charAt(0));
   return (
     <span className="avatar">
-      <span aria-hidden data-initials={initials.join('')} style={{ background: colourAt(useBotNames().indexOf(name)) }} />
+      <span
+        aria-hidden
+        data-initials={initials.join('')}
+        style={{ background: colourAt(useBotNames().indexOf(name)) }}
+      />
       {name}
     </span>
   );

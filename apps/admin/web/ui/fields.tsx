@@ -12,7 +12,7 @@ type FieldProps<Tag extends 'input' | 'textarea' | 'select', Value = string> = L
   Omit<ComponentProps<Tag>, 'value' | 'onChange'> & { value: Value; onChange: (value: Value) => void };
 
 /** Labels by value. */
-type Options<Value extends string> = Readonly<Record<Value, string>>;
+type Options<Value extends string> = Partial<Record<Value, string>>;
 
 const entriesOf = <Value extends string>(options: Options<Value>) => Object.entries(options) as [Value, string][];
 
@@ -71,7 +71,13 @@ export function Select<Value extends string>({
 export function Switch({ label, value, onChange, ...rest }: Omit<FieldProps<'input', boolean>, 'hint' | 'bare'>) {
   return (
     <label className="switch">
-      <input type="checkbox" role="switch" checked={value} onChange={({ target }) => onChange(target.checked)} {...rest} />
+      <input
+        type="checkbox"
+        role="switch"
+        checked={value}
+        onChange={({ target }) => onChange(target.checked)}
+        {...rest}
+      />
       {label}
     </label>
   );

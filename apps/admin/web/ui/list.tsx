@@ -63,7 +63,9 @@ export function List<R extends ListRoute>({ route, input, search, filters, empty
     <Stack>
       {(search ?? filters) && (
         <div className="filters" role="search">
-          {search && <TextField bare type="search" label={search} placeholder={search} value={typed} onChange={setTyped} />}
+          {search && (
+            <TextField bare type="search" label={search} placeholder={search} value={typed} onChange={setTyped} />
+          )}
           {filters}
         </div>
       )}

@@ -24,7 +24,8 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
   const reject = useAction('POST approvals/:id/reject', { done: 'Rejected.', onDone: close });
   const edit = useAction('POST approvals/:id/edit', { done: 'Edited. It still waits for you.', onDone: close });
   // The list moves as cards arrive, so a tap alone could land on one that was never read.
-  const askToApprove = () => confirm({ title, text: body, action: 'Yes, approve' }, () => approve.run({ id, revision }));
+  const askToApprove = () =>
+    confirm({ title, text: body, action: 'Yes, approve' }, () => approve.run({ id, revision }));
 
   const actions = (status === 'pending' || status === 'failed') && (
     <>

@@ -12,8 +12,18 @@ export function Diff({ from, to }: { from: string; to: string }) {
   return (
     <div className="diff" aria-label="Changes">
       {changes.map(({ added, removed, value }, index) => {
-        if (added) return <ins key={index} className="tone-good">{value}</ins>;
-        if (removed) return <del key={index} className="tone-bad">{value}</del>;
+        if (added)
+          return (
+            <ins key={index} className="tone-good">
+              {value}
+            </ins>
+          );
+        if (removed)
+          return (
+            <del key={index} className="tone-bad">
+              {value}
+            </del>
+          );
         return index < changes.length - 1 && <span key={index}>{value.trimEnd().split('\n').at(-1)}</span>;
       })}
     </div>

@@ -10,8 +10,13 @@ export function History({ bot, live }: { bot: string; live: Version }) {
     done: ({ version }) => `Rolled back, as version ${version}.`,
   });
   const rollBack = (version: number) =>
-    confirm({ title: `Roll back to version ${version}?`, text: 'Every later version stays in the history.', action: 'Yes, roll back' }, () =>
-      restore.run({ bot, version }),
+    confirm(
+      {
+        title: `Roll back to version ${version}?`,
+        text: 'Every later version stays in the history.',
+        action: 'Yes, roll back',
+      },
+      () => restore.run({ bot, version }),
     );
 
   return (

@@ -2,7 +2,22 @@ import './personas.css';
 import { Save } from 'lucide-react';
 import { useState } from 'react';
 import { useAction, useApi } from '../../api';
-import { Badge, BotSelect, Button, Card, confirm, Form, Loaded, Notice, Page, Row, Tabs, TextArea, useBotParam, useParam } from '../../ui';
+import {
+  Badge,
+  BotSelect,
+  Button,
+  Card,
+  confirm,
+  Form,
+  Loaded,
+  Notice,
+  Page,
+  Row,
+  Tabs,
+  TextArea,
+  useBotParam,
+  useParam,
+} from '../../ui';
 import { Diff } from './diff';
 import { History, type Version } from './history';
 import { Trial } from './trial';
@@ -23,7 +38,11 @@ export default function PersonasPage() {
       <Loaded query={newest}>
         {({ items: [live, previous] }) =>
           live &&
-          (view === 'edit' ? <Editor key={bot} {...{ bot, live, previous }} /> : <History key={bot} {...{ bot, live }} />)
+          (view === 'edit' ? (
+            <Editor key={bot} {...{ bot, live, previous }} />
+          ) : (
+            <History key={bot} {...{ bot, live }} />
+          ))
         }
       </Loaded>
     </Page>
@@ -57,7 +76,10 @@ function Editor({ bot, live, previous }: { bot: string; live: Version; previous?
 
   return (
     <>
-      <Card title={`Version ${live.version}`} aside={draft ? <Badge tone="warn">Unsaved changes</Badge> : <Badge tone="good">Live</Badge>}>
+      <Card
+        title={`Version ${live.version}`}
+        aside={draft ? <Badge tone="warn">Unsaved changes</Badge> : <Badge tone="good">Live</Badge>}
+      >
         {basedOn !== live.version && (
           <Notice tone="warn">
             Version {live.version} was saved after you began. Check the changes below, then{' '}

@@ -40,7 +40,12 @@ export function Trial(props: Props) {
           <section key={id} className="sample">
             <header>
               <Text>{message}</Text>
-              <Button kind="quiet" icon={X} aria-label={`Remove “${message}”`} onClick={() => remove.run({ bot, id })} />
+              <Button
+                kind="quiet"
+                icon={X}
+                aria-label={`Remove “${message}”`}
+                onClick={() => remove.run({ bot, id })}
+              />
             </header>
             {result && <Side label={`Version ${tried.against}`} attempt={result.old} />}
             {result && <Side label={tried.label} attempt={result.new} />}
@@ -48,7 +53,14 @@ export function Trial(props: Props) {
         );
       })}
       <Form inline onSubmit={() => add.run({ bot, text: sample })}>
-        <TextField bare required label="Sample message" placeholder="Something a member might ask" value={sample} onChange={setSample} />
+        <TextField
+          bare
+          required
+          label="Sample message"
+          placeholder="Something a member might ask"
+          value={sample}
+          onChange={setSample}
+        />
         <Button type="submit" icon={Plus} busy={add.busy}>
           Add
         </Button>

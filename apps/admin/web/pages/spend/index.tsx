@@ -3,7 +3,21 @@ import { PiggyBank } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import { type Output, useApi } from '../../api';
-import { Button, Card, colourAt, Empty, formatUsd, Loaded, Meter, Muted, Page, Row, Tabs, useBotNames, useParam } from '../../ui';
+import {
+  Button,
+  Card,
+  colourAt,
+  Empty,
+  formatUsd,
+  Loaded,
+  Meter,
+  Muted,
+  Page,
+  Row,
+  Tabs,
+  useBotNames,
+  useParam,
+} from '../../ui';
 import { daysUpTo, formatDay, type Grouping, sharesOf, totalOf } from './series';
 
 const GROUPINGS = { bot: 'By bot', purpose: 'By purpose', model: 'By model' };
@@ -69,7 +83,14 @@ function Breakdown({ lines, days, by }: { lines: Output<'GET spend'>['items']; d
               onChange={() => choose(day)}
             />
             {shares.map((share) => (
-              <span key={share.name} style={{ ...paint(share.name), order: names.indexOf(share.name), height: `${(100 * share.usd) / highest}%` }} />
+              <span
+                key={share.name}
+                style={{
+                  ...paint(share.name),
+                  order: names.indexOf(share.name),
+                  height: `${(100 * share.usd) / highest}%`,
+                }}
+              />
             ))}
           </label>
         ))}
@@ -98,7 +119,11 @@ function Breakdown({ lines, days, by }: { lines: Output<'GET spend'>['items']; d
           ))}
         </tbody>
       </table>
-      {chosen ? <Button onClick={() => choose(undefined)}>Show all days</Button> : <Muted>Choose a bar to see that day alone.</Muted>}
+      {chosen ? (
+        <Button onClick={() => choose(undefined)}>Show all days</Button>
+      ) : (
+        <Muted>Choose a bar to see that day alone.</Muted>
+      )}
     </Card>
   );
 }

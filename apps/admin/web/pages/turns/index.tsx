@@ -38,7 +38,13 @@ function Messages() {
       filters={
         <>
           <BotSelect any value={bot} onChange={setBot} />
-          <Select bare label="Outcome" options={{ '': 'Any outcome', ...labels }} value={outcome} onChange={setOutcome} />
+          <Select
+            bare
+            label="Outcome"
+            options={{ '': 'Any outcome', ...labels }}
+            value={outcome}
+            onChange={setOutcome}
+          />
         </>
       }
       keyOf={({ id }) => id}

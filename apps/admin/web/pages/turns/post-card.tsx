@@ -18,7 +18,11 @@ export const POST_TONES: Record<PostStatus, Tone> = {
   sending: 'info',
 };
 
-const RESEND = { title: 'Send it again?', text: 'If it did arrive, the chat will show it twice.', action: 'Yes, resend' };
+const RESEND = {
+  title: 'Send it again?',
+  text: 'If it did arrive, the chat will show it twice.',
+  action: 'Yes, resend',
+};
 const RETRACT = {
   title: 'Retract this post?',
   text: 'The chat will show that it was retracted, in place of its text.',
@@ -53,7 +57,11 @@ export function PostCard({ post, linked }: { post: Post; linked?: boolean }) {
     );
 
   return (
-    <Card title={<Avatar name={post.bot} />} aside={<Badge tone={POST_TONES[status]}>{words(status)}</Badge>} actions={actions}>
+    <Card
+      title={<Avatar name={post.bot} />}
+      aside={<Badge tone={POST_TONES[status]}>{words(status)}</Badge>}
+      actions={actions}
+    >
       <Text quoted>{text}</Text>
       <Muted>
         <Time at={post.createdAt} />
