@@ -2,53 +2,6 @@ import { Injectable } from '@nestjs/common';
 import type { BotConfig } from '#config';
 import { Db, type Persona, type PersonaSource, type Tx } from '#db';
 
-const FORBIDDEN_HEADING = /^(?:#+\s*|\*\*)?(?:forbidden|never say)\b/i;
-const LIST_ITEM = /^\s*(?:[-*+•]|\d+[.)])\s+(.+)$/;
-const QUOTED = /["“„]([^"“”„]+)["”“]/g;
-
-/** Letter case, curly apostrophes, Markdown marks and spacing make no difference to a phrase. */
-function plain(text: string): string {
-  return text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[‘’]/g, "'")
-    .replace(/[*_`~]/g, '')
-    .replace(/\s+/g, ' ')
-    .trim();
-}
-
-/** The list under a persona's "Forbidden" heading. An item that quotes phrases forbids those; any other, itself. */
-function forbiddenPhrases(persona: string): RegExp[] {
-  const phrases: string[] = [];
-  let inSection = false;
-  for (const line of persona.split('\n')) {
-    const item = LIST_ITEM.exec(line)?.[1];
-    if (item && inSection) {
-      const quoted = [...item.matchAll(QUOTED)].map((match) => match[1] ?? '');
-      phrases.push(...(quoted.length > 0 ? quoted : [item]));
-    } else if (!item && /^#|^\*\*|:\s*$/.test(line)) {
-      inSection = FORBIDDEN_HEADING.test(line) || (inSection && !/^#|^\*\*|^\S+:\s*$/.test(line));
-    }
-  }
-  return phrases
-    .map((phrase) => plain(phrase).replace(/[.!?,]+$/, ''))
-    .filter(Boolean)
-    .map((phrase) => new RegExp(`(?<![a-z0-9])${phrase.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?![a-z0-9])`));
-}
-
-const parsed = new Map<string, RegExp[]>();
-const PARSED_LIMIT = 100;
-
-export function forbiddenPhraseIn(text: string, persona: string): string | undefined {
-  if (parsed.size > PARSED_LIMIT) parsed.clear();
-  if (!parsed.has(persona)) parsed.set(persona, forbiddenPhrases(persona));
-  const said = plain(text);
-  return parsed
-    .get(persona)
-    ?.map((phrase) => phrase.exec(said)?.[0])
-    .find(Boolean);
-}
-
 /** Every version of every persona. The newest is the live one. */
 @Injectable()
 export class Personas {

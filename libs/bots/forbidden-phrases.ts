@@ -1,0 +1,77 @@
+const FORBIDDEN_TITLE = /\b(?:forbidden|banned)\b(?! topics)|^never (?:say|use)\b|\b(?:phrases|words) to avoid\b/;
+const LIST_ITEM = /^\s*(?:[-*+]\s|[•–—]|\d+[.)]\s)\s*(.+)$/;
+const QUOTED = /["“„«]([^"“”„«»]+)["”“»]|(?<!\w)['‘](.+?)['’](?!\w)/g;
+/** A reason or a substitute, after the phrase itself. */
+const NOTE = /\s+(?:\(|[-–—→]\s|->).*$/;
+/** A bold line or a "Label:" ranks below every Markdown heading. */
+const LABEL_RANK = 7;
+
+/** Letter case, curly apostrophes, Markdown marks and spacing make no difference to a phrase. */
+function plain(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[‘’]/g, "'")
+    .replace(/[*_`~]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+function titleOf(line: string, next = ''): { rank: number; words: string; rest: string } | undefined {
+  const hashes = /^\s*(#+)(.*)/.exec(line);
+  if (hashes) return { rank: hashes[1]?.length ?? 1, words: plain(hashes[2] ?? ''), rest: '' };
+  if (!line.trim() || LIST_ITEM.test(line)) return undefined;
+  if (/^(?:={3,}|-{3,})\s*$/.test(next)) return { rank: next.startsWith('=') ? 1 : 2, words: plain(line), rest: '' };
+  const label = /^([^:"“]{1,60}):(.*)|^\s*(\*\*.+\*\*|[A-Za-z ]+ (?:phrases|words|PHRASES|WORDS))\s*$/.exec(line);
+  return label ? { rank: LABEL_RANK, words: plain(label[1] ?? label[3] ?? ''), rest: label[2] ?? '' } : undefined;
+}
+
+/** The lines under each title that forbids something, up to the next title of its rank. */
+function forbiddenSections(persona: string): string[][] {
+  const sections: string[][] = [];
+  const lines = persona.split('\n');
+  let openRank = 0;
+  for (const [index, line] of lines.entries()) {
+    const title = titleOf(line, lines[index + 1]);
+    if (title && title.rank <= openRank) openRank = 0;
+    if (title && !openRank && FORBIDDEN_TITLE.test(title.words)) {
+      openRank = title.rank;
+      sections.push([]);
+    }
+    if (openRank) sections.at(-1)?.push(title?.rest ?? line);
+  }
+  return sections;
+}
+
+/** A section's list, or without one its lines and commas. An entry that quotes phrases forbids those; any other, itself. */
+function phrasesIn(section: string[]): string[] {
+  const items = section.flatMap((line) => LIST_ITEM.exec(line)?.[1] ?? []);
+  return (items.length > 0 ? items : section).flatMap((entry) => {
+    const quotes = (text: string) => [...text.matchAll(QUOTED)].map((match) => match[1] ?? match[2] ?? '');
+    const bare = entry.replace(NOTE, '');
+    if (quotes(bare).length > 0) return quotes(bare);
+    if (/^["“„«]/.test(entry)) return quotes(entry).slice(0, 1);
+    return items.length > 0 ? [bare] : bare.split(/[,;]/);
+  });
+}
+
+function patternsFor(persona: string): RegExp[] {
+  return forbiddenSections(persona)
+    .flatMap(phrasesIn)
+    .map((phrase) => plain(phrase).replace(/[.!?,]+$/, ''))
+    .filter((phrase) => /[^\s=-]/.test(phrase))
+    .map((phrase) => new RegExp(`(?<![a-z0-9])${phrase.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?![a-z0-9])`));
+}
+
+const parsed = new Map<string, RegExp[]>();
+const PARSED_LIMIT = 100;
+
+export function forbiddenPhraseIn(text: string, persona: string): string | undefined {
+  if (parsed.size > PARSED_LIMIT) parsed.clear();
+  if (!parsed.has(persona)) parsed.set(persona, patternsFor(persona));
+  const said = plain(text);
+  return parsed
+    .get(persona)
+    ?.map((phrase) => phrase.exec(said)?.[0])
+    .find(Boolean);
+}
