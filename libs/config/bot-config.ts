@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { z } from 'zod';
-import { parseEnv, readEnvFile } from './env-file.js';
+import { envFileWarnings, parseEnv, readEnvFile } from './env-file.js';
 import { ConfigError } from './errors.js';
-import * as field from './fields.js';
 import { PACKAGE_ROOT } from './home.js';
-import type { Settings } from './settings.js';
+import { BOT_SETTINGS, type Settings } from './settings.js';
+import { meantName } from './spelling.js';
 import { readTextFile } from './text-file.js';
 import { describeIssues, readTriggers, type Triggers } from './triggers.js';
 
@@ -13,18 +13,7 @@ export const TIERS = ['fast', 'voice', 'deep'] as const;
 export type Tier = (typeof TIERS)[number];
 
 const SHIPPED = join(PACKAGE_ROOT, 'bots');
-
-const BOT_SETTINGS = {
-  TELEGRAM_BOT_TOKEN: field.botToken.optional(),
-  ALLOWED_GROUPS: field.idList,
-  ALLOWED_USERS: field.idList,
-  EDITORS: field.idList,
-  OPERATORS: field.idList,
-  MODEL_FAST: field.text.optional(),
-  MODEL_VOICE: field.text.optional(),
-  MODEL_DEEP: field.text.optional(),
-  DAILY_BUDGET_USD: field.dollars.optional(),
-};
+const FILES = ['.env', 'persona.md', 'triggers.yaml'];
 
 /** One bot's folder, over the shipped folder of the same name. */
 export class BotConfig {
@@ -77,7 +66,23 @@ export class BotConfig {
     const text = readTextFile(this.personaPath) ?? readTextFile(join(SHIPPED, this.name, 'persona.md'));
     if (!text?.trim())
       throw new ConfigError(`${this.personaPath}: is missing or empty. Describe the bot's voice in it.`);
-    return text.replace(/\r\n?/g, '\n').trim();
+    return text.trim();
+  }
+
+  /** What the bot's folder holds to no effect. */
+  warnings(): string[] {
+    const strays = existsSync(this.folder) ? readdirSync(this.folder).filter((file) => !FILES.includes(file)) : [];
+    const misnamed = strays.flatMap((file) => {
+      const meant = meantName(file.replace(/\.txt$/, ''), FILES);
+      const isMissed = meant && !existsSync(join(this.folder, meant));
+      return isMissed ? [`${join(this.folder, file)} is not read. Rename it to ${meant}.`] : [];
+    });
+    const doubt = (key: string) => {
+      if (key in BOT_SETTINGS) return undefined;
+      const meant = meantName(key, Object.keys(BOT_SETTINGS));
+      return `${key} is no setting of a bot's. ${meant ? `Rename it to ${meant}` : "Remove it, or move it to the fleet's .env"}`;
+    };
+    return [...misnamed, ...envFileWarnings(this.envPath, doubt)];
   }
 
   /** What `triggers.yaml` holds under `options.<skill>`. */
@@ -98,11 +103,16 @@ export function shippedBotNames(): string[] {
   return foldersIn(SHIPPED);
 }
 
+/** The shipped bots, then the operator's own. */
+export function botNames({ home }: Settings): string[] {
+  return [...new Set([...shippedBotNames(), ...foldersIn(join(home, 'bots'))])];
+}
+
 /** Every bot that loads, and for each of the others what is wrong with it. */
 export function loadBots(settings: Settings): { bots: Map<string, BotConfig>; problems: Map<string, string> } {
   const bots = new Map<string, BotConfig>();
   const problems = new Map<string, string>();
-  for (const name of new Set([...shippedBotNames(), ...foldersIn(join(settings.home, 'bots'))])) {
+  for (const name of botNames(settings)) {
     try {
       const bot = new BotConfig(name, settings);
       const twin = [...bots.values()].find((other) => bot.accountId && other.accountId === bot.accountId);

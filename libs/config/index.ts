@@ -1,13 +1,16 @@
-export { BotConfig, loadBots, shippedBotNames, TIERS } from './bot-config.js';
+export { BotConfig, botNames, loadBots, shippedBotNames, TIERS } from './bot-config.js';
 export type { Tier } from './bot-config.js';
-export { readEnvFile } from './env-file.js';
+export { readEnvFile, withSettings } from './env-file.js';
 export { ConfigError, describeError, neverConnected, Outage, Refusal } from './errors.js';
 export type { RefusalCode } from './errors.js';
 export * as field from './fields.js';
+export { findingsFor } from './finding.js';
+export type { Finding } from './finding.js';
 export { homeFolder, PACKAGE_ROOT } from './home.js';
 export { Log } from './log.js';
 export { SERVICES } from './services.js';
 export type { Service, ServiceApp } from './services.js';
 export { Settings } from './settings.js';
+export { readTextFile, writePrivateFile } from './text-file.js';
 export { clip, HOUR_MS, DAY_MS, MINUTE_MS, pause } from './units.js';
 export type { Escalation, Triggers } from './triggers.js';

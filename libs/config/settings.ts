@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { type Env, parseEnv, readEnvFile, withoutBlanks } from './env-file.js';
+import { type Env, envFileWarnings, parseEnv, readEnvFile, withoutBlanks } from './env-file.js';
 import * as field from './fields.js';
 import { homeFolder } from './home.js';
+import { meantName } from './spelling.js';
 
 const PRICE_LIST = /^[\w.:@/-]+=\d+(?:\.\d+)?\/\d+(?:\.\d+)?(?:\/\d+(?:\.\d+)?)?$/;
 
@@ -43,12 +44,25 @@ const FLEET_SETTINGS = {
   DAILY_BUDGET_USD: field.dollars.default(3),
 };
 
+export const BOT_SETTINGS = {
+  TELEGRAM_BOT_TOKEN: field.botToken.optional(),
+  ALLOWED_GROUPS: field.idList,
+  ALLOWED_USERS: field.idList,
+  EDITORS: field.idList,
+  OPERATORS: field.idList,
+  MODEL_FAST: field.text.optional(),
+  MODEL_VOICE: field.text.optional(),
+  MODEL_DEEP: field.text.optional(),
+  DAILY_BUDGET_USD: field.dollars.optional(),
+};
+
 /** The fleet's settings: the home folder's `.env`, under the real environment. */
 export class Settings {
   readonly home: string;
   readonly values: z.output<z.ZodObject<typeof FLEET_SETTINGS>>;
   private readonly environment: Env;
   private readonly file: Env;
+  private readonly declared = new Set<string>();
 
   constructor(environment: NodeJS.ProcessEnv = process.env) {
     this.home = homeFolder(environment);
@@ -67,7 +81,18 @@ export class Settings {
 
   /** Reads settings that a feature declares for itself. */
   section<Shape extends z.ZodRawShape>(shape: Shape): z.output<z.ZodObject<Shape>> {
+    for (const key of Object.keys(shape)) this.declared.add(key);
     const origin = (key: string) => (key in this.environment ? 'The environment' : this.envPath);
     return parseEnv(shape, { ...this.file, ...this.environment }, origin);
+  }
+
+  /** What the file holds to no effect. A key may be that of a service elsewhere, so only near misses are named. */
+  warnings(): string[] {
+    return envFileWarnings(this.envPath, (key) => {
+      if (this.declared.has(key)) return undefined;
+      if (key in BOT_SETTINGS) return `${key} is a bot's setting. Move it to bots/<name>/.env`;
+      const meant = meantName(key, this.declared);
+      return meant && `${key} is no setting. Rename it to ${meant}`;
+    });
   }
 }

@@ -1,14 +1,28 @@
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
-import { ConfigError } from './errors.js';
+import { ConfigError, describeError } from './errors.js';
+import { meantName } from './spelling.js';
 import { readTextFile } from './text-file.js';
+
+/** A map that refuses a key it does not know, and says which was meant. */
+function section<Shape extends z.ZodRawShape>(shape: Shape) {
+  const known = Object.keys(shape);
+  const advise = (key: string) => {
+    const meant = meantName(key, known);
+    return `${key} is no setting. ${meant ? `Rename it to ${meant}` : `Choose from ${known.join(', ')}`}`;
+  };
+  return z.strictObject(shape, {
+    error: (issue) => (issue.code === 'unrecognized_keys' ? issue.keys.map(advise).join('. ') : undefined),
+  });
+}
 
 const count = (fallback: number) => z.int().min(1).default(fallback);
 const rate = (max: number, minutes: number) =>
-  z.strictObject({ max: count(max), minutes: z.number().positive().default(minutes) }).prefault({});
+  section({ max: count(max), minutes: z.number().positive().default(minutes) }).prefault({});
+const flag = z.union([z.boolean(), z.stringbool()], 'must be true or false');
 const tier = z.enum(['fast', 'voice', 'deep']);
 
-const Escalation = z.strictObject({
+const Escalation = section({
   topic: z.string().regex(/^[a-z][\w-]*$/, 'must be one lower-case word'),
   about: z.string().min(1),
   contact: z.coerce
@@ -20,33 +34,30 @@ const Escalation = z.strictObject({
 });
 export type Escalation = z.output<typeof Escalation>;
 
-const Triggers = z.strictObject({
+const Triggers = section({
   /** Who gets persona replies. */
   chat: z.enum(['members', 'owner', 'nobody']).default('members'),
   skills: z.array(z.string()).default([]),
-  triggers: z
-    .strictObject({
-      mentions: z.boolean().default(true),
-      replies: z.boolean().default(true),
-      dms: z.boolean().default(true),
-    })
-    .prefault({}),
-  tiers: z.strictObject({ reply: tier.default('voice') }).prefault({}),
-  thresholds: z
-    .strictObject({ suspicion: z.number().min(0).max(1).default(0.7), tone: z.number().min(0).max(10).default(7) })
-    .prefault({}),
-  limits: z
-    .strictObject({
-      replies: rate(3, 5),
-      commands: rate(20, 1),
-      member_share: z.number().positive().max(1).default(0.2),
-      max_age_minutes: count(15),
-      history_turns: z.int().min(0).max(50).default(8),
-      tool_rounds: count(5),
-    })
-    .prefault({}),
-  breaker: z.strictObject({ rejections: count(5), hours: count(24), per_member: count(2) }).prefault({}),
-  approve_every_post: z.boolean().default(false),
+  triggers: section({
+    mentions: flag.default(true),
+    replies: flag.default(true),
+    dms: flag.default(true),
+  }).prefault({}),
+  tiers: section({ reply: tier.default('voice') }).prefault({}),
+  thresholds: section({
+    suspicion: z.number().min(0).max(1).default(0.7),
+    tone: z.number().min(0).max(10).default(7),
+  }).prefault({}),
+  limits: section({
+    replies: rate(3, 5),
+    commands: rate(20, 1),
+    member_share: z.number().positive().max(1).default(0.2),
+    max_age_minutes: count(15),
+    history_turns: z.int().min(0).max(50).default(8),
+    tool_rounds: count(5),
+  }).prefault({}),
+  breaker: section({ rejections: count(5), hours: count(24), per_member: count(2) }).prefault({}),
+  approve_every_post: flag.default(false),
   escalation: z.array(Escalation).default([]),
   /** By skill name. Each skill validates its own. */
   options: z.record(z.string(), z.unknown()).default({}),
@@ -65,11 +76,17 @@ function overlay(base: unknown, change: unknown): unknown {
 }
 
 function readYaml(path: string): unknown {
-  const document = parseDocument(readTextFile(path) ?? '', { prettyErrors: true });
+  const document = parseDocument(readTextFile(path) ?? '', { prettyErrors: true, merge: true, logLevel: 'error' });
   const [error] = document.errors;
   // Only the first line: the rest quotes the file.
   if (error) throw new ConfigError(`${path}: not valid YAML: ${error.message.split('\n')[0]?.replace(/:$/, '')}.`);
-  return document.toJS();
+  try {
+    return document.toJS();
+  } catch (cause) {
+    throw new ConfigError(
+      `${path}: not valid YAML: ${describeError(cause)}. Put quotes around text that begins with *.`,
+    );
+  }
 }
 
 export function describeIssues(path: string, error: z.ZodError, prefix: string[] = []): string {

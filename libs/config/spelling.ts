@@ -1,0 +1,11 @@
+import { distance } from 'fastest-levenshtein';
+
+/** The known name that `typed` was probably meant to be: a slip of a letter or two, or a part of it. */
+export function meantName(typed: string, known: Iterable<string>): string | undefined {
+  const said = typed.toLowerCase().replaceAll('-', '_');
+  const slips = (name: string) => distance(said, name.toLowerCase());
+  const isPartOf = (name: string) => said.length > 4 && name.toLowerCase().includes(said);
+  return [...known]
+    .filter((name) => slips(name) <= Math.min(2, said.length / 3) || isPartOf(name))
+    .toSorted((a, b) => slips(a) - slips(b))[0];
+}
