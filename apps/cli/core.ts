@@ -7,7 +7,7 @@ import { CATALOG } from '#catalog';
 import { Log, Settings } from '#config';
 import { Db, migrate } from '#db';
 import { Models } from '#models';
-import { attachServers, type Servers } from '#servers';
+import { type Servers, withServers } from '#servers';
 import { CommandRunner, Intake, Skills } from '#skill';
 
 /** With the catalog and all that they inject, these are the providers that a process's services share. */
@@ -83,11 +83,8 @@ export class Core {
 /** For commands that work beside a running fleet, and start its servers for a moment if none is running. */
 export async function withCore<Result>(work: (core: Core) => Promise<Result>): Promise<Result> {
   const settings = new Settings();
-  const servers = await attachServers(settings);
-  try {
+  return withServers(settings, async (servers) => {
     const core = await Core.open(settings, servers);
-    return await work(core).finally(() => core.close());
-  } finally {
-    await servers.stop();
-  }
+    return work(core).finally(() => core.close());
+  });
 }

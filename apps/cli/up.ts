@@ -1,5 +1,5 @@
 import { ConfigError, type Service, SERVICES, Settings } from '#config';
-import { attachServers, ownServers } from '#servers';
+import { attachServers, ownServers, STOP_SIGNALS } from '#servers';
 
 function parseServices(names: string[]): readonly Service[] {
   const unknown = names.find((name) => !SERVICES.some((service) => service === name));
@@ -13,7 +13,7 @@ export async function up(names: string[]): Promise<void> {
   const services = parseServices(names);
   const settings = new Settings();
   const signalled = new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+    for (const signal of STOP_SIGNALS) process.on(signal, resolve);
   });
 
   // The services' code loads while the servers start.

@@ -8,8 +8,9 @@ import { LOOPBACK } from './ports.js';
 
 const ANSWER_MS = 3000;
 
-const Holder = z.object({ pid: z.int(), port: z.int(), nonce: z.string() });
-type Holder = z.infer<typeof Holder>;
+const Holder = z.object({ pid: z.int(), port: z.int(), nonce: z.string(), brief: z.boolean() });
+/** A brief holder is a command that started the servers for itself, and is worth waiting for. */
+export type Holder = z.infer<typeof Holder>;
 
 const lockPath = (folder: string) => join(folder, 'fleet.lock');
 
@@ -43,21 +44,18 @@ function processExists(pid: number): boolean {
   }
 }
 
-/** The process id of whoever holds the home folder. */
-export async function lockHolder(folder: string): Promise<number | undefined> {
-  const holder = readHolder(folder);
-  return holder && (await isAlive(holder)) ? holder.pid : undefined;
-}
-
 /** Takes the home folder, or says who has it. */
-export async function lockHome(folder: string): Promise<{ release(): void } | { heldBy: number }> {
+export async function lockHome(folder: string, brief: boolean): Promise<{ release(): void } | Holder> {
   const nonce = randomUUID();
   const server = createServer((socket) => socket.on('error', () => undefined).end(nonce))
     .listen(0, LOOPBACK)
     .unref();
   await once(server, 'listening');
   const draft = `${lockPath(folder)}.${process.pid}`;
-  writeFileSync(draft, JSON.stringify({ pid: process.pid, port: (server.address() as AddressInfo).port, nonce }));
+  writeFileSync(
+    draft,
+    JSON.stringify({ pid: process.pid, port: (server.address() as AddressInfo).port, nonce, brief }),
+  );
   try {
     for (;;) {
       try {
@@ -70,7 +68,7 @@ export async function lockHome(folder: string): Promise<{ release(): void } | { 
       const holder = readHolder(folder);
       if (holder && (await isAlive(holder))) {
         server.close();
-        return { heldBy: holder.pid };
+        return holder;
       }
       if (readHolder(folder)?.nonce === holder?.nonce) rmSync(lockPath(folder), { force: true });
     }

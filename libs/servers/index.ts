@@ -1,4 +1,4 @@
-export { attachServers, isFleetRunning, ownServers } from './servers.js';
+export { attachServers, ownServers, STOP_SIGNALS, withServers } from './servers.js';
 export type { Servers } from './servers.js';
 export { freePort } from './ports.js';
 export { startPostgres } from './postgres.js';

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { LOOPBACK } from './ports.js';
@@ -13,24 +13,24 @@ export interface RedisOptions {
 
 const urlOf = (port: number, password: string) => `redis://:${password}@${LOOPBACK}:${port}`;
 
-/** Whether the server took the command. */
-async function command(url: string, name: 'ping' | 'shutdown'): Promise<boolean> {
+/** The server's answer, or undefined if it did not take the command. */
+async function command(url: string, name: string, ...args: string[]): Promise<unknown> {
   const options = { retryStrategy: () => null, maxRetriesPerRequest: 0, commandTimeout: 2000, enableReadyCheck: false };
   const client = new Redis(url, options).on('error', () => undefined);
-  const answered = await client.call(name).then(
-    () => true,
-    () => false,
-  );
+  const answer = await client.call(name, args).catch(() => undefined);
   client.disconnect();
-  return answered;
+  return answer;
 }
 
-/** Stops a server that outlived a killed fleet. The password proves that it is ours. */
-export async function stopSurvivingRedis({ port, password }: RedisOptions): Promise<void> {
+/** Stops a server that outlived a killed fleet. A copied home has the same password, so the folder must match too. */
+export async function stopSurvivingRedis({ folder, port, password }: RedisOptions): Promise<void> {
   const url = urlOf(port, password);
+  const data = join(realpathSync(folder), 'redis');
+  const isOurs = async () => Object.values(Object(await command(url, 'config', 'get', 'dir')) as object).includes(data);
+  if (!(await isOurs())) return;
   await command(url, 'shutdown');
   await waitUntil(
-    async () => !(await command(url, 'ping')),
+    async () => !(await isOurs()),
     () => `The Redis of an earlier run, on port ${port}, does not stop.`,
   );
 }
@@ -55,7 +55,7 @@ export async function startRedis({ folder, port, password }: RedisOptions): Prom
     env,
     logPath: join(folder, 'redis.log'),
     stopSignal: 'SIGTERM',
-    isReady: () => command(url, 'ping'),
+    isReady: async () => (await command(url, 'ping')) === 'PONG',
   });
   return { url, stop };
 }

@@ -1,14 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ConfigError, type Settings } from '#config';
+import { ConfigError, type Settings, writePrivateFile } from '#config';
 import { rememberSecret } from '#secrets';
-import { lockHolder, lockHome } from './home-lock.js';
+import { lockHome } from './home-lock.js';
 import { freePort } from './ports.js';
 import { startPostgres, stopSurvivingPostgres } from './postgres.js';
 import { startRedis, stopSurvivingRedis } from './redis.js';
 import { type RunningServer, waitUntil } from './supervise.js';
+
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface Servers {
   databaseUrl: string;
@@ -30,63 +32,79 @@ const dataFolder = ({ home }: Settings) => join(home, 'data');
 const statePath = (settings: Settings) => join(dataFolder(settings), 'servers.json');
 
 function readState(settings: Settings): State {
-  const fresh = () => ({ port: 0, password: randomBytes(24).toString('hex') });
   const path = statePath(settings);
-  const state = existsSync(path)
-    ? State.parse(JSON.parse(readFileSync(path, 'utf8')))
-    : { postgres: fresh(), redis: fresh() };
-  for (const { password } of [state.postgres, state.redis]) rememberSecret(password);
-  return state;
+  if (!existsSync(path) && !existsSync(join(dataFolder(settings), 'postgres'))) {
+    const fresh = () => ({ port: 0, password: randomBytes(24).toString('hex') });
+    return { postgres: fresh(), redis: fresh() };
+  }
+  try {
+    return State.parse(JSON.parse(readFileSync(path, 'utf8')));
+  } catch {
+    throw new ConfigError(
+      `${path}, which holds the database's password, is missing or damaged. Put it back, or restore a backup to a new home.`,
+    );
+  }
 }
 
 function writeState(settings: Settings, state: State): void {
-  const path = statePath(settings);
-  writeFileSync(`${path}.new`, JSON.stringify(state), { mode: 0o600, flush: true });
-  renameSync(`${path}.new`, path);
-}
-
-export async function isFleetRunning(settings: Settings): Promise<boolean> {
-  return (await lockHolder(dataFolder(settings))) !== undefined;
+  writePrivateFile(statePath(settings), JSON.stringify(state));
 }
 
 /** Takes the home folder, and starts each server whose URL is not set. */
-export async function ownServers(settings: Settings): Promise<Servers> {
-  const servers = await tryToOwn(settings);
-  if (!('heldBy' in servers)) return servers;
-  throw new ConfigError(
-    `A fleet is already running on ${settings.home}, as process ${servers.heldBy}. Stop it, or set another FLEET_HOME.`,
-  );
+export function ownServers(settings: Settings): Promise<Servers> {
+  return obtain(settings, { alone: true });
 }
 
 /** The running fleet's servers. If none is running, they are started for this process. */
-export async function attachServers(settings: Settings): Promise<Servers> {
-  const { DATABASE_URL, REDIS_URL } = settings.values;
-  const borrowed = (databaseUrl = '', redisUrl = '') => ({ databaseUrl, redisUrl, stop: () => Promise.resolve() });
-  if (DATABASE_URL && REDIS_URL) return borrowed(DATABASE_URL, REDIS_URL);
-
-  let servers: Servers | undefined;
-  await waitUntil(
-    async () => {
-      const owned = await tryToOwn(settings);
-      if (!('heldBy' in owned)) return Boolean((servers = owned));
-      const { running } = readState(settings);
-      if (running?.pid === owned.heldBy)
-        servers = borrowed(DATABASE_URL ?? running.databaseUrl, REDIS_URL ?? running.redisUrl);
-      return servers !== undefined;
-    },
-    () => `The fleet on ${settings.home} has not started its servers.`,
-  );
-  return servers as Servers;
+export function attachServers(settings: Settings): Promise<Servers> {
+  return obtain(settings, {});
 }
 
-async function tryToOwn(settings: Settings): Promise<Servers | { heldBy: number }> {
+/** For a command. Servers that it has to start end with it, even if it is interrupted. */
+export async function withServers<Result>(
+  settings: Settings,
+  work: (servers: Servers) => Promise<Result>,
+  { alone = false } = {},
+): Promise<Result> {
+  const starting = obtain(settings, { alone, brief: true });
+  const stop = () => starting.then((servers) => servers.stop());
+  const interrupt = (signal: NodeJS.Signals) => void stop().finally(() => process.kill(process.pid, signal));
+  for (const signal of STOP_SIGNALS) process.once(signal, interrupt);
+  try {
+    return await work(await starting).finally(stop);
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt);
+  }
+}
+
+async function obtain(settings: Settings, { alone = false, brief = false }): Promise<Servers> {
+  const { DATABASE_URL, REDIS_URL } = settings.values;
+  const borrowed = (databaseUrl = '', redisUrl = '') => ({ databaseUrl, redisUrl, stop: () => Promise.resolve() });
+  if (DATABASE_URL && REDIS_URL && !alone) return borrowed(DATABASE_URL, REDIS_URL);
+
   const folder = dataFolder(settings);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   chmodSync(folder, 0o700);
-  const lock = await lockHome(folder);
-  if ('heldBy' in lock) return lock;
+  return waitUntil(
+    async () => {
+      const lock = await lockHome(folder, brief);
+      if ('release' in lock) return start(settings, lock);
+      if (lock.brief) return undefined;
+      if (alone)
+        throw new ConfigError(
+          `A fleet is already running on ${settings.home}, as process ${lock.pid}. Stop it, or set another FLEET_HOME.`,
+        );
+      const { running } = readState(settings);
+      return running?.pid === lock.pid && borrowed(DATABASE_URL ?? running.databaseUrl, REDIS_URL ?? running.redisUrl);
+    },
+    () => `Another fleet command still holds ${settings.home}. Try again when it has ended.`,
+  );
+}
 
+async function start(settings: Settings, lock: { release(): void }): Promise<Servers> {
+  const folder = dataFolder(settings);
   const { postgres, redis } = readState(settings);
+  for (const { password } of [postgres, redis]) rememberSecret(password);
   await Promise.all([
     stopSurvivingPostgres({ folder, ...postgres }),
     redis.port && stopSurvivingRedis({ folder, ...redis }),

@@ -21,12 +21,15 @@ export interface ServerSpec {
   isReady(): Promise<boolean>;
 }
 
-export async function waitUntil(condition: () => Promise<boolean>, failure: () => string): Promise<void> {
-  const deadline = performance.now() + START_MS;
-  while (!(await condition())) {
-    if (performance.now() > deadline) throw new ConfigError(failure());
-    await pause(PROBE_MS);
+export async function waitUntil<Value>(
+  probe: () => Promise<Value | false | undefined>,
+  failure: () => string,
+): Promise<Value> {
+  for (const deadline = performance.now() + START_MS; performance.now() < deadline; await pause(PROBE_MS)) {
+    const value = await probe();
+    if (value) return value;
   }
+  throw new ConfigError(failure());
 }
 
 /** Starts a server, starts it again whenever it dies, and answers with the way to stop it. */
