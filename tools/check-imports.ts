@@ -22,7 +22,7 @@ function rankOf(unit: string): number {
 }
 
 function faultIn(from: string, to: string, specifier: string): string | undefined {
-  if (from === 'apps/cli' && /^\.\.\/[\w-]+\/index\.js$/.test(specifier)) return undefined;
+  if (from === 'apps/cli' && /^(?:\.\.\/)+[\w-]+\/index\.js$/.test(specifier)) return undefined;
   if (specifier.startsWith('.')) return 'reaches into another folder; use its #alias';
   return rankOf(to) > rankOf(from) ? 'imports against the order' : undefined;
 }

@@ -12,6 +12,17 @@ program
   .action(async (services: string[]) => (await import('./up.js')).up(services));
 
 program
+  .command('init')
+  .description('ask for the tokens, check each, and write the home folder')
+  .action(async () => (await import('./setup/init.js')).init());
+
+program
+  .command('doctor')
+  .description('check the set-up, and say how to fix it')
+  .option('--json', 'report as JSON')
+  .action(async (options: { json?: boolean }) => (await import('./setup/doctor.js')).doctor(options));
+
+program
   .command('import')
   .description('read a file into the fleet: all of it, or none')
   .argument('<what>')
@@ -48,7 +59,8 @@ program
 try {
   await program.parseAsync();
 } catch (error) {
-  const isExpected = error instanceof ConfigError || error instanceof Refusal;
+  const isExpected =
+    error instanceof ConfigError || error instanceof Refusal || Object.hasOwn(Object(error), 'syscall');
   console.error(describeError(isExpected || !(error instanceof Error) ? error : error.stack));
   process.exitCode = 1;
 }

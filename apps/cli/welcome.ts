@@ -1,6 +1,8 @@
 import { Bots, People } from '#bots';
-import { type Service, SERVICES, Settings } from '#config';
+import { Log, type Service, SERVICES, Settings } from '#config';
 import { PortalKeys } from '#features/sign-in';
+import { lookUpModels, unpricedModels } from '#models';
+import { redactSecrets } from '#secrets';
 import type { Core } from './core.js';
 
 /** What the operator needs to know, and to do next. */
@@ -10,8 +12,13 @@ export async function welcome(core: Core, services: readonly Service[]): Promise
   const online = bots.all.filter((bot) => bot.accountId).map(({ name }) => name);
   const { claimCode } = await core.get(People).fleet();
 
-  const lines = [
+  const problems = [
     ...[...bots.problems].map(([name, problem]) => `${name} is not running. ${problem}`),
+    ...[settings, ...bots.all].flatMap((source) => source.warnings()),
+    ...unpricedModels(settings, bots.all).map(({ subject, message, fix }) => `${subject}: ${message} ${fix}`),
+  ].map(redactSecrets);
+  const lines = [
+    ...problems,
     online.length > 0
       ? `On Telegram: ${online.join(', ')}.`
       : 'No bot has a Telegram token yet. Run "fleet init" to add one.',
@@ -21,4 +28,11 @@ export async function welcome(core: Core, services: readonly Service[]): Promise
     `Ready: ${services.length === SERVICES.length ? 'all services' : services.join(', ')}.`,
   ];
   console.log(lines.filter(Boolean).join('\n'));
+  if (settings.values.ANTHROPIC_API_KEY && services.includes('responder')) void warnOfModels(core);
+}
+
+async function warnOfModels(core: Core): Promise<void> {
+  for (const { status, subject, message, fix } of await lookUpModels(core.get(Settings), core.get(Bots).all)) {
+    if (status !== 'ok') core.get(Log).warn(`${subject}: ${message}`, { fix });
+  }
 }

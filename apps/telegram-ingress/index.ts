@@ -5,6 +5,8 @@ import { Ingress } from './ingress.js';
 import { Poller } from './poller.js';
 import { WebhookController } from './webhook.controller.js';
 
+export { diagnoseUpdates, pollerReport, probeForRival } from './diagnosis.js';
+
 @Module({ providers: [Ingress, Poller], controllers: [WebhookController] })
 class IngressModule {}
 

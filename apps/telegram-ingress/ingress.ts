@@ -1,9 +1,10 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { GrammyError } from 'grammy';
 import { Bots, TelegramClients } from '#bots';
-import { Bus } from '#bus';
+import { Bus, RedisLink } from '#bus';
 import { type BotConfig, Log, MINUTE_MS, pause, Settings } from '#config';
 import { Skills } from '#skill';
+import { isConflict, noteConflict, pollerLock } from './diagnosis.js';
 import { Poller } from './poller.js';
 import { ALLOWED_UPDATES, webhookPath, webhookSecret } from './subscription.js';
 
@@ -20,6 +21,7 @@ export class Ingress implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly settings: Settings,
     private readonly log: Log,
     private readonly bus: Bus,
+    private readonly redis: RedisLink,
     private readonly bots: Bots,
     private readonly telegram: TelegramClients,
     private readonly skills: Skills,
@@ -40,7 +42,7 @@ export class Ingress implements OnApplicationBootstrap, OnModuleDestroy {
     const publicUrl = this.settings.values.TELEGRAM_WEBHOOK_URL;
     this.publishMenu(bot).catch((error: unknown) => this.log.debug('menu not published', { bot: bot.name, error }));
     if (!publicUrl) {
-      return this.bus.exclusively(`poller:${bot.accountId}`, signal, (held) =>
+      return this.bus.exclusively(pollerLock(bot), signal, (held) =>
         this.retry(bot, held, () => this.poller.poll(bot, held)),
       );
     }
@@ -57,6 +59,7 @@ export class Ingress implements OnApplicationBootstrap, OnModuleDestroy {
       } catch (error) {
         if (signal.aborted) return;
         if (performance.now() - startedAt > LONGEST_RETRY_MS) waitMs = FIRST_RETRY_MS;
+        if (isConflict(error)) await noteConflict(this.redis, bot);
         const refusal = error instanceof GrammyError ? error : undefined;
         const isBadToken = refusal?.error_code === 401 || refusal?.error_code === 404;
         const advice = isBadToken

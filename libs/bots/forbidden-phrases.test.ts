@@ -18,7 +18,7 @@ test.each([
 
 test('any listed words are found, whatever surrounds the list', () => {
   const phrase = fc.stringMatching(/^[a-z]{1,8}(?:[ .+$]?[a-z]{1,8}){0,3}$/);
-  const noise = fc.string({ unit: fc.constantFrom(...'#*-:"\'([\\ \na') });
+  const noise = fc.string({ unit: fc.constantFrom(...'#*-:"\'([\\ \na'.split('')) });
   fc.assert(
     fc.property(phrase, noise, noise, (words, before, after) => {
       const persona = `${before}\n\n# Forbidden\n- ${words}\n${after}`;

@@ -70,7 +70,7 @@ test('triggers.yaml changes only what it names', () => {
 
 test('changing settings in a .env changes those, and no other setting or comment', () => {
   const key = fc.constantFrom('A', 'B_KEY', 'C');
-  const value = fc.string({ unit: fc.constantFrom(...'ab1 #="\n$:'), minLength: 1 });
+  const value = fc.string({ unit: fc.constantFrom(...'ab1 #="\n$:'.split('')), minLength: 1 });
   const written = fc.constantFrom('plain', '"quo#ted"', "'two\nB_KEY=lines'", 'x # note', '""');
   const line = fc.oneof(
     fc.constantFrom('', '# A=note'),

@@ -2,6 +2,7 @@ export { asData, imageBlock } from './data.js';
 export { BotResting, MalformedVerdict, ModelUnavailable, OverBudget } from './errors.js';
 export { localDay, Ledger } from './ledger.js';
 export type { Hold, Spender } from './ledger.js';
+export { lookUpModel, lookUpModels, unpricedModels } from './look-up.js';
 export { defineVerdict, Models } from './models.js';
 export type { Call, Completion, Verdict } from './models.js';
 export { personaPrompt } from './persona-prompt.js';

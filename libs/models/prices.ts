@@ -66,9 +66,13 @@ export class Prices {
     }
   }
 
+  find(model: string): Price | undefined {
+    return this.table.get(model) ?? this.table.get(model.replace(/-\d{8}$/, ''));
+  }
+
   /** Refuses a model without a price, since no cap could hold for it. */
   of(model: string): Price {
-    const price = this.table.get(model) ?? this.table.get(model.replace(/-\d{8}$/, ''));
+    const price = this.find(model);
     if (price) return price;
     throw new ModelUnavailable(
       `The model ${model} has no price. The owner needs to set MODEL_PRICES=${model}=<input>/<output>, in dollars per million tokens.`,

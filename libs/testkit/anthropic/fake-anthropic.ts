@@ -68,6 +68,8 @@ export class FakeAnthropic extends FakeServer {
   readonly requests: ModelRequest[] = [];
   /** Requests that the real service would have refused. A fleet's `close` fails if there are any. */
   readonly refused: string[] = [];
+  /** What a look-up says of a model, where that is not "active". A promise holds the answer back. */
+  readonly lookUps = new Map<string, object>();
   delayMs = 0;
   private scripts: { kind: ModelRequest['kind']; about: string; script: Script }[] = [];
 
@@ -93,7 +95,10 @@ export class FakeAnthropic extends FakeServer {
       return fail(401, 'authentication_error', 'invalid API key');
     }
     const lookedUp = /^\/v1\/models\/(.+)$/.exec(url.pathname)?.[1];
-    if (lookedUp && MODELS[lookedUp]) return json(200, { type: 'model', id: lookedUp, display_name: lookedUp });
+    if (lookedUp && MODELS[lookedUp]) {
+      const facts = await Promise.resolve(this.lookUps.get(lookedUp) ?? { lifecycle: 'active' });
+      return json(200, { type: 'model', id: lookedUp, display_name: lookedUp, ...facts });
+    }
     if (url.pathname !== '/v1/messages') return fail(404, 'not_found_error', url.pathname);
 
     const raw = exchange.body.toString();

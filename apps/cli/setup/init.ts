@@ -1,0 +1,119 @@
+import { join } from 'node:path';
+import {
+  botNames,
+  type Finding,
+  findingsFor,
+  readEnvFile,
+  readTextFile,
+  Settings,
+  withSettings,
+  writePrivateFile,
+} from '#config';
+import { lookUpModel } from '#models';
+import { rememberSecret } from '#secrets';
+import { checkPrivacy, checkToken, telegramApi } from './bot-checks.js';
+import { formatFinding } from './report.js';
+import { SecretPrompt } from './secret-prompt.js';
+
+const FLEET_TEMPLATE = `# The fleet's settings. The real environment wins over this file.
+# FLEET_TIMEZONE=America/New_York
+# MONTHLY_BUDGET_USD=300
+# DAILY_BUDGET_USD=3
+`;
+
+interface Question {
+  label: string;
+  path: string;
+  key: string;
+  /** Finds the secret in what was pasted, which may have quotes or words around it. */
+  shape: RegExp;
+  misshapen: Finding;
+  check(secret: string): Promise<Finding[]>;
+}
+
+function keyQuestion(settings: Settings): Question {
+  const key = 'ANTHROPIC_API_KEY';
+  const { ok, fail } = findingsFor(key, 'key');
+  return {
+    label: 'Anthropic API key',
+    path: settings.envPath,
+    key,
+    shape: /(?<=^(?:ANTHROPIC_API_KEY=)?["']?)(?!\d+:)[\w.:+/-]{8,}(?=["']?$)/,
+    misshapen: fail('That is no API key.', 'Copy the whole key from https://platform.claude.com.'),
+    check: async (secret) => {
+      const finding = await lookUpModel(settings, settings.values.MODEL_FAST, secret);
+      const isRefused = finding.check === 'key';
+      return [
+        finding.status === 'ok' ? ok('Anthropic accepts it.') : { ...finding, status: isRefused ? 'fail' : 'warn' },
+      ];
+    },
+  };
+}
+
+function tokenQuestion(settings: Settings, name: string): Question {
+  const key = 'TELEGRAM_BOT_TOKEN';
+  const { fail } = findingsFor(name, 'token');
+  const pathOf = (bot: string) => join(settings.home, 'bots', bot, '.env');
+  const accountOf = (token = '') => token.split(':')[0];
+  return {
+    label: `Telegram token for ${name}`,
+    path: pathOf(name),
+    key,
+    shape: /\d+:[\w-]{3,}/,
+    misshapen: fail(
+      'That is no bot token.',
+      'Copy all of it from @BotFather: digits, a colon, then letters and digits.',
+    ),
+    check: async (token) => {
+      const twin = botNames(settings).find(
+        (other) => other !== name && accountOf(readEnvFile(pathOf(other))[key]) === accountOf(token),
+      );
+      if (twin) return [fail(`That token is ${twin}'s.`, 'Give each bot its own: send /newbot to @BotFather.')];
+      const { finding, me } = await checkToken(name, telegramApi(settings, token));
+      return me ? [finding, checkPrivacy(name, me)] : [finding];
+    },
+  };
+}
+
+/** Saves an answer as soon as it has passed. False if one was refused and could not be asked for again. */
+async function settle(prompt: SecretPrompt, question: Question): Promise<boolean> {
+  const { label, path, key, shape, misshapen } = question;
+  // In a pipe the next line belongs to the next question, so only a terminal gets another try.
+  do {
+    const answer = await prompt.ask(`${label} (Enter ${readEnvFile(path)[key] ? 'keeps the saved one' : 'skips'}): `);
+    if (!answer) return true;
+    const secret = shape.exec(answer)?.[0];
+    rememberSecret(secret);
+    const findings = secret ? await question.check(secret) : [misshapen];
+    console.log(findings.map(formatFinding).join('\n'));
+    if (secret && findings.every(({ status }) => status !== 'fail')) {
+      writePrivateFile(path, withSettings(readTextFile(path) ?? '', { [key]: secret }));
+      return true;
+    }
+  } while (prompt.isTerminal);
+  return false;
+}
+
+export async function init(): Promise<void> {
+  const settings = new Settings();
+  if (readTextFile(settings.envPath) === undefined) writePrivateFile(settings.envPath, FLEET_TEMPLATE);
+  console.log(`Setting up ${settings.home}. What you paste is checked, saved, and never shown.`);
+  console.log('For a bot token, send /newbot to @BotFather on Telegram. One bot is enough to begin.\n');
+
+  const prompt = new SecretPrompt();
+  try {
+    for (const question of [
+      keyQuestion(settings),
+      ...botNames(settings).map((name) => tokenQuestion(settings, name)),
+    ]) {
+      if (!(await settle(prompt, question))) process.exitCode = 1;
+    }
+  } finally {
+    prompt.close();
+  }
+  console.log(
+    process.exitCode
+      ? '\nWhat failed was not saved. Run "fleet init" again for it.'
+      : '\nNext, run "fleet up", or restart it if it is running. "fleet doctor" checks everything.',
+  );
+}

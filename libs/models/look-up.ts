@@ -1,0 +1,55 @@
+import Anthropic, { APIError } from '@anthropic-ai/sdk';
+import { type BotConfig, clip, describeError, type Finding, findingsFor, type Settings } from '#config';
+import { Prices } from './prices.js';
+
+const LOOK_UP_MS = 10_000;
+
+/** Asks the model service about one model, which costs nothing. Only a refused key or a retired model fails. */
+export async function lookUpModel(
+  { values, envPath }: Settings,
+  model: string,
+  apiKey = values.ANTHROPIC_API_KEY,
+): Promise<Finding> {
+  const { ok, warn, fail } = findingsFor(model, 'model');
+  const choose = `Set MODEL_FAST, MODEL_VOICE or MODEL_DEEP to a current model, in ${envPath} or the bot's .env.`;
+  const client = new Anthropic({ apiKey, authToken: null, baseURL: values.ANTHROPIC_BASE_URL, maxRetries: 0 });
+  try {
+    const { lifecycle, retires_at } = await client.models.retrieve(model, null, { timeout: LOOK_UP_MS });
+    if (lifecycle === 'retired') return fail('Anthropic has retired it.', choose);
+    if (lifecycle === 'deprecated')
+      return warn(`It is deprecated${retires_at ? `, and retires on ${retires_at.slice(0, 10)}` : ''}.`, choose);
+    return lifecycle === 'active' ? ok('It is available.') : warn('The service does not say whether it is current.');
+  } catch (error) {
+    const status = error instanceof APIError ? (error as APIError<number>).status : undefined;
+    if (status === 401)
+      return findingsFor('ANTHROPIC_API_KEY', 'key').fail(
+        'Anthropic refuses the key.',
+        'Create another at https://platform.claude.com, and give it to "fleet init".',
+      );
+    if (status === 404) return warn('The service does not list it.', choose);
+    return warn(
+      `The look-up failed (${clip(describeError(error), 200)}).`,
+      'Check the network and ANTHROPIC_BASE_URL.',
+    );
+  }
+}
+
+const modelsOf = (bots: BotConfig[]) => [...new Set(bots.flatMap((bot) => Object.values(bot.models)))];
+
+/** A finding for each of the bots' models that would be refused for want of a price. */
+export function unpricedModels(settings: Settings, bots: BotConfig[]): Finding[] {
+  const prices = new Prices(settings);
+  return modelsOf(bots)
+    .filter((model) => !prices.find(model))
+    .map((model) =>
+      findingsFor(model, 'price').fail(
+        'It has no price, so every call to it is refused.',
+        `Set MODEL_PRICES=${model}=<input>/<output> in ${settings.envPath}, in dollars per million tokens.`,
+      ),
+    );
+}
+
+export async function lookUpModels(settings: Settings, bots: BotConfig[]): Promise<Finding[]> {
+  const findings = await Promise.all(modelsOf(bots).map((model) => lookUpModel(settings, model)));
+  return [...new Map(findings.map((finding) => [finding.subject, finding])).values()];
+}
