@@ -18,6 +18,7 @@ const FLEET_SETTINGS = {
   REDIS_URL: z.url({ protocol: /^rediss?$/, error: 'must look like redis://host:6379' }).optional(),
   /** How long work stays with a replica that has gone silent. */
   LEASE_MS: field.count.pipe(z.number().min(1000, 'must be 1000 or more')).default(8000),
+  HEALTH_FILE: field.text.optional(),
 
   HOST: field.text.default('127.0.0.1'),
   PORT: field.port.default(3000),

@@ -1,0 +1,1 @@
+export { LivenessSkill } from './liveness.skill.js';

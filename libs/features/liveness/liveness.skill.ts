@@ -1,0 +1,42 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { defineJob, every, handleJob, Presence } from '#bus';
+import { field, Log, MINUTE_MS, Settings } from '#config';
+import { rememberSecret } from '#secrets';
+import type { Skill } from '#skill';
+
+const HEARTBEAT = defineJob({ name: 'liveness.heartbeat', host: 'responder', payload: z.object({}) });
+const REQUEST_MS = 10_000;
+
+/** Tells an outside monitor that the fleet is alive. As a job, it goes out only while Postgres and Redis work. */
+@Injectable()
+export class LivenessSkill implements Skill {
+  readonly name = 'liveness';
+  readonly host = 'responder';
+  readonly operations = [];
+  readonly jobs = [handleJob(HEARTBEAT, { next: every(MINUTE_MS), run: () => this.beat() })];
+  private readonly url: string | undefined;
+
+  constructor(
+    settings: Settings,
+    private readonly presence: Presence,
+    private readonly log: Log,
+  ) {
+    this.url = settings.section({ HEARTBEAT_URL: field.httpUrl.optional() }).HEARTBEAT_URL;
+    // Whoever knows it can hide an outage.
+    rememberSecret(this.url);
+  }
+
+  private async beat(): Promise<void> {
+    if (!this.url) return;
+    const down = Object.entries(await this.presence.report()).filter(([, { replicas }]) => replicas === 0);
+    if (down.length > 0) return this.log.warn('heartbeat withheld', { down: down.map(([service]) => service) });
+    try {
+      const response = await fetch(this.url, { signal: AbortSignal.timeout(REQUEST_MS) });
+      await response.body?.cancel();
+      if (!response.ok) throw new Error(`It answered ${response.status}.`);
+    } catch (error) {
+      this.log.warn('HEARTBEAT_URL did not take the heartbeat', { error });
+    }
+  }
+}
