@@ -56,6 +56,25 @@ program
     (await import('./calendar.js')).checkCalendar(source, flags),
   );
 
+program
+  .command('backup')
+  .description("write the database and the home's files to one file")
+  .argument('[file]', "a file or a folder; by default, the home's backups folder")
+  .option('--json', 'report as JSON')
+  .action(async (file: string | undefined, options: { json?: boolean }) =>
+    (await import('./backups.js')).backupTo(file, options),
+  );
+
+program
+  .command('restore')
+  .description('fill this home from a backup, with every bot paused')
+  .argument('<file>')
+  .option('--force', 'replace a database that holds data')
+  .option('--json', 'report as JSON')
+  .action(async (file: string, options: { json?: boolean; force?: boolean }) =>
+    (await import('./backups.js')).restoreFrom(file, options),
+  );
+
 try {
   await program.parseAsync();
 } catch (error) {

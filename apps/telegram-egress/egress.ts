@@ -134,8 +134,9 @@ export class Egress {
 }
 
 /** Why the post must not go out now, although it passed the guardrail. */
-function objectionTo({ expiresAt, unprompted }: Outgoing, { bot, chat, status }: Standing): string | undefined {
+function objectionTo({ expiresAt, unprompted }: Outgoing, { bot, chat, status, quiet }: Standing): string | undefined {
   if (expiresAt && expiresAt < Date.now()) return 'It was too late to send.';
   if (unprompted && !isAllowedChat(bot, chat)) return 'The group is no longer admitted.';
+  if (unprompted && quiet) return 'The fleet was restored, and may have posted it before.';
   return unprompted && status === 'paused' ? 'paused' : undefined;
 }

@@ -57,6 +57,10 @@ export class Bots {
   async setStatus(tx: Tx, name: string, status: BotStatus): Promise<boolean> {
     const where = { name, status: status === 'tripped' ? ('active' as const) : { not: status } };
     const { count } = await tx.botState.updateMany({ where, data: { status, changedAt: new Date() } });
+    if (status === 'active') {
+      const now = new Date();
+      await tx.botState.updateMany({ where: { name, quietUntil: { gt: now } }, data: { quietUntil: now } });
+    }
     return count > 0;
   }
 

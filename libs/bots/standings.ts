@@ -8,6 +8,8 @@ export interface Standing {
   bot: BotConfig;
   status: BotStatus;
   supervised: boolean;
+  /** Restored from a backup, and not yet resumed. */
+  quiet: boolean;
   personaVersion: number;
   chat: Chat;
   ownerId: string | null;
@@ -31,7 +33,7 @@ export class Standings {
 
   readonly of = batched(async (questions: Question[]): Promise<Standing[]> => {
     const rows = await this.db.batch<Omit<Standing, 'bot' | 'roles'> & { granted: string[] }>(
-      `SELECT s.status::text, s.supervised, (SELECT "ownerId" FROM "Fleet"),
+      `SELECT s.status::text, s.supervised, coalesce(s."quietUntil" > now(), false) AS quiet, (SELECT "ownerId" FROM "Fleet"),
          (SELECT max(version) FROM "Persona" WHERE bot = r.bot) AS "personaVersion",
          (SELECT to_jsonb(c) FROM "Chat" c WHERE id = r."chatId") AS chat,
          ARRAY(SELECT role FROM "Grant" WHERE "userId" = r."userId" AND bot IN ('', r.bot)) AS granted

@@ -12,7 +12,8 @@ import { RedisLink } from './redis-link.js';
 const WORKER_CONCURRENCY = 100;
 const BUSY_RETRY_MS = 1000;
 
-const Envelope = z.object({ job: z.string(), payload: z.unknown() });
+/** `missed` marks a run of a recurring job that a restored fleet must not make up for. */
+const Envelope = z.object({ job: z.string(), payload: z.unknown(), missed: z.boolean().optional() });
 const queueOf = (host: Service) => defineQueue(jobQueueName(host), Envelope);
 
 export interface Job<Payload> {
@@ -119,7 +120,7 @@ export class Jobs {
   }
 
   private async run({ lease, signal }: Delivery): Promise<Outcome> {
-    const { job, payload } = Envelope.parse(lease.message);
+    const { job, payload, missed } = Envelope.parse(lease.message);
     const handler = this.handlers.get(job);
     if (!handler) throw new Error(`No handler for job ${job}.`);
     const active = this.active.get(job) ?? 0;
@@ -127,7 +128,7 @@ export class Jobs {
 
     this.active.set(job, active + 1);
     try {
-      await handler.run(handler.job.payload.parse(payload), { id: lease.id, signal });
+      if (!missed) await handler.run(handler.job.payload.parse(payload), { id: lease.id, signal });
     } catch (error) {
       // A recurring job is never set aside: after one retry it waits for its next time.
       if (!handler.next || lease.attempts === 0) throw error;
@@ -135,6 +136,7 @@ export class Jobs {
     } finally {
       this.active.set(job, (this.active.get(job) ?? 1) - 1);
     }
-    return handler.next ? { ...postpone(handler.next(new Date()).getTime() - Date.now()), fresh: true } : finish();
+    if (!handler.next) return finish();
+    return { ...postpone(handler.next(new Date()).getTime() - Date.now()), message: { job, payload }, fresh: true };
   }
 }

@@ -1,9 +1,11 @@
 import type { Type } from '@nestjs/common';
 import { AccessSkill } from '#features/access';
+import { BackupsSkill } from '#features/backups';
 import { BoardSkill, SprintsSkill } from '#features/board';
 import { CalendarSkill } from '#features/calendar';
 import { DecisionsSkill } from '#features/decisions';
 import { DeliveriesSkill } from '#features/deliveries';
+import { LivenessSkill } from '#features/liveness';
 import { ScheduleSkill } from '#features/schedule';
 import { OverviewSkill } from '#features/overview';
 import { PersonasSkill } from '#features/personas';
@@ -33,5 +35,7 @@ export const CATALOG: Type<Skill>[] = [
   SignInSkill,
   SpendSkill,
   TracesSkill,
+  BackupsSkill,
+  LivenessSkill,
   UpkeepSkill,
 ];

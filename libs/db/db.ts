@@ -26,6 +26,8 @@ export class Db extends PrismaClient {
         // Prisma's adapter reads and writes times as UTC, whatever the server's zone.
         {
           connectionString: url,
+          // By which a restore sees that a fleet is running.
+          application_name: 'zao-fleet',
           max: POOL_SIZE,
           connectionTimeoutMillis: 10_000,
           options: '-c TimeZone=UTC -c jit=off',

@@ -4,5 +4,6 @@ export type { Tx } from './db.js';
 export * from './generated/client.js';
 export { newId } from './id.js';
 export { asJson, toJson } from './json.js';
-export { migrate } from './migrate.js';
+export { APPLIED_MIGRATIONS, applyMigrations, changeSchema, migrate } from './migrate.js';
+export type { AppliedMigration } from './migrate.js';
 export { isDatabaseOutage } from './outage.js';

@@ -25,35 +25,54 @@ function shippedMigrations() {
     });
 }
 
-/** Applies the migrations that the database lacks, all or none. */
-export async function migrate(url: string): Promise<void> {
+export interface AppliedMigration {
+  name: string;
+  checksum: string;
+}
+
+export const APPLIED_MIGRATIONS =
+  'SELECT migration_name AS name, checksum FROM _prisma_migrations WHERE finished_at IS NOT NULL ORDER BY 1';
+
+/** Runs `work` in one transaction, while nobody else migrates. */
+export async function changeSchema<Result>(url: string, work: (client: pg.Client) => Promise<Result>): Promise<Result> {
   const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
   await client.connect().catch((error: unknown) => {
     throw new ConfigError(`Postgres does not answer (${describeError(error)}). Start it, or correct DATABASE_URL.`);
   });
   try {
-    await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${PRISMA_LOCK}); ${HISTORY_TABLE}`);
-    const { rows: applied } = await client.query<{ name: string; checksum: string }>(
-      'SELECT migration_name AS name, checksum FROM _prisma_migrations WHERE finished_at IS NOT NULL',
-    );
-    const shipped = shippedMigrations();
-    for (const { name, checksum } of applied) {
-      const known = shipped.find((migration) => migration.name === name);
-      if (!known) throw new ConfigError(`The database is newer than this program (it has ${name}). Upgrade zao-fleet.`);
-      if (known.checksum !== checksum)
-        throw new ConfigError(`Migration ${name} was edited after it ran. Restore its file.`);
-    }
-    for (const { name, sql, checksum } of shipped) {
-      if (applied.some((migration) => migration.name === name)) continue;
-      await client.query(sql);
-      await client.query(
-        `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
-         VALUES ($1, $2, $3, now(), 1)`,
-        [randomUUID(), checksum, name],
-      );
-    }
+    await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${PRISMA_LOCK})`);
+    const result = await work(client);
     await client.query('COMMIT');
+    return result;
   } finally {
     await client.end();
   }
+}
+
+/** Applies the migrations that the database lacks: every shipped one, or `only` those that a backup was taken under. */
+export async function applyMigrations(client: pg.Client, only?: AppliedMigration[]): Promise<void> {
+  await client.query(HISTORY_TABLE);
+  const { rows: applied } = await client.query<AppliedMigration>(APPLIED_MIGRATIONS);
+  const shipped = shippedMigrations();
+  for (const { name, checksum } of [...applied, ...(only ?? [])]) {
+    const known = shipped.find((migration) => migration.name === name);
+    if (!known) throw new ConfigError(`The database is newer than this program (it has ${name}). Upgrade zao-fleet.`);
+    if (known.checksum !== checksum)
+      throw new ConfigError(`Migration ${name} was edited after it ran. Restore its file.`);
+  }
+  for (const { name, sql, checksum } of shipped) {
+    const isThis = (migration: AppliedMigration) => migration.name === name;
+    if (applied.some(isThis) || only?.some(isThis) === false) continue;
+    await client.query(sql);
+    await client.query(
+      `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+       VALUES ($1, $2, $3, now(), 1)`,
+      [randomUUID(), checksum, name],
+    );
+  }
+}
+
+/** Brings the database up to date, all the way or not at all. */
+export function migrate(url: string): Promise<void> {
+  return changeSchema(url, applyMigrations);
 }

@@ -128,6 +128,7 @@ export class Schedule {
     const rows = await tx.$queryRaw<ScheduledPost[]>`
       SELECT * FROM "ScheduledPost"
       WHERE bot = ${bot.name} AND "postId" IS NULL AND at <= now() AND until > now() AND ("chatId" IS NOT NULL OR ${home !== undefined})
+        AND NOT EXISTS (SELECT FROM "BotState" WHERE name = bot AND at < "quietUntil")
       ORDER BY at, subject, slot LIMIT ${BATCH} FOR UPDATE SKIP LOCKED`;
     for (const post of rows.map(waitingPostOf)) {
       const { subject, slot, content, until, approved, place = home } = post;

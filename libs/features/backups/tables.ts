@@ -1,0 +1,95 @@
+import pg from 'pg';
+import type { Tx } from '#db';
+import type { Entry, EntryOf } from './archive.js';
+
+const quote = pg.escapeIdentifier;
+const ROWS_PER_ENTRY = 500;
+
+/** Read from the catalogue, so that a new table needs no word here. Postgres computes generated columns again. */
+const TABLES = `
+  SELECT c.relname::text AS name, json_object_agg(a.attname, format_type(a.atttypid, a.atttypmod) ORDER BY a.attnum) AS types
+  FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid
+  WHERE c.relnamespace = current_schema()::regnamespace AND c.relkind = 'r' AND c.relname <> '_prisma_migrations'
+    AND a.attnum > 0 AND NOT a.attisdropped AND a.attgenerated = ''
+  GROUP BY c.relname ORDER BY c.relname`;
+
+const SEQUENCES = `
+  SELECT sequencename::text AS name, last_value::text AS value FROM pg_sequences
+  WHERE schemaname = current_schema() AND last_value IS NOT NULL`;
+
+const FOREIGN_KEYS = `
+  SELECT conrelid::regclass::text AS "table", quote_ident(conname) AS name, pg_get_constraintdef(oid) AS definition
+  FROM pg_constraint WHERE contype = 'f' AND connamespace = current_schema()::regnamespace`;
+
+interface Table {
+  name: string;
+  types: Record<string, string>;
+}
+
+/** Every row and sequence, a few hundred rows at a time. */
+export async function* dumpTables(tx: Tx): AsyncGenerator<Entry> {
+  await tx.$executeRaw`SET LOCAL DateStyle = ISO`;
+  for (const { name, types } of await tx.$queryRawUnsafe<Table[]>(TABLES)) {
+    const columns = Object.keys(types);
+    const values = columns.map((column) => `${quote(column)}::text`).join();
+    await tx.$executeRawUnsafe(`DECLARE dump CURSOR FOR SELECT to_json(ARRAY[${values}]) AS cells FROM ${quote(name)}`);
+    for (;;) {
+      const page = await tx.$queryRawUnsafe<{ cells: (string | null)[] }[]>(`FETCH ${ROWS_PER_ENTRY} FROM dump`);
+      if (page.length === 0) break;
+      yield { kind: 'rows', table: name, columns, rows: page.map(({ cells }) => cells) };
+    }
+    await tx.$executeRaw`CLOSE dump`;
+  }
+  for (const sequence of await tx.$queryRawUnsafe<{ name: string; value: string }[]>(SEQUENCES))
+    yield { kind: 'sequence', ...sequence };
+}
+
+/** Fills a migrated database, inside the client's transaction, with no rights beyond owning it. */
+export class TableLoader {
+  private constructor(
+    private readonly client: pg.Client,
+    private readonly tables: Table[],
+    private readonly closingStatements: string[],
+  ) {}
+
+  /** Foreign keys and triggers are lifted until `close`, so that rows can come in any order and stay as they were. */
+  static async open(client: pg.Client): Promise<TableLoader> {
+    const tables = await tablesOf(client);
+    const { rows: keys } = await client.query<{ table: string; name: string; definition: string }>(FOREIGN_KEYS);
+    const triggers = (verb: string) => tables.map(({ name }) => `ALTER TABLE ${quote(name)} ${verb} TRIGGER USER`);
+    await client.query(
+      [
+        ...keys.map(({ table, name }) => `ALTER TABLE ${table} DROP CONSTRAINT ${name}`),
+        ...triggers('DISABLE'),
+        // A migration may have put rows there, which the backup holds too.
+        ...tables.map(({ name }) => `DELETE FROM ${quote(name)}`),
+      ].join(';'),
+    );
+    return new TableLoader(client, tables, [
+      ...keys.map(({ table, name, definition }) => `ALTER TABLE ${table} ADD CONSTRAINT ${name} ${definition}`),
+      ...triggers('ENABLE'),
+    ]);
+  }
+
+  async addRows({ table, columns, rows }: EntryOf<'rows'>): Promise<void> {
+    const types = this.tables.find(({ name }) => name === table)?.types;
+    const values = columns.map((column, index) => `(cells ->> ${index})::${types?.[column] ?? 'text'}`);
+    await this.client.query(
+      `INSERT INTO ${quote(table)} (${columns.map(quote).join()}) OVERRIDING SYSTEM VALUE
+       SELECT ${values.join()} FROM jsonb_array_elements($1::jsonb) AS cells`,
+      [JSON.stringify(rows)],
+    );
+  }
+
+  async setSequence({ name, value }: EntryOf<'sequence'>): Promise<void> {
+    await this.client.query('SELECT setval($1, $2)', [quote(name), value]);
+  }
+
+  async close(): Promise<void> {
+    await this.client.query([...this.closingStatements, 'ANALYZE'].join(';'));
+  }
+}
+
+export async function tablesOf(client: pg.Client): Promise<Table[]> {
+  return (await client.query<Table>(TABLES)).rows;
+}

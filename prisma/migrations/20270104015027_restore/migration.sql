@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "BotState" ADD COLUMN     "quietUntil" TIMESTAMPTZ(3);
