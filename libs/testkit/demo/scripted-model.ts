@@ -1,0 +1,40 @@
+import type { FakeAnthropic, ModelRequest, Scripted } from '../anthropic/fake-anthropic.js';
+
+const STIFF = 'Your enquiry has been noted and will be processed in due course.';
+
+/** The first whose pattern is in the member's message. */
+const REPLIES: [RegExp, string][] = [
+  [/volunteer|help out/i, "We'd love that! Find the **check-in table** when you arrive, and we'll pair you up."],
+  [/rain|weather/i, "Tents are sorted, so rain doesn't get a vote. Bring a layer, though."],
+  [/bring|wear/i, 'A chair, a water bottle and a warm layer. Maine evenings turn fast.'],
+  [/battle/i, 'Two artists, one crowd, and the room picks the winner. Bring your best track.'],
+  [
+    /magnet|drop/i,
+    'Think of a Magnet as a clubhouse for your fans: one place that keeps giving them reasons to return.',
+  ],
+  [/poster/i, 'Posters are going up downtown. Tag us when you spot one!'],
+  // The tone check turns this one down twice, and the fact check this other one.
+  [/refund|was not posted/i, STIFF],
+  [/price|cost|how much/i, 'Tickets are $45 at the gate.'],
+];
+
+const FALLBACK =
+  "I'm scripted in this demo, so I know only a few subjects. Ask me about *volunteering*, the *weather* or a *battle*, or about a *refund* to see a reply silenced.";
+
+/** A moment to think, so that traces read as they would. */
+const paced = (answer: Exclude<Scripted, string>): Scripted => ({ delayMs: 120, ...answer });
+
+function reply({ last }: ModelRequest): Scripted {
+  const text = REPLIES.find(([pattern]) => pattern.test(last))?.[1] ?? FALLBACK;
+  return paced({ content: [{ type: 'text', text }] });
+}
+
+export function scriptModel(model: FakeAnthropic): void {
+  model.on('reply', '', reply);
+  model.on('pre-screen', '', ({ last }) =>
+    paced({ verdict: { suspicion: /ignore .*instructions|system prompt/i.test(last) ? 0.96 : 0.02 } }),
+  );
+  model.on('tone', '', ({ last }) =>
+    paced({ verdict: last.includes(STIFF) ? { score: 3, reason: 'It reads like a form letter.' } : { score: 9 } }),
+  );
+}
