@@ -6,7 +6,7 @@ import { Consume, type Delivery, finish, forward, type Outcome, postpone } from 
 import { DAY_MS, MINUTE_MS, Refusal } from '#config';
 import { Db } from '#db';
 import { BotResting } from '#models';
-import { type Draft, DRAFTS, type Outgoing, SENDS, updatePost } from '#posts';
+import { type Draft, DRAFTS, type Outgoing, Posts, SENDS, updatePost } from '#posts';
 import { redactSecrets } from '#secrets';
 import { Replies } from '#skill';
 import { type Step, traceStep, type TurnOutcome } from '#turns';
@@ -29,6 +29,7 @@ export class Guardrail {
     private readonly approvals: Approvals,
     private readonly postApproval: PostApproval,
     private readonly replies: Replies,
+    private readonly posts: Posts,
   ) {}
 
   @Consume(DRAFTS)
@@ -65,6 +66,10 @@ export class Guardrail {
       }
       if (generation.askerId !== undefined && standing.chat.channel === 'telegram') {
         await this.rejections.record(standing.bot, post.id, generation.askerId, review);
+      }
+      if (approval && !post.turnId && standing.chat.channel === 'telegram') {
+        const text = `A draft by ${post.bot} did not pass the checks, so no card will come for it: ${review.reason}.`;
+        await this.posts.alert(this.db, `no-card:${post.id}`, { text });
       }
       return silence(post, findings);
     } catch (error) {
