@@ -11,3 +11,4 @@ export { FakeTelegram } from './telegram/fake-telegram.js';
 export { FakeChat, person } from './telegram/fake-chat.js';
 export type { BotMessage, FakeBot } from './telegram/fake-chat.js';
 export { until } from './until.js';
+export { FakeNeynar } from './neynar/fake-neynar.js';

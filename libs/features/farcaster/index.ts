@@ -1,0 +1,3 @@
+export { Announcements, castNotice } from './announcements.js';
+export { Casts } from './casts.js';
+export { FarcasterSkill } from './farcaster.skill.js';
