@@ -1,0 +1,138 @@
+import { Injectable } from '@nestjs/common';
+import { DateTime } from 'luxon';
+import { z } from 'zod';
+import { HOUR_MS, Refusal } from '#config';
+import { localTime } from '#features/schedule';
+import {
+  fieldsInput,
+  findWhen,
+  parseFields,
+  parseId,
+  parseOnlyId,
+  readWhen,
+  RecordId,
+  Records,
+  showChange,
+  shown,
+  type Shown,
+  type Table,
+} from '#records';
+import { type Caller, defineOperation, type Operation } from '#skill';
+import { type Battle, BATTLES, STAGE } from './collections.js';
+
+/** A battle that began this recently is still the one that people are asking about. */
+const RUNNING_MS = 3 * HOUR_MS;
+const CLOCK_ALONE = /^(?:at )?(?:\d{1,2}(?::\d\d)? ?(?:[ap]\.?m\.?)?|noon)(?: [a-z]{1,3}t| utc)?$/i;
+
+const EDITING = { access: { role: 'editor' }, writes: true, render: (result: Shown) => result } as const;
+
+type Battles = Table<Omit<Battle, 'id' | 'version'>>;
+
+/** Takes the date out of "Ada vs Bo, Friday 8pm", unless it was given as a field of its own. */
+async function withStart(fields: Record<string, string | undefined>, zone: string) {
+  if (fields['starts'] || !fields['artists']) return fields;
+  const found = await findWhen(fields['artists'], { zone });
+  if (!found) throw new Refusal('When is it?');
+  const { at, day, hasTime } = found.when;
+  const artists = found.rest.replace(/^[\s,:–—-]+|[\s,:–—-]+$/g, '');
+  return { ...fields, artists, starts: hasTime ? at.toISOString() : day };
+}
+
+/** A day alone keeps the battle's time, and a time alone keeps its day. */
+async function newStart(typed: string, { starts }: Battle, zone: string): Promise<string> {
+  const old = DateTime.fromISO(starts, { zone, locale: 'en-US' });
+  const when = await readWhen(CLOCK_ALONE.test(typed) ? `${old.toFormat('LLL d yyyy')} ${typed}` : typed, { zone });
+  return (when.hasTime ? when.at : localTime(when.day, zone, { time: old.toFormat('HH:mm') })).toISOString();
+}
+
+function showDated(table: Battles, verb: string, battle: Battle) {
+  const change = showChange(table, verb, battle);
+  return Date.parse(battle.starts) > Date.now() ? change : { ...change, text: `${change.text}\nThat is in the past.` };
+}
+
+/** The commands that read and change the battle calendar. */
+@Injectable()
+export class BattleCalendar {
+  constructor(private readonly records: Records) {}
+
+  readonly operations: Operation[] = [
+    defineOperation({
+      name: 'battles.next',
+      description: 'Show the next battle',
+      input: z.object({}),
+      access: {},
+      tool: true,
+      command: { name: 'battle next' },
+      run: async (_, caller) => {
+        const table = this.table(caller);
+        const from = new Date(Date.now() - RUNNING_MS).toISOString();
+        const { rows } = await table.list({ open: true, from, limit: 3 });
+        const upcoming = rows.findIndex(({ starts }) => Date.parse(starts) > Date.now());
+        const wanted = upcoming < 0 ? rows : rows.slice(0, upcoming + 1);
+        const lines = wanted.map((row, index) => `${index === upcoming ? 'Next' : 'Under way'}: ${table.line(row)}`);
+        return shown(table, wanted, lines.join('\n') || 'No battle is on the calendar.');
+      },
+      render: (result) => result,
+    }),
+    defineOperation({
+      name: 'battles.book',
+      description: 'Add a battle',
+      input: fieldsInput(BATTLES),
+      ...EDITING,
+      command: {
+        name: 'battle add',
+        usage: '<artist> vs <artist> <date and time>[; link: …]',
+        parse: (args) => parseFields(BATTLES, args, ['artists', 'starts']),
+      },
+      run: async (fields, caller) => {
+        const table = this.table(caller);
+        return showDated(table, 'Added', await table.add(await withStart(fields, table.zone)));
+      },
+    }),
+    defineOperation({
+      name: 'battles.move',
+      description: 'Move a battle to another time or stage; its posts follow',
+      input: z.object({ id: RecordId, to: z.string().trim().min(1, 'say where to move it') }),
+      ...EDITING,
+      command: {
+        name: 'battle move',
+        aliases: ['battle stage'],
+        usage: `<id> <date, time or stage>`,
+        parse: (args) => {
+          const { id, rest } = parseId(args);
+          return { id, to: rest.replace(/^to\s+/i, '') };
+        },
+      },
+      run: async ({ id, to }, caller) => {
+        const table = this.table(caller);
+        const stage = await readStage(to, table.zone);
+        if (stage) return showChange(table, 'Changed', await table.change(id, { stage }));
+        const starts = await newStart(to, await table.get(id), table.zone);
+        return showDated(table, 'Moved', await table.change(id, { starts }));
+      },
+    }),
+    defineOperation({
+      name: 'battles.cancel',
+      description: 'Cancel a battle and its posts',
+      input: z.object({ id: RecordId }),
+      ...EDITING,
+      command: { name: 'battle cancel', usage: '<id>', parse: parseOnlyId },
+      run: async ({ id }, caller) => {
+        const table = this.table(caller);
+        return showChange(table, 'Cancelled', await table.change(id, { stage: 'cancelled' }));
+      },
+    }),
+  ];
+
+  private table(caller: Caller): Battles {
+    return this.records.in(caller, BATTLES);
+  }
+}
+
+async function readStage(typed: string, zone: string): Promise<string | undefined> {
+  try {
+    return await STAGE.read(typed, { zone });
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,1 @@
+export { BattlesSkill } from './battles.skill.js';
