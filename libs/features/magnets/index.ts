@@ -1,0 +1,1 @@
+export { MagnetsSkill } from './magnets.skill.js';

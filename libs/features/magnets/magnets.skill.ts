@@ -1,0 +1,33 @@
+import { Injectable } from '@nestjs/common';
+import type { JobHandler } from '#bus';
+import type { Caller, Operation, PromptContext, Skill } from '#skill';
+import { ActivationPosts } from './activation-posts.js';
+import { Ideas } from './ideas.js';
+import { Leaderboard } from './leaderboard.js';
+import { Programme } from './programme.js';
+import { MagnetOptions, WeeklyIdeas } from './weekly-ideas.js';
+
+/** Promotes what the owner makes on Magnetiq, and thinks up more. It never reaches Magnetiq, which has no API. */
+@Injectable()
+export class MagnetsSkill implements Skill {
+  readonly name = 'magnets';
+  readonly host = 'responder';
+  readonly options = MagnetOptions;
+  readonly operations: Operation[];
+  readonly jobs: JobHandler[];
+
+  constructor(
+    private readonly ideas: Ideas,
+    programme: Programme,
+    leaderboard: Leaderboard,
+    posts: ActivationPosts,
+    weekly: WeeklyIdeas,
+  ) {
+    this.operations = [ideas, programme, leaderboard].flatMap(({ operations }) => operations);
+    this.jobs = [posts.job, ...weekly.jobs];
+  }
+
+  context(caller: Caller): Promise<PromptContext | undefined> {
+    return this.ideas.context(caller);
+  }
+}

@@ -1,0 +1,39 @@
+import { distance } from 'fastest-levenshtein';
+
+/** Of a typed name's letters, this share may be wrong. */
+const TOLERANCE = 0.4;
+const SHORTEST_WITH_A_TYPO = 4;
+const MOST_WORDS = 12;
+
+const wordsOf = (name: string): string[] =>
+  name
+    .normalize('NFKD')
+    .replace(/\p{Mn}/gu, '')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** Edits from `typed` to the nearest run of the name's words. The whole name beats a part of another. */
+function gap(typed: string, name: string): number {
+  const words = wordsOf(name);
+  let least = distance(typed, words.join('')) - 0.5;
+  for (let first = 0; first < words.length; first++) {
+    let run = '';
+    for (const word of words.slice(first, first + MOST_WORDS)) {
+      run += word;
+      const isStart = typed.length >= SHORTEST_WITH_A_TYPO && run.startsWith(typed);
+      least = Math.min(least, isStart ? 0 : distance(typed, run));
+    }
+  }
+  return least;
+}
+
+/** Those whose name is nearest to what was typed: one, several that tie, or none that is near enough. */
+export function nearest<Named extends { name: string }>(typed: string, all: Named[]): Named[] {
+  const exact = all.filter(({ name }) => name === typed.trim());
+  const key = wordsOf(typed).join('');
+  if (exact.length > 0 || !key) return exact;
+  const gaps = all.map(({ name }) => gap(key, name));
+  const allowed = key.length < SHORTEST_WITH_A_TYPO ? 0 : Math.floor(key.length * TOLERANCE);
+  const least = gaps.reduce((a, b) => Math.min(a, b), allowed);
+  return all.filter((_, index) => gaps[index] === least);
+}
