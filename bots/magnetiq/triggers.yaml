@@ -1,4 +1,4 @@
-skills: []
+skills: [magnets, schedule, farcaster]
 escalation:
   - topic: money
     about: prices, refunds, spending

@@ -1,4 +1,7 @@
-skills: [board, sprints, schedule]
+skills: [battles, board, sprints, schedule, farcaster]
+options:
+  farcaster:
+    account: wavewarz
 escalation:
   - topic: money
     about: prizes, payouts, spending

@@ -1,4 +1,4 @@
 chat: owner
-skills: []
+skills: [concierge]
 tiers:
   reply: deep

@@ -1,11 +1,15 @@
 import type { Type } from '@nestjs/common';
 import { AccessSkill } from '#features/access';
 import { BackupsSkill } from '#features/backups';
+import { BattlesSkill } from '#features/battles';
 import { BoardSkill, SprintsSkill } from '#features/board';
 import { CalendarSkill } from '#features/calendar';
+import { ConciergeSkill } from '#features/concierge';
 import { DecisionsSkill } from '#features/decisions';
 import { DeliveriesSkill } from '#features/deliveries';
 import { LivenessSkill } from '#features/liveness';
+import { FarcasterSkill } from '#features/farcaster';
+import { MagnetsSkill } from '#features/magnets';
 import { ScheduleSkill } from '#features/schedule';
 import { OverviewSkill } from '#features/overview';
 import { PersonasSkill } from '#features/personas';
@@ -25,6 +29,10 @@ export const CATALOG: Type<Skill>[] = [
   DeliveriesSkill,
   RecordsSkill,
   ScheduleSkill,
+  BattlesSkill,
+  MagnetsSkill,
+  FarcasterSkill,
+  ConciergeSkill,
   BoardSkill,
   SprintsSkill,
   StockSkill,

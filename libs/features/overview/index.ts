@@ -1,1 +1,2 @@
 export { OverviewSkill } from './overview.skill.js';
+export { Tiles } from './tiles.js';

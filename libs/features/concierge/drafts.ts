@@ -1,0 +1,95 @@
+import { createHash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Bots, type Place } from '#bots';
+import { type BotConfig, DAY_MS, Refusal } from '#config';
+import { Announcements } from '#features/farcaster';
+import { lookUp, Records } from '#records';
+import { type Caller, chatOf, defineOperation, type Operation, Writer } from '#skill';
+import { Turns } from '#turns';
+
+const TASK = `The owner wants you to post in your group. Write that post as the request describes, in your own voice. Use the records only where the request calls for them.`;
+const ROWS_PER_TABLE = 8;
+const RECENT_TURNS = 3;
+const LIFE_MS = 7 * DAY_MS;
+
+const letters = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, '');
+
+/** A post in any bot's voice, which reaches that bot's group only through the owner's approval. */
+@Injectable()
+export class Drafts {
+  constructor(
+    private readonly bots: Bots,
+    private readonly turns: Turns,
+    private readonly records: Records,
+    private readonly writer: Writer,
+    private readonly announcements: Announcements,
+  ) {}
+
+  readonly operations: Operation[] = [
+    defineOperation({
+      name: 'concierge.draft',
+      description: 'Have any bot draft a post for its group, for you to approve',
+      input: z.object({
+        bot: z.string().max(100),
+        about: z.string().trim().min(1, 'say what the post is about').max(4096).describe('all that the post must say'),
+      }),
+      access: { role: 'owner', chat: 'dm' },
+      usesModel: true,
+      tool: true,
+      command: { name: 'draft', usage: '<bot> <what to say>', parse: (args) => this.parse(args) },
+      run: ({ bot, about }, caller) => this.draft(this.named(bot) ?? this.bots.get(bot), about, caller),
+    }),
+  ];
+
+  private named(typed: string): BotConfig | undefined {
+    return this.bots.all.find(({ name }) => letters(name) === letters(typed));
+  }
+
+  /** The bot's name may be two words: "ZAO Stock". */
+  private parse(args: string) {
+    const [head = '', two = ''] = /^(\S+\s+\S+)\s*/.exec(args) ?? [];
+    if (this.named(two)) return { bot: two, about: args.slice(head.length) };
+    const [first = '', bot = ''] = /^(\S*)\s*/.exec(args) ?? [];
+    return { bot, about: args.slice(first.length) };
+  }
+
+  private async draft(bot: BotConfig, about: string, caller: Caller): Promise<string> {
+    const { turnId } = chatOf(caller).update;
+    if ((await this.bots.status(bot.name)) !== 'active')
+      throw new Refusal(`${bot.name} is read-only. Send /resume ${bot.name} first.`, 'conflict');
+    const place = await this.announcements.audience(bot, caller);
+    const key = `${turnId}/draft/${bot.name}/${createHash('sha256').update(about).digest('base64url')}`;
+    const { generation, ...content } = await this.writer.write(
+      { bot, purpose: 'draft', key, turnId },
+      { task: TASK, request: about, facts: await this.recordsFor(bot, place, caller) },
+    );
+    // A model may have worded `about`, so it proves nothing. What the owner typed does, but is not shown to the bot.
+    const evidence = [...generation.evidence, ...(await this.ownersWords(caller))];
+    await this.announcements.propose(key, bot, place, {
+      ...content,
+      generation: { ...generation, evidence },
+      expiresAt: new Date(Date.now() + LIFE_MS),
+    });
+    return `${bot.name} has drafted it. Its card follows once it is checked, and nothing is posted until you tap Send.`;
+  }
+
+  /** What the bot could read in that group anyway. */
+  private async recordsFor(bot: BotConfig, { chatId }: Place, { db }: Caller): Promise<string[]> {
+    const { team } = await db.chat.findUniqueOrThrow({ where: { id: chatId } });
+    const tables = this.records
+      .tables(db)
+      .filter((table) => table.bot === bot.name && (team || !table.collection.private));
+    return Promise.all(
+      tables.map(
+        async (table) => `${table.collection.name}:\n${(await lookUp(table, { limit: ROWS_PER_TABLE })).text}`,
+      ),
+    );
+  }
+
+  private async ownersWords(caller: Caller): Promise<string[]> {
+    const { bot, chatId, topic, update } = chatOf(caller);
+    const past = await this.turns.history({ bot: bot.name, chatId, topic, limit: RECENT_TURNS });
+    return [...past.map(({ text }) => text), update.text];
+  }
+}

@@ -1,0 +1,1 @@
+export { ConciergeSkill } from './concierge.skill.js';
