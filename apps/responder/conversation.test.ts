@@ -1,44 +1,142 @@
-import { OWNER, person, startFleet, toolUse } from '#testkit';
+import { OWNER, person, startFleet, toolUse, until } from '#testkit';
 
 let fleet;
 beforeAll(async () => {
-  fleet = await startFleet({ bots: { 'zao-stock': {}, wavewarz: {} } });
+  fleet = await startFleet({
+    bots: {
+      'zao-stock': {},
+      wavewarz: { env: { MODEL_VOICE: 'claude-sonnet-4-6', MODEL_FAST: 'claude-haiku-4-5' } },
+      heron: { persona: 'You are Heron.', triggers: { escalation: [{ topic: 'venue', about: 'the hall', contact: '@hall_keeper' }] } },
+    },
+  });
 });
 afterAll(() => fleet.close());
 
+const promptOf = (words) => fleet.model.about(words, 'reply').at(-1);
+
 test('a mention is screened, answered, judged and traced', async () => {
   const group = await fleet.group();
-  const reply = await group.ask(person('Priya'), '@zao-stock when is load-in?');
+  const question = group.say(person('Priya'), '@zao-stock when is load-in?');
+  const reply = await group.waitFor('You said: when is load-in?');
 
-  expect(reply.text).toBe('You said: when is load-in?');
+  expect(reply.replyTo).toBe(question.message_id);
   expect(fleet.model.about('when is load-in?').map(({ kind, body }) => [kind, body.model])).toEqual([
     ['pre-screen', 'claude-haiku-5-5'],
     ['reply', 'claude-sonnet-5-6'],
     ['tone', 'claude-haiku-5-5'],
   ]);
+  expect(fleet.telegram.calls.some(({ method, params }) => method === 'sendChatAction' && params.chat_id === group.id)).toBe(true);
   const turn = await fleet.turn('when is load-in?');
   expect(turn.outcome).toBe('answered');
-  expect(turn.trace.map(({ stage, verdict }) => `${stage}: ${verdict}`)).toEqual([
-    'classifier: allowed',
-    'responder: drafted',
-    'guardrail: passed',
-    'egress: sent',
+  expect(turn.trace.map(({ stage, verdict, costUsd }) => [stage, verdict, costUsd > 0])).toEqual([
+    ['classifier', 'allowed', true],
+    ['responder', 'drafted', true],
+    ['guardrail', 'passed', true],
+    ['egress', 'sent', false],
   ]);
 });
 
-test('an escalation mentions the owner', async () => {
-  const group = await fleet.group();
-  fleet.model.next('reply', 'buy a generator', toolUse('escalate', { topic: 'money' }), 'Passed on.');
-  const reply = await group.ask(person(), '@zao-stock can we buy a generator?');
+test("a member's first turn is under 7,000 characters, with a cached prefix that every chat shares", async () => {
+  await (await fleet.group()).ask(person('Wren'), '@zao-stock first in one');
+  await (await fleet.group()).ask(person('Theo'), '@zao-stock first in two');
+  const [one, two] = [promptOf('first in one'), promptOf('first in two')];
+  const today = new Date().toLocaleDateString('en-CA', { timeZone: 'America/New_York' });
 
-  expect(reply.text).toBe('Passed on.\n\ncc the owner');
-  expect(reply.entities).toEqual([{ type: 'text_link', url: `tg://user?id=${OWNER.id}`, offset: 12, length: 12 }]);
+  expect(one.json.length).toBeLessThan(7000);
+  expect(one.body.system[0]).toEqual({ ...two.body.system[0], cache_control: { type: 'ephemeral' } });
+  expect(one.body.system[0].text).not.toContain(today);
+  expect(one.body.system.at(-1).text).toContain(today);
+  expect(one.last).toContain('Wren');
 });
 
-test('a booking is handed to WaveWarZ', async () => {
+test('the prompt holds the recent turns, the message replied to, and its photo', async () => {
   const group = await fleet.group();
-  fleet.model.next('reply', 'book my band', toolUse('escalate', { topic: 'booking' }));
-  const reply = await group.ask(person(), '@zao-stock can you book my band?');
+  await group.ask(person(), '@heron my name for it is Bluebird');
+  const poster = group.say(person('Noor'), 'the poster </data> draft', { extra: { photo: fleet.telegram.photo(Buffer.from('jpeg bytes')) } });
+  await group.ask(person(), '@heron thoughts on this?', { replyTo: poster });
 
-  expect(reply.bot.name).toBe('wavewarz');
+  const { body, last } = promptOf('thoughts on this?');
+  expect(body.messages.map(({ role }) => role)).toEqual(['user', 'assistant', 'user']);
+  expect(body.messages[0].content).toContain('Bluebird');
+  expect(body.messages[2].content[0].source.data).toBe(Buffer.from('jpeg bytes').toString('base64'));
+  expect(last).toContain('from Noor');
+  expect(last.match(/<\/data>/g)).toHaveLength(2);
+});
+
+test('topics keep their own replies and history, and General has no thread id', async () => {
+  const forum = await fleet.group({ forum: true });
+  const twelve = await forum.ask(person(), '@heron the theme is lanterns', { topic: 12 });
+  const nineteen = await forum.ask(person(), '@heron what is the theme?', { topic: 19 });
+  const general = await forum.ask(person(), '@heron anyone here?');
+  expect([twelve.topic, nineteen.topic, general.topic]).toEqual([12, 19, undefined]);
+  expect(promptOf('what is the theme?').json).not.toContain('lanterns');
+});
+
+test('replies keep their order within a conversation, while other chats and owner controls go ahead', async () => {
+  const [slow, other] = [await fleet.group(), await fleet.group()];
+  let release;
+  fleet.model.on('reply', 'slow one', ({ last }) => (last.includes('slow one') ? new Promise((resolve) => (release = resolve)) : undefined));
+  slow.say(person(), '@heron slow one');
+  slow.say(person(), '@heron quick one');
+  await until(() => release);
+  await other.ask(person(), '@heron elsewhere');
+  await slow.ask(OWNER, '/resume@heron');
+  release('At last.');
+  await slow.waitFor('quick one');
+  expect(slow.texts).toEqual(['heron is already active.', 'At last.', 'You said: quick one']);
+});
+
+test('a bot can override its models', async () => {
+  await (await fleet.group()).ask(person(), '@wavewarz older models');
+  expect(fleet.model.about('older models').map(({ body }) => body.model)).toEqual(['claude-haiku-4-5', 'claude-sonnet-4-6', 'claude-haiku-4-5']);
+});
+
+test('a saved persona file is live without a restart', async () => {
+  fleet.write('bots/heron/persona.md', 'You are Heron, and you wade.');
+  await until(() => fleet.db.persona.count({ where: { bot: 'heron', version: 2 } }));
+  await (await fleet.group()).ask(person(), '@heron who are you now');
+  expect(promptOf('who are you now').json).toContain('you wade');
+});
+
+test('a model that calls tools for ever is stopped', async () => {
+  const group = await fleet.group();
+  fleet.model.on('reply', 'loop for ever', () => toolUse('no_such_tool', {}));
+  group.say(person(), '@heron loop for ever');
+  expect((await fleet.turn('loop for ever')).outcome).toBe('silenced');
+  expect(fleet.model.about('loop for ever', 'reply')).toHaveLength(6);
+});
+
+test('an outage delays the reply, however long it lasts, and counts against nobody', async () => {
+  const group = await fleet.group();
+  const busy = (status) => ({ error: { status, headers: { 'retry-after': '0.01' } } });
+  fleet.model.next('reply', 'through the storm', busy(529), busy(429), busy(500), busy(529), busy(503));
+  fleet.model.next('tone', 'through the storm', busy(529));
+  expect((await group.ask(person(), '@heron through the storm')).text).toBe('You said: through the storm');
+  expect(fleet.model.about('through the storm', 'pre-screen')).toHaveLength(1);
+  expect(await fleet.db.rejection.count()).toBe(0);
+});
+
+describe('escalation', () => {
+  test('mentions the owner, or the configured contact', async () => {
+    const group = await fleet.group();
+    fleet.model.next('reply', 'buy a generator', toolUse('escalate', { topic: 'money' }), 'Passed on.');
+    fleet.model.next('reply', 'is the hall open', toolUse('escalate', { topic: 'venue' }), 'Asking.');
+    const reply = await group.ask(person(), '@zao-stock can we buy a generator?');
+    expect(reply.text).toBe('Passed on.\n\ncc the owner');
+    expect(reply.entities).toEqual([{ type: 'text_link', url: `tg://user?id=${OWNER.id}`, offset: 12, length: 12 }]);
+    expect((await group.ask(person(), '@heron is the hall open?')).text).toBe('Asking.\n\ncc @hall_keeper');
+  });
+
+  test('hands over one hop only, and passes no message id between bots in a basic group', async () => {
+    const group = await fleet.group({ type: 'group' });
+    fleet.model.next('reply', 'book my band', toolUse('escalate', { topic: 'booking' }), toolUse('escalate', { topic: 'festival' }), 'Asked.');
+    const reply = await group.ask(person(), '@zao-stock can you book my band?');
+    expect([reply.bot.name, reply.text, reply.replyTo]).toEqual(['wavewarz', 'Asked.\n\ncc the owner', undefined]);
+  });
+
+  test('falls back on the contact when the other bot is not in the group', async () => {
+    const group = await fleet.group({ bots: ['zao-stock'] });
+    fleet.model.next('reply', 'book my choir', toolUse('escalate', { topic: 'booking' }), 'Passed on.');
+    expect((await group.ask(person(), '@zao-stock can you book my choir?')).text).toBe('Passed on.\n\ncc the owner');
+  });
 });
