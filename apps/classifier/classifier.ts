@@ -2,7 +2,7 @@ import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
 import { Bots, isAllowedChat, Limits, type LimitVerdict, type Standing, Standings } from '#bots';
 import { Consume, type Delivery, finish, forward, type Outcome } from '#bus';
-import { DAY_MS, MINUTE_MS, Refusal } from '#config';
+import { DAY_MS, MINUTE_MS, pause, Refusal } from '#config';
 import { Db } from '#db';
 import { BotResting, Models } from '#models';
 import { callerIn, refusalFor, Replies } from '#skill';
@@ -19,6 +19,7 @@ interface Ruling {
   costUsd?: number;
 }
 
+const GIVE_WAY_MS = 400;
 const BLOCKED = "I can't help with that message. If it was an ordinary request, try other words.";
 
 /** Decides whether an update is allowed and whose it is. The checks that cost nothing come first. */
@@ -81,18 +82,21 @@ export class Classifier {
       operation?.access.anywhere && (roles.has('owner') || (!ownerId && update.text !== '' && !operation.access.role));
     if (!isAllowedChat(bot, chat) && !opensTheWay)
       return { outcome: 'not_allowed', reason: 'The owner has not sent /allow in this group.' };
-    if (!(await this.isOurs(update))) return { outcome: 'ignored', reason: 'Another bot answers this command.' };
+
+    const isNarrowedOut =
+      chat.kind === 'group' && chat.channel === 'telegram' && bot.env.ALLOWED_USERS.size > 0 && roles.size === 0;
+    const refusal =
+      isNarrowedOut && !opensTheWay && !update.tap
+        ? 'I only answer listed people here.'
+        : operation && refusalFor(operation, callerIn(standing, update, 'command', this.db));
+    if (!(await this.isOurs(update, refusal !== undefined)))
+      return { outcome: 'ignored', reason: 'Another bot answers this command.' };
 
     if (action && !operation?.usesModel) {
       const verdict = roles.has('owner') ? 'allowed' : await this.take(standing, update, 'commands');
       if (verdict !== 'allowed')
         return limited(verdict, 'That is too many commands at once. Wait a minute, then send it again.');
     }
-    const isNarrowedOut =
-      chat.kind === 'group' && chat.channel === 'telegram' && bot.env.ALLOWED_USERS.size > 0 && roles.size === 0;
-    if (isNarrowedOut && !opensTheWay && !update.tap)
-      throw new Refusal('I only answer listed people here.', 'forbidden');
-    const refusal = operation && refusalFor(operation, callerIn(standing, update, 'command', this.db));
     if (refusal) throw new Refusal(refusal, 'forbidden');
 
     if (action && !operation?.usesModel) return { reason: operation?.name ?? 'nothing to run' };
@@ -122,9 +126,11 @@ export class Classifier {
     return { ...screening, outcome: 'blocked', notice };
   }
 
-  /** Every bot in a group may see a bare command. The first to ask for it has it. */
-  private async isOurs({ command, chatId, bot }: Update): Promise<boolean> {
-    return !command?.fingerprint || this.limits.isFirst(`command/${chatId}/${command.fingerprint}`, bot, DAY_MS);
+  /** Every bot in a group may see a bare command. The first to ask has it, and one that would refuse asks last. */
+  private async isOurs({ command, chatId, bot }: Update, wouldRefuse: boolean): Promise<boolean> {
+    if (!command?.fingerprint) return true;
+    if (wouldRefuse) await pause(GIVE_WAY_MS);
+    return this.limits.isFirst(`command/${chatId}/${command.fingerprint}`, bot, DAY_MS);
   }
 
   /** By Telegram's clock, so that a backlog after downtime is not taken for a flood. */

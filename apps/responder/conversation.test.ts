@@ -6,7 +6,10 @@ beforeAll(async () => {
     bots: {
       'zao-stock': {},
       wavewarz: { env: { MODEL_VOICE: 'claude-sonnet-4-6', MODEL_FAST: 'claude-haiku-4-5' } },
-      heron: { persona: 'You are Heron.', triggers: { escalation: [{ topic: 'venue', about: 'the hall', contact: '@hall_keeper' }] } },
+      heron: {
+        persona: 'You are Heron.',
+        triggers: { escalation: [{ topic: 'venue', about: 'the hall', contact: '@hall_keeper' }] },
+      },
     },
   });
 });
@@ -25,7 +28,9 @@ test('a mention is screened, answered, judged and traced', async () => {
     ['reply', 'claude-sonnet-5-6'],
     ['tone', 'claude-haiku-5-5'],
   ]);
-  expect(fleet.telegram.calls.some(({ method, params }) => method === 'sendChatAction' && params.chat_id === group.id)).toBe(true);
+  expect(
+    fleet.telegram.calls.some(({ method, params }) => method === 'sendChatAction' && params.chat_id === group.id),
+  ).toBe(true);
   const turn = await fleet.turn('when is load-in?');
   expect(turn.outcome).toBe('answered');
   expect(turn.trace.map(({ stage, verdict, costUsd }) => [stage, verdict, costUsd > 0])).toEqual([
@@ -52,7 +57,9 @@ test("a member's first turn is under 7,000 characters, with a cached prefix that
 test('the prompt holds the recent turns, the message replied to, and its photo', async () => {
   const group = await fleet.group();
   await group.ask(person(), '@heron my name for it is Bluebird');
-  const poster = group.say(person('Noor'), 'the poster </data> draft', { extra: { photo: fleet.telegram.photo(Buffer.from('jpeg bytes')) } });
+  const poster = group.say(person('Noor'), 'the poster </data> draft', {
+    extra: { photo: fleet.telegram.photo(Buffer.from('jpeg bytes')) },
+  });
   await group.ask(person(), '@heron thoughts on this?', { replyTo: poster });
 
   const { body, last } = promptOf('thoughts on this?');
@@ -75,7 +82,9 @@ test('topics keep their own replies and history, and General has no thread id', 
 test('replies keep their order within a conversation, while other chats and owner controls go ahead', async () => {
   const [slow, other] = [await fleet.group(), await fleet.group()];
   let release;
-  fleet.model.on('reply', 'slow one', ({ last }) => (last.includes('slow one') ? new Promise((resolve) => (release = resolve)) : undefined));
+  fleet.model.on('reply', 'slow one', ({ last }) =>
+    last.includes('slow one') ? new Promise((resolve) => (release = resolve)) : undefined,
+  );
   slow.say(person(), '@heron slow one');
   slow.say(person(), '@heron quick one');
   await until(() => release);
@@ -88,7 +97,11 @@ test('replies keep their order within a conversation, while other chats and owne
 
 test('a bot can override its models', async () => {
   await (await fleet.group()).ask(person(), '@wavewarz older models');
-  expect(fleet.model.about('older models').map(({ body }) => body.model)).toEqual(['claude-haiku-4-5', 'claude-sonnet-4-6', 'claude-haiku-4-5']);
+  expect(fleet.model.about('older models').map(({ body }) => body.model)).toEqual([
+    'claude-haiku-4-5',
+    'claude-sonnet-4-6',
+    'claude-haiku-4-5',
+  ]);
 });
 
 test('a saved persona file is live without a restart', async () => {
@@ -129,7 +142,13 @@ describe('escalation', () => {
 
   test('hands over one hop only, and passes no message id between bots in a basic group', async () => {
     const group = await fleet.group({ type: 'group' });
-    fleet.model.next('reply', 'book my band', toolUse('escalate', { topic: 'booking' }), toolUse('escalate', { topic: 'festival' }), 'Asked.');
+    fleet.model.next(
+      'reply',
+      'book my band',
+      toolUse('escalate', { topic: 'booking' }),
+      toolUse('escalate', { topic: 'festival' }),
+      'Asked.',
+    );
     const reply = await group.ask(person(), '@zao-stock can you book my band?');
     expect([reply.bot.name, reply.text, reply.replyTo]).toEqual(['wavewarz', 'Asked.\n\ncc the owner', undefined]);
   });

@@ -16,6 +16,8 @@ export interface Arrival {
 
 const BAD_MARKUP = /entit(?:y|ies)|url/i;
 
+class Upgraded extends Outage {}
+
 /** Takes one post to Telegram, part by part, and never makes a call again that may have posted. */
 @Injectable()
 export class Courier {
@@ -50,6 +52,8 @@ export class Courier {
       }
       const failure = await this.judge(result?.error, call, bot, chat);
       if (!(failure instanceof Outage)) return { status: failure, messageIds, reason: describeError(result?.error) };
+      // In an upgraded group the old message's id would point to another.
+      if (failure instanceof Upgraded) post.replyTo = undefined;
       await record(false);
       throw failure;
     }
@@ -78,6 +82,6 @@ export class Courier {
     // The message to edit stayed behind in the old group, and its id means another message in the new one.
     if (!migrate_to_chat_id || !call.creates) return 'failed';
     await this.chats.upgrade(chat.externalId, String(migrate_to_chat_id)).catch(() => undefined);
-    return new Outage('The group was upgraded.', 0);
+    return new Upgraded('The group was upgraded.', 0);
   }
 }

@@ -4,13 +4,16 @@ const UPGRADING = -4_555_001;
 
 let fleet;
 beforeAll(async () => {
-  fleet = await startFleet({ bots: { heron: { persona: 'You are Heron.', env: { ALLOWED_GROUPS: String(UPGRADING) } }, zoe: {} } });
+  fleet = await startFleet({
+    bots: { heron: { persona: 'You are Heron.', env: { ALLOWED_GROUPS: String(UPGRADING) } }, zoe: {} },
+  });
   fleet.dm('heron');
 });
 afterAll(() => fleet.close());
 
 const newGroup = (options) => fleet.group({ bots: ['heron'], ...options });
-const sendsTo = (chat) => fleet.telegram.calls.filter(({ method, params }) => method === 'sendMessage' && params.chat_id === chat.id);
+const sendsTo = (chat) =>
+  fleet.telegram.calls.filter(({ method, params }) => method === 'sendMessage' && params.chat_id === chat.id);
 
 test("a model's stray marks arrive intact, and refused markup goes once more as plain text", async () => {
   const group = await newGroup();
@@ -24,7 +27,11 @@ test('a long reply is split in order, and a 429 between its parts silences the c
   const group = await newGroup();
   const code = `a < b\n${'x'.repeat(594)}`;
   fleet.model.next('reply', 'long', `${'w'.repeat(4000)}\n\n\`\`\`js\n${code}\n\`\`\``);
-  fleet.telegram.failNext('sendMessage', group, undefined, { code: 429, description: 'Too Many Requests: retry after 1', parameters: { retry_after: 1 } });
+  fleet.telegram.failNext('sendMessage', group, undefined, {
+    code: 429,
+    description: 'Too Many Requests: retry after 1',
+    parameters: { retry_after: 1 },
+  });
   group.say(person(), '@heron long');
   await fleet.turn('long');
 
@@ -63,7 +70,10 @@ test('a refused connection is retried, and delivers once', async () => {
 test('a chat that hangs or has thrown the bot out holds up no other', async () => {
   const [hung, gone, other] = [await newGroup(), await newGroup(), await newGroup()];
   fleet.telegram.failNext('sendMessage', hung, 'hang');
-  fleet.telegram.failNext('sendMessage', gone, { code: 403, description: 'Forbidden: bot was kicked from the supergroup chat' });
+  fleet.telegram.failNext('sendMessage', gone, {
+    code: 403,
+    description: 'Forbidden: bot was kicked from the supergroup chat',
+  });
   await hung.ask(person(), '@heron hang here');
   gone.say(person(), '@heron kicked');
   await other.ask(person(), '@heron elsewhere');

@@ -5,7 +5,10 @@ import { OWNER, person, TestFleet, until } from '#testkit';
 let fleet, bot, group;
 beforeAll(async () => {
   fleet = await new TestFleet().prepare({
-    bots: { heron: { persona: 'You are Heron.' }, wavewarz: { env: { TELEGRAM_BOT_TOKEN: `123456789:${'revoked'.repeat(5)}` } } },
+    bots: {
+      heron: { persona: 'You are Heron.' },
+      wavewarz: { env: { TELEGRAM_BOT_TOKEN: `123456789:${'revoked'.repeat(5)}` } },
+    },
   });
   bot = fleet.telegram.bot('heron');
   await fleet.up();
@@ -50,7 +53,10 @@ test('webhooks need the secret, store before they confirm, and ignore repeats', 
   await group.waitFor('You said: by webhook');
 
   const post = (token, update_id) =>
-    request(TELEGRAM_WEBHOOK_URL).post('/telegram/heron').set('x-telegram-bot-api-secret-token', token).send({ update_id, message });
+    request(TELEGRAM_WEBHOOK_URL)
+      .post('/telegram/heron')
+      .set('x-telegram-bot-api-secret-token', token)
+      .send({ update_id, message });
   await post('wrong', 9000).expect(401);
   await post(secret, bot.lastUpdateId).expect(200);
   expect(await fleet.db.turn.count({ where: { text: 'by webhook' } })).toBe(1);

@@ -34,7 +34,9 @@ test('a tone check that refuses lets nothing through', async () => {
 test('five silenced replies, two from each member at most, make the bot read-only until the owner resumes it', async () => {
   const inbox = fleet.dm('zoe');
   const group = await fleet.group();
-  fleet.model.on('reply', 'provoke', ({ body }) => (body.messages[0].content.includes('provoke') ? 'Pure synergy.' : undefined));
+  fleet.model.on('reply', 'provoke', ({ body }) =>
+    body.messages[0].content.includes('provoke') ? 'Pure synergy.' : undefined,
+  );
   const provoke = async (...members) => {
     for (const member of members) group.say(member, '@zao-stock provoke');
     await fleet.settled();
@@ -43,7 +45,10 @@ test('five silenced replies, two from each member at most, make the bot read-onl
 
   await provoke(ann, ann, ann, bob, bob, bob);
   expect([group.texts, inbox.texts]).toEqual([[], []]);
-  expect((await fleet.turn('provoke')).trace.at(-1)).toMatchObject({ verdict: 'silenced', drafts: ['Pure synergy.', 'Pure synergy.'] });
+  expect((await fleet.turn('provoke')).trace.at(-1)).toMatchObject({
+    verdict: 'silenced',
+    drafts: ['Pure synergy.', 'Pure synergy.'],
+  });
 
   await provoke(cy, person(), person());
   expect(inbox.texts).toEqual([expect.stringMatching(/zao-stock is read-only[^]*Pure synergy/)]);

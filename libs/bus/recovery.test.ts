@@ -5,7 +5,10 @@ const OTHERS = ['telegram-ingress', 'classifier', 'guardrail', 'telegram-egress'
 
 let fleet;
 beforeAll(async () => {
-  fleet = await new TestFleet().prepare({ bots: { heron: { persona: 'You are Heron.' } }, env: { DAILY_BUDGET_USD: '100' } });
+  fleet = await new TestFleet().prepare({
+    bots: { heron: { persona: 'You are Heron.' } },
+    env: { DAILY_BUDGET_USD: '100' },
+  });
   await fleet.up(OTHERS);
 });
 afterAll(() => fleet.close());

@@ -22,7 +22,9 @@ afterAll(() => fleet.close());
 
 const alerts = (pattern) => fleet.dm('zoe').texts.filter((text) => pattern.test(text));
 const spentBy = async (name) =>
-  (await fleet.api.get('/api/spend')).body.items.filter((line) => line.bot === name).reduce((sum, { usd }) => sum + usd, 0);
+  (await fleet.api.get('/api/spend')).body.items
+    .filter((line) => line.bot === name)
+    .reduce((sum, { usd }) => sum + usd, 0);
 
 test('an idle fleet calls no model, even when all its timed work falls due', async () => {
   const timed = await fleet.db.work.findMany({ where: { key: { startsWith: 'every:' } } });
@@ -32,8 +34,19 @@ test('an idle fleet calls no model, even when all its timed work falls due', asy
 });
 
 test('cached tokens are booked at their own prices', async () => {
-  const usage = { input_tokens: 100, cache_creation_input_tokens: 1000, cache_read_input_tokens: 2000, output_tokens: 50 };
-  fleet.model.next('reply', 'price this', { content: [{ type: 'thinking', thinking: 'Hm.' }, { type: 'text', text: 'Priced.' }], usage });
+  const usage = {
+    input_tokens: 100,
+    cache_creation_input_tokens: 1000,
+    cache_read_input_tokens: 2000,
+    output_tokens: 50,
+  };
+  fleet.model.next('reply', 'price this', {
+    content: [
+      { type: 'thinking', thinking: 'Hm.' },
+      { type: 'text', text: 'Priced.' },
+    ],
+    usage,
+  });
   expect((await (await fleet.group()).ask(person(), '@plain price this')).text).toBe('Priced.');
   expect((await fleet.turn('price this')).trace[1].costUsd).toBe(0.0034);
 });
@@ -41,19 +54,31 @@ test('cached tokens are booked at their own prices', async () => {
 test('a call whose answer is lost is booked at an estimate, and tried again', async () => {
   fleet.model.next('reply', 'lose this', { drop: true });
   await (await fleet.group()).ask(person(), '@plain lose this');
-  const calls = await fleet.db.modelCall.findMany({ where: { turnId: (await fleet.turn('lose this')).id, purpose: 'reply' }, orderBy: { id: 'asc' } });
-  expect(calls.map(({ status, cost }) => [status, cost > 0])).toEqual([['estimated', true], ['settled', true]]);
+  const calls = await fleet.db.modelCall.findMany({
+    where: { turnId: (await fleet.turn('lose this')).id, purpose: 'reply' },
+    orderBy: { id: 'asc' },
+  });
+  expect(calls.map(({ status, cost }) => [status, cost > 0])).toEqual([
+    ['estimated', true],
+    ['settled', true],
+  ]);
 });
 
 test('the daily cap holds when many ask at once, with one alert at 80% and one at the cap', async () => {
-  fleet.model.on('reply', 'crowd', { content: [{ type: 'text', text: 'Here.' }], usage: { input_tokens: 0, output_tokens: 3000 }, delayMs: 50 });
+  fleet.model.on('reply', 'crowd', {
+    content: [{ type: 'text', text: 'Here.' }],
+    usage: { input_tokens: 0, output_tokens: 3000 },
+    delayMs: 50,
+  });
   const groups = await Promise.all(Array.from({ length: 30 }, () => fleet.group({ bots: ['crowded'] })));
   for (const group of groups) group.say(person(), '@crowded crowd');
   await fleet.settled();
 
   const texts = groups.flatMap((group) => group.texts);
   expect(texts.filter((text) => text === 'Here.')).toHaveLength(16);
-  expect(texts.filter((text) => /budget for today is used up. It resets at midnight, \w+day/.test(text))).toHaveLength(14);
+  expect(
+    texts.filter((text) => /budget for today is used up. It resets at 00:00 E.T on \w+day/.test(text)),
+  ).toHaveLength(14);
   expect(await spentBy('crowded')).toBeLessThanOrEqual(0.5);
   expect([alerts(/^crowded.*80%/).length, alerts(/^crowded.*its cap/).length]).toEqual([1, 1]);
 });
@@ -67,7 +92,9 @@ test("no member spends more than a fifth of a bot's day, and the others go on", 
 });
 
 test('an unpriced model is refused, naming the setting', async () => {
-  expect((await (await fleet.group()).ask(person(), '@unpriced hello there')).text).toContain('MODEL_PRICES=claude-novel-9');
+  expect((await (await fleet.group()).ask(person(), '@unpriced hello there')).text).toContain(
+    'MODEL_PRICES=claude-novel-9',
+  );
   expect(fleet.model.about('hello there', 'reply')).toEqual([]);
 });
 
@@ -96,6 +123,8 @@ test('an endless tool loop gets two paid calls under a $0.10 cap and one alert, 
 test("the month's cap overrides every bot's day", async () => {
   await fleet.stop();
   await fleet.up([], { MONTHLY_BUDGET_USD: '0.50' });
-  expect((await (await fleet.group()).ask(OWNER, '@plain past the month')).text).toMatch(/This month's budget is used up. It resets .* 1 /);
+  expect((await (await fleet.group()).ask(OWNER, '@plain past the month')).text).toMatch(
+    /This month's budget is used up. It resets .* 1\./,
+  );
   expect(fleet.model.about('past the month')).toEqual([]);
 });

@@ -92,8 +92,8 @@ export class Ledger {
       const call = { id, key, bot: bot.name, purpose, model, turnId, day, hold, estimate, lifeMs, caps: limits };
       const { answer, detail } = await this.reserveCall(call);
       if (answer === 'stored') return { stored: detail };
-      if (answer === 'held') return { settle: (settlement) => this.settle(id, settlement, caps) };
-      if (answer === 'over') throw await this.refusal(caps.find(({ scope }) => scope === detail) as Cap);
+      if (answer === 'held') return { settle: (settlement) => this.settle(id, settlement, caps, hold) };
+      if (answer === 'over') throw await this.reportCap(caps.find(({ scope }) => scope === detail) as Cap);
       await pause(WAIT_STEP_MS, signal);
     }
     throw new Outage('Calls in flight hold the rest of the budget.');
@@ -117,22 +117,27 @@ export class Ledger {
     this.db.batch<{ totals: Record<string, number> }>('SELECT * FROM settle_calls($1::jsonb)', calls),
   );
 
-  private async settle(id: string, settlement: Settlement, caps: Cap[]): Promise<void> {
+  private async settle(id: string, settlement: Settlement, caps: Cap[], hold: number): Promise<void> {
     const { totals } = await this.db.persist(() => this.settleCall({ ...settlement, id }));
-    for (const { scope, cap, title } of caps) {
+    for (const limit of caps) {
+      const { scope, cap, title } = limit;
       const spent = totals[scope] ?? 0;
       if (!title || spent < cap * WARN_AT) continue;
-      await this.alertOnce(
-        `near:${scope}:${cap}`,
-        `${title} has passed 80%: ${formatUsd(toUsd(spent))} of ${formatUsd(toUsd(cap))}.`,
-      );
+      // With no room for another such call, the warning and the cap are one piece of news.
+      if (spent + hold > cap) await this.reportCap(limit);
+      else
+        await this.alertOnce(
+          `near:${scope}:${cap}`,
+          `${title} has passed 80%: ${formatUsd(toUsd(spent))} of ${formatUsd(toUsd(cap))}.`,
+        );
     }
   }
 
-  private async refusal({ scope, cap, title, spentOut, resets }: Cap): Promise<OverBudget> {
+  /** Tells the owner, and answers with what to tell the asker. */
+  private async reportCap({ scope, cap, title, spentOut, resets }: Cap): Promise<OverBudget> {
     const now = DateTime.now().setZone(this.settings.zone).setLocale('en-US');
     const at = resets && now.plus({ [resets]: 1 }).startOf(resets);
-    const when = at ? ` It resets at midnight, ${at.toFormat('cccc, LLLL d (ZZZZ)')}.` : '';
+    const when = at ? ` It resets at ${at.toFormat("HH:mm ZZZZ 'on' cccc, LLLL d")}.` : '';
     if (title)
       await this.alertOnce(`over:${scope}:${cap}`, `${title} has reached its cap of ${formatUsd(toUsd(cap))}.${when}`);
     return new OverBudget(spentOut + when);

@@ -153,12 +153,9 @@ export class TestFleet {
   turn(words: string): Promise<Turn> {
     const ended = async () => {
       const turn = await this.db.turn.findFirst({ where: { text: { contains: words } }, orderBy: { id: 'desc' } });
-      return (
-        turn &&
-        (await this.db.work.count({ where: { turnId: turn.id, status: { in: ['ready', 'leased'] } } })) === 0 &&
-        turn.outcome !== 'pending' &&
-        turn
-      );
+      const isOver =
+        turn && (await this.db.work.count({ where: { turnId: turn.id, status: { in: ['ready', 'leased'] } } })) === 0;
+      return isOver && this.db.turn.findUnique({ where: { id: turn.id } });
     };
     return until(ended, `the turn about "${words}" to end`);
   }

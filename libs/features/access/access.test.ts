@@ -61,7 +61,9 @@ test("/help and Telegram's menu list only what a person can use", async () => {
   const group = await fleet.group({ bots: ['zao-stock'] });
   expect((await group.ask(person(), '/help')).text).not.toContain('/allow');
   expect((await group.ask(OWNER, '/help')).text).toContain('/allow [team] – Admit this group');
-  const { menu } = await until(() => fleet.telegram.bot('zao-stock').menu.length > 0 && fleet.telegram.bot('zao-stock'));
+  const { menu } = await until(
+    () => fleet.telegram.bot('zao-stock').menu.length > 0 && fleet.telegram.bot('zao-stock'),
+  );
   expect(menu.map(({ command }) => command)).toContain('help');
   expect(menu.map(({ command }) => command)).not.toContain('grant');
 });
@@ -78,4 +80,14 @@ test('a paused bot calls no model and says so once, while its commands and the o
 
   await group.ask(OWNER, '/resume@zao-stock');
   expect((await group.ask(member, '@zao-stock back?')).text).toBe('You said: back?');
+});
+
+test('with several bots in a group, a bare /grant is for all of them, and a bare /pause asks which', async () => {
+  const group = await fleet.group();
+  await fleet.settled();
+  const replyTo = group.say(person('Bo'), 'hello');
+  expect((await group.ask(OWNER, '/grant editor', { replyTo })).text).toBe(
+    'Bo is now an editor of wavewarz, zao-stock.',
+  );
+  expect((await group.ask(OWNER, '/pause')).text).toContain('say which');
 });

@@ -2,13 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots } from '#bots';
 import { defineOperation, type Operation } from '#skill';
-import type { Update } from '#turns';
+import { oneAddressedBot } from './addressed-bots.js';
 
 const ByName = z.object({ bot: z.string() });
 const Changed = z.object({ bot: z.string(), status: z.enum(['active', 'paused']), changed: z.boolean() });
 
 /** Without a name, it is the bot that was asked. */
-const parseName = (args: string, update: Update) => ({ bot: args.toLowerCase().replace(/\s+/g, '-') || update.bot });
+const parseName = (args: string) => ({ bot: args.toLowerCase().replace(/\s+/g, '-') });
 
 @Injectable()
 export class BotControls {
@@ -29,11 +29,10 @@ export class BotControls {
       writes: true,
       admin: `POST bots/:bot/${verb}`,
       command: { name: verb, usage: '[bot]', parse: parseName, control: true },
-      run: async ({ bot }, { db }) => ({
-        bot,
-        status,
-        changed: await this.bots.setStatus(db, this.bots.get(bot).name, status),
-      }),
+      run: async (named, caller) => {
+        const bot = this.bots.get(named.bot || (await oneAddressedBot(caller))).name;
+        return { bot, status, changed: await this.bots.setStatus(caller.db, bot, status) };
+      },
       render: ({ bot, changed }) => ({ text: `${bot} is ${changed ? 'now' : 'already'} ${status}.` }),
     });
   }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { isAllowedChat } from '#bots';
 import { Refusal } from '#config';
 import { chatOf, defineOperation, type Operation } from '#skill';
+import { oneAddressedBot } from './addressed-bots.js';
 
 function parseAllow(args: string) {
   if (!/^(?:team)?$/i.test(args)) throw new Refusal('Send /allow alone, or /allow team for a private team group.');
@@ -49,9 +50,10 @@ export class Groups {
       writes: true,
       command: { name: 'announce', control: true },
       run: async (_, caller) => {
-        const { bot, chatId, topic } = chatOf(caller);
-        await caller.db.botState.update({ where: { name: bot.name }, data: { homeChatId: chatId, homeTopic: topic } });
-        return `${bot.name}'s own posts will go here. For another bot, send /announce@its_username.`;
+        const { chatId, topic } = chatOf(caller);
+        const name = await oneAddressedBot(caller);
+        await caller.db.botState.update({ where: { name }, data: { homeChatId: chatId, homeTopic: topic } });
+        return `${name}'s own posts will go here.`;
       },
     }),
   ];

@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { GRANTED_ROLES } from '#bots';
 import { Refusal } from '#config';
-import { type Caller, chatOf, defineOperation, type Operation, userOf } from '#skill';
+import { type Caller, defineOperation, type Operation, userOf } from '#skill';
 import type { Update } from '#turns';
+import { addressedBots } from './addressed-bots.js';
 import { Help } from './help.js';
 
 const RoleChange = z.object({
@@ -18,10 +19,11 @@ function parseRoleChange(args: string, { repliedTo }: Update) {
   return { role: args.toLowerCase().replace(/s$/, ''), userId: repliedTo.from.id, name: repliedTo.from.name };
 }
 
-/** Stewards and operators serve the whole fleet. The other roles are with the bot that was asked. */
-function grantOf({ role, userId }: z.infer<typeof RoleChange>, caller: Caller) {
-  const bot = role === 'steward' || role === 'operator' ? '' : chatOf(caller).bot.name;
-  return { where: { role, userId, bot }, title: `${/^[eo]/.test(role) ? 'an' : 'a'} ${role}${bot && ` of ${bot}`}` };
+/** Stewards and operators serve the whole fleet. The other roles are with the bots that were addressed. */
+async function grantsOf({ role, userId }: z.infer<typeof RoleChange>, caller: Caller) {
+  const bots = role === 'steward' || role === 'operator' ? [] : await addressedBots(caller);
+  const title = `${/^[eo]/.test(role) ? 'an' : 'a'} ${role}${bots.length > 0 ? ` of ${bots.join(', ')}` : ''}`;
+  return { grants: (bots.length > 0 ? bots : ['']).map((bot) => ({ role, userId, bot })), title };
 }
 
 @Injectable()
@@ -53,8 +55,11 @@ export class Roles {
       writes: true,
       command: { name: 'grant', usage: `<${GRANTED_ROLES.join('|')}>`, parse: parseRoleChange, control: true },
       run: async (change, caller) => {
-        const { where, title } = grantOf(change, caller);
-        await caller.db.grant.createMany({ data: { ...where, name: change.name }, skipDuplicates: true });
+        const { grants, title } = await grantsOf(change, caller);
+        await caller.db.grant.createMany({
+          data: grants.map((grant) => ({ ...grant, name: change.name })),
+          skipDuplicates: true,
+        });
         return `${change.name} is now ${title}.`;
       },
     }),
@@ -66,8 +71,8 @@ export class Roles {
       writes: true,
       command: { name: 'ungrant', usage: '<role>', parse: parseRoleChange, control: true },
       run: async (change, caller) => {
-        const { where, title } = grantOf(change, caller);
-        const { count } = await caller.db.grant.deleteMany({ where });
+        const { grants, title } = await grantsOf(change, caller);
+        const { count } = await caller.db.grant.deleteMany({ where: { OR: grants } });
         if (count > 0) return `${change.name} is no longer ${title}.`;
         return `${change.name} was not made ${title} by /grant. A role from a .env file is removed in that file.`;
       },

@@ -4,13 +4,42 @@ import { splitRichText } from './split.js';
 
 const SEEDED = { seed: 20270104, numRuns: 400 };
 const render = (text) => renderContent({ text, markdown: true });
-const styledParts = ({ text, entities }) => entities.map(({ type, offset, length }) => [type, text.slice(offset, offset + length)]);
+const styledParts = ({ text, entities }) =>
+  entities.map(({ type, offset, length }) => [type, text.slice(offset, offset + length)]);
 
-const pieces = ['**', '*', '_', '`', '```\n', '\n', '\n\n', '- ', '1. ', '> ', '# ', '[', '](https://a.example)', '|', '<b>', '&amp;', '~~', '\\', ' ', 'word', '👩‍👩‍👧', '𝄞', 'é'];
+const pieces = [
+  '**',
+  '*',
+  '_',
+  '`',
+  '```\n',
+  '\n',
+  '\n\n',
+  '- ',
+  '1. ',
+  '> ',
+  '# ',
+  '[',
+  '](https://a.example)',
+  '|',
+  '<b>',
+  '&amp;',
+  '~~',
+  '\\',
+  ' ',
+  'word',
+  '👩‍👩‍👧',
+  '𝄞',
+  'é',
+];
 const markdown = fc.array(fc.constantFrom(...pieces), { maxLength: 60, size: 'max' }).map((parts) => parts.join(''));
 
 const isValid = ({ text, entities }) =>
-  text.isWellFormed() && entities.every(({ offset, length }) => offset >= 0 && length > 0 && offset + length <= text.length && text.slice(offset, offset + length).isWellFormed());
+  text.isWellFormed() &&
+  entities.every(
+    ({ offset, length }) =>
+      offset >= 0 && length > 0 && offset + length <= text.length && text.slice(offset, offset + length).isWellFormed(),
+  );
 
 test.each([
   'Set door_code, then work out 3 * 4',
@@ -26,13 +55,25 @@ test.each([
 });
 
 test('Markdown becomes entities', () => {
-  const shown = render('# Plan\n**Bold _and_** `a<b` [site](https://a.example) [bad](tg://user?id=1)\n\n- one\n  - two\n\n3. three\n\n> quote');
+  const shown = render(
+    '# Plan\n**Bold _and_** `a<b` [site](https://a.example) [bad](tg://user?id=1)\n\n- one\n  - two\n\n3. three\n\n> quote',
+  );
   expect(shown.text).toBe('Plan\n\nBold and a<b site bad (tg://user?id=1)\n\n• one\n  • two\n\n3. three\n\nquote');
-  expect(styledParts(shown)).toEqual([['bold', 'Plan'], ['bold', 'Bold and'], ['italic', 'and'], ['code', 'a<b'], ['text_link', 'site'], ['blockquote', 'quote']]);
+  expect(styledParts(shown)).toEqual([
+    ['bold', 'Plan'],
+    ['bold', 'Bold and'],
+    ['italic', 'and'],
+    ['code', 'a<b'],
+    ['text_link', 'site'],
+    ['blockquote', 'quote'],
+  ]);
 });
 
 test('a template is never read as markup', () => {
-  fc.assert(fc.property(markdown, (text) => void expect(renderContent({ text })).toEqual({ text, entities: [] })), SEEDED);
+  fc.assert(
+    fc.property(markdown, (text) => void expect(renderContent({ text })).toEqual({ text, entities: [] })),
+    SEEDED,
+  );
 });
 
 test('any Markdown renders to valid entities, and keeps every word', () => {
@@ -50,7 +91,14 @@ test('any Markdown renders to valid entities, and keeps every word', () => {
 
 test('every part fits and is valid alone, and together they lose only white space', () => {
   const ink = (text) => text.replace(/\s/g, '');
-  const boldInk = (parts) => ink(parts.flatMap(styledParts).filter(([type]) => type === 'bold').map(([, text]) => text).join(''));
+  const boldInk = (parts) =>
+    ink(
+      parts
+        .flatMap(styledParts)
+        .filter(([type]) => type === 'bold')
+        .map(([, text]) => text)
+        .join(''),
+    );
   fc.assert(
     fc.property(markdown, fc.integer({ min: 4, max: 60 }), (text, limit) => {
       const whole = render(text);

@@ -1,0 +1,19 @@
+import { Refusal } from '#config';
+import { type Caller, chatOf } from '#skill';
+
+/** A command that names no bot is for all of ours in the group, although only one of them answers it. */
+export async function addressedBots(caller: Caller): Promise<string[]> {
+  const { bot, chatId, update } = chatOf(caller);
+  if (!update.command?.fingerprint) return [bot.name];
+  const heard = await caller.db.turn.groupBy({ by: ['bot'], where: { chatId }, orderBy: { bot: 'asc' } });
+  return heard.map((turn) => turn.bot);
+}
+
+export async function oneAddressedBot(caller: Caller): Promise<string> {
+  const [bot = '', another] = await addressedBots(caller);
+  if (!another) return bot;
+  throw new Refusal(
+    `Several bots are here, so say which: /${chatOf(caller).update.command?.name}@its_username.`,
+    'conflict',
+  );
+}
