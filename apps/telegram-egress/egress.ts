@@ -58,13 +58,9 @@ export class Egress {
       ? { status: 'silenced', reason: objection }
       : await this.deliver(send, [], standing, delivery);
 
-    const fallback = ending.status === 'failed' && post.anyBot ? this.nextMessenger(post.bot) : undefined;
-    if (fallback)
-      return forward(
-        SENDS,
-        { post: { ...post, bot: fallback } },
-        updatePost(post.id, { status: 'queued', bot: fallback }),
-      );
+    const detour = ending.status === 'failed' && post.anyBot ? await this.posts.detour(post, standing) : undefined;
+    if (detour)
+      return forward(SENDS, { post: { ...post, ...detour } }, updatePost(post.id, { status: 'queued', ...detour }));
     if (ending.status === 'unknown' && !post.anyBot) await this.reportUnknown(post, standing, delivery);
 
     const { status, reason, messageIds } = ending;
@@ -119,11 +115,6 @@ export class Egress {
       .api(bot)
       .answerCallbackQuery(tap.id, { text })
       .catch(() => undefined);
-  }
-
-  private nextMessenger(tried: string): string | undefined {
-    const names = this.bots.messengers.filter((bot) => bot.accountId).map(({ name }) => name);
-    return names[names.indexOf(tried) + 1];
   }
 
   private reportUnknown(post: Outgoing, { chat }: Standing, { lease }: Delivery): Promise<void> {

@@ -77,7 +77,7 @@ export class Ingress implements OnApplicationBootstrap, OnModuleDestroy {
     for (const { operation } of this.skills.operationsOf(bot)) {
       const { command, access, description } = operation;
       const word = command?.name.split(' ')[0];
-      if (word && !command?.hidden && access.role !== 'owner' && !menu.has(word))
+      if (word && !command?.hidden && access.role !== 'owner' && access.role !== 'deputy' && !menu.has(word))
         menu.set(word, description.slice(0, 256));
     }
     await this.telegram.api(bot).setMyCommands([...menu].map(([command, description]) => ({ command, description })));

@@ -65,6 +65,10 @@ export class Approvals {
     );
   }
 
+  get ownerOnlyKinds(): string[] {
+    return [...this.kinds.values()].filter(({ ownerOnly }) => ownerOnly).map(({ name }) => name);
+  }
+
   kind(name: string): ApprovalKind {
     const kind = this.kinds.get(name);
     if (!kind) throw new Error(`No approval kind is called ${name}.`);
@@ -233,7 +237,8 @@ export class Approvals {
     const approval = await this.lock(tx, id);
     if (!(await this.mayDecide(tx, approval, actor))) throw new Refusal('That is not yours to decide.', 'forbidden');
     if (approval.status === 'pending' && approval.expiresAt && approval.expiresAt <= new Date()) {
-      // Its own job closes it, but may not have run yet.
+      // Apart from `tx`, which the refusal rolls back. Its own job may be far down a backlog.
+      await this.jobs.add(this.db, EXPIRE, { id });
       throw new Refusal(describeStatus({ ...approval, status: 'expired' }), 'conflict');
     }
     if (revision !== undefined && revision !== approval.revision) {

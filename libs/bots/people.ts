@@ -6,7 +6,7 @@ import { rememberSecret } from '#secrets';
 
 export const GRANTED_ROLES = ['user', 'editor', 'operator', 'steward'] as const;
 /** A `user` is listed: they may chat in a DM, and in a group that ALLOWED_USERS narrows. */
-export type Role = (typeof GRANTED_ROLES)[number] | 'owner';
+export type Role = (typeof GRANTED_ROLES)[number] | 'owner' | 'deputy';
 
 /** No Telegram id has this form, so nobody on Telegram can be either. */
 export const PLAYGROUND_OWNER = 'playground:1';
@@ -23,7 +23,7 @@ export function rolesOf(
   granted: string[],
 ): Set<Role> {
   if (userId === ownerId || userId === PLAYGROUND_OWNER) return new Set([...GRANTED_ROLES, 'owner']);
-  const roles = new Set<Role>(GRANTED_ROLES.filter((role) => granted.includes(role)));
+  const roles = new Set<Role>([...GRANTED_ROLES, 'deputy' as const].filter((role) => granted.includes(role)));
   if (bot?.env.EDITORS.has(userId)) roles.add('editor');
   if (bot?.env.OPERATORS.has(userId)) roles.add('operator');
   if (bot?.env.ALLOWED_USERS.has(userId) || roles.has('editor') || roles.has('operator')) roles.add('user');
@@ -65,6 +65,7 @@ export class People {
   async roles(bot: BotConfig | undefined, userId: string, tx: Tx = this.db): Promise<Set<Role>> {
     const grants = await tx.grant.findMany({ where: { userId, bot: { in: ['', bot?.name ?? ''] } } });
     const granted = grants.map(({ role }) => role);
+    if (userId === (await this.deputy(tx))) granted.push('deputy');
     return rolesOf(bot, userId, (await this.fleet(tx)).ownerId, granted);
   }
 }

@@ -36,7 +36,8 @@ export class Standings {
       `SELECT s.status::text, s.supervised, coalesce(s."quietUntil" > now(), false) AS quiet, (SELECT "ownerId" FROM "Fleet"),
          (SELECT max(version) FROM "Persona" WHERE bot = r.bot) AS "personaVersion",
          (SELECT to_jsonb(c) FROM "Chat" c WHERE id = r."chatId") AS chat,
-         ARRAY(SELECT role FROM "Grant" WHERE "userId" = r."userId" AND bot IN ('', r.bot)) AS granted
+         ARRAY(SELECT role FROM "Grant" WHERE "userId" = r."userId" AND bot IN ('', r.bot)
+           UNION ALL SELECT 'deputy' FROM "Fleet" WHERE "deputyId" = r."userId" AND "awayUntil" > now()) AS granted
        FROM jsonb_to_recordset($1::jsonb) AS r(rank int, bot text, "chatId" int, "userId" text)
        LEFT JOIN "BotState" s ON s.name = r.bot ORDER BY r.rank`,
       questions.map(({ bot, chatId, userId }, rank) => ({ rank, bot: bot.name, chatId, userId })),

@@ -96,7 +96,11 @@ export class StreamTransport extends Server implements CustomTransportStrategy {
     try {
       const args = ['GROUP', GROUP, GROUP, 'COUNT', count, 'BLOCK', BLOCK_MS, 'NOACK', 'STREAMS', stream, '>'] as const;
       const reply = (await connection.xreadgroup(...args)) as Entries;
-      return (reply?.[0]?.[1] ?? []).map(([, fields]) => Number(fields[1]));
+      const entries = reply?.[0]?.[1] ?? [];
+      const last = entries.at(-1)?.[0];
+      // The one group has read all that is before it. The next read on this connection shares the round trip.
+      if (last) connection.xtrim(stream, 'MINID', '~', last).catch(() => undefined);
+      return entries.map(([, fields]) => Number(fields[1]));
     } catch {
       // A new or wiped server has no group. From 0, so that entries added meanwhile are read.
       await connection.xgroup('CREATE', stream, GROUP, 0, 'MKSTREAM').catch(() => pause(this.closed ? 0 : RETRY_MS));

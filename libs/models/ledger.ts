@@ -124,7 +124,7 @@ export class Ledger {
       const spent = totals[scope] ?? 0;
       if (!title || spent < cap * WARN_AT) continue;
       // With no room for another such call, the warning and the cap are one piece of news.
-      if (spent + hold > cap) await this.reportCap(limit);
+      if (spent + hold > cap || this.alerted.has(`over:${scope}:${cap}`)) await this.reportCap(limit);
       else
         await this.alertOnce(
           `near:${scope}:${cap}`,

@@ -9,6 +9,7 @@ interface PostChange {
   content?: Content;
   messageIds?: number[];
   bot?: string;
+  chatId?: number;
 }
 
 const insert = defineWrite<Outgoing & { key?: string }>({
@@ -19,10 +20,10 @@ const insert = defineWrite<Outgoing & { key?: string }>({
 
 const update = defineWrite<PostChange & { id: string }>({
   name: 'post_change',
-  columns: 'id uuid, status "PostStatus", reason text, content jsonb, "messageIds" int[], bot text',
+  columns: 'id uuid, status "PostStatus", reason text, content jsonb, "messageIds" int[], bot text, "chatId" int',
   statement: `
     UPDATE "Post" p SET status = coalesce(c.status, p.status), reason = c.reason, content = coalesce(c.content, p.content),
-      "messageIds" = coalesce(c."messageIds", p."messageIds"), bot = coalesce(c.bot, p.bot)
+      "messageIds" = coalesce(c."messageIds", p."messageIds"), bot = coalesce(c.bot, p.bot), "chatId" = coalesce(c."chatId", p."chatId")
     FROM post_change c WHERE p.id = c.id AND p.id = ANY (ARRAY(SELECT id FROM post_change))`,
 });
 

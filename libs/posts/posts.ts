@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Bots, Chats, conversationLane, People, PLAYGROUND_OWNER } from '#bots';
+import { Bots, Chats, conversationLane, People, PLAYGROUND_OWNER, type Standing } from '#bots';
 import { Bus } from '#bus';
 import { clip } from '#config';
 import { Db, newId, type Tx } from '#db';
@@ -81,6 +81,19 @@ export class Posts {
   async alert(tx: Tx, key: string, content: Content): Promise<void> {
     const reader = (await this.people.deputy(tx)) ?? (await this.people.fleet(tx)).ownerId ?? PLAYGROUND_OWNER;
     await this.tell(tx, reader, content, `alert:${key}`);
+  }
+
+  /** Where the fleet's word goes when it did not arrive: through the next bot, and then from a deputy to the owner. */
+  async detour(
+    { bot, chatId }: Outgoing,
+    { chat, ownerId }: Standing,
+  ): Promise<{ bot: string; chatId: number } | undefined> {
+    const names = this.bots.messengers.filter(({ accountId }) => accountId).map(({ name }) => name);
+    const [first, next] = [names[0], names[names.indexOf(bot) + 1]];
+    if (next) return { bot: next, chatId };
+    if (!first || !ownerId || chat.externalId === ownerId || chat.externalId !== (await this.people.deputy()))
+      return undefined;
+    return { bot: first, chatId: (await this.chats.dm(ownerId)).chatId };
   }
 
   /** The post that a message in a chat is part of. */

@@ -8,6 +8,7 @@ import type { Operation } from './operation.js';
 
 const HOLDERS: Record<Role, string> = {
   owner: 'the owner',
+  deputy: 'the owner',
   editor: "this bot's editors",
   operator: 'operators',
   steward: 'stewards',
@@ -18,7 +19,7 @@ const HOLDERS: Record<Role, string> = {
 export function refusalFor({ access, writes }: Operation, { roles, userId, in: place }: Caller): string | undefined {
   const isOwner = roles.has('owner');
   const kind = place?.chat.kind;
-  if (access.role && !roles.has(access.role)) return `Only ${HOLDERS[access.role]} can do that.`;
+  if (access.role && !isOwner && !roles.has(access.role)) return `Only ${HOLDERS[access.role]} can do that.`;
   if (place && !userId && writes) return "I can't tell who you are while you post anonymously.";
   if (kind === 'dm' && !access.role && !access.personal && !roles.has('user'))
     return 'That works in our group, not in a private chat.';

@@ -5,7 +5,7 @@ import type { Update } from '#turns';
 import type { Caller } from './caller.js';
 
 export interface Access {
-  /** Without one, any member may. */
+  /** Without one, any member may. The owner always may; `deputy` adds whoever stands in for them. */
   role?: Role;
   /** `team` also admits the owner's DM. Callers outside a chat pass only as the owner. */
   chat?: 'team' | 'group' | 'dm';

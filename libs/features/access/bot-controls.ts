@@ -25,7 +25,7 @@ export class BotControls {
       description,
       input: ByName,
       output: Changed,
-      access: { role: 'owner' },
+      access: { role: 'deputy' },
       writes: true,
       admin: `POST bots/:bot/${verb}`,
       command: { name: verb, usage: '[bot]', parse: parseName, control: true },

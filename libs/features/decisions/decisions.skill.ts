@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { type ApprovalKind, Approvals, DECIDE_OPERATION, PostApproval, readDecision } from '#approvals';
 import { defineOperation, type Operation, type Skill } from '#skill';
+import { Away } from './away.js';
 import { ApprovalQueue } from './queue.js';
 import { ToolConfirmation } from './tool-confirmation.js';
 
@@ -26,7 +27,7 @@ export class DecisionsSkill implements Skill {
   readonly approvalKinds: ApprovalKind[];
   readonly operations: Operation[];
 
-  constructor(approvals: Approvals, queue: ApprovalQueue, posts: PostApproval, tools: ToolConfirmation) {
+  constructor(approvals: Approvals, queue: ApprovalQueue, away: Away, posts: PostApproval, tools: ToolConfirmation) {
     const decide = defineOperation({
       name: DECIDE_OPERATION,
       description: 'Decide an approval from its card',
@@ -45,6 +46,6 @@ export class DecisionsSkill implements Skill {
             : 'Approved.',
     });
     this.approvalKinds = [posts.kind, tools.kind];
-    this.operations = [decide, ...queue.operations];
+    this.operations = [decide, ...queue.operations, ...away.operations];
   }
 }

@@ -124,12 +124,13 @@ export class ApprovalQueue {
       name: 'approvals.show',
       description: 'Show the oldest cards that wait for you',
       input: z.object({}),
-      access: { role: 'owner', chat: 'dm' },
+      access: { role: 'deputy', chat: 'dm' },
       writes: true,
       command: { name: 'approvals', control: true },
       run: async (_, caller) => {
         const { bot, chatId, topic } = chatOf(caller);
-        const where = { status: { in: ['pending' as const, 'failed' as const] } };
+        const kind = { notIn: caller.roles.has('owner') ? [] : this.approvals.ownerOnlyKinds };
+        const where = { kind, status: { in: ['pending' as const, 'failed' as const] } };
         const oldest = await caller.db.approval.findMany({ where, orderBy: { id: 'asc' }, take: CARDS_AT_ONCE });
         for (const { id } of oldest) await this.approvals.show(caller.db, id, { bot: bot.name, chatId, topic });
         const count = await caller.db.approval.count({ where });

@@ -23,6 +23,7 @@ export class PostRepairs {
     defineOperation({
       ...OWNERS_WRITE,
       name: 'posts.resend',
+      access: { role: 'deputy' },
       description: 'Send a post again whose delivery is unknown',
       input: ById,
       admin: 'POST posts/:id/resend',

@@ -1,0 +1,107 @@
+import { Injectable } from '@nestjs/common';
+import { DateTime } from 'luxon';
+import { z } from 'zod';
+import { Approvals } from '#approvals';
+import { field, Refusal, Settings } from '#config';
+import type { Tx } from '#db';
+import { Posts } from '#posts';
+import { readWhen, showTime } from '#records';
+import { defineOperation, type Operation } from '#skill';
+import type { Update } from '#turns';
+
+/** More than this are left to /approvals, so that the deputy's chat is not flooded. */
+const CARDS_HANDED_OVER = 10;
+
+const Absence = z.object({ until: z.string().min(1, 'say when you are back'), deputy: z.string().min(1) });
+const Cover = z.object({ deputyId: z.string().nullable(), awayUntil: z.date().nullable() });
+
+function parseAbsence(args: string, { repliedTo }: Update): z.infer<typeof Absence> {
+  const [, until = '', named] = /^(.*\S)[\s,]+(@\w+|\d{3,})$/s.exec(args) ?? [];
+  const replied = repliedTo && !repliedTo.isBot && repliedTo.from.id;
+  // A year is no Telegram id.
+  if (named && !/^20\d\d$/.test(named)) return { until, deputy: named };
+  if (replied) return { until: args, deputy: replied };
+  throw new Refusal('Name your deputy by @username or numeric id, or send this as a reply to them.');
+}
+
+/** A name only helps the owner point. What is stored, and gives the authority, is the id. */
+async function findPerson(db: Tx, named: string): Promise<{ id: string; label: string }> {
+  const where = named.startsWith('@') ? { handle: named.slice(1).toLowerCase() } : { userId: named };
+  const seen = await db.turn.findFirst({ where, orderBy: { id: 'desc' } });
+  const id = field.userId.safeParse(seen?.userId ?? named).data;
+  if (!id)
+    throw new Refusal(`I don't know ${named} yet. Ask them to send me /start, or reply to one of their messages.`);
+  return { id, label: seen ? `${seen.userName} (${id})` : id };
+}
+
+@Injectable()
+export class Away {
+  constructor(
+    private readonly settings: Settings,
+    private readonly approvals: Approvals,
+    private readonly posts: Posts,
+  ) {}
+
+  readonly operations: Operation[] = [
+    defineOperation({
+      name: 'away.start',
+      description: 'Hand approvals and alerts, merges apart, to a deputy for a while',
+      input: Absence,
+      output: Cover.extend({ summary: z.string() }),
+      access: { role: 'owner' },
+      writes: true,
+      admin: 'PUT away',
+      command: { name: 'away', usage: '<until> <deputy>', parse: parseAbsence, control: true },
+      run: (absence, { db }) => this.start(db, absence),
+      render: ({ summary }) => summary,
+    }),
+    defineOperation({
+      name: 'away.end',
+      description: 'Take approvals and alerts back from your deputy',
+      input: z.object({}),
+      output: Cover,
+      access: { role: 'owner' },
+      writes: true,
+      admin: 'DELETE away',
+      command: { name: 'back', aliases: ['away off'], control: true },
+      run: (_, { db }) => db.fleet.update({ where: { id: 1 }, data: { deputyId: null, awayUntil: null } }),
+      render: () => 'Approvals and alerts come to you again. /approvals shows what is waiting.',
+    }),
+    defineOperation({
+      name: 'away.get',
+      description: 'Read who stands in for the owner, and until when',
+      input: z.object({}),
+      output: Cover,
+      access: { role: 'owner' },
+      admin: 'GET away',
+      run: async (_, { db }) =>
+        (await db.fleet.findFirst({ where: { awayUntil: { gt: new Date() } } })) ?? { deputyId: null, awayUntil: null },
+    }),
+  ];
+
+  private async start(db: Tx, { until, deputy }: z.infer<typeof Absence>) {
+    const { zone } = this.settings;
+    // "3d" and "2 weeks" are spans from now.
+    const { at, hasTime } = await readWhen(until.replace(/^(?:for )?(?=\d+ ?(?:[hdw]|hours?|days?|weeks?)$)/i, 'in '), {
+      zone,
+    });
+    const awayUntil = hasTime ? at : DateTime.fromJSDate(at, { zone }).endOf('day').toJSDate();
+    const end = showTime(awayUntil, zone);
+    if (awayUntil <= new Date()) throw new Refusal(`${end} has already passed.`);
+    const { id: deputyId, label } = await findPerson(db, deputy);
+    await db.fleet.update({ where: { id: 1 }, data: { deputyId, awayUntil } });
+
+    await this.posts.tell(db, deputyId, {
+      text: `You stand in for the fleet's owner until ${end}. Its approvals and alerts come to you.`,
+    });
+    const where = {
+      status: 'pending' as const,
+      kind: { notIn: this.approvals.ownerOnlyKinds },
+      cardIds: { isEmpty: false },
+    };
+    const waiting = await db.approval.findMany({ where, orderBy: { id: 'asc' }, take: CARDS_HANDED_OVER });
+    for (const { id } of waiting) await this.approvals.show(db, id, { userId: deputyId });
+    const summary = `${label} gets approvals and alerts until ${end}. Merges stay with you, and so does anything that cannot reach them. /back ends it.`;
+    return { deputyId, awayUntil, summary };
+  }
+}
