@@ -59,7 +59,7 @@ test('a send that may have arrived is not repeated; the owner hears of it, by an
 
 test('a refused connection is retried, and delivers once', async () => {
   const group = await newGroup();
-  fleet.model.on('tone', 'refused connection', async () => void (await fleet.telegram.stop()));
+  fleet.model.on('tone', 'refused connection', () => fleet.telegram.stop());
   group.say(person(), '@heron refused connection');
   await until(() => fleet.db.work.count({ where: { queue: 'send', error: 'Telegram does not answer.' } }));
   await fleet.telegram.start();

@@ -34,7 +34,7 @@ test('wiping Redis loses nothing, and order holds across replicas', async () => 
   const groups = await Promise.all(Array.from({ length: 5 }, () => fleet.group()));
   const numbers = [1, 2, 3, 4, 5, 6];
   const redis = new Redis(fleet.env.REDIS_URL);
-  fleet.model.on('reply', 'wipe', async () => void (await redis.flushall()));
+  fleet.model.on('tone', 'wipe 3', () => redis.flushall().then(() => undefined));
   for (const n of numbers) for (const group of groups) group.say(person(), `@heron wipe ${n}`);
   await fleet.settled();
   redis.disconnect();

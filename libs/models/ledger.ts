@@ -124,8 +124,8 @@ export class Ledger {
       const spent = totals[scope] ?? 0;
       if (!title || spent < cap * WARN_AT) continue;
       // With no room for another such call, the warning and the cap are one piece of news.
-      if (spent + hold > cap || this.alerted.has(`over:${scope}:${cap}`)) await this.reportCap(limit);
-      else
+      if (spent + hold > cap) await this.reportCap(limit);
+      else if (!(await this.wasAlerted(`over:${scope}:${cap}`)))
         await this.alertOnce(
           `near:${scope}:${cap}`,
           `${title} has passed 80%: ${formatUsd(toUsd(spent))} of ${formatUsd(toUsd(cap))}.`,
@@ -141,6 +141,10 @@ export class Ledger {
     if (title)
       await this.alertOnce(`over:${scope}:${cap}`, `${title} has reached its cap of ${formatUsd(toUsd(cap))}.${when}`);
     return new OverBudget(spentOut + when);
+  }
+
+  private async wasAlerted(key: string): Promise<boolean> {
+    return this.alerted.has(key) || this.posts.hasAlerted(`budget:${key}`);
   }
 
   private async alertOnce(key: string, text: string): Promise<void> {

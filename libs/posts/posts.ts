@@ -83,6 +83,10 @@ export class Posts {
     await this.tell(tx, reader, content, `alert:${key}`);
   }
 
+  async hasAlerted(key: string): Promise<boolean> {
+    return (await this.db.post.count({ where: { key: `alert:${key}` } })) > 0;
+  }
+
   /** Where the fleet's word goes when it did not arrive: through the next bot, and then from a deputy to the owner. */
   async detour(
     { bot, chatId }: Outgoing,

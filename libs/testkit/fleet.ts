@@ -162,14 +162,13 @@ export class TestFleet {
 
   /** Resolves when every update has been taken and no work is due. After it, silence is silence. */
   async settled(): Promise<void> {
-    const isBusy = { queue: { not: 'lock' }, status: { in: ['ready' as const, 'leased' as const] } };
     await until(async () => {
       if (this.botNames.some((name) => this.telegram.bot(name).pending.length > 0)) return false;
-      return (
-        (await this.db.work.count({
-          where: { ...isBusy, OR: [{ dueAt: { lte: new Date() } }, { error: { not: null } }] },
-        })) === 0
-      );
+      // By the database's clock: work that moves on is due from that moment.
+      const busy = await this.db.$queryRaw<object[]>`
+        SELECT 1 AS busy FROM "Work" WHERE queue <> 'lock' AND status IN ('ready', 'leased')
+          AND ("dueAt" <= clock_timestamp() + interval '5 ms' OR error IS NOT NULL) LIMIT 1`;
+      return busy.length === 0;
     }, 'the fleet to settle');
   }
 

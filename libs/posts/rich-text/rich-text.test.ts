@@ -83,7 +83,7 @@ test('any Markdown renders to valid entities, and keeps every word', () => {
       const shown = render(text);
       expect(isValid(shown)).toBe(true);
       // The word after a fence names the code's language.
-      if (!/```|~~~/.test(text)) expect(words(shown.text)).toBeGreaterThanOrEqual(words(text));
+      expect(words(shown.text)).toBeGreaterThanOrEqual(/```|~~~/.test(text) ? 0 : words(text));
     }),
     SEEDED,
   );
