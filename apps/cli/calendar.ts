@@ -1,6 +1,6 @@
 import { DAY_MS, Refusal, Settings } from '#config';
-import { fetchCalendar } from '#features/calendar';
-import { readWhen, showDay, showTime } from '#records';
+import { fetchCalendar, type Occurrence } from '#features/calendar';
+import { readWhen, showDay, showTime, showWhen, type When } from '#records';
 
 const DEFAULT_DAYS = 30;
 
@@ -13,20 +13,25 @@ export interface CalendarFlags {
 /** Prints a calendar's occurrences. It needs no servers. */
 export async function checkCalendar(source: string, flags: CalendarFlags): Promise<void> {
   const { zone } = new Settings();
-  const bound = async (typed: string) => (await readWhen(typed, { zone })).at;
-  const from = flags.from ? await bound(flags.from) : new Date();
-  const to = flags.to ? await bound(flags.to) : new Date(from.getTime() + DEFAULT_DAYS * DAY_MS);
-  if (to <= from) throw new Refusal('--to must be after --from.');
+  const from = await readWhen(flags.from ?? 'today', { zone });
+  const to = await readWhen(flags.to ?? `in ${DEFAULT_DAYS} days`, { zone, now: from.at });
+  if (to.at <= from.at) throw new Refusal('--to must be after --from.');
 
-  const reading = await fetchCalendar(source, { from, to, zone });
+  const margin = { from: new Date(from.at.getTime() - DAY_MS), to: new Date(to.at.getTime() + DAY_MS) };
+  const reading = await fetchCalendar(source, { ...margin, zone });
   for (const problem of reading.problems) console.error(problem);
-  const occurrences = reading.occurrences.map(({ start, summary, allDay }) => {
+  // An all-day event has no zone, so against a plain date it is compared as a date.
+  const isInSpan = ({ start, allDay }: Occurrence) => {
+    const edge = ({ at, day, hasTime }: When) => (allDay && !hasTime ? new Date(day) : at);
+    return start >= edge(from) && start < edge(to);
+  };
+  const occurrences = reading.occurrences.filter(isInSpan).map(({ start, summary, allDay }) => {
     return { start: start.toISOString().replace('.000', ''), summary, allDay };
   });
   const lines = occurrences.map(({ start, summary, allDay }) => {
     const when = allDay ? `${showDay(start)}, all day` : showTime(start, zone);
     return `${when.padEnd(32)}  ${summary.replace(/\p{Cc}+/gu, ' ')}`;
   });
-  const none = `Nothing is on it from ${showTime(from, zone)} to ${showTime(to, zone)}.`;
+  const none = `Nothing is on it from ${showWhen(from, zone)} to ${showWhen(to, zone)}.`;
   console.log(flags.json ? JSON.stringify({ occurrences }) : lines.join('\n') || none);
 }

@@ -1,2 +1,3 @@
 export { CalendarSkill } from './calendar.skill.js';
 export { fetchCalendar } from './source.js';
+export type { Occurrence } from './ical/read-calendar.js';

@@ -67,7 +67,10 @@ class Properties {
   raw(name: string): { parameters: Property[1]; value: string }[] {
     return (this.lines.get(name) ?? []).map((line) => {
       const colon = line.lastIndexOf(':');
-      const head = line.slice(name.length, colon).replace(/;TZID=([^";]*:[^";]*)/i, ';TZID="$1"');
+      const head = line
+        .slice(name.length, colon)
+        .replace(/;VALUE=[\w-]+/i, '')
+        .replace(/;TZID=([^";]*:[^";]*)/i, ';TZID="$1"');
       const [, parameters] = ICAL.parse.property(`X-RAW${head}:`) as Property;
       return { parameters, value: line.slice(colon + 1).trim() };
     });

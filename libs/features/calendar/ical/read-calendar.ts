@@ -39,14 +39,13 @@ export async function readCalendar(bytes: Buffer, span: Span, zone: string): Pro
     sliceStart = performance.now();
   };
 
-  const series = new Map<string | number, CalendarEntry[]>();
-  for (const [index, block] of blocks.entries()) {
+  const series = new Map<string, CalendarEntry[]>();
+  for (const block of blocks) {
     await attempt(
       () => summaryOf(block),
       () => {
         const entry = readEntry(block, zones);
-        const id = entry.uid || index;
-        (series.get(id) ?? series.set(id, []).get(id))?.push(entry);
+        (series.get(entry.uid) ?? series.set(entry.uid, []).get(entry.uid))?.push(entry);
       },
     );
   }

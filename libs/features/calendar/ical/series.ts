@@ -63,7 +63,7 @@ function latest(entries: CalendarEntry[]): CalendarEntry[] {
   const highest = new Map<number | undefined, number>();
   for (const { replaces, sequence } of entries)
     highest.set(replaces?.wall, Math.max(sequence, highest.get(replaces?.wall) ?? sequence));
-  return entries.filter(({ replaces, sequence }) => sequence === highest.get(replaces?.wall));
+  return entries.filter(({ uid, replaces, sequence }) => !uid || sequence === highest.get(replaces?.wall));
 }
 
 /** The starts, within the span, of the entries that share an id: a series and its changed occurrences. */
@@ -101,8 +101,18 @@ export function startsOf(entries: CalendarEntry[], span: Span, zones: Zones): St
       });
   });
   const deletions = masters.map(({ exceptDates, start }) => matcher(exceptDates, start, zones));
+  // When a series is cut short, some programs leave an old copy of it behind, posing as a changed occurrence.
+  const isLeftOver = ({ rules, sequence }: CalendarEntry, replaces: Stamp) =>
+    rules.length > 0 &&
+    masters.some(({ start, ...master }) => {
+      const around = { from: replaces.wall, to: replaces.wall };
+      const near = [start, ...master.rules.flatMap((rule) => follow(rule, start, around, zones))];
+      return sequence < master.sequence && !near.some(matcher([replaces], start, zones));
+    });
   const changed = changes
-    .filter(({ replaces }) => !deletions.some((isDeleted) => isDeleted(replaces)))
+    .filter(
+      ({ entry, replaces }) => !isLeftOver(entry, replaces) && !deletions.some((isDeleted) => isDeleted(replaces)),
+    )
     .map(({ entry }) => ({ entry, stamp: entry.start }));
 
   const starts = [...regular, ...changed]
