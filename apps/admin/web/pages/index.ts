@@ -25,5 +25,6 @@ export const PAGES: PageEntry[] = [
   { path: '/turns', title: 'Activity', icon: icons.Activity, View: lazy(() => import('./turns')), count: 'failedWork' },
   { path: '/playground', title: 'Playground', icon: icons.MessageCircle, View: lazy(() => import('./playground')) },
   { path: '/personas', title: 'Personas', icon: icons.Drama, View: lazy(() => import('./personas')) },
+  { path: '/records', title: 'Records', icon: icons.Table2, View: lazy(() => import('./records')) },
   { path: '/spend', title: 'Spend', icon: icons.ChartColumn, View: lazy(() => import('./spend')) },
 ];
