@@ -14,7 +14,7 @@ const Options = z.strictObject({
 });
 
 /** A name that ends in its amount, with no semicolon between them: "Tents $8,200". */
-const TRAILING_AMOUNT = /^([^;|\n]{1,500}?) (?<!\d )(\$ ?[\d,.]+ ?[km]?|[\d,.]+[km]?)\s*(?=[;|\n]\s*[a-z ]+[:=]|$)/i;
+const TRAILING_AMOUNT = /^([^;|\n]{1,500}?) (\$ ?[\d,.]+ ?[km]?|(?<!\d )[\d,.]+[km]?)\s*(?=[;|\n]\s*[a-z ]+[:=]|$)/i;
 
 /** What running a festival takes besides a task board: a budget, contacts and a countdown. */
 @Injectable()
