@@ -9,6 +9,7 @@ const read = (text, more = {}) => readWhen(text, { zone, now, ...more });
 test.each([
   ['Friday 8pm', '2027-01-09T01:00:00.000Z'],
   ['on fri at 8:30 p.m.', '2027-01-09T01:30:00.000Z'],
+  ['Monday 2pm', '2027-01-11T19:00:00.000Z'],
   ['tomorrow at noon', '2027-01-05T17:00:00.000Z'],
   ['tonight at 8', '2027-01-05T01:00:00.000Z'],
   ['in 2 hours', '2027-01-04T22:00:00.000Z'],
@@ -30,6 +31,7 @@ test.each([
   ['today', '2027-01-04'],
   ['Jan 4', '2027-01-04'],
   ['Jan 3', '2028-01-03'],
+  ['last Friday', '2027-01-01'],
   ['by Friday', '2027-01-08'],
   ['next Monday', '2027-01-11'],
   ['in 3 days', '2027-01-07'],
@@ -51,6 +53,7 @@ test.each([
   ['Friday Oct 3 2027', 'that date is Sun, Oct 3, 2027'],
   ['March 14 2:30am', 'The clocks skip that time'],
   ['2027-11-07 01:30', '2027-11-07T01:30-04:00 or 2027-11-07T01:30-05:00?'],
+  ['Friday at midnight', 'start that day or end it'],
   ['October', 'Which day'],
   ['next week', 'Which day'],
   ['Oct 3 to Oct 5', 'When does it start?'],

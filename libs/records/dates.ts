@@ -84,7 +84,9 @@ export async function findWhen(typed: string, context: DateContext): Promise<{ w
   const { casual } = await import('chrono-node/en');
   const now = DateTime.fromJSDate(context.now ?? new Date(), { zone: context.zone });
   const text = spellOutMonth(clip(typed, 1000).replace(/\s+/g, ' '), context.order);
-  const result = casual.parse(text, { instant: now.toJSDate(), timezone: now.offset }, { forwardDate: true }).at(-1);
+  const result = casual
+    .parse(text, { instant: now.toJSDate(), timezone: now.offset }, { forwardDate: !/\b(?:last|past)\b/i.test(text) })
+    .at(-1);
   if (!result) return undefined;
   const before = text.slice(0, result.index).replace(/(?:\b(?:on|at|by)|[,@])\s*$/i, '');
   const rest = `${before.trim()} ${text.slice(result.index + result.text.length).trim()}`.trim();
@@ -112,6 +114,9 @@ function resolve({ start, end, text }: ParsedResult, now: DateTime, { zone, cloc
     throw new Refusal(`Which day do you mean by "${text}"?`);
   if (/^(?:next|this|last) (?:week|month|year)$/i.test(text)) throw new Refusal(`Which day ${text.toLowerCase()}?`);
 
+  if (/\S.*midnight|midnight.*\S/i.test(text.replace(FILLER, '')))
+    throw new Refusal(`"${text}" could start that day or end it. Do you mean 12:00 AM or 11:59 PM?`);
+
   const hour = part('hour');
   const saysHalf = start.isCertain('meridiem') || /\b0\d:\d\d|noon|midday|night|morning/i.test(text);
   if (hasTime && hour >= 1 && hour <= 11 && !saysHalf && !isRelative && !clock24) {
@@ -129,6 +134,9 @@ function resolve({ start, end, text }: ParsedResult, now: DateTime, { zone, cloc
   if (!time.isValid) throw unreadable(text);
   // "Jan 4" on January 4 is today, although the moment that chrono assumes for it may have passed.
   if (!start.isCertain('year') && time.minus({ years: 1 }).hasSame(now, 'day')) time = time.minus({ years: 1 });
+  // "Monday 2pm" on a Monday evening is a week away.
+  const isBareWeekday = start.isCertain('weekday') && !start.isCertain('day') && !/\b(?:last|past|this)\b/i.test(text);
+  if (isBareWeekday && hasTime && time < now) time = time.plus({ weeks: 1 });
   checkWeekday(time, now, text, start.isCertain('weekday') ? start.get('weekday') : null);
   if (hasTime && offset === null) checkClockChange(time, hour);
   return whenOf(time.setZone(zone), hasTime);

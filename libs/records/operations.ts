@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '#config';
 import { type Caller, type Command, defineOperation, type Operation } from '#skill';
-import { type Collection, columnsOf, requiredFields, type Verb } from './collection.js';
+import { type Collection, columnsOf, type Input, requiredFields, type Verb } from './collection.js';
 import type { Column } from './columns.js';
 import { lookUp, showChange } from './listing.js';
 import type { Table } from './table.js';
@@ -40,8 +40,11 @@ export function operationsOf(collection: Collection, tableOf: (caller: Caller) =
   const command = (verb: Verb, rest: Omit<Command, 'name'>): Command | undefined =>
     word && !without.includes(verb) ? { name: verb === 'find' ? word : `${word} ${verb}`, ...rest } : undefined;
 
-  const add = async (table: Table, input: Record<string, string | undefined>) =>
-    showChange(table, 'Added', await table.add(input));
+  const save = async ({ id, ...input }: Input, caller: Caller) => {
+    const table = tableOf(caller);
+    if (id) return showChange(table, 'Changed', await table.change(Number(id), input));
+    return showChange(table, 'Added', await table.add(input));
+  };
 
   return [
     defineOperation({
@@ -63,15 +66,14 @@ export function operationsOf(collection: Collection, tableOf: (caller: Caller) =
         usage: `${unnamed.map((field) => `<${field}>`).join('; ')}[; field: value]`,
         parse: (args) => parseFields(collection, args, unnamed),
       }),
-      run: (input, caller) => add(tableOf(caller), input),
+      run: save,
       render,
     }),
     defineOperation({
-      name: `${name}.save`,
-      description: `Change ${one}, or add one if no id is given`,
-      input: z.strictObject({ id: RecordId.optional(), ...fields.shape }),
+      name: `${name}.set`,
+      description: `Change ${one}`,
+      input: z.strictObject({ id: RecordId, ...fields.shape }),
       ...editing,
-      tool: true,
       command: command('set', {
         usage: `<id> <${Object.keys(collection.fields).join('|')}>: <value>`,
         parse: (args) => {
@@ -80,10 +82,17 @@ export function operationsOf(collection: Collection, tableOf: (caller: Caller) =
           return { ...parseFields(collection, rest), id };
         },
       }),
-      run: async ({ id, ...input }, caller) => {
-        const table = tableOf(caller);
-        return id ? showChange(table, 'Changed', await table.change(id, input)) : add(table, input);
-      },
+      run: save,
+      render,
+    }),
+    // One tool for both, so that a prompt lists the fields once.
+    defineOperation({
+      name: `${name}.save`,
+      description: `Change ${one}, or add one if no id is given`,
+      input: z.strictObject({ id: RecordId.optional(), ...fields.shape }),
+      ...editing,
+      tool: true,
+      run: save,
       render,
     }),
     defineOperation({

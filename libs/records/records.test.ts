@@ -90,7 +90,10 @@ test('a second import adds nothing, and an old export does not undo a later chan
 });
 
 test('any text survives an export and an import, and is never a formula', async () => {
-  const texts = fc.sample(fc.string({ unit: fc.constantFrom(...'=+-@\'",;|\t\n a1é') }), { seed: 7, numRuns: 300 });
+  const texts = fc.sample(fc.string({ unit: fc.constantFrom(...Array.from('=+-@\'",;|\t\n a1é')) }), {
+    seed: 7,
+    numRuns: 300,
+  });
   await upload('contacts', JSON.stringify(texts.map((notes) => ({ name: `=${notes}`, notes }))), 'contacts.json');
   const rows = await rowsOf('contacts');
   expect(rows.map(({ notes }) => notes)).toEqual(texts.map((text) => text.trim() || null));

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots } from '#bots';
-import { defineJob, every, handleJob } from '#bus';
+import { defineJob, every, handleJob, Jobs } from '#bus';
 import { clip, DAY_MS, MINUTE_MS, Refusal, Settings } from '#config';
 import { type CalendarEvent, Db } from '#db';
 import { localTime, Schedule } from '#features/schedule';
@@ -20,6 +20,7 @@ const MOST_KEPT = 500;
 const SHOWN = 10;
 
 const READ = defineJob({ name: 'calendar.read', host: 'responder', payload: z.object({}) });
+const FIRST_READ = defineJob({ ...READ, name: 'calendar.first-read' });
 
 const CALENDAR_SETTINGS = {
   CALENDAR_ICS_URL: z
@@ -35,12 +36,16 @@ export class CalendarSkill implements Skill {
   readonly name = 'calendar';
   readonly host = 'responder';
   readonly options = CalendarOptions;
-  readonly jobs = [handleJob(READ, { next: every(READ_EVERY_MS), run: (_, { signal }) => this.refresh(signal) })];
+  readonly jobs = [
+    handleJob(READ, { next: every(READ_EVERY_MS), run: (_, { signal }) => this.refresh(signal) }),
+    handleJob(FIRST_READ, { run: (_, { signal }) => this.refresh(signal) }),
+  ];
   private readonly address: string | undefined;
 
   constructor(
     private readonly settings: Settings,
     private readonly db: Db,
+    private readonly jobQueue: Jobs,
     private readonly bots: Bots,
     private readonly posts: Posts,
     private readonly schedule: Schedule,
@@ -48,6 +53,11 @@ export class CalendarSkill implements Skill {
     this.address = settings.section(CALENDAR_SETTINGS).CALENDAR_ICS_URL;
     // Whoever has a private calendar's address can read it.
     rememberSecret(this.address);
+  }
+
+  /** A new address does not wait for the next regular reading. */
+  async prepare(): Promise<void> {
+    if (this.address) await this.jobQueue.add(this.db, FIRST_READ, {}, { key: `calendar:${digest(this.address)}` });
   }
 
   readonly operations: Operation[] = [
@@ -104,6 +114,7 @@ export class CalendarSkill implements Skill {
       return { bot: bot.name, subject: 'calendar', posts };
     });
     await this.db.transact(async (tx) => {
+      await tx.$executeRaw`LOCK "CalendarEvent" IN EXCLUSIVE MODE`;
       await tx.calendarEvent.deleteMany();
       await tx.calendarEvent.createMany({ data: [...events.values()] });
       await this.schedule.plan(tx, plans);

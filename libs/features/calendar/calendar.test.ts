@@ -22,6 +22,7 @@ beforeAll(async () => {
   group = await fleet.group({ team: true });
   owner = fleet.dm('zao-stock');
   await owner.ask(OWNER, '/help');
+  await fleet.settled();
 });
 afterAll(() => Promise.all([fleet.close(), host.stop()]));
 

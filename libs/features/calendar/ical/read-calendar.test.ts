@@ -16,12 +16,12 @@ const WEEKLY = ['DTSTART;TZID=Europe/Berlin:20270105T190000', 'RRULE:FREQ=WEEKLY
 const OUTLOOK_ZONE = [
   'BEGIN:VTIMEZONE',
   'TZID:(UTC+01:00) Amsterdam\\, Berlin',
-  ...['BEGIN:STANDARD', 'DTSTART:16010101T030000', 'TZOFFSETFROM:+0200', 'TZOFFSETTO:+0100'],
-  ...['RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=10', 'END:STANDARD'],
-  ...['BEGIN:DAYLIGHT', 'DTSTART:16010101T020000', 'TZOFFSETFROM:+0100', 'TZOFFSETTO:+0200'],
-  ...['RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=3', 'END:DAYLIGHT'],
+  ['BEGIN:STANDARD', 'DTSTART:16010101T030000', 'TZOFFSETFROM:+0200', 'TZOFFSETTO:+0100'],
+  ['RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=10', 'END:STANDARD'],
+  ['BEGIN:DAYLIGHT', 'DTSTART:16010101T020000', 'TZOFFSETFROM:+0100', 'TZOFFSETTO:+0200'],
+  ['RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=3', 'END:DAYLIGHT'],
   'END:VTIMEZONE',
-];
+].flat();
 
 test('a daily event keeps its local time across a clock change', async () => {
   expect(await starts(event('DTSTART;TZID=America/Chicago:20270313T100000', 'RRULE:FREQ=DAILY;COUNT=2'))).toEqual([
@@ -87,7 +87,7 @@ test('what is not a whole calendar is refused', async () => {
 });
 
 test('a summary survives being escaped, and folded at any byte', async () => {
-  const summaries = fc.string({ unit: fc.constantFrom(...'ab ,;:"\\né日🎸'), minLength: 1 });
+  const summaries = fc.string({ unit: fc.constantFrom(...Array.from('ab ,;:"\\né日🎸')), minLength: 1 });
   await fc.assert(
     fc.asyncProperty(summaries, fc.nat(), async (summary, cut) => {
       const bytes = Buffer.from(textOf(event('DTSTART:20270701', `SUMMARY:${summary.replace(/[\\,;]/g, '\\$&')}`)));
