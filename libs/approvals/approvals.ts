@@ -172,6 +172,18 @@ export class Approvals {
     }, within);
   }
 
+  /** Deletes approvals whose words must not be kept, with their log and their jobs, and empties their cards. */
+  async erase(tx: Tx, ids: string[]): Promise<void> {
+    if (ids.length === 0) return;
+    const erased = await tx.$queryRaw<{ cardIds: string[]; status: string }[]>`
+      WITH jobs AS (DELETE FROM "Work" WHERE message ->> 'job' LIKE 'approvals.%' AND message -> 'payload' ->> 'id' = ANY (${ids}))
+      DELETE FROM "Approval" WHERE id = ANY (${ids}::uuid[]) RETURNING "cardIds", status::text`;
+    const content = { text: 'This has been forgotten.' };
+    await tx.post.updateMany({ where: { id: { in: erased.flatMap(({ cardIds }) => cardIds) } }, data: { content } });
+    for (const { cardIds } of erased.filter(({ status }) => status === 'pending'))
+      for (const cardId of cardIds) await this.posts.edit(tx, cardId, content);
+  }
+
   async mayDecide(tx: Tx, approval: Approval, actor: Actor): Promise<boolean> {
     const kind = this.kind(approval.kind);
     if (actor.roles.has('owner') || kind.mayDecide?.(kind.payload.parse(approval.payload), actor)) return true;
