@@ -1,2 +1,3 @@
 export { checkFacts } from './check.js';
 export type { Doubt } from './check.js';
+export { CorrectionsSkill } from './corrections.skill.js';

@@ -1,0 +1,119 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Approvals, defineKind } from '#approvals';
+import { defineJob, handleJob, Jobs } from '#bus';
+import { clip, Refusal } from '#config';
+import { Db, type Tx } from '#db';
+import { Content, Posts } from '#posts';
+import { type RecordChange, Records } from '#records';
+import type { Skill } from '#skill';
+import { Fix, Former, StalePosts, WINDOW_MS } from './stale-posts.js';
+
+/** An import that changes more records than this is a new start, not news. */
+const MOST_CHANGES = 200;
+const SHOWN_POSTS = 5;
+const SHOWN_LENGTH = 300;
+
+const Changed = z.object({ bot: z.string(), collection: z.string(), formers: z.array(Former) });
+type Changed = z.infer<typeof Changed>;
+
+const OFFER = defineJob({ name: 'corrections.offer', host: 'guardrail', payload: Changed });
+
+/** When a record changes, offers the owner to correct the recent posts that stated it. It calls no model. */
+@Injectable()
+export class CorrectionsSkill implements Skill {
+  readonly name = 'corrections';
+  readonly host = 'guardrail';
+  readonly operations = [];
+  readonly jobs = [handleJob(OFFER, { run: (changed, { id }) => this.offer(changed, id) })];
+
+  private readonly kind = defineKind({
+    name: 'correction',
+    host: 'guardrail',
+    payload: Changed.extend({ fixes: z.array(Fix) }),
+    labels: { approve: 'Correct', reject: 'Leave' },
+    card: ({ bot, collection, fixes }) => ({
+      title: `${bot}'s ${collection} changed. Correct ${fixes.length === 1 ? 'this post' : `these ${fixes.length} posts`}?`,
+      body: [
+        ...fixes.slice(-SHOWN_POSTS).map(describe),
+        ...(fixes.length > SHOWN_POSTS ? [`…and ${fixes.length - SHOWN_POSTS} earlier, in the same way.`] : []),
+      ].join('\n\n'),
+    }),
+    apply: (tx, { fixes }) => this.correct(tx, fixes),
+  });
+  readonly approvalKinds = [this.kind];
+
+  constructor(
+    private readonly db: Db,
+    private readonly queue: Jobs,
+    private readonly posts: Posts,
+    private readonly approvals: Approvals,
+    private readonly records: Records,
+    private readonly stalePosts: StalePosts,
+  ) {
+    records.onChange((tx, changes) => this.notice(tx, changes));
+  }
+
+  private async notice(tx: Tx, changes: RecordChange[]): Promise<void> {
+    const rows = changes.flatMap(({ before }) => before ?? []);
+    if (!changes[0] || rows.length === 0 || rows.length > MOST_CHANGES) return;
+    const { bot, collection } = changes[0];
+    // Outside the transaction the table still reads as it did.
+    const unchanged = this.records.table(collection, bot);
+    const heading = await collection.heading?.(unchanged);
+    const at = Date.now();
+    const formers: Former[] = rows.map((row) => ({ id: row.id, version: row.version, text: unchanged.line(row), at }));
+    if (heading) formers.push({ text: heading, at });
+    const lane = `corrections/${bot}/${collection.name}`;
+    await this.queue.add(tx, OFFER, { bot, collection: collection.name, formers }, { lane });
+  }
+
+  /** A card that is still open would put in values that have changed again, so the new one takes its place. */
+  private async offer({ bot, collection, formers: latest }: Changed, jobId: number): Promise<void> {
+    const key = `correction:${jobId}`;
+    if (await this.db.approval.findUnique({ where: { key } })) return;
+    const open = await this.db.approval.findMany({
+      where: { kind: this.kind.name, bot, status: 'pending', payload: { path: ['collection'], equals: collection } },
+    });
+    const offered = open.map(({ payload }) => this.kind.payload.parse(payload));
+    const formers = [...offered.flatMap((offer) => offer.formers), ...latest].filter(
+      ({ at }) => at > Date.now() - WINDOW_MS,
+    );
+    const fixes = await this.stalePosts.fixes(this.records.named(bot, collection), formers);
+    const wording = (all: Fix[]) => all.map(({ postId, text, note }) => [postId, text, note]).join();
+    if (wording(fixes) === wording(offered.flatMap((offer) => offer.fixes))) return;
+
+    await this.db.transact(async (tx) => {
+      for (const { id } of open) await this.approvals.withdraw(tx, id, 'The records have changed again.');
+      if (fixes.length === 0) return;
+      const request = { bot, key, expiresAt: new Date(Date.now() + WINDOW_MS) };
+      await this.approvals.request(tx, this.kind, { bot, collection, formers, fixes }, request);
+    });
+  }
+
+  private async correct(tx: Tx, fixes: Fix[]): Promise<string> {
+    let count = 0;
+    for (const { postId, was, text, note } of fixes) {
+      const post = await tx.post.findUnique({ where: { id: postId } });
+      const content = post && Content.parse(post.content);
+      if (content?.text !== was) continue;
+      const footer = content.footer?.endsWith(note)
+        ? content.footer
+        : [content.footer, note].filter(Boolean).join('\n');
+      await this.posts.edit(tx, postId, { ...content, text, footer });
+      // The bot reads its own history, and would repeat itself.
+      if (post?.turnId) await tx.turn.updateMany({ where: { id: post.turnId, reply: was }, data: { reply: text } });
+      count++;
+    }
+    if (count === 0) throw new Refusal('Those posts have been changed or removed since.');
+    return count === 1 ? 'The post is corrected.' : `${count} posts are corrected.`;
+  }
+}
+
+/** Shows the lines that change. */
+function describe({ chat, was, text, note }: Fix): string {
+  const [before, after] = [was.split('\n'), text.split('\n')];
+  const only = (lines: string[], others: string[]) =>
+    clip(lines.filter((line) => !others.includes(line)).join('\n') || lines.join('\n'), SHOWN_LENGTH);
+  return `In ${chat || 'a private chat'}: “${only(before, after)}”\nbecomes: “${only(after, before)}” ${note}`;
+}

@@ -1,0 +1,57 @@
+import { OWNER, person, startFleet, toolUse, until } from '#testkit';
+
+let fleet, team, dm;
+beforeAll(async () => {
+  fleet = await startFleet();
+  dm = fleet.dm('zao-stock');
+  await dm.ask(OWNER, '/help');
+  team = await fleet.group({ team: true });
+  for (const line of ['Harbor Bank; 5000; pledge', 'Finn Pub; 3200; pledge', 'Stage hire; 3200; commitment'])
+    await team.ask(OWNER, `/budget add ${line}`);
+});
+afterAll(() => fleet.close());
+
+function stated(question, reply) {
+  fleet.model.next('reply', question, toolUse('budget_find', {}), reply);
+  return team.ask(person(), `@zao-stock ${question}`);
+}
+
+async function change(command) {
+  const before = dm.messages.length;
+  await team.ask(OWNER, command);
+  await fleet.settled();
+  return dm.messages[before];
+}
+
+test('one tap corrects an amount and its total, to what the record says by then', async () => {
+  const post = await stated('who pledged?', 'Harbor gave $5K, so we have $8,200.');
+  const calls = fleet.model.requests.length;
+  const outdated = await change('/budget set 1 amount: 6000');
+  const card = await change('/budget set 1 amount: 7000');
+  expect([outdated.buttons, post.versions.length]).toEqual([[], 1]);
+
+  await dm.tap(OWNER, card, 'Correct');
+  await until(() => post.versions.length > 1, 'the correction');
+  expect(post.text).toBe('Harbor gave $7,000, so we have $10,200.\n\nCorrected.');
+  expect((await fleet.turn('who pledged?')).reply).toContain('$7,000');
+  expect(fleet.model.requests).toHaveLength(calls);
+});
+
+test("there is no offer for another record's equal value, another field, or a post older than 48 hours", async () => {
+  await fleet.db.$executeRaw`UPDATE "Post" SET "createdAt" = now() - interval '49 hours'`;
+  await stated('what about the pub?', 'Finn pledged $3,200.');
+
+  expect(await change('/budget set 3 amount: 3300')).toBeUndefined();
+  expect(await change('/budget set 2 notes: by cheque')).toBeUndefined();
+  expect(await change('/budget set 1 amount: 7500')).toBeUndefined();
+  expect((await change('/budget remove 2')).text).toContain('Correction: $3,200 no longer holds.');
+});
+
+test("a command's list is corrected too, on the record's own line", async () => {
+  for (const title of ['Posters', 'Tents']) await team.ask(OWNER, `/task add ${title}; due: 2031-05-06`);
+  const list = await team.ask(OWNER, '/tasks');
+  await dm.tap(OWNER, await change('/task set 2 due: 2031-05-09'), 'Correct');
+
+  await until(() => list.versions.length > 1, 'the correction');
+  expect(list.text).toMatch(/Posters.*Tue, May 6, 2031\n.*Tents.*Fri, May 9, 2031/);
+});

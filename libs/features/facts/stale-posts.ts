@@ -1,0 +1,122 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { People } from '#bots';
+import { HOUR_MS } from '#config';
+import { Db } from '#db';
+import { Content } from '#posts';
+import type { Table } from '#records';
+import { Skills } from '#skill';
+import { sentenceOf } from './framing.js';
+import { corrected, type Mention, mentionsOf, staleValues } from './stale.js';
+import { valuesInProse } from './values/read-values.js';
+
+export const WINDOW_MS = 48 * HOUR_MS;
+
+/** A record as it read until `at`. Without an id, the totals above its list. */
+export const Former = z.object({
+  id: z.int().optional(),
+  version: z.int().optional(),
+  text: z.string(),
+  at: z.number(),
+});
+export type Former = z.infer<typeof Former>;
+
+export const Fix = z.object({
+  postId: z.uuid(),
+  chat: z.string(),
+  was: z.string(),
+  text: z.string(),
+  note: z.string(),
+});
+export type Fix = z.infer<typeof Fix>;
+
+interface SentPost {
+  id: string;
+  chat: string;
+  content: unknown;
+  createdAt: Date;
+  question: string | null;
+  trace: { stage: string; reason?: string }[] | null;
+}
+
+const wordsOf = (text: string) => new Set(text.toLowerCase().match(/\p{L}{4,}/gu));
+const shared = (a: Set<string>, b: Set<string>) => [...a].filter((word) => b.has(word)).length;
+
+/** Finds the recent posts that state what a record used to say. */
+@Injectable()
+export class StalePosts {
+  constructor(
+    private readonly db: Db,
+    private readonly people: People,
+    private readonly skills: Skills,
+  ) {}
+
+  async fixes(table: Table, formers: Former[]): Promise<Fix[]> {
+    const { zone } = table;
+    const posts = await this.recentPosts(table.bot);
+    if (posts.length === 0) return [];
+    const lines = new Map((await table.all()).map((row) => [row.id, table.line(row)]));
+    const heading = await table.collection.heading?.(table);
+    const changes = formers.map((former) => {
+      const stale = staleValues(former.text, (former.id ? lines.get(former.id) : heading) ?? '', zone);
+      return { former, stale };
+    });
+
+    return posts.flatMap((post) => {
+      const was = Content.parse(post.content).text;
+      const stated = valuesInProse(was, zone);
+      const mentions = changes
+        .filter(({ former }) => former.at >= post.createdAt.getTime())
+        .flatMap(({ former, stale }) =>
+          mentionsOf(stale, stated, zone)
+            .map((mention) => ({ ...mention, fit: fitOf(post, was, mention, former, table, lines) }))
+            .filter(({ fit }) => fit >= 0),
+        )
+        .toSorted((a, b) => b.fit - a.fit)
+        .filter((mention, index, all) => all.findIndex((other) => other.stated === mention.stated) === index);
+      return mentions.length > 0
+        ? [{ postId: post.id, chat: post.chat, was, ...corrected(was, mentions, stated) }]
+        : [];
+    });
+  }
+
+  /** Leaves out the owner's own chat, and the receipts of commands that changed something: those are history. */
+  private async recentPosts(bot: string): Promise<SentPost[]> {
+    const { ownerId } = await this.people.fleet(this.db);
+    const posts = await this.db.$queryRaw<SentPost[]>`
+      SELECT p.id, c.title AS chat, p.content, p."createdAt", t.text AS question, t.trace
+      FROM "Post" p JOIN "Chat" c ON c.id = p."chatId" LEFT JOIN "Turn" t ON t.id = p."turnId"
+      WHERE p.bot = ${bot} AND p."createdAt" > ${new Date(Date.now() - WINDOW_MS)} AND p.status = 'sent'
+        AND c."externalId" IS DISTINCT FROM ${ownerId} AND NOT p.content ? 'onReply'
+      ORDER BY p.id`;
+    return posts.filter(
+      ({ trace }) =>
+        !trace?.some(({ stage, reason = '' }) => stage === 'command' && this.skills.find(reason)?.operation.writes),
+    );
+  }
+}
+
+/** How many words tie a stated value to the record. Negative if it is more likely about something else. */
+function fitOf(
+  { question, trace }: SentPost,
+  text: string,
+  { stated, was }: Mention,
+  former: Former,
+  { collection }: Table,
+  lines: Map<number, string>,
+): number {
+  const { before, after } = sentenceOf(text, stated);
+  const listed = /^#(\d+) /.exec(text.slice(text.lastIndexOf('\n', stated.start) + 1))?.[1];
+  const [sentence, context] = [wordsOf(`${before} ${after}`), wordsOf(`${text} ${question}`)];
+  const fitTo = (line: string) => 2 * shared(wordsOf(line), sentence) + shared(wordsOf(line), context);
+  const fit = fitTo(former.text);
+  if (listed && Number(listed) !== former.id) return -1;
+
+  const rivals = [...lines].filter(([id, line]) => id !== former.id && line.includes(was.text));
+  // Between a record and a total that are equal, the record is meant.
+  if (!listed && rivals.some(([, line]) => (former.id ? fitTo(line) > fit : fitTo(line) >= fit))) return -1;
+  // Unrelated things often share a date or a time, so these need some other sign.
+  const isCommon = stated.kind === 'date' || stated.kind === 'time';
+  const isAbout = `${text} ${question} ${JSON.stringify(trace)}`.toLowerCase().includes(collection.noun);
+  return isCommon && fit === 0 && !isAbout ? -1 : fit;
+}
