@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { forbiddenPhraseIn, Personas, type Standing } from '#bots';
 import { clip, Settings } from '#config';
 import { checkFacts, type Doubt } from '#features/facts';
+import { Candidates } from '#features/insights';
 import { asData, Models, type Spender, TONE, tonePrompt } from '#models';
 import type { Generation, Outgoing } from '#posts';
 import { redactSecrets } from '#secrets';
@@ -45,6 +46,7 @@ export class Reviewer {
     private readonly settings: Settings,
     private readonly models: Models,
     private readonly personas: Personas,
+    private readonly candidates: Candidates,
   ) {}
 
   async review(standing: Standing, post: Outgoing, generation: Generation, signal: AbortSignal): Promise<Review> {
@@ -109,6 +111,8 @@ export class Reviewer {
       ...prompt,
     });
     if (!verdict) return failed('the tone check refused to judge it', costUsd);
+    // Only conversation teaches: a summary's "question" is no member's words.
+    if (post.turnId && post.remember) await this.candidates.notice(post.turnId, standing, generation.question, verdict);
     const passed = verdict.score >= standing.bot.triggers.thresholds.tone;
     return {
       passed,

@@ -5,6 +5,9 @@ import { BattlesSkill } from '#features/battles';
 import { BoardSkill, SprintsSkill } from '#features/board';
 import { CalendarSkill } from '#features/calendar';
 import { ConciergeSkill } from '#features/concierge';
+import { CorrectionsSkill } from '#features/facts';
+import { ForgettingSkill } from '#features/forgetting';
+import { InsightsSkill } from '#features/insights';
 import { DecisionsSkill } from '#features/decisions';
 import { DeliveriesSkill } from '#features/deliveries';
 import { LivenessSkill } from '#features/liveness';
@@ -45,5 +48,8 @@ export const CATALOG: Type<Skill>[] = [
   TracesSkill,
   BackupsSkill,
   LivenessSkill,
+  CorrectionsSkill,
+  InsightsSkill,
+  ForgettingSkill,
   UpkeepSkill,
 ];

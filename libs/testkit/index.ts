@@ -12,3 +12,4 @@ export { FakeChat, person } from './telegram/fake-chat.js';
 export type { BotMessage, FakeBot } from './telegram/fake-chat.js';
 export { until } from './until.js';
 export { FakeNeynar } from './neynar/fake-neynar.js';
+export { consolidate, promptIn, teach } from './learning.js';

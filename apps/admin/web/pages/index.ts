@@ -26,5 +26,6 @@ export const PAGES: PageEntry[] = [
   { path: '/playground', title: 'Playground', icon: icons.MessageCircle, View: lazy(() => import('./playground')) },
   { path: '/personas', title: 'Personas', icon: icons.Drama, View: lazy(() => import('./personas')) },
   { path: '/records', title: 'Records', icon: icons.Table2, View: lazy(() => import('./records')) },
+  { path: '/insights', title: 'Insights', icon: icons.Lightbulb, View: lazy(() => import('./insights')) },
   { path: '/spend', title: 'Spend', icon: icons.ChartColumn, View: lazy(() => import('./spend')) },
 ];

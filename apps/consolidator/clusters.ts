@@ -1,0 +1,54 @@
+import type { Basis, Candidate } from '#db';
+import { type Match, NoteIndex, termsOf } from './likeness.js';
+
+const ALIKE = 0.6;
+const ALIKE_WITH_A_TAG = 0.4;
+const TRUST: Basis[] = ['members', 'team', 'owner'];
+const DECISIVE = /\d|^(?:no|not|never)$/;
+
+/** Candidates that say the same thing. The first is the most trusted, and its words stand for all. */
+export type Cluster = [lead: Candidate, ...others: Candidate[]];
+
+export const textKey = (text: string) => text.toLowerCase().replace(/[.!\s]+$/, '');
+export const isSameText = (a: string, b: string) => textKey(a) === textKey(b);
+
+/** The chat that a cluster's insight would stay in, or null for the whole fleet. */
+export function scopeOf([lead]: Cluster): number | null {
+  return lead.private || lead.basis === 'members' ? lead.chatId : null;
+}
+
+/** Candidates of different partitions never join: they are from different private chats, or differ in a number or a "not". */
+function partitionOf({ text, chatId, private: isPrivate }: Candidate): string {
+  return [isPrivate ? chatId : 'open', ...[...termsOf(text)].filter((term) => DECISIVE.test(term)).sort()].join(' ');
+}
+
+function belongs(candidate: Candidate, { item: [lead], likeness, sharesTag }: Match<Cluster>): boolean {
+  // Whatever the owner took the trouble to say twice in other words is two things.
+  if (candidate.explicit) return isSameText(candidate.text, lead.text);
+  const people = ({ tags }: Candidate) =>
+    tags
+      .filter((tag) => tag.startsWith('person:'))
+      .sort()
+      .join();
+  if (people(candidate) && people(lead) && people(candidate) !== people(lead)) return false;
+  return likeness >= (sharesTag ? ALIKE_WITH_A_TAG : ALIKE);
+}
+
+export function clustersOf(candidates: Candidate[]): Cluster[] {
+  const rank = ({ basis, explicit }: Candidate) => TRUST.indexOf(basis) + Number(explicit);
+  const partitions = new Map<string, NoteIndex<Cluster>>();
+  const clusters: Cluster[] = [];
+  for (const candidate of candidates.toSorted((a, b) => rank(b) - rank(a) || (a.id < b.id ? -1 : 1))) {
+    const partition = partitionOf(candidate);
+    const index = partitions.get(partition) ?? new NoteIndex<Cluster>();
+    partitions.set(partition, index);
+    const home = index.near(candidate).find((match) => belongs(candidate, match));
+    if (home) home.item.push(candidate);
+    else {
+      const cluster: Cluster = [candidate];
+      clusters.push(cluster);
+      index.add(cluster, candidate);
+    }
+  }
+  return clusters;
+}

@@ -1,0 +1,81 @@
+import { consolidate, OWNER, person, startFleet, teach, toolUse, until } from '#testkit';
+
+const [ADA, BEN] = [person('Ada'), person('Ben')];
+
+let fleet;
+beforeAll(async () => {
+  const triggers = { limits: { replies: { max: 100 } }, breaker: { rejections: 1 } };
+  fleet = await startFleet({ bots: { 'zao-stock': { env: { EDITORS: String(ADA.id) }, triggers } } });
+  await fleet.dm('zao-stock').ask(OWNER, '/help');
+  fleet.model.on('structured', '', { verdict: { confidence: 1 } });
+});
+afterAll(() => fleet.close());
+
+/** Searches every table, so that one which is added later is not overlooked. */
+async function tablesHolding(word) {
+  await fleet.settled();
+  const tables = await fleet.db.$queryRaw`SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' ORDER BY 1`;
+  const holding = [];
+  for (const { tablename } of tables) {
+    const rows = await fleet.db.$queryRawUnsafe(`SELECT 1 FROM "${tablename}" t WHERE t::text ILIKE $1`, `%${word}%`);
+    if (rows.length > 0) holding.push(tablename);
+  }
+  return holding;
+}
+
+test('conversations are deleted after 90 days, and what was learned from them stays', async () => {
+  const group = await fleet.group();
+  await group.ask(BEN, '@zao-stock about the walrus');
+  await teach(fleet, group, ADA, 'Seals are welcome');
+  await consolidate(fleet);
+  await teach(fleet, group, BEN, 'Ben likes the walrus');
+  const age = async (days) => {
+    for (const table of ['Turn', 'Post', 'Candidate'])
+      await fleet.db.$executeRawUnsafe(`UPDATE "${table}" SET "createdAt" = now() - interval '${days} days'`);
+    await fleet.runJobs('forgetting.expire');
+  };
+
+  await age(89);
+  expect(await tablesHolding('walrus')).toEqual(['Candidate', 'ModelCall', 'Post', 'Turn']);
+  await age(91);
+  expect(await tablesHolding('walrus')).toEqual([]);
+  const [insight] = (await fleet.api.get('/api/insights')).body.items;
+  expect((await fleet.api.get(`/api/insights/${insight.id}/sources`)).body.items).toMatchObject([{ said: null }]);
+});
+
+test("/forget leaves a member's words in no table, and other people's as they were", async () => {
+  const group = await fleet.group();
+  await group.ask(BEN, '@zao-stock about the otter');
+  for (const from of [ADA, BEN]) await teach(fleet, group, from, 'Rakes are in the shed');
+  await teach(fleet, await fleet.group({ team: true }), ADA, 'Ada likes the narwhal');
+  await consolidate(fleet);
+  await teach(fleet, group, ADA, 'A narwhal would make a fine mascot');
+
+  fleet.model.next('reply', 'narwhal job', toolUse('tasks_save', { title: 'Feed the narwhal' }), 'Please tap.');
+  group.say(ADA, '@zao-stock add a narwhal job');
+  group.say(ADA, '/task add Wash the narwhal');
+  await fleet.settled();
+  await fleet.db.recordRow.deleteMany({ where: { collection: 'tasks' } });
+  fleet.model.on('tone', 'narwhal rudely', { verdict: { score: 1 } });
+  fleet.model.on('reply', 'narwhal rudely', 'Silly narwhal.');
+  group.say(ADA, '@zao-stock say narwhal rudely');
+  const { id: turnId } = await fleet.turn('narwhal rudely');
+  await fleet.db.work.create({
+    data: { queue: 'draft', message: 'narwhal', status: 'failed', turnId, leaseUntil: new Date() },
+  });
+  expect(await tablesHolding('narwhal')).toEqual(
+    'Approval Candidate Insight ModelCall Post Receipt Rejection Turn Work'.split(' '),
+  );
+
+  const dm = fleet.dm('zao-stock', ADA);
+  expect((await dm.ask(ADA, '/forget the last thing')).text).toContain('send it alone');
+  expect((await dm.ask(ADA, '/forget')).text).toContain('7 messages of yours and 2 insights');
+
+  expect(await tablesHolding('narwhal')).toEqual([]);
+  await until(() => group.texts.includes('This has been forgotten.'), 'the card to be emptied');
+  expect(await fleet.db.turn.count({ where: { userId: String(ADA.id) } })).toBe(0);
+  expect(await tablesHolding('otter')).toContain('Turn');
+  expect(await fleet.db.insight.findMany({ include: { sources: true } })).toMatchObject([
+    { text: 'Rakes are in the shed', sources: [{ userId: String(BEN.id) }] },
+  ]);
+});

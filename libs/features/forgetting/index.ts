@@ -1,0 +1,1 @@
+export { ForgettingSkill } from './forgetting.skill.js';

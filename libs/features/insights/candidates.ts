@@ -1,0 +1,55 @@
+import { Injectable } from '@nestjs/common';
+import type { Role, Standing } from '#bots';
+import { type Basis, Db, type Tx } from '#db';
+import type { Lesson } from '#models';
+import { sensitiveMatterIn } from './sensitive.js';
+import { oneLine } from './settings.js';
+
+const LONGEST_LESSON = 300;
+const MOST_TAGS = 5;
+const TEAM: Role[] = ['editor', 'operator', 'steward'];
+
+/** Who said it, to whom and where. */
+export type Speaker = Pick<Standing, 'bot' | 'chat' | 'roles'>;
+
+export const isPrivate = ({ kind, team, channel }: Speaker['chat']) =>
+  kind === 'dm' || team || channel === 'playground';
+
+function basisOf(roles: Speaker['roles']): Basis {
+  return roles.has('owner') ? 'owner' : TEAM.some((role) => roles.has(role)) ? 'team' : 'members';
+}
+
+export function cleanTags(tags: string[]): string[] {
+  return [...new Set(tags.map((tag) => oneLine(tag).toLowerCase().replaceAll(' ', '_')).filter(Boolean))];
+}
+
+@Injectable()
+export class Candidates {
+  constructor(private readonly db: Db) {}
+
+  /** Keeps what the tone check noticed in a member's words, if it is fit to keep. */
+  async notice(turnId: string, speaker: Speaker, said: string, lesson: Lesson): Promise<void> {
+    const text = oneLine(lesson.lesson ?? '');
+    const tags = cleanTags(lesson.tags ?? []).filter((tag) => tag.length <= 60);
+    if (!text || text.length > LONGEST_LESSON || lesson.personal) return;
+    if (sensitiveMatterIn([text, said, ...tags].join('\n'))) return;
+    await this.store(this.db, turnId, speaker, { text, tags: tags.slice(0, MOST_TAGS), explicit: false });
+  }
+
+  /** One to a turn, and none for a turn that has been forgotten in the meantime. */
+  async store(
+    tx: Tx,
+    turnId: string,
+    { bot, chat, roles }: Speaker,
+    lesson: { text: string; tags: string[]; explicit: boolean },
+  ): Promise<void> {
+    await this.db.batch(
+      `INSERT INTO "Candidate" (id, "userId", "chatId", bot, basis, private, explicit, text, tags)
+       SELECT t.id, t."userId", t."chatId", r.bot, r.basis, r.private, r.explicit, r.text, r.tags
+       FROM jsonb_to_record($1::jsonb) AS r(id uuid, bot text, basis "Basis", private boolean, explicit boolean, text text, tags text[])
+       JOIN "Turn" t ON t.id = r.id FOR KEY SHARE OF t ON CONFLICT DO NOTHING`,
+      { ...lesson, id: turnId, bot: bot.name, basis: basisOf(roles), private: isPrivate(chat) },
+      tx,
+    );
+  }
+}

@@ -1,0 +1,63 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Approvals, defineKind } from '#approvals';
+import type { Insight, Tx } from '#db';
+import { describeScopes } from './scope.js';
+
+/** Beyond these, a night's contradictions wait in the approval queue without a message each. */
+const CARDS_PER_RUN = 10;
+
+const Side = z.object({ id: z.string(), text: z.string(), about: z.string() });
+const ORIGINS = { members: 'members', team: 'the team', owner: 'you' };
+
+type Party = Pick<Insight, 'id' | 'text' | 'bot' | 'basis' | 'chatId'>;
+
+/** Two insights that contradict each other. Only the owner settles which one stands. */
+@Injectable()
+export class Disputes {
+  constructor(private readonly approvals: Approvals) {}
+
+  readonly kind = defineKind({
+    name: 'contradiction',
+    host: 'consolidator',
+    payload: z.object({ a: Side, b: Side }),
+    ownerOnly: true,
+    labels: { approve: 'Keep A', reject: 'Keep B' },
+    card: ({ a, b }) => ({
+      title: 'These two insights contradict each other. Keep A (y) or B (n)?',
+      body: `A: ${a.text}\n${a.about}\n\nB: ${b.text}\n${b.about}`,
+    }),
+    apply: async (tx, { a, b }) => {
+      await this.settle(tx, a.id, b.id);
+      return 'A stands, and B is retired.';
+    },
+    closed: (tx, { a, b }) => this.settle(tx, b.id, a.id),
+  });
+
+  /** In each pair the newer comes first. */
+  async raise(tx: Tx, pairs: [Party, Party][]): Promise<void> {
+    const scopeOf = await describeScopes(tx, pairs.flat());
+    const sideOf = (party: Party) => ({
+      id: party.id,
+      text: party.text,
+      about: `From ${ORIGINS[party.basis]}, for ${scopeOf(party)}.`,
+    });
+    for (const [index, [a, b]] of pairs.entries()) {
+      const request = { bot: a.bot, cards: index < CARDS_PER_RUN ? 'owner' : 'none' } as const;
+      await this.approvals.request(tx, this.kind, { a: sideOf(a), b: sideOf(b) }, request);
+    }
+  }
+
+  /** Puts back to use those of these insights that no open card is about any more. */
+  async release(tx: Tx, ids: string[]): Promise<void> {
+    await tx.$executeRaw`
+      UPDATE "Insight" i SET status = 'active', "referredAt" = now() WHERE id = ANY (${ids}) AND status = 'disputed' AND NOT EXISTS (
+        SELECT FROM "Approval" WHERE status = 'pending' AND kind = ${this.kind.name}
+          AND i.id IN (payload -> 'a' ->> 'id', payload -> 'b' ->> 'id'))`;
+  }
+
+  private async settle(tx: Tx, winner: string, loser: string): Promise<void> {
+    await tx.insight.updateMany({ where: { id: loser }, data: { status: 'retired' } });
+    await this.release(tx, [winner]);
+  }
+}

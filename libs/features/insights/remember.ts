@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Refusal } from '#config';
+import { chatOf, defineOperation, type Operation } from '#skill';
+import { Candidates, cleanTags, isPrivate } from './candidates.js';
+import { shared } from './scope.js';
+import { sensitiveMatterIn } from './sensitive.js';
+import { LONGEST_INSIGHT, oneLine } from './settings.js';
+import { lockLearning } from './unlearning.js';
+
+const RELEASE = 'insights.release';
+
+@Injectable()
+export class Remember {
+  constructor(private readonly candidates: Candidates) {}
+
+  readonly operations: Operation[] = [
+    defineOperation({
+      name: 'insights.remember',
+      description: 'Teach the bots something',
+      input: z.object({ text: z.string() }),
+      access: { role: 'owner' },
+      writes: true,
+      command: { name: 'remember', usage: '<what>', parse: (text) => ({ text }) },
+      run: async (input, caller) => {
+        const text = oneLine(input.text);
+        if (!text) throw new Refusal('Say what to remember.');
+        if (text.length > LONGEST_INSIGHT) throw new Refusal(`Keep it within ${LONGEST_INSIGHT} characters.`);
+        const matter = sensitiveMatterIn(text);
+        if (matter) throw new Refusal(`I won't keep that: it looks like ${matter}.`, 'conflict');
+
+        const { bot, chat, update } = chatOf(caller);
+        const lesson = { text, tags: cleanTags(text.match(/(?<=\s#|^#)\p{L}[\p{L}\d_:]*/gu) ?? []), explicit: true };
+        await this.candidates.store(caller.db, update.turnId, { bot, chat, roles: caller.roles }, lesson);
+        return { id: update.turnId, staysHere: isPrivate(chat) };
+      },
+      render: ({ id, staysHere }) =>
+        staysHere
+          ? {
+              text: "Noted. After tonight's consolidation it is used in this chat only, unless you share it.",
+              buttons: [[{ label: 'Share with every bot', operation: RELEASE, input: { id } }]],
+            }
+          : "Noted. After tonight's consolidation every bot knows it.",
+    }),
+    defineOperation({
+      name: RELEASE,
+      description: 'Let something that was remembered in private leave its chat',
+      input: z.object({ id: z.uuid() }),
+      access: { role: 'owner' },
+      writes: true,
+      run: async ({ id }, { db }) => {
+        await lockLearning(db);
+        const [candidate] = await db.candidate.updateManyAndReturn({ where: { id }, data: { private: false } });
+        if (!candidate) throw new Refusal('That has been forgotten.', 'not_found');
+        if (!candidate.insightId) return "Every bot knows it after tonight's consolidation.";
+        await db.insight.update({ where: { id: candidate.insightId }, data: shared() });
+        return 'Shared with every bot.';
+      },
+    }),
+  ];
+}

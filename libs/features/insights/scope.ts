@@ -1,0 +1,32 @@
+import { DateTime } from 'luxon';
+import type { Insight, Tx } from '#db';
+import { localDay } from '#models';
+
+const FRESH_DAYS = 90;
+
+type Scoped = Pick<Insight, 'chatId' | 'basis' | 'bot'>;
+
+/** What rests on members alone stays with the bot that heard it, even from other bots in that chat. */
+export function isUsedIn({ chatId, basis, bot }: Scoped, place: { chatId: number | null; bot: string }): boolean {
+  return chatId === null || (chatId === place.chatId && (basis !== 'members' || bot === place.bot));
+}
+
+/** Insights go stale at midnight, so that no prompt changes in the middle of a day. */
+export function staleBefore(zone: string): Date {
+  return DateTime.fromISO(localDay(zone), { zone }).minus({ days: FRESH_DAYS }).toJSDate();
+}
+
+/** The change that makes an insight the whole fleet's, on the owner's word. */
+export const shared = () => ({ chatId: null, basis: 'owner', reviewed: true, referredAt: new Date() }) as const;
+
+/** Answers with words for where each of these insights is used. */
+export async function describeScopes(tx: Tx, insights: Scoped[]): Promise<(insight: Scoped) => string> {
+  const ids = [...new Set(insights.flatMap(({ chatId }) => chatId ?? []))];
+  const chats = new Map((await tx.chat.findMany({ where: { id: { in: ids } } })).map((chat) => [chat.id, chat]));
+  return ({ chatId, basis, bot }) => {
+    if (chatId === null) return 'the whole fleet';
+    const chat = chats.get(chatId);
+    const place = chat?.kind === 'dm' ? `a private chat${chat.title && ` (${chat.title})`}` : chat?.title || 'a group';
+    return basis === 'members' ? `${bot} in ${place}` : place;
+  };
+}

@@ -1,0 +1,13 @@
+import { field } from '#config';
+import { repoName } from '#github';
+
+export const INSIGHT_SETTINGS = {
+  /** The most that insights add to a prompt. */
+  INSIGHTS_PROMPT_CHARS: field.count.default(24_000),
+  INSIGHTS_REPO: repoName.optional(),
+};
+
+export const LONGEST_INSIGHT = 2000;
+
+/** One insight is one line, of a prompt or of a card. */
+export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
