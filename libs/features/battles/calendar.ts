@@ -97,7 +97,7 @@ export class BattleCalendar {
       command: {
         name: 'battle move',
         aliases: ['battle stage'],
-        usage: `<id> <date, time or stage>`,
+        usage: `<id> <date, time or ${STAGE.choices?.join('|')}>`,
         parse: (args) => {
           const { id, rest } = parseId(args);
           return { id, to: rest.replace(/^to\s+/i, '') };

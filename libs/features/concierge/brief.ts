@@ -4,9 +4,9 @@ import { Bots, Limits, People } from '#bots';
 import { defineJob, every, handleJob } from '#bus';
 import { clip, DAY_MS, HOUR_MS, MINUTE_MS, Settings } from '#config';
 import { Db, newId } from '#db';
-import { localTime, Schedule } from '#features/schedule';
+import { localTime } from '#features/schedule';
 import { localDay } from '#models';
-import { Posts } from '#posts';
+import { Content, Posts } from '#posts';
 import { showDay, showTime } from '#records';
 import { FleetState } from './fleet-state.js';
 
@@ -21,7 +21,7 @@ export const ConciergeOptions = z.strictObject({
 
 /** A morning brief that would arrive in the afternoon is skipped. */
 const GRACE_MS = 3 * HOUR_MS;
-const POSTS_SHOWN = 5;
+const POSTS_SHOWN = 10;
 
 const BRIEF = defineJob({ name: 'concierge.brief', host: 'responder', payload: z.object({}) });
 
@@ -35,7 +35,6 @@ export class Brief {
     private readonly people: People,
     private readonly limits: Limits,
     private readonly posts: Posts,
-    private readonly schedule: Schedule,
     private readonly state: FleetState,
   ) {}
 
@@ -43,29 +42,25 @@ export class Brief {
 
   /** Undefined when there is nothing to say. */
   async text(): Promise<string | undefined> {
-    const [concerns, coming, month] = await Promise.all([
-      this.state.concerns(),
-      this.comingPosts(),
-      this.state.month(),
-    ]);
+    const [{ concerns, month }, coming] = await Promise.all([this.state.report(), this.comingPosts()]);
     if (concerns.length + coming.length === 0) return undefined;
     const heading = `Your brief for ${showDay(localDay(this.settings.zone))}`;
-    return [[heading], concerns, coming, [month.line]]
+    return [[heading], concerns, coming, [month]]
       .flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : []))
       .join('\n\n');
   }
 
   private async comingPosts(): Promise<string[]> {
-    const waiting = await Promise.all(
-      this.bots.all.map(({ name }) => this.schedule.waiting(this.db, name, { limit: POSTS_SHOWN })),
-    );
-    return waiting
-      .flat()
-      .filter(({ at }) => at.getTime() < Date.now() + DAY_MS)
-      .map(
-        ({ bot, at, content }) =>
-          `${bot} posts on ${showTime(at, this.settings.zone)}: ${clip(content.text.replace(/\s+/g, ' '), 100)}`,
-      );
+    const now = Date.now();
+    const posts = await this.db.scheduledPost.findMany({
+      where: { postId: null, at: { lt: new Date(now + DAY_MS) }, until: { gt: new Date(now) } },
+      orderBy: { at: 'asc' },
+      take: POSTS_SHOWN,
+    });
+    return posts.map(({ bot, at, content }) => {
+      const words = clip(Content.parse(content).text.replace(/\s+/g, ' '), 100);
+      return `${bot} posts on ${showTime(at, this.settings.zone)}: ${words}`;
+    });
   }
 
   private async sendIfDue(): Promise<void> {

@@ -42,7 +42,7 @@ export class ConciergeSkill implements Skill {
         ...QUESTION,
         tool: true,
         run: async () => ({
-          counts: (await state.waiting()) ?? 'Nothing awaits approval.',
+          counts: (await state.report()).waiting ?? 'Nothing awaits approval.',
           drafts: await state.drafts(),
         }),
         render: ({ counts, drafts }) => [counts, ...drafts].join('\n'),

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots } from '#bots';
-import { clip, DAY_MS, Settings } from '#config';
-import { Db } from '#db';
+import { clip, Settings } from '#config';
+import { type BotState, Db } from '#db';
 import { Tiles } from '#features/overview';
 import { formatUsd, localDay, toUsd } from '#models';
 import { Outgoing } from '#posts';
@@ -13,6 +13,35 @@ const WARN_AT = 0.8;
 const STATUS = { active: 'active', paused: 'paused', tripped: 'read-only, as its breaker is open' };
 
 const CarriesPost = z.object({ post: Outgoing });
+
+const COUNTS = `
+  SELECT
+    (SELECT coalesce(jsonb_agg(a ORDER BY bot, kind), '[]') FROM (
+       SELECT bot, kind, status = 'failed' AS failed, count(*) FROM "Approval"
+       WHERE status IN ('pending', 'failed') GROUP BY 1, 2, 3) a) AS approvals,
+    (SELECT coalesce(jsonb_agg(s ORDER BY name), '[]') FROM "BotState" s
+     WHERE status <> 'active' AND $1::jsonb -> 'bots' ? name) AS resting,
+    (SELECT count(*)::int FROM "Work" WHERE status = 'failed') AS "setAside",
+    (SELECT count(*)::int FROM "Post"
+     WHERE bot = ANY (ARRAY(SELECT jsonb_array_elements_text($1::jsonb -> 'bots')))
+       AND "createdAt" > now() - interval '1 day' AND status IN ('unknown', 'failed')) AS undelivered,
+    coalesce((SELECT spent FROM "Budget" WHERE scope = $1::jsonb ->> 'scope'), 0)::float8 AS spent`;
+
+interface Counts {
+  approvals: { bot: string; kind: string; failed: boolean; count: number }[];
+  resting: Pick<BotState, 'name' | 'status'>[];
+  setAside: number;
+  undelivered: number;
+  spent: number;
+}
+
+interface Report {
+  /** The approvals, counted by bot and kind. */
+  waiting: string | undefined;
+  /** All that the owner should act on, `waiting` included. Empty when all is well. */
+  concerns: string[];
+  month: string;
+}
 
 /** The state of the fleet in words, for a command, a tool and the daily brief alike. */
 @Injectable()
@@ -25,7 +54,7 @@ export class FleetState {
   ) {}
 
   async overview(): Promise<string> {
-    const [tiles, month, concerns] = await Promise.all([this.tiles.all(), this.month(), this.concerns()]);
+    const [tiles, { month, concerns }] = await Promise.all([this.tiles.all(), this.report()]);
     const lines = tiles.map(({ name, status, onTelegram, supervised, postsToday, spend }) =>
       joinParts(
         `${name}: ${STATUS[status]}`,
@@ -35,7 +64,7 @@ export class FleetState {
         `chat today: ${formatUsd(spend.todayUsd)} of ${formatUsd(spend.capUsd)}`,
       ),
     );
-    return [...lines, '', month.line, ...(concerns.length > 0 ? concerns : ['Nothing needs you.'])].join('\n');
+    return [...lines, '', month, ...(concerns.length > 0 ? concerns : ['Nothing needs you.'])].join('\n');
   }
 
   async spend(): Promise<string> {
@@ -46,27 +75,13 @@ export class FleetState {
       const parts = sums.map((row) => `${row[by]} ${formatUsd(toUsd(row._sum.cost ?? 0))}`);
       return `${title}: ${parts.toSorted().join(', ') || 'nothing'}.`;
     };
-    const [month, ...lines] = await Promise.all([
-      this.month(),
+    const [{ month }, ...lines] = await Promise.all([
+      this.report(),
       total('This month by bot', 'bot'),
       total('This month by purpose', 'purpose'),
       total('Today', 'bot', today),
     ]);
-    return [month.line, ...lines].join('\n');
-  }
-
-  /** Counts, by bot and kind. */
-  async waiting(): Promise<string | undefined> {
-    const groups = await this.db.approval.groupBy({
-      by: ['bot', 'kind', 'status'],
-      where: { status: { in: ['pending', 'failed'] } },
-      _count: true,
-      orderBy: [{ bot: 'asc' }, { kind: 'asc' }],
-    });
-    const parts = groups.map(
-      ({ bot, kind, status, _count }) => `${_count} ${kind} (${bot}${status === 'failed' ? ', failed' : ''})`,
-    );
-    return parts.length > 0 ? `Waiting for your decision: ${parts.join(', ')}. /approvals shows the cards.` : undefined;
+    return [month, ...lines].join('\n');
   }
 
   /** Only the bots' own drafts, which the guardrail has passed. What members submitted stays out of every prompt. */
@@ -82,31 +97,26 @@ export class FleetState {
     });
   }
 
-  /** What the owner should act on. Empty when all is well. */
-  async concerns(): Promise<string[]> {
-    const names = this.bots.all.map(({ name }) => name);
-    const recent = { bot: { in: names }, createdAt: { gt: new Date(Date.now() - DAY_MS) } };
-    const [waiting, resting, setAside, undelivered, month] = await Promise.all([
-      this.waiting(),
-      this.db.botState.findMany({ where: { name: { in: names }, status: { not: 'active' } } }),
-      this.db.work.count({ where: { status: 'failed' } }),
-      this.db.post.count({ where: { ...recent, status: { in: ['unknown', 'failed'] } } }),
-      this.month(),
-    ]);
-    return [
+  async report(): Promise<Report> {
+    const scope = `month/${localDay(this.settings.zone).slice(0, 7)}`;
+    const bots = this.bots.all.map(({ name }) => name);
+    const [counts] = await this.db.batch<Counts>(COUNTS, { scope, bots });
+    const { approvals, resting, setAside, undelivered, spent } = counts as Counts;
+    const cap = this.settings.values.MONTHLY_BUDGET_USD;
+
+    const queue = approvals.map(
+      ({ bot, kind, failed, count }) => `${count} ${kind} (${bot}${failed ? ', failed' : ''})`,
+    );
+    const waiting =
+      queue.length > 0 ? `Waiting for your decision: ${queue.join(', ')}. /approvals shows the cards.` : undefined;
+    const concerns = [
       waiting,
       ...resting.map(({ name, status }) => `${name} is ${STATUS[status]}. /resume ${name} lets it answer again.`),
       ...[...this.bots.problems].map(([name, problem]) => `${name} did not load: ${clip(problem, 300)}`),
       setAside > 0 && `Work that kept failing and was set aside: ${setAside}. The portal can replay it.`,
       undelivered > 0 && `Posts of the last day that failed or may not have arrived: ${undelivered}.`,
-      month.isNearCap && "More than 80% of the month's budget is spent.",
+      toUsd(spent) > cap * WARN_AT && "More than 80% of the month's budget is spent.",
     ].filter((line) => typeof line === 'string');
-  }
-
-  async month(): Promise<{ line: string; isNearCap: boolean }> {
-    const scope = `month/${localDay(this.settings.zone).slice(0, 7)}`;
-    const spent = toUsd((await this.db.budget.findUnique({ where: { scope } }))?.spent ?? 0);
-    const cap = this.settings.values.MONTHLY_BUDGET_USD;
-    return { line: `Spent this month: ${formatUsd(spent)} of ${formatUsd(cap)}.`, isNearCap: spent > cap * WARN_AT };
+    return { waiting, concerns, month: `Spent this month: ${formatUsd(toUsd(spent))} of ${formatUsd(cap)}.` };
   }
 }

@@ -4,7 +4,7 @@ import { SHIPPED } from './shipped.js';
 
 const { alias, choice, day, flag, link, optional, orElse, text, time } = column;
 
-/** Activations are in the order in which they end: those with no end come late, and those with no date last. */
+/** Activations are in the order in which they end: then come the open-ended, and last the ones not yet set up. */
 const NO_END = '9998-12-31';
 export const UNDATED = '9999-12-31';
 
@@ -31,7 +31,7 @@ export type Magnet = RowOf<typeof MAGNETS>;
 const KIND = choice(['drop', 'claim', 'event', 'fan content', 'poll'], { ugc: 'fan content', qr: 'event' });
 
 function showRun({ starts, ends }: { starts: string | null; ends: string | null }): string {
-  if (!starts && !ends) return 'no date yet';
+  if (!starts && !ends) return 'no dates';
   return [starts && `from ${showDay(starts)}`, ends && `until ${showDay(ends)}`].filter(Boolean).join(' ');
 }
 
@@ -65,7 +65,7 @@ export const ACTIVATIONS = defineCollection({
       activation.saps,
     ),
   isOpen: ({ cancelled }) => !cancelled,
-  rank: ({ starts, ends }) => ends ?? (starts ? NO_END : UNDATED),
+  rank: ({ starts, ends, event, link: url }) => ends ?? (starts || (url && !event) ? NO_END : UNDATED),
   check: ({ starts, ends, event, link: url }) => {
     if (starts && ends && ends < starts) throw new Refusal('It would end before it starts.');
     if (event && !url) throw new Refusal('An event needs a link, for its QR code.');

@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
-import { toBuffer } from 'qrcode';
+import jsQR from 'jsqr';
+import { PNG } from 'pngjs';
 import { FakeNeynar, OWNER, person, startFleet, until } from '#testkit';
 
 // It is between noon and one there, whenever the test runs, so a morning post is due and the day does not turn.
@@ -97,7 +98,8 @@ test("an activation's launch, last reminder and QR code go out once each", async
     expect.stringMatching(/^Roll call, in Fractal OG, ends tomorrow, .+\nhttps:\/\/m.test\/roll$/),
     qr.text,
   ]);
-  expect(qr.file.bytes).toEqual(await toBuffer('https://m.test/door?a=1&b=2', { scale: 10 }));
+  const { data, width, height } = PNG.sync.read(qr.file.bytes);
+  expect(jsQR(data, width, height).data).toBe('https://m.test/door?a=1&b=2');
   expect((await group.ask(OWNER, '/qr door')).file.bytes).toEqual(qr.file.bytes);
   expect((await ask('/drops', person())).match(/https\S+/g)).toEqual(['https://m.test/roll', 'https://m.test/pin']);
   expect(neynar.casts).toEqual([]);

@@ -6,12 +6,14 @@ import { type Figure, percentile } from './figures.js';
 
 const SIZES = [10, 10_000];
 const MAGNETS_PER_RECORD = 1 / 100;
-const RUNS = 21;
+const RUNS = 15;
 
 const inDays = (days: number) => new Date(Date.now() + days * DAY_MS).toISOString();
 
 const COMMANDS: Record<string, string[]> = {
   wavewarz: [
+    // It reads no record, so it shows what the path alone costs.
+    '/help',
     '/battle next',
     '/battle',
     '/battle add Ada vs Bo, March N 2038 8pm',
@@ -71,15 +73,29 @@ export default async function measure(): Promise<Figure[]> {
         const { code, stderr } = await fleet.cli(['import', table, fleet.write(`${table}.csv`, csv)]);
         if (code !== 0) throw new Error(stderr);
         if (step > 0 && table !== 'magnets')
-          figures.push({ name: `fleet import ${table}, ${of}`, value: (performance.now() - startedAt) / 1000, unit: 's' });
+          figures.push({
+            name: `fleet import ${table}, ${of}`,
+            value: (performance.now() - startedAt) / 1000,
+            unit: 's',
+          });
       }
       for (const [bot, commands] of Object.entries(COMMANDS)) {
         for (const command of commands) {
           const times = [];
-          for (let run = 1; run <= RUNS; run++) times.push(await answerMs(fleet, bot, command.replace('N', String(run))));
-          figures.push({ name: `${command}, ${of}, p50`, value: percentile(times, 0.5), unit: 'ms', goal: { atMost: 30 } });
+          for (let run = 1; run <= RUNS; run++)
+            times.push(await answerMs(fleet, bot, command.replace('N', String(run))));
+          figures.push({
+            name: `${command}, ${of}, p50`,
+            value: percentile(times, 0.5),
+            unit: 'ms',
+            goal: { atMost: 30 },
+          });
         }
-        figures.push({ name: `${bot}'s prompt for the owner, ${of}`, value: await promptCharacters(fleet, bot), unit: 'characters' });
+        figures.push({
+          name: `${bot}'s prompt for the owner, ${of}`,
+          value: await promptCharacters(fleet, bot),
+          unit: 'characters',
+        });
       }
     }
     return figures;
