@@ -53,7 +53,7 @@ export function operationsOf(collection: Collection, tableOf: (caller: Caller) =
       input: z.object({ search: z.string().max(200).optional().describe('a word or two, or #id; omit to list') }),
       access: { chat },
       tool: true,
-      command: command('find', { aliases: [name], usage: '[words]', parse: (search) => ({ search }) }),
+      command: command('find', { aliases: [name, `${word} list`], usage: '[words]', parse: (search) => ({ search }) }),
       run: (query, caller) => lookUp(tableOf(caller), query),
       render,
     }),
