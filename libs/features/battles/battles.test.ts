@@ -43,7 +43,7 @@ async function approve(message, result) {
 
 test('battles are added, moved and staged as people type it, with no model', async () => {
   expect(await ask('/battle next', person())).toBe('No battle is on the calendar.');
-  expect(await ask('/battle add May Day vs Velvet Kiln, March 16 2038 at 8pm; link: https://wavewarz.test/1')).toBe(
+  expect(await ask('/battle add May Day vs Velvet Kiln, March 16 2038 at 8pm https://wavewarz.test/1')).toBe(
     'Added battle #1 May Day vs Velvet Kiln · Tue, Mar 16, 2038, 8:00 PM CDT · planned · https://wavewarz.test/1',
   );
   expect(await ask('/battle move 1 to March 9 2038')).toContain('Tue, Mar 9, 2038, 8:00 PM CST');
@@ -55,6 +55,7 @@ test('battles are added, moved and staged as people type it, with no model', asy
 });
 
 test.each([
+  ['/battle add', 'Who meets whom, and when?'],
   ['/battle add Ada vs Bo', 'When is it?'],
   ['/battle add Ada vs Bo 3/4/2038 8pm', 'do you mean Mar 4 2038 or Apr 3 2038?'],
   ['/battle add Ada vs Bo on March 20 2038', 'What time on Sat, Mar 20, 2038?'],

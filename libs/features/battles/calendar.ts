@@ -22,6 +22,7 @@ import { type Battle, BATTLES, STAGE } from './collections.js';
 
 /** A battle that began this recently is still the one that people are asking about. */
 const RUNNING_MS = 3 * HOUR_MS;
+const BARE_LINK = /^([^;|\n]+?)(?:\s+link:)?\s+(https?:\/\/\S+)$/i;
 const CLOCK_ALONE = /^(?:at )?(?:\d{1,2}(?::\d\d)? ?(?:[ap]\.?m\.?)?|noon)(?: [a-z]{1,3}t| utc)?$/i;
 
 const EDITING = { access: { role: 'editor' }, writes: true, render: (result: Shown) => result } as const;
@@ -30,7 +31,8 @@ type Battles = Table<Omit<Battle, 'id' | 'version'>>;
 
 /** Takes the date out of "Ada vs Bo, Friday 8pm", unless it was given as a field of its own. */
 async function withStart(fields: Record<string, string | undefined>, zone: string) {
-  if (fields['starts'] || !fields['artists']) return fields;
+  if (!fields['artists']) throw new Refusal('Who meets whom, and when?');
+  if (fields['starts']) return fields;
   const found = await findWhen(fields['artists'], { zone });
   if (!found) throw new Refusal('When is it?');
   const { at, day, hasTime } = found.when;
@@ -82,7 +84,7 @@ export class BattleCalendar {
       command: {
         name: 'battle add',
         usage: '<artist> vs <artist> <date and time>[; link: …]',
-        parse: (args) => parseFields(BATTLES, args, ['artists', 'starts']),
+        parse: (args) => parseFields(BATTLES, args.replace(BARE_LINK, '$1; link: $2'), ['artists', 'starts']),
       },
       run: async (fields, caller) => {
         const table = this.table(caller);

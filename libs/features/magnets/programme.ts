@@ -72,7 +72,7 @@ export class Programme {
       input: Name,
       access: {},
       tool: true,
-      command: { name: 'magnet', aliases: ['magnets'], usage: '[name]', parse: byName },
+      command: { name: 'magnet', aliases: ['magnets', 'magnet list'], usage: '[name]', parse: byName },
       run: async ({ name }, caller) => {
         const table = this.records.in(caller, MAGNETS);
         return name ? this.describe(table.bot, await this.find(caller, name)) : lookUp(table);
