@@ -25,7 +25,11 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([fleet.close(), neynar.stop(), github.close()]));
 
-const ask = async (text, from = editor) => (await group.ask(from, text)).text;
+/** A reminder may arrive at any moment, so the answer is known by what it replies to. */
+async function ask(text, from = editor) {
+  const { message_id } = group.say(from, text);
+  return (await until(() => group.messages.find(({ replyTo }) => replyTo === message_id))).text;
+}
 const add = async (text) => Number(/^Added battle #(\d+)/.exec(await ask(`/battle add ${text}`))[1]);
 const inMinutes = (minutes) => DateTime.utc().plus({ minutes }).toISO();
 const planned = (subject) =>
