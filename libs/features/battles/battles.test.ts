@@ -137,6 +137,10 @@ test('an announcement with an invented prize is rewritten, and waits for the own
   await group.waitFor('Fern meets Moss on April 2.\n\nFern vs Moss · Fri, Apr 2, 2038, 7:00 PM CDT');
   expect(await ask(`/battle #${id}`)).toContain('· announcement');
   await until(() => neynar.casts.some(({ text }) => text.startsWith('Fern meets')));
+
+  await ask(`/battle move ${id} 9pm`);
+  await approve(await card('Correct', 'Fern vs Moss'), 'corrected');
+  await group.waitFor('Fern meets Moss on April 2.\n\nFern vs Moss · Fri, Apr 2, 2038, 9:00 PM CDT\nCorrected.');
 });
 
 test("a change of artists closes the battle's cards, whose words no longer fit", async () => {

@@ -7,7 +7,7 @@ import { Db, type Tx } from '#db';
 import { Content, Posts } from '#posts';
 import { type RecordChange, Records } from '#records';
 import type { Skill } from '#skill';
-import { Fix, Former, StalePosts, WINDOW_MS } from './stale-posts.js';
+import { Fix, Former, reworded, StalePosts, WINDOW_MS, wordingOf } from './stale-posts.js';
 
 /** An import that changes more records than this is a new start, not news. */
 const MOST_CHANGES = 200;
@@ -93,16 +93,16 @@ export class CorrectionsSkill implements Skill {
 
   private async correct(tx: Tx, fixes: Fix[]): Promise<string> {
     let count = 0;
-    for (const { postId, was, text, note } of fixes) {
+    for (const { postId, was, text: wording, note } of fixes) {
       const post = await tx.post.findUnique({ where: { id: postId } });
       const content = post && Content.parse(post.content);
-      if (content?.text !== was) continue;
-      const footer = content.footer?.endsWith(note)
-        ? content.footer
-        : [content.footer, note].filter(Boolean).join('\n');
+      if (!content || wordingOf(content) !== was) continue;
+      const { text, footer: kept } = reworded(content, wording);
+      const footer = kept?.endsWith(note) ? kept : [kept, note].filter(Boolean).join('\n');
       await this.posts.edit(tx, postId, { ...content, text, footer });
       // The bot reads its own history, and would repeat itself.
-      if (post?.turnId) await tx.turn.updateMany({ where: { id: post.turnId, reply: was }, data: { reply: text } });
+      if (post.turnId)
+        await tx.turn.updateMany({ where: { id: post.turnId, reply: content.text }, data: { reply: text } });
       count++;
     }
     if (count === 0) throw new Refusal('Those posts have been changed or removed since.');

@@ -39,6 +39,15 @@ interface SentPost {
   trace: { stage: string; reason?: string }[] | null;
 }
 
+/** Code may print a record's values in the footer, so that is searched too. */
+export const wordingOf = ({ text, footer }: Content) => (footer ? `${text}\n${footer}` : text);
+
+/** The reverse, for a corrected wording, which has the same lines. */
+export function reworded({ text }: Content, wording: string): Pick<Content, 'text' | 'footer'> {
+  const [lines, textLines] = [wording.split('\n'), text.split('\n').length];
+  return { text: lines.slice(0, textLines).join('\n'), footer: lines.slice(textLines).join('\n') };
+}
+
 const wordsOf = (text: string) => new Set(text.toLowerCase().match(/\p{L}{4,}/gu));
 const shared = (a: Set<string>, b: Set<string>) => [...a].filter((word) => b.has(word)).length;
 
@@ -63,7 +72,7 @@ export class StalePosts {
     });
 
     return posts.flatMap((post) => {
-      const was = Content.parse(post.content).text;
+      const was = wordingOf(Content.parse(post.content));
       const stated = valuesInProse(was, zone);
       const mentions = changes
         .filter(({ former }) => former.at >= post.createdAt.getTime())
