@@ -92,6 +92,8 @@ export class Reviewer {
     attempt: number,
   ): Promise<Finding> {
     if (!text.trim()) return failed('it is empty');
+    const { mostWords = Infinity } = generation;
+    if (text.split(/\s+/).length > mostWords) return failed(`it has more than ${mostWords} words`);
     const secret = secretIn({ ...post.content, text });
     if (secret) return failed(`it holds a secret (${secret})`);
     const phrase = forbiddenPhraseIn(text, persona);

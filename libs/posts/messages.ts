@@ -63,6 +63,8 @@ export const Generation = z.object({
   evidence: z.array(z.string()),
   /** The question is an idea to work on, so the text may repeat its amounts, dates and times. */
   proposal: z.boolean().optional(),
+  /** A longer text is written again. */
+  mostWords: z.int().optional(),
   /** The member who asked. Only a silenced reply to a member counts toward the breaker. */
   askerId: z.string().optional(),
   pool: z.enum(['chat', 'work']).default('chat'),
