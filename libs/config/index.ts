@@ -13,4 +13,5 @@ export type { Service, ServiceApp } from './services.js';
 export { Settings } from './settings.js';
 export { readTextFile, writePrivateFile } from './text-file.js';
 export { clip, HOUR_MS, DAY_MS, MINUTE_MS, pause } from './units.js';
+export { describeIssues, readYaml } from './triggers.js';
 export type { Escalation, Triggers } from './triggers.js';

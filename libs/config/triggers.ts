@@ -75,7 +75,7 @@ function overlay(base: unknown, change: unknown): unknown {
   return merged;
 }
 
-function readYaml(path: string): unknown {
+export function readYaml(path: string): unknown {
   const document = parseDocument(readTextFile(path) ?? '', { prettyErrors: true, merge: true, logLevel: 'error' });
   const [error] = document.errors;
   // Only the first line: the rest quotes the file.
