@@ -44,6 +44,17 @@ program
   );
 
 program
+  .command('feeds')
+  .description('work with RSS, Atom, RDF and JSON feeds')
+  .command('check')
+  .description("list a feed's items, as the fleet reads them")
+  .argument('<url or file>')
+  .option('--json', 'report as JSON')
+  .action(async (source: string, options: { json?: boolean }) =>
+    (await import('./feeds.js')).checkFeed(source, options),
+  );
+
+program
   .command('calendar')
   .description('work with iCal calendars')
   .command('check')

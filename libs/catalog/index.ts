@@ -10,6 +10,7 @@ import { ForgettingSkill } from '#features/forgetting';
 import { InsightsSkill } from '#features/insights';
 import { DecisionsSkill } from '#features/decisions';
 import { DeliveriesSkill } from '#features/deliveries';
+import { FeedsSkill } from '#features/feeds';
 import { LivenessSkill } from '#features/liveness';
 import { FarcasterSkill } from '#features/farcaster';
 import { MagnetsSkill } from '#features/magnets';
@@ -17,6 +18,7 @@ import { ScheduleSkill } from '#features/schedule';
 import { OverviewSkill } from '#features/overview';
 import { PersonasSkill } from '#features/personas';
 import { PlaygroundSkill } from '#features/playground';
+import { ResearchSkill } from '#features/research';
 import { SignInSkill } from '#features/sign-in';
 import { SpendSkill } from '#features/spend';
 import { TracesSkill } from '#features/traces';
@@ -40,6 +42,8 @@ export const CATALOG: Type<Skill>[] = [
   SprintsSkill,
   StockSkill,
   CalendarSkill,
+  ResearchSkill,
+  FeedsSkill,
   OverviewSkill,
   PersonasSkill,
   PlaygroundSkill,

@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import { Bots, Chats, Personas, type Place } from '#bots';
+import { type BotConfig, clip } from '#config';
+import { FeedOptions } from './settings.js';
+
+const OPENING_LIMIT = 500;
+
+export interface Brand {
+  bot: BotConfig;
+  interests: string;
+  /** Where its heads-ups go, if it has a group and wants them. */
+  home?: Place;
+}
+
+/** Every bot that speaks to a community, which leaves out the owner's concierge. */
+@Injectable()
+export class Brands {
+  constructor(
+    private readonly bots: Bots,
+    private readonly chats: Chats,
+    private readonly personas: Personas,
+  ) {}
+
+  all(): Promise<Brand[]> {
+    return Promise.all(this.bots.all.filter(({ triggers }) => triggers.chat !== 'owner').map((bot) => this.of(bot)));
+  }
+
+  private async of(bot: BotConfig): Promise<Brand> {
+    const { interests, heads_up } = bot.options('feeds', FeedOptions);
+    return {
+      bot,
+      interests: interests ?? clip((await this.personas.current(bot.name)).text.replace(/\s+/g, ' '), OPENING_LIMIT),
+      home: heads_up && bot.accountId ? await this.chats.homeOf(bot) : undefined,
+    };
+  }
+}

@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { Refusal } from '#config';
+import { type Feed, FeedOrigin } from '#db';
+import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
+import { type FeedList, nameOf, shownUrl } from './feed-list.js';
+import { FeedUrl, Listing } from './listings.js';
+import type { Watch } from './watch.js';
+
+const OWNER = { role: 'owner' } as const;
+export const RowId = z.coerce
+  .number()
+  .int()
+  .min(1)
+  .max(2 ** 31 - 1);
+
+const FeedView = z.object({
+  id: z.int(),
+  title: z.string(),
+  url: z.string(),
+  origin: z.enum(FeedOrigin),
+  /** When it last had anything new to read. */
+  readAt: z.date().nullable(),
+  error: z.string().nullable(),
+  retryAt: z.date().nullable(),
+});
+
+const viewOf = (feed: Feed): z.infer<typeof FeedView> =>
+  FeedView.parse({ ...feed, title: nameOf(feed), url: shownUrl(feed.url) });
+
+function lineOf({ id, title, url, error }: z.infer<typeof FeedView>): string {
+  return `${id}. ${title === url ? url : `${title}, ${url}`}${error ? ` (failing: ${error})` : ''}`;
+}
+
+export function feedOperations(list: FeedList, watch: Watch): Operation[] {
+  return [
+    defineOperation({
+      name: 'feeds.list',
+      description: 'List the watched feeds',
+      input: PageQuery.extend({ cursor: RowId.optional() }),
+      output: paged(FeedView),
+      access: OWNER,
+      admin: 'GET feeds',
+      command: { name: 'feeds list', aliases: ['feeds'], parse: (args) => ({ cursor: args || undefined }) },
+      run: async ({ cursor, limit }, { db }) => {
+        const where = { active: true, id: { gt: cursor } };
+        const feeds = await db.feed.findMany({ where, orderBy: { id: 'asc' }, take: limit + 1 });
+        return pageOf(feeds.map(viewOf), limit, ({ id }) => String(id));
+      },
+      render: ({ items, next }) =>
+        [...items.map(lineOf), ...(next ? [`More: /feeds list ${next}`] : [])].join('\n') ||
+        'No feeds yet. Add one with /feeds add <url>.',
+    }),
+    defineOperation({
+      name: 'feeds.add',
+      description: 'Watch a feed',
+      input: Listing,
+      output: FeedView,
+      access: OWNER,
+      writes: true,
+      admin: 'POST feeds',
+      command: {
+        name: 'feeds add',
+        usage: '<url> [title]',
+        parse: (args) => {
+          const [url, ...title] = args.split(/\s+/);
+          return { url, title: title.join(' ') };
+        },
+      },
+      run: async (listing, { db }) => {
+        if ((await list.add(db, [listing], 'owner')) === 0) throw new Refusal('I already watch that feed.', 'conflict');
+        await watch.request(db);
+        return viewOf(await db.feed.findUniqueOrThrow({ where: { url: listing.url } }));
+      },
+      render: ({ id, title }) => `Added feed ${id}, ${title}. What it holds now is not posted, only what comes next.`,
+    }),
+    defineOperation({
+      name: 'feeds.remove',
+      description: 'Stop watching a feed',
+      input: z.object({ feed: z.union([RowId, FeedUrl], "must be a feed's number or address") }),
+      output: FeedView,
+      access: OWNER,
+      writes: true,
+      admin: 'DELETE feeds/:feed',
+      command: { name: 'feeds remove', usage: '<number or url>', parse: (feed) => ({ feed }) },
+      run: async ({ feed }, { db }) =>
+        viewOf(await list.remove(db, typeof feed === 'number' ? { id: feed } : { url: feed })),
+      render: ({ title }) => `Removed ${title}. Its items are kept.`,
+    }),
+    defineOperation({
+      name: 'feeds.poll',
+      description: 'Read every feed now, the failing ones too',
+      input: z.object({}),
+      output: z.object({ started: z.boolean() }),
+      access: OWNER,
+      writes: true,
+      admin: 'POST feeds/polls',
+      command: { name: 'feeds poll' },
+      run: async (_, { db }) => {
+        await db.feed.updateMany({ where: { retryAt: { not: null } }, data: { retryAt: null } });
+        await watch.request(db);
+        return { started: true };
+      },
+      render: () => 'Reading the feeds now.',
+    }),
+  ];
+}

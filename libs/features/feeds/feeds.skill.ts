@@ -1,0 +1,45 @@
+import { Injectable } from '@nestjs/common';
+import type { JobHandler } from '#bus';
+import { Db } from '#db';
+import type { Operation, Skill, Transfer } from '#skill';
+import { FeedList } from './feed-list.js';
+import { feedOperations } from './feed-operations.js';
+import { listItems } from './item-operations.js';
+import { readOpml, writeOpml } from './listings.js';
+import { FeedOptions } from './settings.js';
+import { Watch } from './watch.js';
+
+/** Watches feeds and labelled mail, and tells each brand's group what matters to it. */
+@Injectable()
+export class FeedsSkill implements Skill {
+  readonly name = 'feeds';
+  readonly host = 'research-intake';
+  readonly everyBot = true;
+  readonly options = FeedOptions;
+  readonly operations: Operation[];
+  readonly jobs: JobHandler[];
+  readonly transfers: Transfer[];
+
+  constructor(db: Db, list: FeedList, watch: Watch) {
+    this.operations = [...feedOperations(list, watch), listItems];
+    this.jobs = watch.jobs;
+    this.transfers = [
+      {
+        name: 'feeds',
+        formats: ['opml'],
+        import: async (file) => {
+          const listings = await readOpml(file);
+          return db.transact(async (tx) => {
+            const added = await list.add(tx, listings, 'owner');
+            await watch.request(tx);
+            return `Feeds added: ${added}. Already watched: ${listings.length - added}.`;
+          });
+        },
+        export: async () =>
+          writeOpml(
+            await db.feed.findMany({ where: { active: true, origin: { not: 'mail' } }, orderBy: { id: 'asc' } }),
+          ),
+      },
+    ];
+  }
+}

@@ -1,0 +1,2 @@
+export { FeedsSkill } from './feeds.skill.js';
+export { Watch } from './watch.js';

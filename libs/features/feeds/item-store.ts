@@ -1,0 +1,80 @@
+import { Injectable } from '@nestjs/common';
+import { clip, DAY_MS } from '#config';
+import { Db, type Feed, type Tx } from '#db';
+import { findSecret, redactSecrets } from '#secrets';
+import { keyOf, marksOf, storyKeys } from './identity.js';
+import type { Entry } from './reader/entry.js';
+import type { Reading } from './source.js';
+
+const TITLE_LIMIT = 300;
+const LINK_LIMIT = 1000;
+/** Labelling is deliberate, so recent mail counts even at the first reading. */
+const RECENT_MAIL_MS = 2 * DAY_MS;
+
+const REMEMBER = `
+  INSERT INTO "FeedMark" SELECT mark::uuid FROM jsonb_array_elements_text($1::jsonb) AS mark ORDER BY mark
+  ON CONFLICT DO NOTHING RETURNING replace(mark::text, '-', '') AS mark`;
+
+const INSERT_ITEMS = `
+  INSERT INTO "FeedItem" ("feedId", title, link, text, "publishedAt", "linkKey", "titleKey", status)
+  SELECT * FROM jsonb_to_recordset($1::jsonb) AS r("feedId" int, title text, link text, text text,
+    published timestamptz, "linkKey" uuid, "titleKey" uuid, status "FeedItemStatus")`;
+
+/** The first copy of a story stands. A headline alone is trusted for a few days only, since headlines recur. */
+const MARK_DUPLICATES = `
+  UPDATE "FeedItem" copy SET status = 'duplicate' WHERE status = 'waiting' AND (
+    EXISTS (SELECT FROM "FeedItem" first WHERE first."linkKey" = copy."linkKey"
+      AND first.id < copy.id AND first."feedId" <> copy."feedId" AND first.status <> 'backlog')
+    OR EXISTS (SELECT FROM "FeedItem" first WHERE first."titleKey" = copy."titleKey"
+      AND first.id < copy.id AND first."feedId" <> copy."feedId" AND first.status <> 'backlog'
+      AND first."createdAt" > copy."createdAt" - interval '3 days'))`;
+
+/** Keeps every item once, however often and in whatever shape it comes again. */
+@Injectable()
+export class ItemStore {
+  constructor(private readonly db: Db) {}
+
+  /** The items commit with the feed's new position, so a crash neither loses nor repeats any. */
+  take(feed: Feed, { items, title = '', ...position }: Reading): Promise<void> {
+    return this.db.transact(async (tx) => {
+      const unseen = await this.unseen(tx, feed, items);
+      // Feeds list the newest first, and ids should rise with time.
+      const rows = unseen.toReversed().map((item) => rowOf(feed, item));
+      if (rows.length > 0) await this.db.batch(INSERT_ITEMS, rows, tx);
+      await tx.feed.updateMany({
+        where: { id: feed.id },
+        data: { ...position, title: feed.title || clean(title), readAt: new Date() },
+      });
+    });
+  }
+
+  async markDuplicates(): Promise<void> {
+    await this.db.$executeRawUnsafe(MARK_DUPLICATES);
+  }
+
+  private async unseen(tx: Tx, feed: Feed, items: Entry[]): Promise<Entry[]> {
+    // A Message-ID is the same in every mailbox.
+    const marks = feed.origin === 'mail' ? items.map(({ id }) => [keyOf('mail', id)]) : marksOf(feed.id, items);
+    const added = await this.db.batch<{ mark: string }>(REMEMBER, marks.flat(), tx);
+    const fresh = new Set(added.map(({ mark }) => mark));
+    // Using a mark up also catches an item that one document lists twice.
+    return items.filter((_, index) => marks[index]?.map((mark) => fresh.delete(mark)).every(Boolean));
+  }
+}
+
+const clean = (title: string) => clip(redactSecrets(title).toWellFormed(), TITLE_LIMIT);
+
+function rowOf(feed: Feed, item: Entry) {
+  const { title, link, text, published } = item;
+  const isMail = feed.origin === 'mail';
+  const isNews = feed.readAt !== null || (isMail && Date.parse(published ?? '') > Date.now() - RECENT_MAIL_MS);
+  return {
+    ...(!isMail && storyKeys(item)),
+    feedId: feed.id,
+    title: clean(title || clip(text, TITLE_LIMIT / 3)) || '(untitled)',
+    link: link && link.length <= LINK_LIMIT && !findSecret(link) ? link : null,
+    text: redactSecrets(text),
+    published,
+    status: isNews ? 'waiting' : 'backlog',
+  };
+}

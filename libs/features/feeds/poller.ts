@@ -1,0 +1,97 @@
+import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
+import { clip, DAY_MS, describeError } from '#config';
+import { Db, type Feed } from '#db';
+import { FetchFailed } from '#fetching';
+import { Posts } from '#posts';
+import { FeedList, shownUrl } from './feed-list.js';
+import { ItemStore } from './item-store.js';
+import { Mailboxes } from './mail/mailboxes.js';
+import { FeedSettings } from './settings.js';
+import { type Reading, webFeed } from './source.js';
+
+const DOWNLOADS_AT_ONCE = 16;
+/** The rest of the connection pool stays free for chat. */
+const WRITES_AT_ONCE = 2;
+/** A feed that comes and goes is not reported every time that it goes. */
+const QUIET_MS = 7 * DAY_MS;
+const MOST_NAMED = 15;
+
+/** Reads every source that is due. One that fails is left alone for longer each time, and holds up no other. */
+@Injectable()
+export class Poller {
+  private readonly inTurn = pLimit(WRITES_AT_ONCE);
+
+  constructor(
+    private readonly db: Db,
+    private readonly list: FeedList,
+    private readonly store: ItemStore,
+    private readonly mailboxes: Mailboxes,
+    private readonly settings: FeedSettings,
+    private readonly posts: Posts,
+  ) {}
+
+  async poll(signal: AbortSignal): Promise<void> {
+    await this.list.sync();
+    const due = await this.db.feed.findMany({
+      where: { active: true, OR: [{ retryAt: null }, { retryAt: { lte: new Date() } }] },
+      orderBy: [{ failures: 'asc' }, { id: 'asc' }],
+    });
+    const limit = pLimit(DOWNLOADS_AT_ONCE);
+    // Nothing of this poll may still be running when it is tried again.
+    const results = await Promise.allSettled(due.map((feed) => limit(() => this.read(feed, signal))));
+    await this.reportBroken();
+    for (const result of results) if (result.status === 'rejected') throw result.reason;
+  }
+
+  private async read(feed: Feed, signal: AbortSignal): Promise<void> {
+    const source = this.mailboxes.all.find(({ url }) => url === feed.url)?.read ?? webFeed;
+    let reading: Reading | undefined;
+    try {
+      reading = await source(feed, signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      return this.backOff(feed, error);
+    }
+    if (reading) await this.inTurn(() => this.store.take(feed, reading));
+    if (feed.failures > 0)
+      await this.db.feed.update({ where: { id: feed.id }, data: { failures: 0, error: null, retryAt: null } });
+  }
+
+  /** Until the next poll, then the second, the fourth and so on, up to a day. */
+  private async backOff({ id, failures, reportedAt }: Feed, error: unknown): Promise<void> {
+    const asked = error instanceof FetchFailed ? error.retryAfterMs : 0;
+    const waitMs = Math.min(Math.max((2 ** failures - 1) * this.settings.pollMs, asked), DAY_MS);
+    const isNews = failures === 0 && reportedAt !== null && reportedAt.getTime() < Date.now() - QUIET_MS;
+    await this.db.feed.update({
+      where: { id },
+      data: {
+        failures: failures + 1,
+        error: clip(describeError(error), 300),
+        retryAt: new Date(Date.now() + waitMs),
+        ...(isNews && { reportedAt: null }),
+      },
+    });
+  }
+
+  /** In one alert, since a network fault breaks them all at once. */
+  private reportBroken(): Promise<void> {
+    return this.db.transact(async (tx) => {
+      const reportedAt = new Date();
+      const broken = await tx.feed.updateManyAndReturn({
+        where: { active: true, failures: { gt: 0 }, reportedAt: null },
+        data: { reportedAt },
+      });
+      if (broken.length === 0) return;
+      const lines = broken
+        .slice(0, MOST_NAMED)
+        .map((feed) => `${feed.id}. ${feed.title && `${feed.title}, `}${shownUrl(feed.url)}: ${feed.error}`);
+      if (broken.length > MOST_NAMED) lines.push(`…and ${broken.length - MOST_NAMED} more.`);
+      await this.posts.alert(tx, `feeds:${reportedAt.getTime()}`, {
+        header: broken.length === 1 ? 'A feed is failing.' : `${broken.length} feeds are failing.`,
+        text: lines.join('\n'),
+        footer: "I'll keep trying, less and less often, and won't tell you again. /feeds list shows how they stand.",
+      });
+    });
+  }
+}

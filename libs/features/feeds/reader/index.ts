@@ -1,0 +1,1 @@
+export { FEED_DOWNLOAD, readFeed } from './read-feed.js';

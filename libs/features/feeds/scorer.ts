@@ -1,0 +1,144 @@
+import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
+import { Bots } from '#bots';
+import { clip, DAY_MS, MINUTE_MS } from '#config';
+import { Db, type FeedItem, type FeedItemStatus } from '#db';
+import { RESEARCH_BOT } from '#features/research';
+import { asData, MalformedVerdict, Models } from '#models';
+import { type Brand, Brands } from './brands.js';
+import { keyOf } from './identity.js';
+import { scoringRules, scoringVerdict, sourceOf, withoutAddresses } from './prompts.js';
+
+export const HEADS_UP_ABOVE = 0.7;
+
+const ITEMS_PER_CALL = 25;
+const CALLS_AT_ONCE = 4;
+const PAGE = 20 * ITEMS_PER_CALL;
+const TOKENS_PER_ITEM = 300;
+const SUMMARY_LIMIT = 700;
+/** What has waited this long for a budget or a key is no longer news. */
+const STALE_MS = 3 * DAY_MS;
+
+const STORE_SCORES = `
+  UPDATE "FeedItem" i SET status = r.status, scores = coalesce(r.scores, i.scores), "topScore" = r."topScore", summary = r.summary
+  FROM jsonb_to_recordset($1::jsonb) AS r(id int, status "FeedItemStatus", scores jsonb, "topScore" float, summary text)
+  WHERE i.id = r.id AND i.id = ANY (ARRAY(SELECT (e ->> 'id')::int FROM jsonb_array_elements($1::jsonb) e))`;
+
+type Item = Pick<FeedItem, 'id' | 'title' | 'text' | 'createdAt'>;
+type Finding = { instructs: boolean; relevance: Record<string, number>; summary: string };
+type Judge = (items: Item[]) => Promise<Map<Item, Finding> | undefined>;
+
+interface Result {
+  id: number;
+  status: FeedItemStatus;
+  scores?: Record<string, number>;
+  topScore?: number;
+  summary?: string;
+}
+
+/** No item can know another's label, so none can speak in its name. */
+const labelOf = ({ id, createdAt }: Item) => keyOf(id, createdAt).slice(0, 8);
+
+/** Scores the waiting items for every brand, many to a call. */
+@Injectable()
+export class Scorer {
+  constructor(
+    private readonly db: Db,
+    private readonly bots: Bots,
+    private readonly brands: Brands,
+    private readonly models: Models,
+  ) {}
+
+  async scoreWaiting(signal: AbortSignal): Promise<void> {
+    await this.db.feedItem.updateMany({
+      where: { status: 'waiting', createdAt: { lt: new Date(Date.now() - STALE_MS) } },
+      data: { status: 'unscored' },
+    });
+    // Mail never shares a call with a feed's items, whose summaries are posted without approval.
+    for (const origin of [{ equals: 'mail' }, { not: 'mail' }] as const) {
+      for (;;) {
+        const page = await this.db.feedItem.findMany({
+          where: { status: 'waiting', feed: { origin, active: true } },
+          select: { id: true, title: true, text: true, createdAt: true },
+          orderBy: { id: 'asc' },
+          take: PAGE,
+        });
+        if (page.length === 0) break;
+        await this.scorePage(page, this.judgeFor(await this.brands.all(), signal));
+      }
+    }
+  }
+
+  private async scorePage(page: Item[], judge: Judge): Promise<void> {
+    const limit = pLimit(CALLS_AT_ONCE);
+    const calls = Array.from({ length: Math.ceil(page.length / ITEMS_PER_CALL) }, (_, index) =>
+      limit(async () => {
+        const items = page.slice(index * ITEMS_PER_CALL, (index + 1) * ITEMS_PER_CALL);
+        await this.db.batch(STORE_SCORES, await score(items, judge));
+      }),
+    );
+    for (const call of await Promise.allSettled(calls)) if (call.status === 'rejected') throw call.reason;
+  }
+
+  private judgeFor(brands: Brand[], signal: AbortSignal): Judge {
+    const kind = scoringVerdict(brands);
+    const system = scoringRules(brands);
+    return async (items) => {
+      const labels = items.map(labelOf);
+      const answer = await this.models
+        .judge(kind, {
+          bot: this.bots.get(RESEARCH_BOT),
+          purpose: 'feed scoring',
+          key: `feeds/${keyOf(labels, system)}`,
+          pool: 'work',
+          tier: 'fast',
+          system,
+          messages: [{ role: 'user', content: items.map((item) => asData(labelOf(item), sourceOf(item))).join('\n') }],
+          maxTokens: (items.length + 2) * TOKENS_PER_ITEM,
+          timeoutMs: 2 * MINUTE_MS,
+          signal,
+        })
+        .catch((error: unknown) => {
+          if (!(error instanceof MalformedVerdict)) throw error;
+        });
+      const findings = answer?.verdict?.items;
+      if (!findings) return undefined;
+      return new Map(
+        items.flatMap((item, index) => {
+          const [finding, rival] = findings.filter(({ id }) => id === labels[index]);
+          return finding && !rival ? [[item, finding]] : [];
+        }),
+      );
+    };
+  }
+}
+
+/** Whatever one item does to a call, the others are asked about again without it. */
+async function score(items: Item[], judge: Judge): Promise<Result[]> {
+  if (items.length === 0) return [];
+  const findings = await judge(items);
+  if (!findings && items.length > 1) {
+    const half = Math.ceil(items.length / 2);
+    return [...(await score(items.slice(0, half), judge)), ...(await score(items.slice(half), judge))];
+  }
+  if (!findings?.size) return items.map(({ id }) => ({ id, status: 'unscored' }));
+
+  const suspects = [...findings].filter(([, { instructs }]) => instructs);
+  const settled = new Map(suspects.length > 0 ? suspects : findings);
+  const rest = items.filter((item) => !settled.has(item));
+  return [...[...settled].map(([item, finding]) => resultOf(item, finding)), ...(await score(rest, judge))];
+}
+
+function resultOf({ id }: Item, { instructs, relevance, summary }: Finding): Result {
+  if (instructs) return { id, status: 'suspect' };
+  const values = Object.values(relevance);
+  if (values.some((value) => value < 0 || value > 1)) return { id, status: 'unscored' };
+  const topScore = Math.max(0, ...values);
+  return {
+    id,
+    status: topScore > HEADS_UP_ABOVE ? 'relevant' : 'quiet',
+    scores: relevance,
+    topScore,
+    summary: clip(withoutAddresses(summary), SUMMARY_LIMIT),
+  };
+}

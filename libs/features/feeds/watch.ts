@@ -1,0 +1,60 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { defineJob, handleJob, Jobs } from '#bus';
+import { Log, Refusal } from '#config';
+import { Db, type Tx } from '#db';
+import { Announcer } from './announcer.js';
+import { ItemStore } from './item-store.js';
+import { Poller } from './poller.js';
+import { Scorer } from './scorer.js';
+import { FeedSettings } from './settings.js';
+
+const step = (name: string) => defineJob({ name: `feeds.${name}`, host: 'research-intake', payload: z.object({}) });
+const [TICK, POLL, SORT] = [step('tick'), step('poll'), step('sort')];
+
+/**
+ * The hourly round: read, then score and announce. Each half has a lane, so it runs on one replica at a time, and
+ * reading goes on while the model service is away.
+ */
+@Injectable()
+export class Watch {
+  readonly jobs = [
+    handleJob(TICK, {
+      next: (now) => new Date(now.getTime() + this.settings.pollMs),
+      run: () => this.request(this.db),
+    }),
+    handleJob(POLL, { run: (_, { signal }) => this.poll(signal) }),
+    handleJob(SORT, { run: (_, { signal }) => this.sort(signal) }),
+  ];
+
+  constructor(
+    private readonly db: Db,
+    private readonly queue: Jobs,
+    private readonly settings: FeedSettings,
+    private readonly poller: Poller,
+    private readonly store: ItemStore,
+    private readonly scorer: Scorer,
+    private readonly announcer: Announcer,
+    private readonly log: Log,
+  ) {}
+
+  /** Starts a round as soon as `tx` commits. */
+  request(tx: Tx): Promise<void> {
+    return this.queue.add(tx, POLL, {}, { lane: POLL.name });
+  }
+
+  private async poll(signal: AbortSignal): Promise<void> {
+    await this.poller.poll(signal);
+    await this.store.markDuplicates();
+    await this.queue.add(this.db, SORT, {}, { lane: SORT.name });
+  }
+
+  private async sort(signal: AbortSignal): Promise<void> {
+    await this.scorer.scoreWaiting(signal).catch((error: unknown) => {
+      // With no budget or no key, items wait for a later round. Those that have their scores go out.
+      if (!(error instanceof Refusal)) throw error;
+      this.log.warn('feed items left for the next round', { error });
+    });
+    await this.announcer.announce();
+  }
+}

@@ -1,0 +1,103 @@
+import { basename } from 'node:path';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Personas } from '#bots';
+import { defineJob, handleJob, Jobs } from '#bus';
+import { HOUR_MS, Refusal, Settings } from '#config';
+import { Db, type ResearchRun, type Tx } from '#db';
+import { asData, Models, personaPrompt, type Spender } from '#models';
+import type { Content, Generation } from '#posts';
+import { Runs, TAG } from './runs.js';
+
+/** With its title and link, the post stays within 300 words. */
+const MOST_WORDS = 230;
+const REQUEST = `Write a digest of that report for the group, in at most 200 words: the finding first, then what it means for us. Use only what the report says. No title, links or source numbers.`;
+
+const FOLLOW_UP = defineJob({
+  name: 'research.follow-up',
+  host: 'research-intake',
+  payload: z.object({ id: z.uuid(), postId: z.uuid(), waitMs: z.number() }),
+});
+
+/** Cuts after the last whole sentence that fits. */
+export function withinWords(text: string, most: number): string {
+  const surplus = [...text.matchAll(/\S+/g)][most];
+  if (!surplus) return text;
+  const fitting = text.slice(0, surplus.index).trimEnd();
+  return /^[^]*[.!?](?=\s|$)/.exec(fitting)?.[0] ?? `${fitting}…`;
+}
+
+/** Tells the chat that a report is ready: with a digest, or without one if none can be had or passes the guardrail. */
+@Injectable()
+export class Digests {
+  readonly job = handleJob(FOLLOW_UP, { run: (payload) => this.followUp(payload) });
+
+  constructor(
+    private readonly db: Db,
+    private readonly settings: Settings,
+    private readonly personas: Personas,
+    private readonly models: Models,
+    private readonly runs: Runs,
+    private readonly jobs: Jobs,
+  ) {}
+
+  async post(run: ResearchRun, spender: Spender): Promise<void> {
+    const report = run.report ?? '';
+    const generation = {
+      tier: 'voice',
+      pool: 'work',
+      system: personaPrompt((await this.personas.current(run.bot)).text, this.settings.zone),
+      messages: [{ role: 'user', content: `${asData('research report', report)}\n${REQUEST}` }],
+      question: `Give the group a digest of the research on: ${run.subject}`,
+      evidence: [report],
+      mostWords: MOST_WORDS,
+    } satisfies Generation;
+    const digest = await this.models.complete({ ...spender, ...generation }).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+    });
+
+    await this.db.transact(async (tx) => {
+      await tx.researchRun.update({ where: { id: run.id }, data: { status: 'done' } });
+      if (!digest?.text) return this.postBare(tx, run);
+      const content: Content = {
+        header: `${readyLine(run)}: ${run.title}`,
+        text: withinWords(digest.text, MOST_WORDS),
+        markdown: true,
+        footer: [
+          run.sources === 0 && 'No web page was retrieved, so it has no sources.',
+          run.pullUrl && `PR: ${run.pullUrl}`,
+        ]
+          .filter(Boolean)
+          .join('\n'),
+        attachment: run.pullUrl
+          ? undefined
+          : { kind: 'document', name: basename(run.path ?? ''), base64: Buffer.from(report).toString('base64') },
+      };
+      const postId = await this.runs.say(tx, run, 'digest', { content, generation });
+      await this.watch(tx, { id: run.id, postId, waitMs: 2000 });
+    });
+  }
+
+  private async followUp({ id, postId, waitMs }: z.infer<typeof FOLLOW_UP.payload>): Promise<void> {
+    const post = await this.db.post.findUnique({ where: { id: postId } });
+    if (post?.status === 'checking') return this.watch(this.db, { id, postId, waitMs: Math.min(2 * waitMs, HOUR_MS) });
+    // A digest that the owner discarded needs no stand-in.
+    if (post?.status !== 'silenced' || (await this.db.approval.count({ where: { key: `post:${postId}` } }))) return;
+    await this.postBare(this.db, await this.db.researchRun.findUniqueOrThrow({ where: { id } }));
+  }
+
+  private watch(tx: Tx, payload: z.infer<typeof FOLLOW_UP.payload>): Promise<void> {
+    return this.jobs.add(tx, FOLLOW_UP, payload, { dueAt: new Date(Date.now() + payload.waitMs) });
+  }
+
+  /** Holds nothing that a model wrote. */
+  private async postBare(tx: Tx, run: ResearchRun): Promise<void> {
+    const where = run.pullUrl ? `PR: ${run.pullUrl}` : 'The owner can read it in the portal.';
+    await this.runs.say(tx, run, 'ready', {
+      content: { text: `${readyLine(run)}, but I have no digest of it. ${where}` },
+    });
+  }
+}
+
+const readyLine = ({ number, isUpdate }: ResearchRun) =>
+  `${TAG} Document ${number} is ${isUpdate ? 'updated' : 'ready'}`;

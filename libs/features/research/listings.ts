@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { Refusal } from '#config';
+import { ResearchStatus } from '#db';
+import { defineOperation, paged, pageOf, PageQuery } from '#skill';
+
+const RunView = z.object({
+  id: z.uuid(),
+  subject: z.string(),
+  askerName: z.string(),
+  status: z.enum(ResearchStatus),
+  isUpdate: z.boolean(),
+  number: z.int().nullable(),
+  title: z.string().nullable(),
+  sources: z.int().nullable(),
+  pullUrl: z.string().nullable(),
+  error: z.string().nullable(),
+  createdAt: z.date(),
+});
+
+export const listRuns = defineOperation({
+  name: 'research.list',
+  description: 'List the research runs, newest first',
+  input: PageQuery.extend({ cursor: z.uuid().optional() }),
+  output: paged(RunView),
+  access: { role: 'owner' },
+  admin: 'GET research',
+  run: async ({ cursor, limit }, { db }) => {
+    const runs = await db.researchRun.findMany({
+      where: { id: { lt: cursor } },
+      omit: { report: true },
+      orderBy: { id: 'desc' },
+      take: limit + 1,
+    });
+    return pageOf(runs, limit, ({ id }) => id);
+  },
+});
+
+export const showRun = defineOperation({
+  name: 'research.show',
+  description: 'Show one research run with its report',
+  input: z.object({ id: z.uuid() }),
+  output: RunView.extend({ report: z.string().nullable() }),
+  access: { role: 'owner' },
+  admin: 'GET research/:id',
+  run: async ({ id }, { db }) => {
+    const run = await db.researchRun.findUnique({ where: { id } });
+    if (!run) throw new Refusal('There is no such run.', 'not_found');
+    return run;
+  },
+});

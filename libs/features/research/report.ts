@@ -1,0 +1,73 @@
+import type Anthropic from '@anthropic-ai/sdk';
+import { clip, Refusal } from '#config';
+import { redactSecrets } from '#secrets';
+import { headingOf } from './documents.js';
+
+const ADDRESS = String.raw`(?:[^\s<>()[\]"]|\([^\s<>()]*\))+`;
+const LINK_OR_ADDRESS = new RegExp(
+  String.raw`!?\[([^[\]\n]*)\]\((${ADDRESS})[^()\n]*\)|(?:https?:\/\/|\bwww\.)${ADDRESS}`,
+  'gi',
+);
+/** From its heading to the next, or to the end. */
+const OWN_SOURCES =
+  /^#{1,6} +(?:\d+\. )?(?:sources|references|bibliography|citations):? *$[^]*?(?=^#{1,6} |(?![^]))/gim;
+
+export interface Report {
+  title: string;
+  report: string;
+  sources: number;
+}
+
+/** Titles by address. Only a search result puts a page here. */
+function retrievedIn(blocks: Anthropic.ContentBlock[]): Map<string, string> {
+  const results = blocks.flatMap((block) => (block.type === 'web_search_tool_result' ? [block.content] : []));
+  const pages = results.flatMap((result) => (Array.isArray(result) ? result : []));
+  const [failure] = results.flatMap((result) => (Array.isArray(result) ? [] : [result.error_code]));
+  if (failure && pages.length === 0) throw new Refusal(`The web search failed (${failure}).`);
+  return new Map(pages.filter(({ url }) => /^https?:\/\/[^\s<>]+$/i.test(url)).map(({ url, title }) => [url, title]));
+}
+
+/** The report proper, without what the model says between searches. A citation becomes its source's number. */
+function bodyOf(blocks: Anthropic.ContentBlock[], addresses: string[]): string {
+  const texts = blocks.map((block) => {
+    if (block.type !== 'text') return '\n';
+    const numbers = (block.citations ?? []).map((cited) => ('url' in cited ? addresses.indexOf(cited.url) + 1 : 0));
+    const marks = [...new Set(numbers)].filter(Boolean).map((number) => ` [${number}]`);
+    const words = block.text.trimEnd();
+    return words + marks.join('') + block.text.slice(words.length);
+  });
+  const all = texts.join('');
+  const start = all.search(/^# /m);
+  return start >= 0 ? all.slice(start) : texts.slice(blocks.findLastIndex(({ type }) => type !== 'text') + 1).join('');
+}
+
+/** A model can make up an address, so only those that were retrieved stay. */
+function withoutUnretrieved(text: string, pages: Map<string, string>): string {
+  return text.replace(LINK_OR_ADDRESS, (whole, label?: string, target?: string) => {
+    const address = target ?? whole.replace(/[.,;:!?*_`']+$/, '');
+    const kept = pages.has(address);
+    if (label === undefined) return kept ? whole : `(link removed)${whole.slice(address.length)}`;
+    return kept ? `[${withoutUnretrieved(label, pages)}](${address})` : withoutUnretrieved(label, pages);
+  });
+}
+
+function sourceList(pages: Map<string, string>): string {
+  const lines = [...pages].map(([url, title], index) => {
+    const name = withoutUnretrieved(clip(title.replace(/\s+/g, ' '), 200), pages).replace(/[\\[\]<>*_`]/g, '\\$&');
+    return `${index + 1}. ${name} <${url}>`;
+  });
+  return lines.join('\n') || 'No page was retrieved, so nothing above has been checked against a source.';
+}
+
+/** Turns a finished run into the document. The model writes the text; the list of sources is ours. */
+export function assemble(blocks: Anthropic.ContentBlock[], subject: string): Report {
+  const pages = retrievedIn(blocks);
+  const written = bodyOf(blocks, [...pages.keys()]).replace(OWN_SOURCES, '');
+  const body = redactSecrets(withoutUnretrieved(written, pages)).replaceAll('\0', '').toWellFormed().trim();
+  if (!body.replace(/^#.*$/gm, '').trim()) throw new Refusal('The model wrote an empty report.');
+
+  const heading = headingOf(body);
+  const title = heading ?? clip(subject, 120);
+  const parts = [...(heading ? [] : [`# ${title}`]), body, '## Sources', redactSecrets(sourceList(pages))];
+  return { title, report: `${parts.join('\n\n')}\n`, sources: pages.size };
+}

@@ -1,0 +1,27 @@
+import { Injectable } from '@nestjs/common';
+import type { ApprovalKind } from '#approvals';
+import type { JobHandler } from '#bus';
+import type { Operation, Skill } from '#skill';
+import { Digests } from './digests.js';
+import { listRuns, showRun } from './listings.js';
+import { Requests } from './requests.js';
+import { Runner } from './runner.js';
+import { Runs } from './runs.js';
+import { UpdateProposals } from './update-proposals.js';
+
+/** Reports on request. Every bot has it, so that it works in any allowed group. */
+@Injectable()
+export class ResearchSkill implements Skill {
+  readonly name = 'research';
+  readonly host = 'research-intake';
+  readonly everyBot = true;
+  readonly operations: Operation[];
+  readonly approvalKinds: ApprovalKind[];
+  readonly jobs: JobHandler[];
+
+  constructor(requests: Requests, runs: Runs, runner: Runner, digests: Digests, proposals: UpdateProposals) {
+    this.operations = [requests.operation, listRuns, showRun];
+    this.approvalKinds = [runs.request, runs.update];
+    this.jobs = [runner.job, digests.job, proposals.job];
+  }
+}

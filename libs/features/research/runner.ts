@@ -1,0 +1,98 @@
+import { Injectable } from '@nestjs/common';
+import { Bots } from '#bots';
+import { handleJob } from '#bus';
+import { clip, ConfigError, describeError, Refusal } from '#config';
+import { Db, type Prisma, type ResearchRun } from '#db';
+import type { Spender } from '#models';
+import { Digests } from './digests.js';
+import { Library } from './library.js';
+import { Matcher } from './matcher.js';
+import { Researcher } from './researcher.js';
+import { quoted, RUN, Runs, TAG } from './runs.js';
+import { ResearchSettings } from './settings.js';
+
+/** Takes a run from its subject to its digest. Each step is stored, so after a crash it goes on where it was. */
+@Injectable()
+export class Runner {
+  readonly job = handleJob(RUN, {
+    concurrency: 3,
+    run: ({ id }, { signal }) =>
+      this.advance(id, signal).catch((error: unknown) => {
+        if (!(error instanceof Refusal || error instanceof ConfigError)) throw error;
+        return this.fail(id, describeError(error));
+      }),
+    giveUp: ({ id }, error) => this.fail(id, error),
+  });
+
+  constructor(
+    private readonly db: Db,
+    private readonly bots: Bots,
+    private readonly settings: ResearchSettings,
+    private readonly library: Library,
+    private readonly matcher: Matcher,
+    private readonly researcher: Researcher,
+    private readonly digests: Digests,
+    private readonly runs: Runs,
+  ) {}
+
+  private async advance(id: string, signal: AbortSignal): Promise<void> {
+    let run = await this.db.researchRun.findUniqueOrThrow({ where: { id } });
+    if (run.status !== 'running') return;
+    const scope = `research/${id}`;
+    const spender = (purpose: string): Spender => ({
+      bot: this.bots.get(run.bot),
+      purpose,
+      key: `${scope}/${purpose}`,
+      pool: 'work',
+      allowance: { scope, usd: this.settings.budgetUsd(run) },
+      signal,
+    });
+
+    if (run.report === null) {
+      // Also finds out that the repository is out of reach before any money is spent.
+      const documents = await this.library.documents(run.repo);
+      const isSettled = run.isUpdate || run.isForced;
+      const [twin] = isSettled ? [] : await this.matcher.match([run.subject], documents, spender('research match'));
+      if (twin) {
+        const why = `It already covers ${quoted(run.subject)}. For a separate document, send /research --new with the topic.`;
+        return this.db.transact((tx) => this.runs.proposeUpdate(tx, id, twin, why));
+      }
+      const earlier = run.path ? await this.library.read(run.repo, run.path) : {};
+      const written = await this.researcher.write(run, earlier.text, spender('research'));
+      run = await this.save(id, { ...written, branch: earlier.branch });
+    }
+    if (run.number === null) run = await this.library.number(run);
+    if (run.pullUrl === null) run = await this.publish(run);
+    await this.digests.post(run, spender('research digest'));
+  }
+
+  private async publish(run: ResearchRun): Promise<ResearchRun> {
+    const { id, number, path, report, isUpdate } = run;
+    const repository = this.settings.repository(run.repo);
+    if (!repository || !path || !report) return run;
+    const branch = run.branch ?? `ws/research-${number}-${id.slice(-8)}`;
+    const title = `${isUpdate ? 'Update' : 'Add'} research document ${number}: ${run.title}`;
+    await repository.commitFiles({ branch, message: title, files: { [path]: report } });
+    const body = `A model wrote \`${path}\` from a web search. Its sources are the pages that the search retrieved. Read it before merging.`;
+    const pull = await repository.pulls.open({ branch, title, body });
+    return this.save(id, { branch, pullUrl: pull.url });
+  }
+
+  private save(id: string, data: Prisma.ResearchRunUpdateInput): Promise<ResearchRun> {
+    return this.db.researchRun.update({ where: { id }, data });
+  }
+
+  private fail(id: string, reason: string): Promise<void> {
+    return this.db.transact(async (tx) => {
+      const error = clip(reason, 400);
+      const [run] = await tx.researchRun.updateManyAndReturn({
+        where: { id, status: 'running' },
+        data: { status: 'failed', error },
+      });
+      if (!run) return;
+      const kept = run.report ? ' The owner can read the report in the portal.' : '';
+      const text = `${TAG} Research on ${quoted(run.subject)} failed. ${error}${kept}`;
+      await this.runs.say(tx, run, 'failed', { content: { text } });
+    });
+  }
+}

@@ -1,0 +1,109 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Approvals, defineKind } from '#approvals';
+import { DailyQuotas } from '#bots';
+import { defineJob, Jobs } from '#bus';
+import { clip, DAY_MS } from '#config';
+import type { ResearchRun, Tx } from '#db';
+import { formatUsd } from '#models';
+import { type NewPost, Posts } from '#posts';
+import type { Document } from './documents.js';
+import { ResearchSettings } from './settings.js';
+
+export const TAG = '[RESEARCH]';
+export const RUN = defineJob({ name: 'research.run', host: 'research-intake', payload: z.object({ id: z.uuid() }) });
+
+const DECISION_MS = 7 * DAY_MS;
+
+const Question = z.object({ id: z.uuid(), title: z.string(), body: z.string(), askerId: z.string().nullish() });
+
+export const quoted = (subject: string): string => `“${clip(subject, 200)}”`;
+
+/** Starts runs, and asks first where one needs somebody's yes. */
+@Injectable()
+export class Runs {
+  readonly request = this.kind('research.request', 'Run it');
+  readonly update = this.kind('research.update', 'Update it');
+
+  constructor(
+    private readonly settings: ResearchSettings,
+    private readonly quotas: DailyQuotas,
+    private readonly approvals: Approvals,
+    private readonly jobs: Jobs,
+    private readonly posts: Posts,
+  ) {}
+
+  /** Takes the quota and queues the work. Answers with the acknowledgement. */
+  async start(tx: Tx, id: string): Promise<string> {
+    const run = await tx.researchRun.update({ where: { id }, data: { status: 'running' } });
+    const chat = await tx.chat.findUniqueOrThrow({ where: { id: run.chatId } });
+    await this.quotas.take(tx, this.settings.quota, { requestId: id, userId: run.askerId ?? 'feeds', chat });
+    await this.jobs.add(tx, RUN, { id });
+    const work = run.isUpdate ? `Updating document ${run.number}` : `Looking into ${quoted(run.subject)}`;
+    return `${TAG} ${work}. This takes a few minutes.`;
+  }
+
+  async askOwner(tx: Tx, run: ResearchRun): Promise<void> {
+    const question = {
+      id: run.id,
+      title: `${run.askerName} asks for research, for up to ${formatUsd(this.settings.budgetUsd(run))}:`,
+      body: run.subject,
+    };
+    await this.approvals.request(tx, this.request, question, placeOf(run));
+  }
+
+  /** Whoever asked for the run may decide, in their chat. A feed's proposal goes to the owner. */
+  async proposeUpdate(tx: Tx, id: string, { number, path, title }: Document, why: string): Promise<void> {
+    const data = { status: 'proposed', isUpdate: true, number, path, title } as const;
+    const run = await tx.researchRun.update({ where: { id }, data });
+    const question = {
+      id,
+      askerId: run.askerId,
+      title: `${TAG} Update document ${number}, ${quoted(title)}?`,
+      body: `${why}\nAn update costs up to ${formatUsd(this.settings.budgetUsd(run))}.`,
+    };
+    await this.approvals.request(tx, this.update, question, {
+      ...placeOf(run),
+      cards: run.askerId ? 'origin' : 'owner',
+    });
+  }
+
+  /** Posts in the run's chat, once for each `occasion`. */
+  say(tx: Tx, run: ResearchRun, occasion: string, post: Pick<NewPost, 'content' | 'generation'>): Promise<string> {
+    const { id, bot, chatId, topic, askerId } = run;
+    return this.posts.submit(tx, {
+      ...post,
+      bot,
+      chatId,
+      topic,
+      key: `research:${id}:${occasion}`,
+      unprompted: !askerId,
+    });
+  }
+
+  private kind(name: string, approve: string) {
+    return defineKind({
+      name,
+      host: 'research-intake',
+      payload: Question,
+      labels: { approve, reject: 'No' },
+      card: ({ title, body }) => ({ title, body }),
+      mayDecide: ({ askerId }, { userId, roles }) => Boolean(askerId) && (userId === askerId || roles.has('operator')),
+      apply: async (tx, { id }) => {
+        const text = await this.start(tx, id);
+        const run = await tx.researchRun.findUniqueOrThrow({ where: { id } });
+        if (!run.isUpdate) await this.say(tx, run, 'started', { content: { text } });
+        return 'It has started.';
+      },
+      closed: async (tx, { id }) => {
+        const run = await tx.researchRun.update({ where: { id }, data: { status: 'declined' } });
+        const text = `${TAG} The request about ${quoted(run.subject)} was not approved.`;
+        if (!run.isUpdate) await this.say(tx, run, 'declined', { content: { text } });
+      },
+    });
+  }
+}
+
+function placeOf({ bot, chatId, topic }: ResearchRun) {
+  return { bot, origin: { chatId, topic }, expiresAt: new Date(Date.now() + DECISION_MS) };
+}

@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import type { DailyQuota } from '#bots';
+import { field, PACKAGE_ROOT, readTextFile, Settings } from '#config';
+import { GitHub, repoName, type Repository } from '#github';
+
+export const RESEARCH_BOT = 'research';
+
+const TEMPLATE = join('bots', RESEARCH_BOT, 'report-template.md');
+
+const RESEARCH_SETTINGS = {
+  RESEARCH_REPO: repoName.optional(),
+  RESEARCH_BUDGET_USD: field.dollars.default(5),
+  RESEARCH_LONG_BUDGET_USD: field.dollars.default(10),
+  RESEARCH_DAILY_PER_USER: field.count.default(3),
+  RESEARCH_DAILY_PER_GROUP: field.count.default(10),
+  RESEARCH_DAILY_PER_FLEET: field.count.default(3),
+};
+
+@Injectable()
+export class ResearchSettings {
+  private readonly values: z.output<z.ZodObject<typeof RESEARCH_SETTINGS>>;
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly github: GitHub,
+  ) {
+    this.values = settings.section(RESEARCH_SETTINGS);
+  }
+
+  get repo(): string | null {
+    return this.values.RESEARCH_REPO ?? null;
+  }
+
+  get quota(): DailyQuota {
+    return {
+      name: 'research runs',
+      perUser: this.values.RESEARCH_DAILY_PER_USER,
+      perGroup: this.values.RESEARCH_DAILY_PER_GROUP,
+      perFleet: this.values.RESEARCH_DAILY_PER_FLEET,
+    };
+  }
+
+  /** Read for every run, so an edit needs no restart. */
+  get template(): string {
+    return readTextFile(join(this.settings.home, TEMPLATE)) ?? readTextFile(join(PACKAGE_ROOT, TEMPLATE)) ?? '';
+  }
+
+  budgetUsd({ isLong }: { isLong: boolean }): number {
+    return isLong ? this.values.RESEARCH_LONG_BUDGET_USD : this.values.RESEARCH_BUDGET_USD;
+  }
+
+  /** Undefined when reports are attached instead. Refuses when the credentials are missing. */
+  repository(name: string | null): Repository | undefined {
+    return name === null ? undefined : this.github.repository('RESEARCH_REPO', name);
+  }
+}

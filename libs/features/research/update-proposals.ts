@@ -1,0 +1,92 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Bots, Chats, People, PLAYGROUND_OWNER } from '#bots';
+import { defineJob, handleJob, type JobRun, Jobs } from '#bus';
+import { DAY_MS, Log, Refusal } from '#config';
+import { Db, newId, type Tx } from '#db';
+import type { Document } from './documents.js';
+import { Library } from './library.js';
+import { Matcher } from './matcher.js';
+import { Runs } from './runs.js';
+import { RESEARCH_BOT, ResearchSettings } from './settings.js';
+
+const LEADS_PER_CALL = 50;
+/** The owner is asked about one document no more often than this. */
+const QUIET_MS = 7 * DAY_MS;
+
+/** News that may outdate a document. A private one is shown to the owner, and kept out of the update itself. */
+const Lead = z.object({ title: z.string(), link: z.string().nullable(), isPrivate: z.boolean() });
+export type Lead = z.infer<typeof Lead>;
+
+const CONSIDER = defineJob({ name: 'research.consider', host: 'research-intake', payload: z.array(Lead) });
+
+/** Asks the owner whether to update a past document that the news has overtaken. */
+@Injectable()
+export class UpdateProposals {
+  readonly job = handleJob(CONSIDER, {
+    run: (leads, run) =>
+      this.match(leads, run).catch((error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+        this.log.warn('news not compared with past research', { error });
+      }),
+  });
+
+  constructor(
+    private readonly db: Db,
+    private readonly jobs: Jobs,
+    private readonly bots: Bots,
+    private readonly chats: Chats,
+    private readonly people: People,
+    private readonly settings: ResearchSettings,
+    private readonly library: Library,
+    private readonly matcher: Matcher,
+    private readonly runs: Runs,
+    private readonly log: Log,
+  ) {}
+
+  async consider(tx: Tx, leads: Lead[]): Promise<void> {
+    for (let from = 0; from < leads.length; from += LEADS_PER_CALL)
+      await this.jobs.add(tx, CONSIDER, leads.slice(from, from + LEADS_PER_CALL), { lane: CONSIDER.name });
+  }
+
+  private async match(leads: Lead[], { id, signal }: JobRun): Promise<void> {
+    const documents = await this.matcher.match(
+      leads.map(({ title }) => title),
+      await this.library.documents(this.settings.repo),
+      {
+        bot: this.bots.get(RESEARCH_BOT),
+        purpose: 'research match',
+        key: `research/leads/${id}`,
+        pool: 'work',
+        signal,
+      },
+    );
+    for (const [index, lead] of leads.entries()) {
+      const document = documents[index];
+      if (document) await this.db.transact((tx) => this.propose(tx, document, lead));
+    }
+  }
+
+  private async propose(tx: Tx, document: Document, { title, link, isPrivate }: Lead): Promise<void> {
+    const recent = { path: document.path, askerId: null, createdAt: { gt: new Date(Date.now() - QUIET_MS) } };
+    if (await tx.researchRun.count({ where: recent })) return;
+
+    const home = await this.chats.homeOf(this.bots.get(RESEARCH_BOT), tx);
+    const bot = home ? RESEARCH_BOT : (this.bots.messengers[0]?.name ?? RESEARCH_BOT);
+    const place = home ?? (await this.chats.dm((await this.people.fleet(tx)).ownerId ?? PLAYGROUND_OWNER, tx));
+    const news = [title, link].filter(Boolean).join('\n');
+    const { id } = await tx.researchRun.create({
+      data: {
+        ...place,
+        id: newId(),
+        bot,
+        repo: this.settings.repo,
+        subject: document.title,
+        lead: isPrivate ? null : news,
+        askerName: 'the feeds',
+        status: 'proposed',
+      },
+    });
+    await this.runs.proposeUpdate(tx, id, document, `This news bears on it:\n${news}`);
+  }
+}
