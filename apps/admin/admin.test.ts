@@ -105,6 +105,11 @@ describe('the API', () => {
 });
 
 describe('signing in', () => {
+  test('"fleet token" prints a token that the API takes', async () => {
+    const token = (await fleet.cli(['token'])).stdout.trim();
+    expect((await anonymous().get('/api/spend').auth(token, { type: 'bearer' })).status).toBe(200);
+  });
+
   test('the printed link opens a session, whose writes need the CSRF token', async () => {
     const browser = request.agent(fleet.adminUrl);
     const { body, headers } = await browser

@@ -86,6 +86,11 @@ program
     (await import('./backups.js')).restoreFrom(file, options),
   );
 
+program
+  .command('token')
+  .description("print the admin API's token")
+  .action(async () => (await import('./token.js')).printToken());
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -131,6 +131,7 @@ export class Bus {
       if (!(await delivery.commit(outcome))) return;
     }
 
+    this.log.debug('work handled', { queue: lease.queue, turnId: lease.turnId, next: outcome.queue ?? outcome.status });
     if (outcome.status === 'ready')
       this.publishLater({ ...lease, queue: outcome.queue ?? lease.queue }, outcome.delayMs);
     else if (lease.lane) this.publisher.publish(await this.table.nextInLane(lease.lane));
