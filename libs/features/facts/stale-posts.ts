@@ -62,25 +62,24 @@ export class StalePosts {
 
   async fixes(table: Table, formers: Former[]): Promise<Fix[]> {
     const { zone } = table;
-    const posts = await this.recentPosts(table.bot);
-    if (posts.length === 0) return [];
-    const lines = new Map((await table.all()).map((row) => [row.id, table.line(row)]));
-    const heading = await table.collection.heading?.(table);
-    const changes = formers.map((former) => {
-      const stale = staleValues(former.text, (former.id ? lines.get(former.id) : heading) ?? '', zone);
-      return { former, stale };
-    });
-
-    return posts.flatMap((post) => {
+    const changes = await changesIn(table, formers);
+    if (changes.length === 0) return [];
+    const suspects = (await this.recentPosts(table.bot)).flatMap((post) => {
       const was = wordingOf(Content.parse(post.content));
       const stated = valuesInProse(was, zone);
-      const mentions = changes
+      const found = changes
         .filter(({ former }) => former.at >= post.createdAt.getTime())
-        .flatMap(({ former, stale }) =>
-          mentionsOf(stale, stated, zone)
-            .map((mention) => ({ ...mention, fit: fitOf(post, was, mention, former, table, lines) }))
-            .filter(({ fit }) => fit >= 0),
-        )
+        .flatMap(({ former, stale }) => mentionsOf(stale, stated, zone).map((mention) => ({ ...mention, former })));
+      return found.length > 0 ? [{ post, was, stated, found }] : [];
+    });
+    if (suspects.length === 0) return [];
+
+    // Only now is the whole table worth reading, to tell which record a post meant.
+    const lines = new Map((await table.all()).map((row) => [row.id, table.line(row)]));
+    return suspects.flatMap(({ post, was, stated, found }) => {
+      const mentions = found
+        .map((mention) => ({ ...mention, fit: fitOf(post, was, mention, mention.former, table, lines) }))
+        .filter(({ fit }) => fit >= 0)
         .toSorted((a, b) => b.fit - a.fit)
         .filter((mention, index, all) => all.findIndex((other) => other.stated === mention.stated) === index);
       return mentions.length > 0
@@ -103,6 +102,18 @@ export class StalePosts {
         !trace?.some(({ stage, reason = '' }) => stage === 'command' && this.skills.find(reason)?.operation.writes),
     );
   }
+}
+
+/** The values that each former wording had, and its record no longer has. */
+async function changesIn(table: Table, formers: Former[]) {
+  const heading = await table.collection.heading?.(table);
+  const changes = [];
+  for (const former of formers) {
+    const row = former.id ? await table.find(former.id) : undefined;
+    const now = former.id ? row && table.line(row) : heading;
+    changes.push({ former, stale: staleValues(former.text, now ?? '', table.zone) });
+  }
+  return changes.filter(({ stale }) => stale.length > 0);
 }
 
 /** How many words tie a stated value to the record. Negative if it is more likely about something else. */

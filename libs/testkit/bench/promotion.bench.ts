@@ -2,11 +2,12 @@
 import { DAY_MS } from '#config';
 import { OWNER, startFleet, type TestFleet } from '../fleet.js';
 import { until } from '../until.js';
-import { type Figure, percentile } from './figures.js';
+import { type Figure, percentile, timeEach } from './figures.js';
 
 const SIZES = [10, 10_000];
 const MAGNETS_PER_RECORD = 1 / 100;
 const RUNS = 15;
+const WARM_UP_RUNS = 50;
 
 const inDays = (days: number) => new Date(Date.now() + days * DAY_MS).toISOString();
 
@@ -65,6 +66,7 @@ export default async function measure(): Promise<Figure[]> {
   });
   const figures: Figure[] = [];
   try {
+    await timeEach(WARM_UP_RUNS, () => answerMs(fleet, 'wavewarz', '/help'));
     for (const [step, size] of SIZES.entries()) {
       const of = `${size.toLocaleString('en-US')} records`;
       for (const [table, csv] of Object.entries(files(SIZES[step - 1] ?? 0, size))) {
