@@ -14,6 +14,7 @@ beforeAll(async () => {
       shared: bot({ DAILY_BUDGET_USD: '0.50' }),
       unpriced: bot({ MODEL_VOICE: 'claude-novel-9' }),
       plain: bot({}),
+      tiny: bot({ DAILY_BUDGET_USD: '0.05' }),
     },
   });
   fleet.dm('zoe');
@@ -89,6 +90,13 @@ test("no member spends more than a fifth of a bot's day, and the others go on", 
   for (let n = 0; n < 3; n++) await group.ask(member, '@shared greedy');
   expect(group.texts).toEqual(['Here.', 'Here.', expect.stringContaining('Your share')]);
   expect((await group.ask(person(), '@shared greedy too')).text).toBe('Here.');
+});
+
+test('the owner is told once when a budget is too small for any reply', async () => {
+  const group = await fleet.group();
+  for (let n = 0; n < 2; n++) await group.ask(person(), '@tiny anything');
+  await fleet.settled();
+  expect(alerts(/^tiny.*too small/)).toHaveLength(1);
 });
 
 test('an unpriced model is refused, naming the setting', async () => {

@@ -93,7 +93,12 @@ export class Ledger {
       const { answer, detail } = await this.reserveCall(call);
       if (answer === 'stored') return { stored: detail };
       if (answer === 'held') return { settle: (settlement) => this.settle(id, settlement, caps, hold) };
-      if (answer === 'over') throw await this.reportCap(caps.find(({ scope }) => scope === detail) as Cap);
+      if (answer === 'over') {
+        const limit = caps.find(({ scope }) => scope === detail) as Cap;
+        if (limit.scope.startsWith('member/') && hold > limit.cap)
+          await this.reportTinyShare(bot, day, limit.cap, hold);
+        throw await this.reportCap(limit);
+      }
       await pause(WAIT_STEP_MS, signal);
     }
     throw new Outage('Calls in flight hold the rest of the budget.');
@@ -141,6 +146,15 @@ export class Ledger {
     if (title)
       await this.alertOnce(`over:${scope}:${cap}`, `${title} has reached its cap of ${formatUsd(toUsd(cap))}.${when}`);
     return new OverBudget(spentOut + when);
+  }
+
+  /** Otherwise a small budget would silence the bot for every member, with nothing spent and nobody told. */
+  private reportTinyShare({ name }: BotConfig, day: string, share: number, hold: number): Promise<void> {
+    const figures = `a member's share is ${formatUsd(toUsd(share))}, and one call can cost ${formatUsd(toUsd(hold))}`;
+    return this.alertOnce(
+      `share:${day}:${name}`,
+      `${name}'s daily budget is too small to answer: ${figures}. Raise DAILY_BUDGET_USD.`,
+    );
   }
 
   private async wasAlerted(key: string): Promise<boolean> {
