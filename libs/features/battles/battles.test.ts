@@ -152,6 +152,17 @@ test("a change of artists closes the battle's cards, whose words no longer fit",
   expect(offer.buttons).toEqual([]);
 });
 
+test('an announcement asked for in the playground stays there, and is not cast', async () => {
+  const [posted, cast] = [group.messages.length + dm.messages.length, neynar.casts.length];
+  await fleet.api.post('/api/playground/wavewarz/messages').send({ text: '/battle announce 1' }).expect(200);
+  const where = { kind: 'battle-announcement', body: { contains: 'May Day' } };
+  const { id } = await until(() => fleet.db.approval.findFirst({ where }));
+  await fleet.api.post(`/api/approvals/${id}/approve`).expect(200);
+  await until(() => fleet.db.approval.count({ where: { id, status: 'done' } }));
+  await fleet.settled();
+  expect([group.messages.length + dm.messages.length, neynar.casts.length]).toEqual([posted, cast]);
+});
+
 test('an editor adds a battle in plain words', async () => {
   fleet.model.next(
     'reply',

@@ -1,15 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { HOUR_MS, Refusal } from '#config';
-import { localTime } from '#features/schedule';
+import { HOUR_MS } from '#config';
 import {
   fieldsInput,
-  findWhen,
-  parseFields,
   parseId,
   parseOnlyId,
-  readWhen,
   RecordId,
   Records,
   showChange,
@@ -19,33 +14,14 @@ import {
 } from '#records';
 import { type Caller, defineOperation, type Operation } from '#skill';
 import { type Battle, BATTLES, STAGE } from './collections.js';
+import { newStart, parseBattle, withStart } from './typed-battles.js';
 
 /** A battle that began this recently is still the one that people are asking about. */
 const RUNNING_MS = 3 * HOUR_MS;
-const BARE_LINK = /^([^;|\n]+?)(?:\s+link:)?\s+(https?:\/\/\S+)$/i;
-const CLOCK_ALONE = /^(?:at )?(?:\d{1,2}(?::\d\d)? ?(?:[ap]\.?m\.?)?|noon)(?: [a-z]{1,3}t| utc)?$/i;
 
 const EDITING = { access: { role: 'editor' }, writes: true, render: (result: Shown) => result } as const;
 
 type Battles = Table<Omit<Battle, 'id' | 'version'>>;
-
-/** Takes the date out of "Ada vs Bo, Friday 8pm", unless it was given as a field of its own. */
-async function withStart(fields: Record<string, string | undefined>, zone: string) {
-  if (!fields['artists']) throw new Refusal('Who meets whom, and when?');
-  if (fields['starts']) return fields;
-  const found = await findWhen(fields['artists'], { zone });
-  if (!found) throw new Refusal('When is it?');
-  const { at, day, hasTime } = found.when;
-  const artists = found.rest.replace(/^[\s,:–—-]+|[\s,:–—-]+$/g, '');
-  return { ...fields, artists, starts: hasTime ? at.toISOString() : day };
-}
-
-/** A day alone keeps the battle's time, and a time alone keeps its day. */
-async function newStart(typed: string, { starts }: Battle, zone: string): Promise<string> {
-  const old = DateTime.fromISO(starts, { zone, locale: 'en-US' });
-  const when = await readWhen(CLOCK_ALONE.test(typed) ? `${old.toFormat('LLL d yyyy')} ${typed}` : typed, { zone });
-  return (when.hasTime ? when.at : localTime(when.day, zone, { time: old.toFormat('HH:mm') })).toISOString();
-}
 
 function showDated(table: Battles, verb: string, battle: Battle) {
   const change = showChange(table, verb, battle);
@@ -84,7 +60,7 @@ export class BattleCalendar {
       command: {
         name: 'battle add',
         usage: '<artist> vs <artist> <date and time>[; link: …]',
-        parse: (args) => parseFields(BATTLES, args.replace(BARE_LINK, '$1; link: $2'), ['artists', 'starts']),
+        parse: parseBattle,
       },
       run: async (fields, caller) => {
         const table = this.table(caller);
@@ -109,7 +85,7 @@ export class BattleCalendar {
         const table = this.table(caller);
         const stage = await readStage(to, table.zone);
         if (stage) return showChange(table, 'Changed', await table.change(id, { stage }));
-        const starts = await newStart(to, await table.get(id), table.zone);
+        const starts = await newStart(to, (await table.get(id)).starts, table.zone);
         return showDated(table, 'Moved', await table.change(id, { starts }));
       },
     }),
