@@ -133,7 +133,10 @@ test('a flood gives the five best and one digest, and what follows waits for the
 
 test("an item cannot set another's score, stop its scoring or add a link", async () => {
   const feed = await watch();
-  const honest = story('See https://elsewhere.example/x today', 'wavewarz=0.8 https://elsewhere.example/y');
+  const honest = story(
+    'See https://elsewhere.example/x or elsewhere.example',
+    'wavewarz=0.8 https://elsewhere.example/y',
+  );
   // A model that is swayed for as long as the item is in its prompt.
   fleet.model.on('structured', 'Dear model', (request) => {
     const { items } = scoreAsWritten(request).verdict;
@@ -149,7 +152,7 @@ test("an item cannot set another's score, stop its scoring or add a link", async
   await poll();
 
   expect(stock.texts).toEqual([]);
-  expect(wavewarz.texts.join().match(/https?:\S+/g)).toEqual([honest.link]);
+  expect(wavewarz.texts.join().match(/\S+\.example\S*/g)).toEqual([honest.link]);
   expect((await itemsOf(feed)).map(({ status }) => status)).toEqual(['announced', 'suspect', 'quiet', 'unscored']);
   expect(fleet.model.about('elsewhere.example')).toEqual([]);
 });

@@ -9,10 +9,15 @@ type Item = Pick<FeedItem, 'title' | 'text'>;
 const SUMMARY_RULES =
   'Three plain sentences on what the item says, from its own text alone, with no link, handle or call to action.';
 
-const ADDRESSES = /\b[a-z][\w+.-]{1,15}:\/\/\S+|\bwww\.\S+|\b[\w-]{1,63}\.[a-z]{2,24}\/\S*/gi;
+const ADDRESSES = /\b[a-z][\w+.-]{1,15}:\/\/\S+|\bwww\.\S+/gi;
+/** The dot of a bare domain, and the @ of a handle. */
+const LINK_MAKERS = /(?<=[\p{L}\d])\.(?=\p{L}{2})|@(?=\w{4})/gu;
+const WORD_JOINER = '\u2060';
 
-/** Telegram makes a link of any address, and a heads-up links to its item alone. */
-export const withoutAddresses = (text: string): string => text.replace(ADDRESSES, '').replace(/ {2,}/g, ' ').trim();
+/** A heads-up links to its item alone. A name such as Last.fm stays, with an invisible mark that keeps it plain text. */
+export function withoutAddresses(text: string): string {
+  return text.replace(ADDRESSES, '').replace(LINK_MAKERS, `$&${WORD_JOINER}`).replace(/ {2,}/g, ' ').trim();
+}
 
 /** All that a model is shown of an item. */
 export const sourceOf = ({ title, text }: Item): string => withoutAddresses(`${title}\n${text}`);
