@@ -31,6 +31,11 @@ function lineOf({ id, title, url, error }: z.infer<typeof FeedView>): string {
   return `${id}. ${title === url ? url : `${title}, ${url}`}${error ? ` (failing: ${error})` : ''}`;
 }
 
+function parseList(args: string) {
+  if (!/^\d*$/.test(args)) throw new Refusal('Use /feeds add, /feeds list, /feeds remove or /feeds poll.');
+  return { cursor: args || undefined };
+}
+
 export function feedOperations(list: FeedList, watch: Watch): Operation[] {
   return [
     defineOperation({
@@ -40,7 +45,7 @@ export function feedOperations(list: FeedList, watch: Watch): Operation[] {
       output: paged(FeedView),
       access: OWNER,
       admin: 'GET feeds',
-      command: { name: 'feeds list', aliases: ['feeds'], parse: (args) => ({ cursor: args || undefined }) },
+      command: { name: 'feeds list', aliases: ['feeds'], parse: parseList },
       run: async ({ cursor, limit }, { db }) => {
         const where = { active: true, id: { gt: cursor } };
         const feeds = await db.feed.findMany({ where, orderBy: { id: 'asc' }, take: limit + 1 });
