@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { clip, DAY_MS, describeError } from '#config';
+import { clip, DAY_MS, describeError, pause } from '#config';
 import { Db, type Feed } from '#db';
 import { FetchFailed } from '#fetching';
 import { Posts } from '#posts';
@@ -11,8 +11,8 @@ import { FeedSettings } from './settings.js';
 import { type Reading, webFeed } from './source.js';
 
 const DOWNLOADS_AT_ONCE = 16;
-/** The rest of the connection pool stays free for chat. */
-const WRITES_AT_ONCE = 2;
+/** After storing a feed the poller rests, which leaves the processor and the database to chat most of the time. */
+const REST_MS = 12;
 /** A feed that comes and goes is not reported every time that it goes. */
 const QUIET_MS = 7 * DAY_MS;
 const MOST_NAMED = 15;
@@ -20,7 +20,7 @@ const MOST_NAMED = 15;
 /** Reads every source that is due. One that fails is left alone for longer each time, and holds up no other. */
 @Injectable()
 export class Poller {
-  private readonly inTurn = pLimit(WRITES_AT_ONCE);
+  private readonly inTurn = pLimit(1);
 
   constructor(
     private readonly db: Db,
@@ -53,7 +53,7 @@ export class Poller {
       signal.throwIfAborted();
       return this.backOff(feed, error);
     }
-    if (reading) await this.inTurn(() => this.store.take(feed, reading));
+    if (reading) await this.inTurn(() => this.store.take(feed, reading).then(() => pause(REST_MS)));
     if (feed.failures > 0)
       await this.db.feed.update({ where: { id: feed.id }, data: { failures: 0, error: null, retryAt: null } });
   }
