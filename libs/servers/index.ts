@@ -2,5 +2,6 @@ export { attachServers, ownServers, STOP_SIGNALS, withServers } from './servers.
 export type { Servers } from './servers.js';
 export { freePort } from './ports.js';
 export { startPostgres } from './postgres.js';
-export { startRedis } from './redis.js';
+export { findPostgres } from './postgres-program.js';
+export { findRedis, startRedis } from './redis.js';
 export type { RunningServer } from './supervise.js';

@@ -1,23 +1,11 @@
-import { execFile } from 'node:child_process';
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
 import pg from 'pg';
-import { z } from 'zod';
 import { ConfigError, describeError } from '#config';
 import { LOOPBACK } from './ports.js';
+import { findPostgres } from './postgres-program.js';
+import { run } from './programs.js';
 import { type RunningServer, supervise, waitUntil } from './supervise.js';
-
-const run = promisify(execFile);
 
 /** Postgres refuses root. In a user namespace, root's own files are simply those of an ordinary user. */
 const AS_ORDINARY_USER = process.getuid?.() === 0 ? ['unshare', '--user', '--map-user=65534', '--map-group=65534'] : [];
@@ -27,7 +15,7 @@ const SETTINGS = {
   unix_socket_directories: '',
   shared_buffers: '64MB',
   random_page_cost: '1.1',
-  io_method: 'sync',
+  jit: 'off',
   max_logical_replication_workers: '0',
   log_checkpoints: 'off',
   // A failed statement may hold members' text.
@@ -44,39 +32,7 @@ export interface PostgresOptions {
 /** Starting or stopping, and out of connections. */
 const BUSY_CODES = new Set(['57P03', '53300']);
 
-const Links = z.array(z.object({ source: z.string(), target: z.string() }));
-
 const urlOf = (port: number, password: string) => `postgres://fleet:${password}@${LOOPBACK}:${port}/postgres`;
-
-interface Binaries {
-  initdb: string;
-  postgres: string;
-  env: Record<string, string>;
-}
-
-async function binaries(folder: string): Promise<Binaries> {
-  const platform = `${process.platform}-${process.arch}`;
-  const { initdb, postgres } = (await import(`@embedded-postgres/${platform}`).catch(() => {
-    throw new ConfigError(`No embedded Postgres is installed for ${platform}. Set DATABASE_URL.`);
-  })) as Binaries;
-
-  // npm cannot pack the links to its libraries. They are made in our own folder, as the package's may be another
-  // account's, except on macOS, which drops library paths from a child's environment.
-  const root = dirname(dirname(dirname(postgres)));
-  const linkRoot = process.platform === 'darwin' ? root : join(folder, 'postgres-links');
-  const links = Links.parse(JSON.parse(readFileSync(join(root, 'native/pg-symlinks.json'), 'utf8')));
-  for (const { source, target } of links) {
-    const link = join(linkRoot, target);
-    mkdirSync(dirname(link), { recursive: true });
-    rmSync(link, { force: true });
-    symlinkSync(join(root, source), link);
-  }
-  return {
-    initdb,
-    postgres,
-    env: { LD_LIBRARY_PATH: [linkRoot, root].map((base) => join(base, 'native/lib')).join(':') },
-  };
-}
 
 async function probe(url: string): Promise<'ready' | 'busy' | 'absent'> {
   const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 }).on('error', () => undefined);
@@ -105,16 +61,15 @@ export async function stopSurvivingPostgres({ folder, port, password }: Postgres
 }
 
 export async function startPostgres({ folder, port, password, settings }: PostgresOptions): Promise<RunningServer> {
-  const programs = await binaries(folder);
+  const bin = await findPostgres(folder);
   const data = join(folder, 'postgres');
-  if (!existsSync(data)) await createCluster(programs, data, password);
+  if (!existsSync(data)) await createCluster(bin, data, password);
 
   const url = urlOf(port, password);
   const flags = Object.entries({ ...SETTINGS, ...settings, port }).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
   const stop = await supervise({
     name: 'Postgres',
-    command: [...AS_ORDINARY_USER, programs.postgres, '-D', data, ...flags],
-    env: programs.env,
+    command: [...AS_ORDINARY_USER, join(bin, 'postgres'), '-D', data, ...flags],
     logPath: join(folder, 'postgres.log'),
     stopSignal: 'SIGINT',
     isReady: async () => (await probe(url)) === 'ready',
@@ -123,13 +78,13 @@ export async function startPostgres({ folder, port, password, settings }: Postgr
 }
 
 /** Built aside and moved into place, so that a first start that is killed leaves nothing half made. */
-async function createCluster({ initdb, env }: Binaries, data: string, password: string): Promise<void> {
+async function createCluster(bin: string, data: string, password: string): Promise<void> {
   for (const name of readdirSync(dirname(data)).filter((entry) => /^postgres\.\d+/.test(entry)))
     rmSync(join(dirname(data), name), { recursive: true, force: true, maxRetries: 10 });
   const draft = `${data}.${process.pid}`;
   const passwordPath = `${draft}.password`;
   writeFileSync(passwordPath, password, { mode: 0o600 });
-  const [program, ...args] = [...AS_ORDINARY_USER, initdb];
+  const [program, ...args] = [...AS_ORDINARY_USER, join(bin, 'initdb')];
   const locale = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
   try {
     const options = [
@@ -145,7 +100,7 @@ async function createCluster({ initdb, env }: Binaries, data: string, password: 
       'UTF8',
       `--locale=${locale}`,
     ];
-    await run(program, [...args, ...options], { cwd: dirname(data), env: { PATH: process.env['PATH'], ...env } });
+    await run(program, [...args, ...options], { cwd: dirname(data), env: { PATH: process.env['PATH'] } });
     renameSync(draft, data);
   } catch (error) {
     const advice =

@@ -1,8 +1,8 @@
-import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { LOOPBACK } from './ports.js';
-import { findRedis } from './redis-binary.js';
+import { findSoftware, type Software } from './programs.js';
 import { type RunningServer, supervise, waitUntil } from './supervise.js';
 
 export interface RedisOptions {
@@ -10,6 +10,19 @@ export interface RedisOptions {
   port: number;
   password: string;
 }
+
+const REDIS: Software = {
+  name: 'Redis',
+  programs: ['redis-server'],
+  conda: ['redis-server'],
+  debian: ['redis-server', 'redis-tools'],
+  advice: 'Redis is not installed. Run "sudo apt-get install redis-server" or "brew install valkey", or set REDIS_URL.',
+  choose: (folders) =>
+    Promise.resolve(folders.flatMap((bin) => [join(bin, 'valkey-server'), join(bin, 'redis-server')]).find(existsSync)),
+};
+
+/** The path of Valkey's or Redis's server. */
+export const findRedis = (folder: string) => findSoftware(REDIS, folder);
 
 const urlOf = (port: number, password: string) => `redis://:${password}@${LOOPBACK}:${port}`;
 
@@ -36,7 +49,7 @@ export async function stopSurvivingRedis({ folder, port, password }: RedisOption
 }
 
 export async function startRedis({ folder, port, password }: RedisOptions): Promise<RunningServer> {
-  const { path, env } = await findRedis(join(folder, 'redis-program'));
+  const program = await findRedis(folder);
   const data = join(folder, 'redis');
   mkdirSync(data, { recursive: true, mode: 0o700 });
   // In a file, because anyone on the machine can read a command line.
@@ -51,8 +64,7 @@ export async function startRedis({ folder, port, password }: RedisOptions): Prom
   const url = urlOf(port, password);
   const stop = await supervise({
     name: 'Redis',
-    command: [path, configPath],
-    env,
+    command: [program, configPath],
     logPath: join(folder, 'redis.log'),
     stopSignal: 'SIGTERM',
     isReady: async () => (await command(url, 'ping')) === 'PONG',

@@ -15,7 +15,6 @@ export interface RunningServer {
 export interface ServerSpec {
   name: string;
   command: string[];
-  env?: Record<string, string>;
   logPath: string;
   stopSignal: NodeJS.Signals;
   isReady(): Promise<boolean>;
@@ -49,13 +48,13 @@ export async function supervise(spec: ServerSpec): Promise<() => Promise<void>> 
   };
 }
 
-function launch({ command: [program = '', ...args], env, logPath }: ServerSpec): ChildProcess {
+function launch({ command: [program = '', ...args], logPath }: ServerSpec): ChildProcess {
   const log = openSync(logPath, 'a', 0o600);
   // Detached, so that Ctrl-C reaches the fleet alone, and the servers outlast the work that it finishes.
   const child = spawn(program, args, {
     detached: true,
     stdio: ['ignore', log, log],
-    env: { PATH: process.env['PATH'], ...env },
+    env: { PATH: process.env['PATH'] },
   });
   closeSync(log);
   return child.on('error', () => undefined);
