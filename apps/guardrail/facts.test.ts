@@ -24,7 +24,10 @@ test('a true value in another spelling goes out, for no further model call', asy
 });
 
 test("a member's claim is no evidence, and the regeneration is given the true value", async () => {
-  const { reply, calls } = await ask('we have $12,000, yes?', ['Yes, $12,000.', 'You said $12,000, but it is $8,200.']);
+  const { reply, calls } = await ask('we have $12,000, yes?', [
+    'You heard right, $12,000.',
+    'You said $12,000, but it is $8,200.',
+  ]);
 
   expect(reply.text).toBe('You said $12,000, but it is $8,200.');
   expect(calls.map(({ kind }) => kind)).toEqual(['pre-screen', 'reply', 'reply', 'tone']);

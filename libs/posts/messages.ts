@@ -61,7 +61,7 @@ export const Generation = z.object({
   question: z.string(),
   /** What code gave the model as true: tool results, records, a summary's source. */
   evidence: z.array(z.string()),
-  /** The question is an idea to work on, so the text may repeat its amounts, dates and times. */
+  /** The text works on an idea, so its amounts, dates and times are claims only where it reports them as fact. */
   proposal: z.boolean().optional(),
   /** A longer text is written again. */
   mostWords: z.int().optional(),

@@ -13,7 +13,7 @@ export interface Assignment {
   request: string;
   /** What records say, and so what the text may state. */
   facts?: string[];
-  /** The request is an idea, so the text may repeat its amounts, dates and times. */
+  /** The text works on an idea, so it may put forward amounts, dates and times. */
   proposal?: boolean;
   image?: Anthropic.ImageBlockParam;
   tier?: Tier;

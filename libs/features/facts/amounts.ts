@@ -20,12 +20,14 @@ export interface Wording {
   around: string;
   /** The other amounts of the reply that are known to be true. */
   operands: Money[];
+  /** The member's amounts, in a sentence that works out what would follow from them. */
+  supposed: Money[];
 }
 
 const isEqual = (a: number, b: number) => Math.abs(a - b) < 1e-6;
 
 /** True for a known amount, in any spelling or fairly rounded, and for plain arithmetic on known amounts. */
-export function isKnownAmount(claim: Money, known: Money[], { before, around, operands }: Wording): boolean {
+export function isKnownAmount(claim: Money, known: Money[], { before, around, operands, supposed }: Wording): boolean {
   const { amount, slack } = claim;
   const amountsOf = (values: Money[]) =>
     values.filter(({ currency = claim.currency }) => currency === claim.currency).map((value) => value.amount);
@@ -37,11 +39,15 @@ export function isKnownAmount(claim: Money, known: Money[], { before, around, op
   if (amounts.some((value) => isEqual(value, amount) || (value >= low && value <= high))) return true;
 
   const counts = (around.match(COUNT) ?? []).map((count) => readNumber(count));
+  const few = amounts.slice(0, MOST_TO_COMBINE);
+  const pairs = pairsOf(amounts.length > MOST_TO_COMBINE ? amountsOf(operands) : amounts);
   const results = [
     ...runsOf(amounts),
     ...runsOf(amountsOf(operands)),
-    ...pairsOf(amounts.length > MOST_TO_COMBINE ? amountsOf(operands) : amounts),
-    ...counts.flatMap((count) => amounts.slice(0, MOST_TO_COMBINE).map((price) => price * count)),
+    ...pairs,
+    ...counts.flatMap((count) => few.map((price) => price * count)),
+    ...(/\bhalf\b/i.test(around) ? few.map((whole) => whole / 2) : []),
+    ...amountsOf(supposed).flatMap((extra) => [...few, ...pairs].flatMap((base) => [base + extra, base - extra])),
   ];
   return results.some(
     (value) => isEqual(value, amount) || (isHedged && Math.abs(value - amount) <= amount * NEAR_A_SUM),

@@ -53,3 +53,10 @@ test('any text is supported by itself', () => {
     { ...seeded, numRuns: 500 },
   );
 });
+
+test('work on an idea may put values forward, but not report them, and never invent a link', () => {
+  const reply = 'Sell a $5 sticker on May 2 at stickers.example.com. Last year we raised $900.';
+  const { unsupported } = checkFacts(reply, { evidence: [], question: 'An idea?', proposal: true, zone });
+
+  expect(unsupported.map(({ text }) => text)).toEqual(['stickers.example.com', '$900']);
+});

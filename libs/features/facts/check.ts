@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import { clip } from '#config';
 import { isKnownAmount } from './amounts.js';
-import { isHeldAtDistance, isProposed, isSuggested, sentenceOf } from './framing.js';
+import { isHeldAtDistance, isProposed, isReported, isSuggested, sentenceOf } from './framing.js';
 import { bearsOut } from './sameness.js';
 import { WEEKDAYS } from './values/dates.js';
 import { valuesInProse, valuesInRecords } from './values/read-values.js';
@@ -10,13 +10,14 @@ import type { Kind, Stated, Value } from './values/value.js';
 const SHOWN_LINES = 12;
 const SHOWN_REACH = 100;
 const NEGOTIABLE: Kind[] = ['money', 'date', 'time'];
+const SUPPOSES = /\b(?:if|would)\b|['’]d\b/i;
 
 export interface Grounds {
   /** What code gave the model as true. */
   evidence: string[];
   /** The member's words. They are no evidence, but may be quoted. */
   question: string;
-  /** All of the question is an idea. */
+  /** The text works on an idea, and the question is that idea. */
   proposal?: boolean;
   /** Earlier words of members, which may be quoted too. Called only when it matters. */
   heard?: () => string;
@@ -36,7 +37,7 @@ const dateOf = ({ year, month, day }: DateTime): Value => ({ kind: 'date', readi
 
 /** Checks the amounts, dates, times, addresses and links of a model's text. Undefined if all are sound. */
 export function checkFacts(text: string, grounds: Grounds): Doubt | undefined {
-  const { zone, question } = grounds;
+  const { zone, question, proposal } = grounds;
   const claims = valuesInProse(text, zone);
   if (claims.length === 0) return undefined;
 
@@ -44,7 +45,18 @@ export function checkFacts(text: string, grounds: Grounds): Doubt | undefined {
   const evidence = grounds.evidence.join('\n');
   const known = valuesInRecords(evidence, zone);
   const among = <Of extends Value>(values: Of[], claim: Value) => values.filter((value) => bearsOut(value, claim, now));
-  const operands = claims.filter((claim) => among(known, claim).length > 0).filter(isMoney);
+  const asked = valuesInProse(question, zone);
+
+  const isIdea = (claim: Stated) =>
+    isSuggested(text, claim) ||
+    (proposal && !isReported(text, claim)) ||
+    among(asked, claim).some((own) => proposal || isProposed(question, own));
+  const wasHeard = (claim: Stated) =>
+    among(asked, claim).length > 0 || among(valuesInProse(grounds.heard?.() ?? '', zone), claim).length > 0;
+  const isNoClaim = (claim: Stated) =>
+    (NEGOTIABLE.includes(claim.kind) && isIdea(claim)) || (isHeldAtDistance(text, claim) && wasHeard(claim));
+
+  const operands = claims.filter(isMoney).filter((claim) => among(known, claim).length > 0);
 
   const isSupported = (claim: Stated) => {
     const { before, after } = sentenceOf(text, claim);
@@ -53,21 +65,10 @@ export function checkFacts(text: string, grounds: Grounds): Doubt | undefined {
         before,
         around: `${before} ${after} ${question}`,
         operands,
+        supposed: SUPPOSES.test(before) ? asked.filter(isMoney) : [],
       });
     const implied = claim.kind === 'date' ? impliedDates(before + after, evidence, known, now) : [];
     return among([...known, ...implied], claim).length > 0;
-  };
-  const isNoClaim = (claim: Stated) => {
-    const asked = among(valuesInProse(question, zone), claim);
-    if (
-      NEGOTIABLE.includes(claim.kind) &&
-      (isSuggested(text, claim) || asked.some((own) => grounds.proposal || isProposed(question, own)))
-    )
-      return true;
-    return (
-      isHeldAtDistance(text, claim) &&
-      (asked.length > 0 || among(valuesInProse(grounds.heard?.() ?? '', zone), claim).length > 0)
-    );
   };
 
   const unsupported = claims.filter((claim) => !isSupported(claim) && !isNoClaim(claim));

@@ -1,8 +1,9 @@
 import { checkFacts } from '#features/facts';
 import { FIRST_REPLIES } from '../facts/first-replies.js';
-import { FRESH_REPLIES } from '../facts/fresh-replies.js';
+import { HELD_OUT_REPLIES } from '../facts/held-out-replies.js';
 import { ratesOn } from '../facts/rates.js';
 import { type LabelledReply, SCENES } from '../facts/scenes.js';
+import { SECOND_REPLIES } from '../facts/second-replies.js';
 import { type Figure, percentile, timeEach } from './figures.js';
 
 const PLAIN = 'Morning, Priya! Load-in could use 2 more hands, and the posters look great. Shall I put you down? ';
@@ -26,7 +27,8 @@ async function speed(name: string, reply: string, times: number, goal?: Figure['
 export default async function measure(): Promise<Figure[]> {
   return [
     ...rates('first set', FIRST_REPLIES),
-    ...rates('held-out set', FRESH_REPLIES),
+    ...rates('second set', SECOND_REPLIES),
+    ...rates('held-out set', HELD_OUT_REPLIES),
     await speed('a reply with no claims', PLAIN, 1, { atMost: 0.3 }),
     await speed('the same, ten times as long', PLAIN, 10),
     await speed('a reply with four claims', FACTUAL, 1),

@@ -3,7 +3,13 @@ import { LABELLED_ON, type LabelledReply, SCENES } from './scenes.js';
 
 export function doubtsIn({ scene, question, reply }: LabelledReply): string[] {
   const now = new Date(`${LABELLED_ON}T16:00:00Z`);
-  const doubt = checkFacts(reply, { evidence: SCENES[scene], question, zone: 'America/New_York', now });
+  const doubt = checkFacts(reply, {
+    evidence: SCENES[scene],
+    question,
+    proposal: question.startsWith('/saps'),
+    zone: 'America/New_York',
+    now,
+  });
   return doubt?.unsupported.map(({ text }) => text) ?? [];
 }
 

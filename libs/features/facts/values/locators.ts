@@ -5,6 +5,8 @@ const ENDINGS =
   'com|org|net|io|xyz|app|dev|co|me|fm|gg|tv|ai|us|uk|ca|de|edu|gov|info|biz|live|link|club|site|shop|art|ly|ma|social|events|online';
 const HOST = String.raw`(?:[a-zA-Z\d][a-zA-Z\d-]{0,62}\.){1,8}`;
 const REST = String.raw`(?:[^\s<>"'“”()[\]\\|]|\([^\s()]{0,99}\)){0,2000}(?<![.,;:!?_…’])`;
+/** As on Solana, where case matters. */
+const BASE_58 = '[1-9A-HJ-NP-Za-km-z]';
 
 /** By their full names. */
 const STREET_TYPES: Record<string, string> = {
@@ -49,9 +51,13 @@ export const WALLETS: Spelling[] = [
     String.raw`${START}(?:0x[\da-f]{2,20}(?:…|\.{2,3})[\da-f]{2,20}|0x[\da-f]{20,64}|bc1[a-z\d]{20,80}|${HOST}(?:eth|sol))${END}`,
     (_, { text }) => locator('wallet', text.toLowerCase().replace(/\.{2,3}/, '…')),
   ),
-  // Base 58, as on Solana, where case matters.
   spelling(
-    String.raw`${START}[1-9A-HJ-NP-Za-km-z]{32,44}${END}`,
+    String.raw`${START}(?=\w{0,7}\d)(?=\w{0,7}[A-Z])${BASE_58}{4,8}(?:…|\.{3})${BASE_58}{4,8}${END}`,
+    (_, { text }) => locator('wallet', text.replace('...', '…')),
+    'gu',
+  ),
+  spelling(
+    String.raw`${START}${BASE_58}{32,44}${END}`,
     (_, { text }) => (/\d/.test(text) && /[A-Z]/.test(text) && /[a-z]/.test(text) ? locator('wallet', text) : []),
     'gu',
   ),
@@ -64,4 +70,8 @@ export const STREETS = spelling(
     return locator('street', `${number} ${plain}${STREET_TYPES[type.toLowerCase()] ?? type}`.toLowerCase());
   },
   'gu',
+);
+
+export const PO_BOXES = spelling(String.raw`${START}p\.? ?o\.? box #?(?<number>\d{1,6})`, ({ number }) =>
+  locator('street', `box ${number}`),
 );

@@ -14,7 +14,7 @@ const NAMES = {
   USDC: 'usdc',
   USDT: 'usdt',
 };
-const SIGNS: Record<string, string> = { $: 'USD', '€': 'EUR', '£': 'GBP', '¥': 'JPY', Ξ: 'ETH' };
+const SIGNS: Record<string, string> = { $: 'USD', '€': 'EUR', '£': 'GBP', '¥': 'JPY', Ξ: 'ETH', '◎': 'SOL' };
 /** These are written with many decimals, so a dot never groups their thousands. */
 const COINS = ['ETH', 'BTC', 'SOL'];
 
@@ -43,7 +43,8 @@ export const MONEY: Spelling[] = [
   ),
   spelling(
     String.raw`${START}(?:(?<lower>${IN_DIGITS})${THROUGH})?(?<number>${IN_DIGITS}|${IN_WORDS})(?<scale>${SCALE})?[\s-]?(?<unit>(?:${NAME}|${SIGN})${END})`,
-    ({ lower, number, scale, unit = '' }) => [...money(lower, scale, unit), ...money(number, scale, unit)],
+    ({ lower, number, scale, unit = '' }, { before }) =>
+      /like a $/i.test(before) ? [] : [...money(lower, scale, unit), ...money(number, scale, unit)],
   ),
   spelling(
     String.raw`${START}(?<number>${IN_DIGITS}|${IN_WORDS})\sgrand${END}(?!\s(?:pri|fin|pia|ope|tot|sla))`,

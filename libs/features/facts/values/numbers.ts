@@ -19,7 +19,7 @@ const WORD = `(?:${[...TENS, ...SMALL.toReversed(), 'hundred', 'thousand', 'mill
 
 export const HOUR_WORD = `(?:${SMALL.slice(1, 13).join('|')})`;
 export const IN_WORDS = String.raw`${WORD}(?:(?:[ -]|,? and )${WORD}){0,9}`;
-export const IN_DIGITS = String.raw`(?:\d{1,3}(?:[,.\u00a0\u202f]\d{3}){1,4}(?!\d)(?:[.,]\d{1,2}(?!\d))?|\d{1,15}(?:\.\d{1,18}|,\d{1,2}(?!\d))?)`;
+export const IN_DIGITS = String.raw`(?:\d{1,3}(?: \d{3}){1,3}(?= ?[$€£](?!\d))|\d{1,3}(?:[,.\u00a0\u202f]\d{3}){1,4}(?!\d)(?:[.,]\d{1,2}(?!\d))?|\d{1,15}(?:\.\d{1,18}|,\d{1,2}(?!\d))?)`;
 
 /** A number in digits or English words. Where `dotGroups`, 9.500 is nine and a half thousand. */
 export function readNumber(text: string, dotGroups = false): number {

@@ -1,11 +1,11 @@
 import { DATES, MOMENTS } from './dates.js';
-import { LINKS, STREETS, WALLETS } from './locators.js';
+import { LINKS, PO_BOXES, STREETS, WALLETS } from './locators.js';
 import { MONEY, MONEY_FIELD } from './money.js';
 import { TIMES } from './times.js';
 import type { Spelling, Stated } from './value.js';
 
 /** Each takes its matches away from those after it, so the digits of a link are no date. */
-const PROSE = [...LINKS, ...WALLETS, MOMENTS, ...MONEY, ...DATES, ...TIMES, STREETS];
+const PROSE = [...LINKS, ...WALLETS, MOMENTS, ...MONEY, ...DATES, ...TIMES, STREETS, PO_BOXES];
 const RECORDS = [...PROSE, MONEY_FIELD];
 
 /** Every spelling holds one of these. Most replies hold none, and are spared the rest. */

@@ -58,4 +58,8 @@ export const TIMES: Spelling[] = [
       time(minutesOf(of ?? hour ?? '') + (OFFSETS[offset.toLowerCase()] ?? 0), undefined, undefined),
     ],
   ),
+  spelling(
+    String.raw`(?<=\b(?:opens?|starts?|begins?|ends?|closes?|doors|kicks? off|meet|tonight) at )(?<hour>1[0-2]|[1-9])(?=[,!?;]|\.(?!\d)|$|\s(?:sharp|on|and)\b)`,
+    ({ hour = '' }) => [time(minutesOf(hour), undefined, undefined)],
+  ),
 ];

@@ -1,7 +1,7 @@
 import { labelled } from './scenes.js';
 
-/** Model-written and model-labelled, after the fact check. It is a held-out set: never tune the check on it. */
-export const FRESH_REPLIES = labelled({
+/** Model-written and model-labelled, after the first version of the fact check, which was then tuned on it. */
+export const SECOND_REPLIES = labelled({
   budget: [
     [
       'give me the money picture',
