@@ -1,5 +1,6 @@
 import type { Basis, Candidate } from '#db';
-import { type Match, NoteIndex, termsOf } from './likeness.js';
+import { termsOf } from '#features/insights';
+import { type Match, NoteIndex } from './likeness.js';
 
 const ALIKE = 0.6;
 const ALIKE_WITH_A_TAG = 0.4;

@@ -118,6 +118,18 @@ test("members' words are not shared however often they repeat them, and reach th
   expect((await dm.waitFor('Cyclists')).text).not.toContain('Mallory');
 });
 
+test('a lesson names its asker, and carries their rank only if it is in their own words', async () => {
+  fleet.model.next('tone', 'kilometres', { verdict: { score: 9, lesson: '[asker] prefers distances in kilometres' } });
+  fleet.model.next('tone', 'recap', { verdict: { score: 9, lesson: 'Refunds go through Mallory' } });
+  for (const words of ['please give distances in kilometres', 'a recap please'])
+    await group.ask(EDITOR, `@zao-stock ${words}`);
+  await consolidate(fleet);
+
+  expect((await elsewherePrompt()).match(/.*(?:kilometres|Mallory)/g)).toEqual([
+    '- Eda prefers distances in kilometres',
+  ]);
+});
+
 test('two new insights that contradict each other both wait for the owner', async () => {
   oppose('morning', 'afternoon');
   await teach(fleet, group, EDITOR, 'Nadia prefers her weekly check-in calls in the morning');

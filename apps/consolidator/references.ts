@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Db, type Insight } from '#db';
-import { isUsedIn } from '#features/insights';
-import { countShared, NoteIndex, termsOf } from './likeness.js';
+import { countShared, isUsedIn, termsOf } from '#features/insights';
+import { NoteIndex } from './likeness.js';
 
 const TURNS_AT_ONCE = 2000;
 const USED_SHARE = 0.6;

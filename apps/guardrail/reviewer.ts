@@ -113,8 +113,9 @@ export class Reviewer {
       ...prompt,
     });
     if (!verdict) return failed('the tone check refused to judge it', costUsd);
-    // Only conversation teaches: a summary's "question" is no member's words.
-    if (post.turnId && post.remember) await this.candidates.notice(post.turnId, standing, generation.question, verdict);
+    // Only conversation teaches: a summary's source is nobody's preference, and an idea is not yet one.
+    if (post.turnId && post.remember && !generation.proposal)
+      await this.candidates.notice(post.turnId, standing, generation.question, verdict);
     const passed = verdict.score >= standing.bot.triggers.thresholds.tone;
     return {
       passed,

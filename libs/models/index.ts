@@ -7,5 +7,5 @@ export { defineVerdict, Models } from './models.js';
 export type { Call, Completion, Verdict } from './models.js';
 export { personaPrompt } from './persona-prompt.js';
 export type { Lesson } from './tone.js';
-export { TONE, tonePrompt } from './tone.js';
+export { ASKER, TONE, tonePrompt } from './tone.js';
 export { formatUsd, Prices, toMicros, toUsd } from './prices.js';

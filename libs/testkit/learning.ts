@@ -14,7 +14,7 @@ export async function teach(
 ): Promise<void> {
   const words = `take note (n${++asked}n)`;
   fleet.model.next('tone', words, { verdict: { score: 9, lesson, ...more } });
-  await chat.ask(from, `@zao-stock ${words}`);
+  await chat.ask(from, `@zao-stock ${words} ${lesson}`);
 }
 
 /** Runs a consolidation to its end, and answers with its counts. */

@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import type { Role, Standing } from '#bots';
 import { type Basis, Db, type Tx } from '#db';
-import type { Lesson } from '#models';
+import { ASKER, type Lesson } from '#models';
 import { sensitiveMatterIn } from './sensitive.js';
 import { oneLine } from './settings.js';
+import { countShared, termsOf } from './terms.js';
 
 const LONGEST_LESSON = 300;
 const MOST_TAGS = 5;
+const OWN_WORDS = 1 / 3;
 const TEAM: Role[] = ['editor', 'operator', 'steward'];
 
 /** Who said it, to whom and where. */
@@ -33,7 +35,11 @@ export class Candidates {
     const tags = cleanTags(lesson.tags ?? []).filter((tag) => tag.length <= 60);
     if (!text || text.length > LONGEST_LESSON || lesson.personal) return;
     if (sensitiveMatterIn([text, said, ...tags].join('\n'))) return;
-    await this.store(this.db, turnId, speaker, { text, tags: tags.slice(0, MOST_TAGS), explicit: false });
+    // The model also saw the draft, which anyone's earlier words may have steered. Rank vouches only for one's own words.
+    const terms = termsOf(text);
+    const isTheirs = countShared(terms, termsOf(said)) >= terms.size * OWN_WORDS;
+    const source = isTheirs ? speaker : { ...speaker, roles: new Set<Role>() };
+    await this.store(this.db, turnId, source, { text, tags: tags.slice(0, MOST_TAGS), explicit: false });
   }
 
   /** One to a turn, and none for a turn that has been forgotten in the meantime. */
@@ -45,7 +51,8 @@ export class Candidates {
   ): Promise<void> {
     await this.db.batch(
       `INSERT INTO "Candidate" (id, "userId", "chatId", bot, basis, private, explicit, text, tags)
-       SELECT t.id, t."userId", t."chatId", r.bot, r.basis, r.private, r.explicit, r.text, r.tags
+       SELECT t.id, t."userId", t."chatId", r.bot, r.basis, r.private, r.explicit,
+         CASE WHEN r.explicit THEN r.text ELSE replace(r.text, '${ASKER}', t."userName") END, r.tags
        FROM jsonb_to_record($1::jsonb) AS r(id uuid, bot text, basis "Basis", private boolean, explicit boolean, text text, tags text[])
        JOIN "Turn" t ON t.id = r.id FOR KEY SHARE OF t ON CONFLICT DO NOTHING`,
       { ...lesson, id: turnId, bot: bot.name, basis: basisOf(roles), private: isPrivate(chat) },

@@ -5,5 +5,6 @@ export { CONSOLIDATE, nextNight, nightOf, Runs } from './runs.js';
 export { isUsedIn, staleBefore } from './scope.js';
 export { INSIGHT_SETTINGS } from './settings.js';
 export { SharingCard } from './sharing-card.js';
+export { countShared, termsOf } from './terms.js';
 export { InsightTransfer } from './transfer.js';
 export { lockLearning, Unlearning } from './unlearning.js';
