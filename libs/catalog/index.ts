@@ -11,6 +11,7 @@ import { InsightsSkill } from '#features/insights';
 import { DecisionsSkill } from '#features/decisions';
 import { DeliveriesSkill } from '#features/deliveries';
 import { FeedsSkill } from '#features/feeds';
+import { KnowledgeSkill } from '#features/knowledge';
 import { LivenessSkill } from '#features/liveness';
 import { FarcasterSkill } from '#features/farcaster';
 import { MagnetsSkill } from '#features/magnets';
@@ -42,6 +43,7 @@ export const CATALOG: Type<Skill>[] = [
   SprintsSkill,
   StockSkill,
   CalendarSkill,
+  KnowledgeSkill,
   ResearchSkill,
   FeedsSkill,
   OverviewSkill,

@@ -1,1 +1,2 @@
+export { findPersonalData } from './personal-data.js';
 export { findSecret, isSameSecret, redactSecrets, rememberSecret } from './secrets.js';

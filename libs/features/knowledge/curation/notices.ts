@@ -1,0 +1,28 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Bots } from '#bots';
+import { clip } from '#config';
+import type { Tx } from '#db';
+import { Posts } from '#posts';
+import { type Authored, textOf } from '../entry.js';
+
+const Origin = z.object({ bot: z.string(), chatId: z.int(), topic: z.int(), replyTo: z.int() });
+export type Origin = z.infer<typeof Origin>;
+
+/** Tells authors what became of their contributions. */
+@Injectable()
+export class Notices {
+  constructor(
+    private readonly bots: Bots,
+    private readonly posts: Posts,
+  ) {}
+
+  /** In reply to the message that it came in. One from the web is told by DM, if its author has linked Telegram. */
+  async tell(tx: Tx, entry: Authored, outcome: string, reason?: string | null): Promise<void> {
+    const text = `Your contribution #${entry.id} ${outcome}.${reason ? ` Reason: ${reason}` : ''}`;
+    const origin = Origin.safeParse(entry.origin).data;
+    if (origin && this.bots.find(origin.bot)) await this.posts.submit(tx, { ...origin, content: { text } });
+    else if (entry.author.userId)
+      await this.posts.tell(tx, entry.author.userId, { text, footer: clip(textOf(entry), 80) });
+  }
+}

@@ -1,0 +1,54 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { asJson } from '#db';
+import { jsonOf, postJson } from '../post-json.js';
+import { KnowledgeSettings } from '../settings.js';
+
+/** Someone is waiting for the answer, and the local graph has most of it. */
+const DELVE_TIMEOUT_MS = 4000;
+const DELVE_RESULTS = 10;
+
+const Found = z.object({ name: z.string().nullish(), content: z.unknown().optional(), summary: z.string().nullish() });
+const Delved = z.object({ success: z.literal(true).optional(), episodes: z.array(Found).nullish() });
+const Wrapped = z.object({ content: z.string() });
+
+export interface Passage {
+  name: string;
+  text: string;
+}
+
+/** An episode's content is prose, an object, or an object as a JSON string. */
+function proseOf(content: unknown): string {
+  if (typeof content !== 'string')
+    return content ? (Wrapped.safeParse(content).data?.content ?? JSON.stringify(content)) : '';
+  try {
+    return Wrapped.parse(JSON.parse(content)).content;
+  } catch {
+    return content;
+  }
+}
+
+/** The hosted Bonfire graph, which the fleet can do without. */
+@Injectable()
+export class Bonfire {
+  constructor(private readonly settings: KnowledgeSettings) {}
+
+  get isConfigured(): boolean {
+    return Boolean(this.settings.values.BONFIRE_API_KEY && this.settings.values.BONFIRE_ID);
+  }
+
+  post(path: string, fields: object, timeoutMs: number): Promise<Response> {
+    const { BONFIRE_API_URL: base, BONFIRE_API_KEY: token, BONFIRE_ID } = this.settings.values;
+    return postJson(base + path, { bonfire_id: BONFIRE_ID, ...fields }, { token, timeoutMs });
+  }
+
+  /** Episodes only. Entities and edges are distilled from them, and one from a retracted entry could not be told. */
+  async delve(query: string): Promise<Passage[]> {
+    const response = await this.post('/delve', { query, num_results: DELVE_RESULTS }, DELVE_TIMEOUT_MS);
+    const episodes = Delved.parse(asJson(await jsonOf(response))).episodes ?? [];
+    return episodes
+      .map(({ name, content, summary }) => ({ name: name ?? '', text: (proseOf(content) || (summary ?? '')).trim() }))
+      .filter(({ text }) => text)
+      .slice(0, DELVE_RESULTS);
+  }
+}

@@ -1,0 +1,10 @@
+export { AGENT_TOKEN_PREFIX, nameOf, textOf } from './entry.js';
+export type { Authored } from './entry.js';
+export { Bonfire } from './graph/bonfire.js';
+export { episodeNameOf, RESEND_EPISODE, WRITE_EPISODE } from './graph/episodes.js';
+export { WebsiteQueue } from './intake/website.js';
+export { KnowledgeSkill } from './knowledge.skill.js';
+export { jsonOf, postJson } from './post-json.js';
+export { KnowledgeSettings } from './settings.js';
+export { Authors } from './trust/authors.js';
+export { Credentials } from './trust/credentials.js';

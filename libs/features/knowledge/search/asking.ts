@@ -1,0 +1,108 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { clip, Refusal } from '#config';
+import { type Caller, defineOperation, type Operation, paged, type Reply, Writer } from '#skill';
+import type { Update } from '#turns';
+import { citationOf, type EntryView, IdPage, pageOfEntries } from '../entry.js';
+import { type Findings, Match, Search } from './search.js';
+
+const SHOWN = 5;
+const LISTED_CHARACTERS = 700;
+const NOTHING_KNOWN = 'Nothing is known about that yet. /contribute adds what you know.';
+const TASK = `Answer the request from the records alone: they are the community's curated knowledge. Cite the entries that you use, as #12. If they do not answer it, say that nothing is known.`;
+
+const Words = z.string().trim().min(1, 'say what to look for').max(500, 'is longer than 500 characters');
+const Question = z.object({ q: Words });
+
+const readQuestion = (args: string, { repliedTo }: Update) => ({ q: args || repliedTo?.text || '' });
+
+function quote(entry: EntryView, characters = Infinity): string {
+  return `${citationOf(entry)}, ${entry.submittedAt.toISOString().slice(0, 10)}:\n${clip(entry.text, characters)}`;
+}
+
+function listEntries({ entries }: Findings): string[] {
+  // One entry alone may be shown whole.
+  return entries.map((entry) => quote(entry, entries.length > 1 ? LISTED_CHARACTERS : Infinity));
+}
+
+function listUnreviewed({ unreviewed }: Findings): string[] {
+  return unreviewed.map(({ text }) => `Unreviewed, from Bonfire (no steward has checked it):\n${text}`);
+}
+
+function list(findings: Findings): string {
+  const known = findings.entries.length > 0 ? listEntries(findings) : [NOTHING_KNOWN];
+  return [...known, ...listUnreviewed(findings)].join('\n\n');
+}
+
+@Injectable()
+export class Asking {
+  constructor(
+    private readonly search: Search,
+    private readonly writer: Writer,
+  ) {}
+
+  readonly operations: Operation[] = [
+    defineOperation({
+      name: 'knowledge.ask',
+      description: 'Ask the knowledge graph',
+      input: Question,
+      access: {},
+      usesModel: true,
+      fallback: 'knowledge.search',
+      command: { name: 'ask', usage: '<question>', parse: readQuestion },
+      run: ({ q }, caller) => this.answer(q, caller),
+      render: (reply) => reply,
+    }),
+    defineOperation({
+      name: 'knowledge.search',
+      description: "Search the community's curated facts, projects and docs. Cite the entry's #number and author.",
+      input: Question,
+      output: z.object({ entries: z.array(Match), unreviewed: z.array(Match) }),
+      access: { personal: true },
+      command: { name: 'bonfire search', usage: '<words>', parse: readQuestion, hidden: true },
+      tool: true,
+      mcp: true,
+      run: async ({ q }, caller) => {
+        const findings = await this.search.find(q, { limit: SHOWN });
+        const turnId = caller.via === 'tool' && caller.in?.update.turnId;
+        if (turnId) {
+          const data = findings.entries.map(({ id }) => ({ entryId: id, turnId }));
+          await caller.db.entryShowing.createMany({ data, skipDuplicates: true });
+        }
+        return findings;
+      },
+      render: list,
+      evidence: (findings) => listEntries(findings).join('\n\n'),
+    }),
+    defineOperation({
+      name: 'knowledge.list',
+      description: 'Search the canonical entries, or without q list them, newest first',
+      input: IdPage.extend({ q: Words.optional() }),
+      output: paged(Match),
+      access: {},
+      admin: 'GET knowledge',
+      public: 'GET knowledge',
+      run: async ({ q, cursor, limit }, { db }) => {
+        if (!q) return pageOfEntries(db, {}, { status: 'canonical', cursor, limit });
+        const skip = cursor ?? 0;
+        const { entries, unreviewed, hasMore } = await this.search.find(q, { limit, skip });
+        return { items: [...entries, ...unreviewed], next: hasMore ? String(skip + limit) : null };
+      },
+    }),
+  ];
+
+  /** The model sees canonical entries only, and the sources are ours to name, not its. */
+  private async answer(question: string, caller: Caller): Promise<Reply> {
+    const findings = await this.search.find(question, { limit: SHOWN });
+    if (findings.entries.length === 0) return list(findings);
+    try {
+      const facts = findings.entries.map((entry) => quote(entry));
+      const written = await this.writer.writeFor(caller, 'ask', { task: TASK, request: question, facts });
+      const sources = `Sources: ${findings.entries.map(citationOf).join('; ')}`;
+      return { ...written, footer: [sources, ...listUnreviewed(findings)].join('\n\n') };
+    } catch (error) {
+      if (error instanceof Refusal) return list(findings);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,129 @@
+import { Injectable } from '@nestjs/common';
+import editDistance from 'damerau-levenshtein';
+import { Db, type Entry, Prisma, type Tx } from '#db';
+import { type EntryView, viewOf, WITH_AUTHOR } from '../entry.js';
+import { wordsOf } from './words.js';
+
+const MOST_WORDS = 60;
+const MOST_TERMS = 8;
+const MOST_SPELLINGS = 4;
+const TWO_TYPOS_FROM = 8;
+
+interface Spelling {
+  word: string;
+  stem: string;
+  entries: number;
+}
+
+interface Lookup {
+  word: string;
+  isCommon: boolean;
+  same: Spelling[] | null;
+  near: Spelling[] | null;
+}
+
+/** One word of a query that some entry has. `query` is a tsquery for any of its spellings. */
+interface Term {
+  query: string;
+  weight: number;
+}
+
+const GIVEN = 'given AS (SELECT * FROM jsonb_to_recordset($1::jsonb) AS entry(id int, words text[]))';
+
+const ADD = `
+  WITH ${GIVEN}, added AS (
+    INSERT INTO "SearchRow" SELECT id, array_to_tsvector(ARRAY(SELECT search_stem(word) FROM unnest(words) word))
+    FROM given ON CONFLICT DO NOTHING RETURNING "entryId" AS id)
+  INSERT INTO "SearchWord" (word, stem, entries, "typoKeys")
+  SELECT word, search_stem(word), count(*), search_typo_keys(word) FROM given JOIN added USING (id), unnest(words) word GROUP BY word
+  ON CONFLICT (word) DO UPDATE SET entries = "SearchWord".entries + excluded.entries`;
+
+const REMOVE = `
+  WITH ${GIVEN}, removed AS (DELETE FROM "SearchRow" WHERE "entryId" IN (SELECT id FROM given) RETURNING "entryId" AS id),
+    lost AS (SELECT word, count(*) AS entries FROM given JOIN removed USING (id), unnest(words) word GROUP BY word),
+    gone AS (DELETE FROM "SearchWord" w USING lost WHERE w.word = lost.word AND w.entries <= lost.entries)
+  UPDATE "SearchWord" w SET entries = w.entries - lost.entries FROM lost WHERE w.word = lost.word AND w.entries > lost.entries`;
+
+const spellings = (condition: string) =>
+  `(SELECT jsonb_agg(jsonb_build_object('word', w.word, 'stem', w.stem, 'entries', w.entries)) FROM "SearchWord" w WHERE ${condition})`;
+
+function termOf({ word, same, near }: Lookup): Term | undefined {
+  const allowed = word.length < TWO_TYPOS_FROM ? 1 : 2;
+  const close = (near ?? [])
+    .map((other) => ({ ...other, typos: other.word.startsWith(word) ? 1 : editDistance(word, other.word).steps }))
+    .filter(({ typos }) => typos <= allowed)
+    .toSorted((a, b) => a.typos - b.typos || b.entries - a.entries);
+  const found = same ?? close.filter(({ typos }) => typos === close[0]?.typos).slice(0, MOST_SPELLINGS);
+  if (found.length === 0) return undefined;
+  const stems = new Set(found.map(({ stem }) => `'${stem}'`));
+  const entries = found.reduce((sum, spelling) => sum + spelling.entries, 0);
+  return { query: `(${[...stems].join('|')})`, weight: 1 / Math.log(2 + entries) };
+}
+
+/** Full-text search over canonical entries: English stems, any script, and typos mended from the entries' own words. */
+@Injectable()
+export class SearchIndex {
+  constructor(private readonly db: Db) {}
+
+  add(tx: Tx, entries: Entry[]): Promise<void> {
+    return this.change(tx, ADD, entries);
+  }
+
+  remove(tx: Tx, entries: Entry[]): Promise<void> {
+    return this.change(tx, REMOVE, entries);
+  }
+
+  /** Entries with every known word of the text or, failing that, with two of them (one, of a short query). Best first. */
+  async find(tx: Tx, text: string, { limit, skip = 0 }: { limit: number; skip?: number }): Promise<EntryView[]> {
+    const lookups = await this.lookUp(tx, wordsOf(text, 'query').slice(0, MOST_WORDS));
+    const telling = lookups.some(({ isCommon }) => !isCommon) ? lookups.filter(({ isCommon }) => !isCommon) : lookups;
+    const needed = telling.length > 2 ? 2 : 1;
+    const terms = telling
+      .flatMap((lookup) => termOf(lookup) ?? [])
+      .toSorted((a, b) => b.weight - a.weight)
+      .slice(0, MOST_TERMS);
+    if (terms.length < needed) return [];
+
+    const queries = terms.map(({ query }) => query);
+    let ids = await this.match(tx, queries.join('&'), [], skip + limit);
+    if (ids.length === 0 && terms.length > needed) {
+      const pairs = queries.flatMap((first, index) => queries.slice(index + 1).map((second) => `${first}&${second}`));
+      ids = await this.match(tx, (needed === 1 ? queries : pairs).join('|'), terms, skip + limit);
+    }
+    const page = ids.slice(skip);
+    if (page.length === 0) return [];
+    const entries = await tx.entry.findMany({ where: { id: { in: page }, status: 'canonical' }, include: WITH_AUTHOR });
+    return entries.toSorted((a, b) => page.indexOf(a.id) - page.indexOf(b.id)).map(viewOf);
+  }
+
+  private lookUp(tx: Tx, words: string[]): Promise<Lookup[]> {
+    return tx.$queryRawUnsafe<Lookup[]>(
+      `SELECT asked AS word, ts_lexize('english_stem', asked) = '{}' AS "isCommon", same,
+         CASE WHEN same IS NULL AND length(asked) > 3 THEN ${spellings('w."typoKeys" && search_typo_keys(asked)')} END AS near
+       FROM unnest($1::text[]) asked, LATERAL (SELECT ${spellings('w.stem = search_stem(asked)')} AS same OFFSET 0) found`,
+      words,
+    );
+  }
+
+  /** Rarer words count for more, then shorter entries, then newer ones. Much weaker matches than the best are left out. */
+  private async match(tx: Tx, query: string, ranked: Term[], limit: number): Promise<number[]> {
+    const parts = ranked.map((term) => Prisma.sql`(stems @@ ${term.query}::tsquery)::int * ${term.weight}::float8`);
+    const rows = await tx.$queryRaw<{ id: number; score: number }[]>`
+      SELECT "entryId" AS id, ${Prisma.join([Prisma.sql`0::float8`, ...parts], ' + ')} AS score
+      FROM "SearchRow" WHERE stems @@ ${query}::tsquery
+      ORDER BY score DESC, length(stems), "entryId" DESC LIMIT ${limit}`;
+    return rows.filter(({ score }) => score * 2 >= (rows[0]?.score ?? 0)).map(({ id }) => id);
+  }
+
+  private async change(tx: Tx, statement: string, entries: Entry[]): Promise<void> {
+    if (entries.length === 0) return;
+    const given = entries.map(({ id, type, title, projectStatus, body, url }) => ({
+      id,
+      words: wordsOf(
+        [type !== 'fact' ? type : '', title, projectStatus && `status ${projectStatus}`, body, url].join(' '),
+        'entry',
+      ),
+    }));
+    await this.db.batch(statement, given, tx);
+  }
+}

@@ -1,0 +1,130 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { People, PLAYGROUND_OWNER } from '#bots';
+import { HOUR_MS, Refusal } from '#config';
+import type { Author, Tx } from '#db';
+import { type Caller, userOf } from '#skill';
+import { KnowledgeSettings } from '../settings.js';
+
+const RESPECT_FRESH_MS = HOUR_MS;
+
+/** A track record counts only while no more than this share of it went badly. */
+const MOST_TURNED_DOWN = 0.1;
+/** In place of a person's name, on the grants that mirror settings. */
+const BY_SETTINGS = '(settings)';
+
+export const TrackRecord = z.object({
+  tier: z.enum(['steward', 'trusted', 'newcomer', 'revoked']),
+  /** By a steward's decision. Entries that went straight in earn no trust. */
+  approved: z.int(),
+  turnedDown: z.int(),
+  pending: z.int(),
+  lastHour: z.int(),
+  respect: z.int().nullable(),
+});
+export type TrackRecord = z.infer<typeof TrackRecord>;
+
+type Counts = Omit<TrackRecord, 'tier' | 'respect'> & { id: number; isGranted: boolean };
+
+/** Who a contributor is, from numeric ids alone, and how far they are trusted. */
+@Injectable()
+export class Authors {
+  constructor(
+    private readonly settings: KnowledgeSettings,
+    private readonly people: People,
+  ) {}
+
+  async find(caller: Caller): Promise<Author | null> {
+    return caller.db.author.findUnique({ where: await this.idOf(caller) });
+  }
+
+  /** The caller as an author. Call it under the graph's lock. */
+  async of(caller: Caller): Promise<Author> {
+    const where = await this.idOf(caller);
+    const known = await caller.db.author.findUnique({ where });
+    const from = caller.in?.update.from;
+    // Bonfire shows the handle beside the FID, so with an FID it is the Farcaster one.
+    const seen = from && { name: from.name, handle: known?.fid ? undefined : from.username };
+    if (known) return seen ? caller.db.author.update({ where, data: seen }) : known;
+    return caller.db.author.create({ data: { ...where, name: 'userId' in where ? caller.name : null, ...seen } });
+  }
+
+  /** The website's authors by FID, each with the handle that they last used. Call it under the graph's lock. */
+  async byFid(tx: Tx, handles: Map<number, string | null>): Promise<Map<number | null, Author>> {
+    const people = [...handles].map(([fid, handle]) => ({ fid, handle }));
+    const rows = await tx.$queryRaw<Author[]>`
+      INSERT INTO "Author" (fid, handle)
+      SELECT * FROM jsonb_to_recordset(${JSON.stringify(people)}::jsonb) AS person(fid int, handle text)
+      ON CONFLICT (fid) DO UPDATE SET handle = coalesce(excluded.handle, "Author".handle) RETURNING *`;
+    return new Map(rows.map((author) => [author.fid, author]));
+  }
+
+  async recordOf(tx: Tx, author: Author): Promise<TrackRecord> {
+    return (await this.recordsOf(tx, [author]))(author);
+  }
+
+  /** Reads the records of these authors at once, and answers with a way to look each up. */
+  async recordsOf(tx: Tx, authors: Author[]): Promise<(author: Author) => TrackRecord> {
+    const rows = await tx.$queryRaw<Counts[]>`
+      SELECT a.id, counts.*,
+        (a."userId" IN (${PLAYGROUND_OWNER}, (SELECT "ownerId" FROM "Fleet"))
+          OR EXISTS (SELECT FROM "Grant" WHERE "userId" = a."userId" AND role = 'steward')) IS TRUE AS "isGranted"
+      FROM "Author" a, LATERAL (
+        SELECT count(*) FILTER (WHERE basis = 'review' AND status IN ('canonical', 'superseded'))::int AS approved,
+          count(*) FILTER (WHERE status IN ('rejected', 'retracted'))::int AS "turnedDown",
+          count(*) FILTER (WHERE status = 'pending')::int AS pending,
+          count(*) FILTER (WHERE source <> 'website' AND "submittedAt" > now() - interval '1 hour')::int AS "lastHour"
+        FROM "Entry" WHERE "authorId" = a.id) counts
+      WHERE a.id = ANY (${authors.map(({ id }) => id)}::int[])`;
+    const records = new Map<number, TrackRecord>();
+    const counts = new Map(rows.map((row) => [row.id, row]));
+    for (const author of authors) {
+      const row = counts.get(author.id);
+      if (row) records.set(author.id, { ...row, tier: this.tierOf(author, row), respect: author.respect });
+    }
+    return ({ id }) => {
+      const record = records.get(id);
+      if (!record) throw new Refusal('There is no such author.', 'not_found');
+      return record;
+    };
+  }
+
+  isStewardFid(fid: number | null | undefined): boolean {
+    return this.settings.values.BONFIRE_STEWARD_FIDS.has(String(fid));
+  }
+
+  /** Gives the steward's role on Telegram to those whom settings name, directly or by a linked FID. */
+  async grantStewards(tx: Tx): Promise<void> {
+    const { BONFIRE_STEWARD_FIDS: fids, BONFIRE_STEWARD_IDS: listed } = this.settings.values;
+    const linked = await tx.$queryRaw<{ userId: string }[]>`
+      SELECT "userId" FROM "Author" WHERE fid = ANY (${[...fids]}::bigint[]) AND "userId" IS NOT NULL`;
+    const ids = [...listed, ...linked.map(({ userId }) => userId)];
+    const grant = { role: 'steward', bot: '', name: BY_SETTINGS };
+    await tx.grant.deleteMany({ where: { ...grant, userId: { notIn: ids } } });
+    await tx.grant.createMany({ data: ids.map((userId) => ({ ...grant, userId })), skipDuplicates: true });
+  }
+
+  private tierOf(author: Author, { isGranted, approved, turnedDown }: Counts): TrackRecord['tier'] {
+    if (isGranted || this.isStewardFid(author.fid)) return 'steward';
+    if (author.revokedAt) return 'revoked';
+    const { BONFIRE_TRUST_RESPECT = Infinity, BONFIRE_TRUST_PROMOTIONS = Infinity } = this.settings.values;
+    const byRespect = hasFreshRespect(author) && (author.respect ?? 0) >= BONFIRE_TRUST_RESPECT;
+    const byRecord = approved >= BONFIRE_TRUST_PROMOTIONS && turnedDown <= (approved + turnedDown) * MOST_TURNED_DOWN;
+    return byRespect || byRecord ? 'trusted' : 'newcomer';
+  }
+
+  private async idOf(caller: Caller): Promise<{ fid: number } | { userId: string }> {
+    if (caller.fid) return { fid: caller.fid };
+    if (caller.via !== 'admin' && caller.via !== 'cli') return { userId: userOf(caller) };
+    return { userId: (await this.people.fleet(caller.db)).ownerId ?? PLAYGROUND_OWNER };
+  }
+}
+
+export function hasFreshRespect({ respectAt }: Author): boolean {
+  return respectAt !== null && Date.now() - respectAt.getTime() < RESPECT_FRESH_MS;
+}
+
+export function describeRecord({ tier, approved, turnedDown, pending, respect }: TrackRecord): string {
+  const parts = [`${approved} approved`, `${turnedDown} turned down`, `${pending} pending`];
+  return `${tier}: ${[...parts, ...(respect === null ? [] : [`${respect} Respect`])].join(', ')}`;
+}

@@ -1,0 +1,135 @@
+import { randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { People } from '#bots';
+import { MINUTE_MS, Refusal } from '#config';
+import { type Author, Db } from '#db';
+import { Posts } from '#posts';
+import { type Caller, defineOperation, type Operation } from '#skill';
+import { AGENT_TOKEN_PREFIX, digestOf, lockGraph, nameOf } from '../entry.js';
+import { KnowledgeSettings } from '../settings.js';
+import { Authors } from './authors.js';
+
+const LINK_MINUTES = 10;
+const IN_PRIVATE = { personal: true, chat: 'dm' } as const;
+
+const linkHashOf = (code: string) => digestOf(code.replace(/[\s-]/g, '').toUpperCase());
+
+/** How a member proves who they are outside Telegram: a linked FID, or a token for their agent. */
+@Injectable()
+export class Credentials {
+  constructor(
+    private readonly settings: KnowledgeSettings,
+    private readonly db: Db,
+    private readonly people: People,
+    private readonly posts: Posts,
+    private readonly authors: Authors,
+  ) {}
+
+  readonly operations: Operation[] = [
+    defineOperation({
+      name: 'knowledge.link_code',
+      description: 'Get a code that links your Farcaster account',
+      input: z.object({}),
+      access: IN_PRIVATE,
+      writes: true,
+      command: { name: 'bonfire link' },
+      run: async (_, caller) => {
+        const { id, fid } = await this.inGoodStanding(caller);
+        if (fid) return `You are already linked to FID ${fid}.`;
+        const code = randomBytes(6)
+          .toString('hex')
+          .toUpperCase()
+          .replace(/(.{4})(?!$)/g, '$1-');
+        const linkExpiresAt = new Date(Date.now() + LINK_MINUTES * MINUTE_MS);
+        await caller.db.author.update({ where: { id }, data: { linkHash: linkHashOf(code), linkExpiresAt } });
+        const form = this.settings.values.GATEWAY_URL ?? 'the contribution form';
+        return `Open ${form} in Farcaster and enter ${code} under "Link Telegram". It works once, for ${LINK_MINUTES} minutes. Give it to nobody.`;
+      },
+    }),
+    defineOperation({
+      name: 'knowledge.link',
+      description: 'Link your FID to the Telegram account that /bonfire link gave this code to',
+      input: z.object({ code: z.string().max(40) }),
+      output: z.object({ fid: z.int(), name: z.string() }),
+      access: { personal: true },
+      writes: true,
+      public: 'POST link',
+      run: ({ code }, caller) => this.link(code, caller),
+    }),
+    defineOperation({
+      name: 'knowledge.token',
+      description: 'Get a token for your agent, or revoke it',
+      input: z.object({ action: z.enum(['new', 'revoke'], 'say revoke, or nothing').default('new') }),
+      access: IN_PRIVATE,
+      writes: true,
+      command: {
+        name: 'bonfire token',
+        usage: '[revoke]',
+        parse: (args) => ({ action: args.toLowerCase() || undefined }),
+      },
+      run: async ({ action }, caller) => {
+        const { id } = await this.inGoodStanding(caller);
+        const token = action === 'new' && AGENT_TOKEN_PREFIX + randomBytes(20).toString('hex');
+        await caller.db.author.update({ where: { id }, data: { tokenHash: token ? digestOf(token) : null } });
+        if (!token) return 'Your token is revoked.';
+        const where = `${this.settings.values.GATEWAY_URL ?? 'the gateway'}: REST is described at /docs, and MCP is at /mcp`;
+        return `${token}\n\nYour agent acts as you with this bearer token, at ${where}. It replaces any earlier one. /bonfire token revoke ends it.`;
+      },
+    }),
+  ];
+
+  async callerWithToken(token: string): Promise<Caller | undefined> {
+    const author = await this.db.author.findUnique({ where: { tokenHash: digestOf(token) } });
+    return author ? this.callerOf(author.fid, author) : undefined;
+  }
+
+  async callerWithFid(fid: number): Promise<Caller> {
+    return this.callerOf(fid, await this.db.author.findUnique({ where: { fid } }));
+  }
+
+  /** Of a person's roles, only the steward's holds on the public side. */
+  private async callerOf(fid: number | null, author: Author | null): Promise<Caller> {
+    const userId = author?.userId ?? undefined;
+    const isSteward =
+      this.authors.isStewardFid(fid) || (userId && (await this.people.roles(undefined, userId)).has('steward'));
+    return {
+      via: 'public',
+      fid: fid ?? undefined,
+      userId,
+      name: author ? nameOf(author) : `FID ${fid}`,
+      roles: new Set(isSteward ? ['steward'] : []),
+      db: this.db,
+    };
+  }
+
+  private async inGoodStanding(caller: Caller): Promise<Author> {
+    await lockGraph(caller.db);
+    const author = await this.authors.of(caller);
+    if (author.revokedAt) throw new Refusal('A steward has revoked your right to contribute.', 'forbidden');
+    return author;
+  }
+
+  /** The Farcaster author's entries and Respect move to the Telegram one. */
+  private async link(code: string, caller: Caller): Promise<{ fid: number; name: string }> {
+    const { db } = caller;
+    const { id, userId, fid, handle, respect, respectAt } = await this.inGoodStanding(caller);
+    if (!fid) throw new Refusal('Sign in with Farcaster to link it.', 'forbidden');
+    if (userId) throw new Refusal('This FID is already linked to a Telegram account.', 'conflict');
+    const member = await db.author.findFirst({
+      where: { linkHash: linkHashOf(code), linkExpiresAt: { gt: new Date() }, revokedAt: null },
+    });
+    if (!member?.userId)
+      throw new Refusal('That code is wrong, used or expired. /bonfire link gives a new one.', 'forbidden');
+
+    await db.entry.updateMany({ where: { authorId: id }, data: { authorId: member.id } });
+    await db.author.delete({ where: { id } });
+    await db.author.update({
+      where: { id: member.id },
+      data: { fid, handle, respect, respectAt, linkHash: null, linkExpiresAt: null },
+    });
+    await this.authors.grantStewards(db);
+    await this.posts.tell(db, member.userId, { text: `Your Telegram account is now linked to FID ${fid}.` });
+    return { fid, name: nameOf(member) };
+  }
+}

@@ -1,0 +1,70 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Log } from '#config';
+import { type Author, Db } from '#db';
+import { jsonOf, postJson } from '../post-json.js';
+import { KnowledgeSettings } from '../settings.js';
+import { hasFreshRespect } from './authors.js';
+
+const TIMEOUT_MS = 5000;
+const ONE = 10n ** 18n;
+const LARGEST_SCORE = 2 ** 31 - 1;
+
+/** On Optimism. `call` is the ABI encoding of `balanceOf` for a padded address, and `scale` brings it to 18 decimals. */
+const TOKENS = [
+  { to: '0x34cE89baA7E4a4B00E17F7E4C0cb97105C216957', call: (holder: string) => `0x70a08231${holder}`, scale: 1n },
+  {
+    to: '0x9885CCeEf7E8371Bf8d6f2413723D25917E7445c',
+    call: (holder: string) => `0x00fdd58e${holder}${'0'.repeat(64)}`,
+    scale: ONE,
+  },
+];
+
+const Wallets = z.object({ eth_addresses: z.array(z.string().regex(/^0x[0-9a-f]{40}$/i)) });
+const Users = z.object({ users: z.array(z.object({ fid: z.number(), verified_addresses: Wallets })) });
+const Balance = z.object({ result: z.string().regex(/^0x[0-9a-f]+$/i) });
+
+/** An author's ZAO Respect, over the wallets that their Farcaster account has verified. */
+@Injectable()
+export class Respect {
+  constructor(
+    private readonly settings: KnowledgeSettings,
+    private readonly db: Db,
+    private readonly log: Log,
+  ) {}
+
+  /** Reads it again if it counts and is stale. If any part of the read fails, it is unknown. */
+  async refresh(author: Author): Promise<void> {
+    const { BONFIRE_TRUST_RESPECT, NEYNAR_API_KEY } = this.settings.values;
+    if (!BONFIRE_TRUST_RESPECT || !NEYNAR_API_KEY || !author.fid || hasFreshRespect(author)) return;
+    const respect = await this.read(author.fid, NEYNAR_API_KEY).catch((error: unknown) => {
+      this.log.warn('Respect is unknown', { fid: author.fid, error });
+      return null;
+    });
+    const respectAt = respect === null ? null : new Date();
+    await this.db.author.updateMany({ where: { fid: author.fid }, data: { respect, respectAt } });
+  }
+
+  private async read(fid: number, key: string): Promise<number> {
+    const response = await fetch(`${this.settings.values.NEYNAR_API_URL}/v2/farcaster/user/bulk/?fids=${fid}`, {
+      headers: { 'x-api-key': key },
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    });
+    const user = Users.parse(await jsonOf(response)).users.find((found) => found.fid === fid);
+    const wallets = new Set(user?.verified_addresses.eth_addresses.map((address) => address.toLowerCase()));
+    const balances = await Promise.all(
+      [...wallets].flatMap((wallet) =>
+        TOKENS.map(
+          async ({ to, call, scale }) => (await this.call(to, call(wallet.slice(2).padStart(64, '0')))) * scale,
+        ),
+      ),
+    );
+    return Math.min(Number(balances.reduce((sum, balance) => sum + balance, ONE / 2n) / ONE), LARGEST_SCORE);
+  }
+
+  private async call(to: string, data: string): Promise<bigint> {
+    const request = { jsonrpc: '2.0', id: 1, method: 'eth_call', params: [{ to, data }, 'latest'] };
+    const response = await postJson(this.settings.values.OPTIMISM_RPC_URL, request, { timeoutMs: TIMEOUT_MS });
+    return BigInt(Balance.parse(await jsonOf(response)).result);
+  }
+}
