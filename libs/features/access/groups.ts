@@ -50,8 +50,10 @@ export class Groups {
       writes: true,
       command: { name: 'announce', control: true },
       run: async (_, caller) => {
-        const { chatId, topic } = chatOf(caller);
+        const { bot, chat, chatId, topic } = chatOf(caller);
         const name = await oneAddressedBot(caller);
+        if (chat.channel === 'playground' && bot.accountId)
+          throw new Refusal(`That would take ${name}'s own posts off Telegram. Send it in a group there.`);
         await caller.db.botState.update({ where: { name }, data: { homeChatId: chatId, homeTopic: topic } });
         return `${name}'s own posts will go here.`;
       },
