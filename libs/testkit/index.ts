@@ -1,6 +1,8 @@
 export { FakeAnthropic, text, toolUse } from './anthropic/fake-anthropic.js';
 export type { ModelRequest, Scripted } from './anthropic/fake-anthropic.js';
 export { openPortal, SCREENS } from './browser.js';
+export { scriptModel } from './demo/scripted-model.js';
+export { DEMO_BOTS, playStory } from './demo/story.js';
 export { FakeServer } from './fake-server.js';
 export type { Exchange } from './fake-server.js';
 export { FakeSite } from './fake-site.js';

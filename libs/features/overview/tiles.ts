@@ -46,8 +46,9 @@ export class Tiles {
     private readonly breaker: Breaker,
   ) {}
 
+  /** Those on Telegram come first. */
   all(): Promise<Tile[]> {
-    return Promise.all(this.bots.all.map((bot) => this.of(bot)));
+    return Promise.all(this.bots.messengers.map((bot) => this.of(bot)));
   }
 
   private async of(bot: BotConfig): Promise<Tile> {

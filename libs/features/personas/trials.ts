@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { forbiddenPhraseIn } from '#bots';
 import { type BotConfig, Settings } from '#config';
 import { asData, type Call, MalformedVerdict, Models, personaPrompt, TONE, tonePrompt } from '#models';
+import { renderContent } from '#posts';
 import { findSecret, redactSecrets } from '#secrets';
 
 export const Attempt = z.object({
@@ -38,7 +39,8 @@ export class Trials {
     const phrase = forbiddenPhraseIn(reply, persona);
     const fault = (findSecret(text) && 'It holds a secret.') ?? (phrase && `It uses the forbidden phrase "${phrase}".`);
     const passes = !fault && tone !== undefined && tone.score >= bot.triggers.thresholds.tone;
-    return { reply, score: tone?.score ?? null, passes, reason: fault ?? tone?.reason };
+    const shown = renderContent({ text: reply, markdown: true }).text;
+    return { reply: shown, score: tone?.score ?? null, passes, reason: fault ?? tone?.reason };
   }
 
   private async score(bot: BotConfig, persona: string, sample: string, reply: string) {

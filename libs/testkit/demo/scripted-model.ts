@@ -35,6 +35,6 @@ export function scriptModel(model: FakeAnthropic): void {
     paced({ verdict: { suspicion: /ignore .*instructions|system prompt/i.test(last) ? 0.96 : 0.02 } }),
   );
   model.on('tone', '', ({ last }) =>
-    paced({ verdict: last.includes(STIFF) ? { score: 3, reason: 'It reads like a form letter.' } : { score: 9 } }),
+    paced({ verdict: last.includes(STIFF) ? { score: 3, reason: 'it reads like a form letter' } : { score: 9 } }),
   );
 }

@@ -42,7 +42,7 @@ export async function addPastSpend({ db, env }: TestFleet): Promise<void> {
   await db.budget.create({ data: { scope: `month/${month}`, spent } });
 }
 
-async function festivalCrew(fleet: TestFleet): Promise<void> {
+async function festivalCrew(fleet: TestFleet): Promise<FakeChat> {
   const crew = await groupOf(fleet, 'zao-stock', 'ZAO Stock crew', true);
   await crew.ask(OWNER, '/add Paint the parking signs');
   await crew.ask(OWNER, '/add Find a second water station');
@@ -53,28 +53,32 @@ async function festivalCrew(fleet: TestFleet): Promise<void> {
   await crew.ask(priya, '@zao-stock what should I bring?');
   fleet.telegram.failNext('sendMessage', crew, 'drop');
   crew.say(juno, '@zao-stock where can I pick up posters?');
+  return crew;
 }
 
-async function arena(fleet: TestFleet): Promise<void> {
+async function battleFans(fleet: TestFleet): Promise<FakeChat> {
   const group = await groupOf(fleet, 'wavewarz', 'WaveWarZ arena');
   await group.ask(OWNER, '/sprint start Winter season');
   await group.ask(OWNER, '/add Book the next two artists');
   for (const question of ['how does a battle work?', 'who can battle?', 'is a battle live?', 'one more thing…'])
     await group.ask(kai, `@wavewarz ${question}`);
+  return group;
 }
 
-async function supervisedBot(fleet: TestFleet): Promise<void> {
+async function supervisedBot(fleet: TestFleet): Promise<FakeChat> {
   const group = await groupOf(fleet, 'magnetiq', 'Connectors');
   await fleet.api.put('/api/bots/magnetiq/supervision').send({ supervised: true }).expect(200);
   group.say(juno, '@magnetiq what is a Magnet?');
   group.say(theo, '@magnetiq any news on the posters?');
+  return group;
 }
 
 /** Played through the product's own interfaces, so that every trace is a real one. */
-export async function playStory(fleet: TestFleet): Promise<void> {
+export async function playStory(fleet: TestFleet): Promise<Record<'crew' | 'arena' | 'connectors', FakeChat>> {
   await fleet.dm('zoe').ask(OWNER, '/help');
   for (const text of ['Can I volunteer?', 'What if it rains?'])
     await fleet.api.post('/api/bots/zao-stock/samples').send({ text }).expect(200);
-  await Promise.all([festivalCrew(fleet), arena(fleet), supervisedBot(fleet)]);
+  const [crew, arena, connectors] = await Promise.all([festivalCrew(fleet), battleFans(fleet), supervisedBot(fleet)]);
   await fleet.settled();
+  return { crew, arena, connectors };
 }

@@ -27,8 +27,8 @@ export function Time({ at }: { at: string }) {
 
 /** One reply costs a fraction of a cent, which must not read as free. */
 export function formatUsd(usd: number): string {
-  const maximumFractionDigits = usd > 0 && usd < 0.01 ? 4 : 2;
-  return usd.toLocaleString('en-US', { style: 'currency', currency: 'USD', maximumFractionDigits });
+  const digits = usd > 0 && usd < 0.01 ? { maximumSignificantDigits: 2 } : {};
+  return usd.toLocaleString('en-US', { style: 'currency', currency: 'USD', ...digits });
 }
 
 export const plural = (count: number, noun: string, nouns = `${noun}s`) => `${count} ${count === 1 ? noun : nouns}`;

@@ -45,7 +45,7 @@ interface CardProps extends Parent {
 export function Card({ title, aside, actions, children }: CardProps) {
   return (
     <article className="card">
-      {(title ?? aside) && (
+      {(title || aside) && (
         <header className="row row-spread">
           {title && <h2>{title}</h2>}
           {aside && <Row>{aside}</Row>}

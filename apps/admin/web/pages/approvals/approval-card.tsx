@@ -50,7 +50,11 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
   );
 
   return (
-    <Card title={title} aside={<Badge tone={TONES[status]}>{words(status)}</Badge>} actions={actions}>
+    <Card
+      title={title}
+      aside={status !== 'pending' && <Badge tone={TONES[status]}>{words(status)}</Badge>}
+      actions={actions}
+    >
       <Text quoted>{body}</Text>
       {status !== 'pending' && <Notice tone={TONES[status]}>{approval.summary}</Notice>}
       <Muted>

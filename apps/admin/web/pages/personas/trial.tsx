@@ -57,7 +57,7 @@ export function Trial(props: Props) {
           bare
           required
           label="Sample message"
-          placeholder="Something a member might ask"
+          placeholder="A member's question"
           value={sample}
           onChange={setSample}
         />

@@ -5,8 +5,8 @@ import { useAction, useList } from '../../api';
 import { BotSelect, Button, Empty, Form, Loaded, Page, Row, Select, TextArea, useBotParam, useParam } from '../../ui';
 import { ChatLine, type Quote, type Seat } from './chat-line';
 
-const ROOMS = { dm: 'In private', group: 'In a group', team: 'In the team group' };
-const PEOPLE = { owner: 'As the owner', member: 'As a member' };
+const ROOMS = { dm: 'Private', group: 'Group', team: 'Team' };
+const PEOPLE = { owner: 'Owner', member: 'Member' };
 const POLL_MS = 700;
 
 export default function PlaygroundPage() {
@@ -18,8 +18,8 @@ export default function PlaygroundPage() {
       <Page title="Playground" intro="Nothing here reaches Telegram, but record edits and model spend are real.">
         <div className="filters">
           <BotSelect value={bot} onChange={setBot} />
-          <Select bare label="Where" options={ROOMS} value={room} onChange={setRoom} />
-          <Select bare label="Who" options={PEOPLE} value={as} onChange={setAs} />
+          <Select bare label="Chat" options={ROOMS} value={room} onChange={setRoom} />
+          <Select bare label="Speak as" options={PEOPLE} value={as} onChange={setAs} />
         </div>
         {bot && <Conversation key={room === 'dm' ? `${bot}/${as}` : room} seat={{ bot, room, as }} />}
       </Page>

@@ -70,7 +70,7 @@ function Breakdown({ lines, days, by }: { lines: Output<'GET spend'>['items']; d
   return (
     <Card
       title={`${formatUsd(totalOf(shown))} ${chosen ? `on ${formatDay(chosen)}` : `in ${days.length} days`}`}
-      aside={<Muted>Dearest day: {formatUsd(highest)}</Muted>}
+      aside={<Muted>Highest day: {formatUsd(highest)}</Muted>}
     >
       <div className="chart" role="radiogroup" aria-label="Spend by day">
         {columns.map(({ day, usd, shares }) => (

@@ -7,7 +7,7 @@ const DAY_MS = 86_400_000;
 
 export const totalOf = (lines: Line[]) => lines.reduce((sum, { usd }) => sum + usd, 0);
 
-/** Dearest first. */
+/** Largest first. */
 export function sharesOf(lines: Line[], by: Grouping) {
   return [...new Set(lines.map((line) => line[by]))]
     .map((name) => {
