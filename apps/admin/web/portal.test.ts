@@ -71,6 +71,20 @@ test('a draft that changes while it is being confirmed is not approved', async (
   expect((await fleet.api.get(`/api/approvals/${id}`)).body.status).toBe('pending');
 });
 
+test('approvals are handed to a deputy, and taken back', async () => {
+  const cover = async () => (await fleet.api.get('/api/away')).body.deputyId;
+  await press('Going away?');
+  await page.getByLabel('Deputy', { exact: true }).fill('777001');
+  await page.getByLabel('Until').fill('2 weeks');
+  await press('Hand over');
+  await page.getByText('User 777001 stands in').waitFor();
+  expect(await cover()).toBe('777001');
+
+  await press("I'm back");
+  await page.getByText('Going away?').waitFor();
+  expect(await cover()).toBeNull();
+});
+
 test('a search leads to why a reply was silenced, and to its drafts', async () => {
   await portal.visit('/turns');
   await page.getByRole('searchbox').waitFor();

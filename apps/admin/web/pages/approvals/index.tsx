@@ -3,13 +3,14 @@ import type { ReactNode } from 'react';
 import { useApi } from '../../api';
 import { Card, Empty, List, Muted, Page, Tabs, Text, Time, useParam, words } from '../../ui';
 import { ApprovalCard } from './approval-card';
+import { Away } from './away';
 
 const VIEWS = { waiting: 'Waiting', all: 'All', audit: 'Audit log' };
 
 export default function ApprovalsPage() {
   const [view, setView] = useParam<keyof typeof VIEWS>('view', 'waiting');
   return (
-    <Page title="Approvals" intro="Nothing here happens until you say so.">
+    <Page title="Approvals" intro="Nothing here happens until you say so." actions={<Away />}>
       <Tabs label="Show" options={VIEWS} value={view} onChange={setView} />
       {view === 'waiting' && <Waiting />}
       {view === 'all' && <Approvals empty={NOTHING_YET} />}
