@@ -9,6 +9,8 @@ export interface Portal {
   page: Page;
   /** Uncaught errors, breaches of the content policy and requests to another host. */
   faults: string[];
+  /** For `afterEach`: fails the test in which a fault was seen. */
+  throwOnFault(): void;
   /** Opens a path under /bots. */
   visit(path: string): Promise<unknown>;
   close(): Promise<void>;
@@ -45,6 +47,9 @@ export async function openPortal(fleet: TestFleet, screen: keyof typeof SCREENS 
   return {
     page,
     faults,
+    throwOnFault() {
+      if (faults.length > 0) throw new Error(`The portal had faults: ${faults.splice(0).join('; ')}`);
+    },
     visit: (path) => page.goto(`${fleet.adminUrl}/bots${path}`),
     close: () => browser.close(),
   };

@@ -13,7 +13,7 @@ beforeAll(async () => {
   ({ page } = portal);
 });
 afterAll(() => Promise.all([portal?.close(), fleet.close()]));
-afterEach(() => expect(portal.faults).toEqual([]));
+afterEach(() => portal.throwOnFault());
 
 const shown = (text) => page.getByText(text).first().innerText();
 

@@ -13,7 +13,7 @@ beforeAll(async () => {
   ({ page } = portal);
 });
 afterAll(() => Promise.all([portal?.close(), fleet.close()]));
-afterEach(() => expect(portal.faults).toEqual([]));
+afterEach(() => portal.throwOnFault());
 
 const card = (words) => page.getByRole('article').filter({ hasText: words });
 const press = (name, within = page) => within.getByRole('button', { name, exact: true }).click();

@@ -107,14 +107,14 @@ test("/announce cannot take a live bot's posts off Telegram", async () => {
 
 test('a post from Telegram cannot be tapped or answered, and bad input is refused', async () => {
   const onTelegram = await fleet.db.post.findFirst({ orderBy: { id: 'asc' } });
-  await fleet.api.post(route('zao-stock', 'taps')).send({ postId: onTelegram.id, data: 'x' }).expect(404);
-  await fleet.api.post(route('zao-stock')).send({ text: 'y', replyTo: onTelegram.id }).expect(404);
-  await fleet.api.post(route('nobody')).send({ text: 'hi' }).expect(404);
-  await fleet.api.post(route('zao-stock')).send({ text: '  ' }).expect(400);
-  await fleet.api
-    .post(route('zao-stock'))
-    .send({ text: 'x'.repeat(4097) })
-    .expect(400);
+  const answers = await Promise.all([
+    fleet.api.post(route('zao-stock', 'taps')).send({ postId: onTelegram.id, data: 'x' }),
+    fleet.api.post(route('zao-stock')).send({ text: 'y', replyTo: onTelegram.id }),
+    fleet.api.post(route('nobody')).send({ text: 'hi' }),
+    fleet.api.post(route('zao-stock')).send({ text: '  ' }),
+    fleet.api.post(route('zao-stock')).send({ text: 'x'.repeat(4097) }),
+  ]);
+  expect(answers.map(({ status }) => status)).toEqual([404, 404, 404, 400, 400]);
 });
 
 test('none of it reached Telegram', async () => {
