@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { forbiddenPhraseIn } from './personas.js';
+import { forbiddenPhraseIn } from './forbidden-phrases.js';
 
 const itemsUnder = (persona, heading) =>
   persona

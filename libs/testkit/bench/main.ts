@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import startTestPostgres from '../global-setup.js';
 import stopTestPostgres from '../global-teardown.js';
-import type { Figure } from './figures.js';
+import { type Figure, report } from './figures.js';
 
 const SUFFIX = '.bench.js';
 const all = readdirSync(new URL('.', import.meta.url)).flatMap((file) =>
@@ -10,20 +10,12 @@ const all = readdirSync(new URL('.', import.meta.url)).flatMap((file) =>
 );
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : all;
 
-function line({ name, value, unit, goal }: Figure): string {
-  const isMet = goal && ('atMost' in goal ? value <= goal.atMost : value >= goal.atLeast);
-  const verdict = goal
-    ? `  goal ${'atMost' in goal ? `≤ ${goal.atMost}` : `≥ ${goal.atLeast}`}: ${isMet ? 'met' : 'MISSED'}`
-    : '';
-  return `  ${name.padEnd(64)} ${String(Number(value.toPrecision(3))).padStart(8)} ${unit}${verdict}`;
-}
-
 await startTestPostgres({ durable: true });
 try {
   for (const name of wanted) {
     if (!all.includes(name)) throw new Error(`There is no benchmark called ${name}. Choose from: ${all.join(', ')}.`);
     const { default: measure } = (await import(`./${name}${SUFFIX}`)) as { default: () => Promise<Figure[]> };
-    console.log([name, ...(await measure()).map(line)].join('\n'));
+    console.log(report(name, await measure()));
   }
 } finally {
   await stopTestPostgres();
