@@ -61,15 +61,15 @@ export async function stopSurvivingPostgres({ folder, port, password }: Postgres
 }
 
 export async function startPostgres({ folder, port, password, settings }: PostgresOptions): Promise<RunningServer> {
-  const bin = await findPostgres(folder);
+  const program = await findPostgres(folder);
   const data = join(folder, 'postgres');
-  if (!existsSync(data)) await createCluster(bin, data, password);
+  if (!existsSync(data)) await createCluster(join(dirname(program), 'initdb'), data, password);
 
   const url = urlOf(port, password);
   const flags = Object.entries({ ...SETTINGS, ...settings, port }).flatMap(([key, value]) => ['-c', `${key}=${value}`]);
   const stop = await supervise({
     name: 'Postgres',
-    command: [...AS_ORDINARY_USER, join(bin, 'postgres'), '-D', data, ...flags],
+    command: [...AS_ORDINARY_USER, program, '-D', data, ...flags],
     logPath: join(folder, 'postgres.log'),
     stopSignal: 'SIGINT',
     isReady: async () => (await probe(url)) === 'ready',
@@ -78,13 +78,13 @@ export async function startPostgres({ folder, port, password, settings }: Postgr
 }
 
 /** Built aside and moved into place, so that a first start that is killed leaves nothing half made. */
-async function createCluster(bin: string, data: string, password: string): Promise<void> {
+async function createCluster(initdb: string, data: string, password: string): Promise<void> {
   for (const name of readdirSync(dirname(data)).filter((entry) => /^postgres\.\d+/.test(entry)))
     rmSync(join(dirname(data), name), { recursive: true, force: true, maxRetries: 10 });
   const draft = `${data}.${process.pid}`;
   const passwordPath = `${draft}.password`;
   writeFileSync(passwordPath, password, { mode: 0o600 });
-  const [program, ...args] = [...AS_ORDINARY_USER, join(bin, 'initdb')];
+  const [program, ...args] = [...AS_ORDINARY_USER, initdb];
   const locale = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8';
   try {
     const options = [

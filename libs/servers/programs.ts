@@ -8,10 +8,11 @@ export const run = promisify(execFile);
 
 export interface Software {
   name: string;
-  /** Picks the copy to use from folders of programs, best first. */
-  choose: (folders: string[]) => Promise<string | undefined>;
-  /** The programs that are run. */
-  programs: string[];
+  /** The server's name, then those of the tools that must stand beside it. */
+  programs: [string, ...string[]];
+  /** Another server that does as well. */
+  substitute?: string;
+  accepts(version: number): boolean;
   conda: string[];
   debian: string[];
   advice: string;
@@ -69,10 +70,22 @@ async function fetchCopy(software: Software, manager: string, root: string): Pro
   renameSync(draft, join(root, 'bin'));
 }
 
-/** The machine's own copy, or else a private one under `folder`, fetched once from conda-forge or Debian. */
+async function firstThatRuns(software: Software, folders: string[]): Promise<string | undefined> {
+  const [server, ...tools] = software.programs;
+  const servers = folders
+    .filter((bin) => tools.every((tool) => existsSync(join(bin, tool))))
+    .flatMap((bin) => [server, software.substitute ?? []].flat().map((name) => join(bin, name)));
+  for (const path of servers.filter(existsSync)) {
+    const { stdout } = await run(path, ['--version']).catch(() => ({ stdout: '' }));
+    if (software.accepts(Number(/\d+/.exec(stdout)?.[0]))) return path;
+  }
+  return undefined;
+}
+
+/** The server's path: the machine's own, or else a private copy under `folder`, fetched once from conda-forge or Debian. */
 export async function findSoftware(software: Software, folder: string): Promise<string> {
   const root = join(folder, 'programs', software.name.toLowerCase());
-  const find = () => software.choose([...pathFolders(), ...postgresFolders('/'), join(root, 'bin')]);
+  const find = () => firstThatRuns(software, [...pathFolders(), ...postgresFolders('/'), join(root, 'bin')]);
   let found = await find();
   const failures: string[] = [];
   for (const manager of Object.keys(MANAGERS)) {

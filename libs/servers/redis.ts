@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { LOOPBACK } from './ports.js';
@@ -17,8 +17,8 @@ const REDIS: Software = {
   conda: ['redis-server'],
   debian: ['redis-server', 'redis-tools'],
   advice: 'Redis is not installed. Run "sudo apt-get install redis-server" or "brew install valkey", or set REDIS_URL.',
-  choose: (folders) =>
-    Promise.resolve(folders.flatMap((bin) => [join(bin, 'valkey-server'), join(bin, 'redis-server')]).find(existsSync)),
+  substitute: 'valkey-server',
+  accepts: (version) => version >= 6,
 };
 
 /** The path of Valkey's or Redis's server. */

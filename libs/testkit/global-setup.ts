@@ -12,7 +12,7 @@ export const shared = globalThis as { stopTestPostgres?: () => Promise<void> };
 export default async function startTestPostgres({ durable }: { durable?: boolean } = {}): Promise<void> {
   // On a machine without the servers, all fleets share one fetched copy of each.
   const cache = join(PACKAGE_ROOT, 'node_modules/.cache/zao-fleet');
-  const programs = [await findPostgres(cache), dirname(await findRedis(cache))];
+  const programs = [await findPostgres(cache), await findRedis(cache)].map((path) => dirname(path));
   process.env['PATH'] = [process.env['PATH'], ...programs].join(delimiter);
 
   const folder = mkdtempSync(join(tmpdir(), 'fleet-test-postgres-'));
