@@ -1,5 +1,6 @@
 export { asData, imageBlock } from './data.js';
 export { BotResting, MalformedVerdict, ModelUnavailable, OverBudget } from './errors.js';
+export { readFailure } from './failures.js';
 export { localDay, Ledger } from './ledger.js';
 export type { Hold, Spender } from './ledger.js';
 export { lookUpModel, lookUpModels, unpricedModels } from './look-up.js';
@@ -9,3 +10,4 @@ export { personaPrompt } from './persona-prompt.js';
 export type { Lesson } from './tone.js';
 export { ASKER, TONE, tonePrompt } from './tone.js';
 export { formatUsd, Prices, toMicros, toUsd } from './prices.js';
+export type { Usage } from './prices.js';

@@ -47,6 +47,8 @@ interface Settlement {
 
 export interface Hold {
   settle(settlement: Settlement): Promise<void>;
+  /** For a hold that covers many calls: changes what is booked if it is never settled. */
+  revise(estimate: number): Promise<void>;
 }
 
 interface Cap {
@@ -92,7 +94,8 @@ export class Ledger {
       const call = { id, key, bot: bot.name, purpose, model, turnId, day, hold, estimate, lifeMs, caps: limits };
       const { answer, detail } = await this.reserveCall(call);
       if (answer === 'stored') return { stored: detail };
-      if (answer === 'held') return { settle: (settlement) => this.settle(id, settlement, caps, hold) };
+      if (answer === 'held')
+        return { settle: (settlement) => this.settle(id, settlement, caps, hold), revise: (to) => this.revise(id, to) };
       if (answer === 'over') {
         const limit = caps.find(({ scope }) => scope === detail) as Cap;
         if (limit.scope.startsWith('member/') && hold > limit.cap)
@@ -104,9 +107,9 @@ export class Ledger {
     throw new Outage('Calls in flight hold the rest of the budget.');
   }
 
-  /** Books the holds of crashed calls at their estimates. */
-  async bookOrphans(): Promise<void> {
-    const where = { status: 'held', expiresAt: { lt: new Date() } } as const;
+  /** Books the holds of crashed calls at their estimates: those that have expired, or those with this key. */
+  async bookOrphans(key?: string): Promise<void> {
+    const where = { status: 'held', ...(key ? { key } : { expiresAt: { lt: new Date() } }) } as const;
     const orphans = await this.db.modelCall.findMany({ where, select: { id: true } });
     await Promise.all(orphans.map((orphan) => this.settleCall(orphan)));
   }
@@ -136,6 +139,10 @@ export class Ledger {
           `${title} has passed 80%: ${formatUsd(toUsd(spent))} of ${formatUsd(toUsd(cap))}.`,
         );
     }
+  }
+
+  private async revise(id: string, estimate: number): Promise<void> {
+    await this.db.persist(() => this.db.modelCall.update({ where: { id }, data: { estimate } }));
   }
 
   /** Tells the owner, and answers with what to tell the asker. */
