@@ -1,8 +1,47 @@
 import { Module } from '@nestjs/common';
+import { every, handleJob, Jobs } from '#bus';
 import type { ServiceApp } from '#config';
+import { CLAWBACK, CodingSettings, CONFLICTS, MERGE, REVIEW, RUN, WATCH } from '#features/coding';
 import { hostsCommands } from '#skill';
+import { AgentRunner } from './agent/agent-runner.js';
+import { Clawback } from './pulls/clawback.js';
+import { Desk } from './pulls/desk.js';
+import { Merger } from './pulls/merger.js';
+import { Reviews } from './pulls/reviews.js';
+import { Watcher } from './pulls/watcher.js';
+import { Dispatcher } from './runs/dispatcher.js';
+import { Publisher } from './runs/publisher.js';
+import { RunBudget } from './runs/run-budget.js';
+import { SpawnRunner } from './runs/spawn-runner.js';
 
-@Module({ controllers: [hostsCommands('devz-dispatcher')] })
-class DispatcherModule {}
+@Module({
+  controllers: [hostsCommands('devz-dispatcher')],
+  providers: [AgentRunner, Clawback, Desk, Dispatcher, Merger, Publisher, Reviews, RunBudget, SpawnRunner, Watcher],
+})
+class DispatcherModule {
+  constructor(
+    jobs: Jobs,
+    { values }: CodingSettings,
+    dispatcher: Dispatcher,
+    desk: Desk,
+    reviews: Reviews,
+    merger: Merger,
+    clawback: Clawback,
+    watcher: Watcher,
+  ) {
+    jobs.register(
+      handleJob(RUN, {
+        concurrency: values.DEVZ_CONCURRENCY,
+        run: ({ runId }, { signal }) => dispatcher.advance(runId, signal),
+        giveUp: ({ runId }, error) => dispatcher.fail(runId, error),
+      }),
+      desk.handle(REVIEW, 'reviewed', (order) => reviews.review(order)),
+      desk.handle(MERGE, 'merged', (order) => merger.merge(order)),
+      desk.handle(CLAWBACK, 'taken back', (order) => clawback.takeBack(order)),
+      handleJob(WATCH, { next: every(values.DEVZ_POLL_SECONDS * 1000), run: () => watcher.watch() }),
+      handleJob(CONFLICTS, { run: ({ repo }) => watcher.watch(repo) }),
+    );
+  }
+}
 
 export const service: ServiceApp = { module: DispatcherModule };

@@ -1,4 +1,4 @@
 chat: nobody
-skills: []
+skills: [coding]
 tiers:
   reply: fast

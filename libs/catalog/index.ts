@@ -8,6 +8,7 @@ import { ConciergeSkill } from '#features/concierge';
 import { CorrectionsSkill } from '#features/facts';
 import { ForgettingSkill } from '#features/forgetting';
 import { InsightsSkill } from '#features/insights';
+import { CodingSkill } from '#features/coding';
 import { DecisionsSkill } from '#features/decisions';
 import { DeliveriesSkill } from '#features/deliveries';
 import { FeedsSkill } from '#features/feeds';
@@ -33,6 +34,8 @@ export const CATALOG: Type<Skill>[] = [
   AccessSkill,
   DecisionsSkill,
   DeliveriesSkill,
+  UpkeepSkill,
+  CodingSkill,
   RecordsSkill,
   ScheduleSkill,
   BattlesSkill,

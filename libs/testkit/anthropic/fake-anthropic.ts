@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type Anthropic from '@anthropic-ai/sdk';
 import { type Exchange, FakeServer } from '../fake-server.js';
 import { faultIn, MODELS } from './rules.js';
+import { streamMessage } from './stream.js';
 
 export interface ModelRequest {
   /** `structured` is any verdict but the two guards'. */
@@ -133,7 +134,7 @@ export class FakeAnthropic extends FakeServer {
     };
     const usage = { ...tokens, cache_creation_input_tokens: 0, cache_read_input_tokens: 0, ...answer.usage };
     const ending = { stop_reason: answer.stopReason ?? 'end_turn', stop_sequence: null };
-    json(200, {
+    const message = {
       id: `msg_${++lastId}`,
       type: 'message',
       role: 'assistant',
@@ -141,7 +142,9 @@ export class FakeAnthropic extends FakeServer {
       content,
       ...ending,
       usage,
-    });
+    };
+    if (body.stream) streamMessage(response, message);
+    else json(200, message);
   }
 
   private async answer(request: ModelRequest): Promise<Scripted> {

@@ -1,0 +1,34 @@
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { createServer, type Server } from 'node:http';
+import { connect } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+
+/** Serves on a Unix socket that only this account can reach, for as long as `work` takes. */
+export async function withDoor<Result>(server: Server, work: (socket: string) => Promise<Result>): Promise<Result> {
+  // Not in the home folder, whose path may be too long for a socket.
+  const folder = await mkdtemp(join(tmpdir(), 'zao-door-'));
+  const socket = join(folder, 'door.sock');
+  try {
+    await once(server.listen(socket), 'listening');
+    return await work(socket);
+  } finally {
+    server.close().closeAllConnections();
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** An HTTPS proxy to these hosts alone. One that names no port means 443. */
+export function tunnelTo(hosts: string[]): Server {
+  const allowed = new Set(hosts.map((host) => (host.includes(':') ? host : `${host}:443`)));
+  return createServer((_, response) => response.writeHead(403).end()).on('connect', ({ url = '' }, client, head) => {
+    client.on('error', () => undefined);
+    if (!allowed.has(url.toLowerCase())) return void client.end('HTTP/1.1 403 Not in DEVZ_SETUP_HOSTS\r\n\r\n');
+    const [host, port] = url.split(':');
+    const remote = connect(Number(port), host, () => client.write('HTTP/1.1 200 OK\r\n\r\n'));
+    remote.write(head);
+    pipeline(client, remote, client, () => remote.destroy());
+  });
+}

@@ -1,0 +1,112 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { describeError, Refusal } from '#config';
+
+const OUTPUT_KEPT = 4000;
+const DOOR = { socket: '/run/door.sock', port: 8642 };
+
+export const WORKSPACE = '/workspace';
+/** Where a program in the sandbox finds its door. */
+export const DOOR_URL = `http://127.0.0.1:${DOOR.port}`;
+
+/** Programs and libraries. Most of /etc is left out, as it holds the machine's own secrets. */
+const SYSTEM = [
+  ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'],
+  ...['alternatives', 'ld.so.cache', 'hosts', 'nsswitch.conf', 'passwd', 'group'].map((name) => `/etc/${name}`),
+  ...['/etc/ssl/certs', '/etc/pki/tls/certs', '/etc/pki/ca-trust', '/etc/ca-certificates'],
+];
+
+/** The fleet's own Node, which may be installed under a home folder: only the binary and its global packages. */
+const NODE = [
+  ['--ro-bind', process.execPath, '/opt/node/bin/node'],
+  ['--ro-bind-try', join(process.execPath, '../../lib/node_modules'), '/opt/node/lib/node_modules'],
+  ['--symlink', '../lib/node_modules/npm/bin/npm-cli.js', '/opt/node/bin/npm'],
+  ['--symlink', '../lib/node_modules/npm/bin/npx-cli.js', '/opt/node/bin/npx'],
+];
+
+const ENV = {
+  PATH: '/opt/node/bin:/usr/local/bin:/usr/bin:/bin',
+  HOME: '/home/agent',
+  SHELL: '/bin/bash',
+  LANG: 'C.UTF-8',
+  CI: '1',
+};
+
+const OPEN_DOOR = `
+  socat TCP-LISTEN:${DOOR.port},bind=127.0.0.1,fork UNIX-CONNECT:${DOOR.socket} >/dev/null 2>&1 &
+  until grep -qi ':${DOOR.port.toString(16)} ' /proc/net/tcp; do sleep 0.01; done
+  exec "$@"`;
+
+interface Launch {
+  signal: AbortSignal;
+  env?: Record<string, string | undefined>;
+  /** A Unix socket that answers at DOOR_URL. It is the only way out. */
+  door?: string;
+  /** Further files to show, read-only: the host's path by the path inside. */
+  files?: Record<string, string>;
+}
+
+/**
+ * Runs programs under bubblewrap, which starts from nothing: no network, no environment, no other process, and of
+ * the files only the system's, read-only, and the run's own. They all die with the fleet.
+ */
+export class Sandbox {
+  constructor(
+    private readonly folders: { workspace: string; home: string },
+    private readonly fleetHome: string,
+  ) {}
+
+  /** Refuses, saying what to install, unless a sandbox really starts. */
+  async check(signal: AbortSignal): Promise<void> {
+    const { passed, output } = await this.run('socat -V >/dev/null', { signal });
+    signal.throwIfAborted();
+    if (passed) return;
+    const fix = 'It needs Linux with bubblewrap and socat installed, and user namespaces allowed.';
+    throw new Refusal(`The sandbox is unavailable, so I did not run. ${fix} (${output})`, 'unavailable');
+  }
+
+  spawn(command: string[], { signal, env, door, files }: Launch): ChildProcessWithoutNullStreams {
+    // A home folder can lie inside a system folder, as /usr/src/app does.
+    const homes = [this.fleetHome, homedir()].filter(existsSync).map((folder) => realpathSync(folder));
+    const args = [
+      ['--unshare-all', '--unshare-user', '--uid', '1000', '--gid', '1000', '--cap-drop', 'ALL'],
+      ['--die-with-parent', '--new-session', '--clearenv'],
+      ...SYSTEM.map((path) => ['--ro-bind-try', path, path]),
+      ...homes.filter((home) => /^\/usr\/(?!s?bin$)/.test(home)).map((home) => ['--tmpfs', home]),
+      ...NODE,
+      ['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'],
+      ['--bind', this.folders.home, ENV.HOME, '--bind', this.folders.workspace, WORKSPACE, '--chdir', WORKSPACE],
+      ...Object.entries({ ...files, ...(door && { [DOOR.socket]: door }) }).map(([inside, host]) => [
+        '--ro-bind',
+        host,
+        inside,
+      ]),
+      ...Object.entries({ ...ENV, ...env }).map(([name, value]) => (value ? ['--setenv', name, value] : [])),
+      // Chat gets the processor first.
+      ['--', 'nice', '-n', '15', ...(door ? ['sh', '-c', OPEN_DOOR, 'sh'] : []), ...command],
+    ];
+    return spawn('bwrap', args.flat(), { env: { PATH: process.env['PATH'] }, signal, killSignal: 'SIGKILL' });
+  }
+
+  /** Runs a shell command to its end, or the signal's, and keeps the end of its output. */
+  async run(command: string, launch: Launch): Promise<{ passed: boolean; output: string }> {
+    const child = this.spawn(['bash', '-c', command], launch);
+    child.stdin.end();
+    return finished(child, child.stdout);
+  }
+}
+
+/** Resolves once the sandbox has ended, with the last that it wrote to stderr and to any other stream given. */
+export function finished(
+  child: ChildProcessWithoutNullStreams,
+  ...streams: Readable[]
+): Promise<{ passed: boolean; output: string }> {
+  let output = '';
+  const keep = (text: string) => (output = (output + text).slice(-OUTPUT_KEPT));
+  for (const stream of [child.stderr, ...streams]) stream.setEncoding('utf8').on('data', keep);
+  child.on('error', (error) => keep(`\n${describeError(error)}`));
+  return new Promise((resolve) => child.on('close', (code) => resolve({ passed: code === 0, output: output.trim() })));
+}

@@ -1,0 +1,49 @@
+import { Injectable } from '@nestjs/common';
+import { clip, Refusal } from '#config';
+import { Db } from '#db';
+import { offer, Runs } from '#features/coding';
+import { Desk, type Order } from './desk.js';
+
+@Injectable()
+export class Clawback {
+  constructor(
+    private readonly db: Db,
+    private readonly runs: Runs,
+    private readonly desk: Desk,
+  ) {}
+
+  async takeBack(order: Order): Promise<void> {
+    const { task, pull, repository } = order;
+    await this.db.transact(async (tx) => {
+      for (const run of await this.runs.active(tx, { taskId: task.id })) await this.runs.cancel(tx, run, 'a clawback');
+    });
+    if (pull.state === 'merged') return this.revert(order);
+    if (pull.state === 'open') await repository.pulls.close(pull.number);
+    await repository.deleteBranch(task.branch);
+    await this.desk.conclude(
+      task,
+      'closed',
+      `[CLOSED] PR #${pull.number} is closed, and its branch is deleted.`,
+      order,
+    );
+  }
+
+  /** The revert is a task of its own, to be reviewed and approved like any other. */
+  private async revert({ task, pull, repository, from, key }: Order): Promise<void> {
+    const merged = await this.db.codingTask.findFirst({
+      where: { repo: task.repo, branch: { startsWith: `revert-${pull.number}-` }, prState: 'merged' },
+    });
+    if (merged) throw new Refusal(`PR #${merged.prNumber} has already reverted it.`);
+
+    const { number: prNumber, url: prUrl, branch, headSha } = await repository.pulls.revert(pull);
+    const opened = { prNumber, prUrl, prState: 'open' } as const;
+    const title = clip(`Revert "${task.title}"`, 72);
+    const revert = await this.db.codingTask.upsert({
+      where: { branch },
+      create: { ...from, ...opened, repo: task.repo, title, branch },
+      update: opened,
+    });
+    const text = `[DEVZ] PR #${pull.number} is merged, so PR #${prNumber} reverts it, with commit ${headSha.slice(0, 7)}. It needs approving.\n${prUrl}`;
+    await this.desk.showCard(this.db, revert, { ...from, key, content: { text, ...offer(revert, headSha) } });
+  }
+}

@@ -1,0 +1,90 @@
+import { Injectable } from '@nestjs/common';
+import { Log, Refusal } from '#config';
+import { type CodingTask, Db } from '#db';
+import { CodingSettings, listed } from '#features/coding';
+import type { PullRequest, Repository } from '#github';
+import { Posts } from '#posts';
+import { Desk, homeOf } from './desk.js';
+
+/** Brings what happens on GitHub to the chat. With no pull request of ours open, it asks GitHub nothing. */
+@Injectable()
+export class Watcher {
+  /** By repository, then by pull request and head: the paths that it touches. */
+  private readonly touched = new Map<string, Map<string, Set<string>>>();
+
+  constructor(
+    private readonly db: Db,
+    private readonly log: Log,
+    private readonly settings: CodingSettings,
+    private readonly posts: Posts,
+    private readonly desk: Desk,
+  ) {}
+
+  async watch(repo?: string): Promise<void> {
+    const tasks = await this.db.codingTask.findMany({ where: { repo, prState: 'open' } });
+    for (const name of new Set(tasks.map((task) => task.repo))) {
+      await this.watchRepository(
+        name,
+        tasks.filter((task) => task.repo === name),
+      ).catch((error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+        this.log.warn('pull requests not watched', { repo: name, error });
+      });
+    }
+  }
+
+  private async watchRepository(repo: string, tasks: CodingTask[]): Promise<void> {
+    const repository = this.settings.repository({ repo });
+    const open = await repository.pulls.listOpen();
+    const touched = await this.pathsOf(repository, open);
+    for (const task of tasks) {
+      const ours = touched.find(({ number }) => number === task.prNumber);
+      if (!ours) await this.reportEnd(repository, task);
+      for (const other of ours ? touched : []) {
+        const shared = [...other.paths].filter((path) => ours?.paths.has(path));
+        if (other !== ours && shared.length > 0) await this.reportConflict(task, other.number, shared);
+      }
+    }
+  }
+
+  private async pathsOf(
+    { name, pulls }: Repository,
+    open: PullRequest[],
+  ): Promise<{ number: number; paths: Set<string> }[]> {
+    const known = this.touched.get(name);
+    const current = new Map<string, Set<string>>();
+    const touched = [];
+    for (const { number, headSha } of open) {
+      const version = `${number}@${headSha}`;
+      const paths =
+        known?.get(version) ??
+        new Set((await pulls.files(number)).flatMap(({ path, previousPath }) => [path, previousPath ?? path]));
+      current.set(version, paths);
+      touched.push({ number, paths });
+    }
+    this.touched.set(name, current);
+    return touched;
+  }
+
+  private async reportEnd({ pulls }: Repository, task: CodingTask): Promise<void> {
+    const { state, number } = await pulls.get(task.prNumber ?? 0);
+    if (state === 'open') return;
+    await this.desk.conclude(
+      task,
+      state,
+      `[${state.toUpperCase()}] PR #${number} was ${state} on GitHub: ${task.title}`,
+    );
+  }
+
+  /** Once for each pair, in each chat that has one of the two. */
+  private async reportConflict(task: CodingTask, other: number, paths: string[]): Promise<void> {
+    const [first, second] = [task.prNumber ?? 0, other].toSorted((a, b) => a - b);
+    await this.posts.submit(this.db, {
+      ...homeOf(task),
+      key: `coding/conflict/${task.repo}/${first}/${second}/${task.chatId}`,
+      content: {
+        text: `[CONFLICT] PRs #${first} and #${second} touch the same files: ${listed(paths)}. The owner picks.`,
+      },
+    });
+  }
+}

@@ -1,0 +1,63 @@
+import { Injectable } from '@nestjs/common';
+import { Jobs } from '#bus';
+import { Refusal, Settings } from '#config';
+import { Db } from '#db';
+import { announcement, CodingSettings, CONFLICTS, type Run, Runs } from '#features/coding';
+import type { PullRequest } from '#github';
+import { Desk } from '../pulls/desk.js';
+import { Checkout } from './checkout.js';
+
+/** In a code block, text mentions nobody, closes no issue and loads no image. */
+const quoted = (text: string) => text.replace(/^/gm, '    ');
+
+function descriptionOf({ request, summary, stoppedBy, testsPassed }: Run): string {
+  return [
+    stoppedBy && `**Unfinished.** ${stoppedBy}`,
+    `Requested through ZAO Devz:\n\n${quoted(request)}`,
+    summary && `The agent's summary:\n\n${quoted(summary)}`,
+    testsPassed !== null && `The tests ${testsPassed ? 'passed' : '**failed**'} in the sandbox.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** Pushes a stored commit, opens its pull request and announces it. Every step is safe to repeat. */
+@Injectable()
+export class Publisher {
+  constructor(
+    private readonly db: Db,
+    private readonly fleet: Settings,
+    private readonly settings: CodingSettings,
+    private readonly runs: Runs,
+    private readonly desk: Desk,
+    private readonly jobs: Jobs,
+  ) {}
+
+  async publish(run: Run, signal: AbortSignal): Promise<void> {
+    const { task, baseSha, headSha, bundle } = run;
+    if (!baseSha || !headSha || !bundle) throw new Error('The run has no commit to push.');
+    const repository = this.settings.repository(task);
+    const earlier = task.prNumber ? await repository.pulls.get(task.prNumber) : undefined;
+    if (earlier && earlier.state !== 'open')
+      throw new Refusal(`PR #${earlier.number} was ${earlier.state} meanwhile, so the change was not pushed.`);
+
+    const checkout = await Checkout.create(this.fleet.home, run.id, repository, signal);
+    await checkout.push({ baseSha, headSha, bundle }, task.branch);
+    const opening = { branch: task.branch, title: task.title, body: descriptionOf(run), draft: true };
+    await this.announce(run, { ...(earlier ?? (await repository.pulls.open(opening))), headSha });
+  }
+
+  /** For a pull request that GitHub has confirmed. */
+  async announce(run: Run, { number, url, branch, headSha }: PullRequest): Promise<void> {
+    await this.db.transact(async (tx) => {
+      const note = run.stoppedBy
+        ? `Stopped. ${run.stoppedBy} What was done is in PR #${number}.`
+        : `Done: PR #${number}.`;
+      if (!(await this.runs.move(tx, run, 'shipped', note, { files: run.files }))) return;
+      const data = { prNumber: number, prUrl: url, prState: run.task.prState ? undefined : 'open', branch } as const;
+      const task = await tx.codingTask.update({ where: { id: run.taskId }, data });
+      await this.desk.showCard(tx, task, { content: announcement(task, run, headSha) });
+      await this.jobs.add(tx, CONFLICTS, { repo: task.repo });
+    });
+  }
+}

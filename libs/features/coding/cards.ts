@@ -1,0 +1,55 @@
+import type { CodingRun, CodingTask } from '#db';
+import { formatUsd, toUsd } from '#models';
+import type { Content } from '#posts';
+
+const NAMES_SHOWN = 10;
+
+export const OPERATIONS = { followUp: 'coding.follow-up', review: 'coding.review', merge: 'coding.merge' };
+
+const followUp = ({ id }: CodingTask) => ({ operation: OPERATIONS.followUp, input: { taskId: id } });
+
+export function listed(names: string[]): string {
+  const more = names.length - NAMES_SHOWN;
+  return names.slice(0, NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+/** The message that is edited as a run goes on. */
+export function acknowledgement(task: CodingTask, note: string): Content {
+  return { text: `[DEVZ] Task ${task.id}: ${task.title}\n${note}`, onReply: followUp(task) };
+}
+
+/** The buttons under a post that shows a commit. */
+export function offer(task: CodingTask, sha: string): Pick<Content, 'buttons' | 'onReply'> {
+  const input = { taskId: task.id };
+  return {
+    onReply: followUp(task),
+    buttons: [
+      [
+        { label: 'REVIEW', operation: OPERATIONS.review, input },
+        { label: 'APPROVE MERGE', operation: OPERATIONS.merge, input: { ...input, sha }, style: 'success' },
+      ],
+    ],
+  };
+}
+
+export function shownCommit({ buttons = [] }: Content): string | undefined {
+  const sha = buttons.flat().find(({ operation }) => operation === OPERATIONS.merge)?.input['sha'];
+  return typeof sha === 'string' ? sha : undefined;
+}
+
+/** It holds no model's words, so that no check can keep it from the chat. */
+export function announcement(
+  task: CodingTask,
+  { stoppedBy, files, testsPassed, cost }: Pick<CodingRun, 'stoppedBy' | 'files' | 'testsPassed' | 'cost'>,
+  sha: string,
+): Content {
+  const tests = testsPassed === null ? '' : testsPassed ? ' Tests pass.' : ' Tests FAIL.';
+  const lines = [
+    `${stoppedBy ? '[DEVZ] Unfinished:' : '[SHIPPED]'} PR #${task.prNumber}: ${task.title}`,
+    task.prUrl,
+    stoppedBy && `${stoppedBy} The draft holds what was done.`,
+    `Commit ${sha.slice(0, 7)} changes ${listed(files)}.${tests} Cost: ${formatUsd(toUsd(cost))}.`,
+    !task.isRemote && !stoppedBy && 'Reply here to ask for changes.',
+  ];
+  return { text: lines.filter(Boolean).join('\n'), ...offer(task, sha) };
+}

@@ -1,0 +1,41 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import type { ApprovalKind } from '#approvals';
+import { Bots } from '#bots';
+import { defineOperation, type Operation, type Skill } from '#skill';
+import { LISTINGS } from './listings.js';
+import { Orders } from './orders.js';
+import { isSmallTalk } from './phrases.js';
+import { Requests } from './requests.js';
+import { WorkflowApproval } from './workflow-approval.js';
+
+/** On a bot that does not chat, a request that the rules missed would otherwise meet silence. */
+const hint = (bots: Bots) =>
+  defineOperation({
+    name: 'coding.hint',
+    description: 'Explain how to ask for a change',
+    input: z.object({}),
+    access: {},
+    command: {
+      name: 'coding',
+      hidden: true,
+      phrase: (text, { bot }) => (bots.get(bot).triggers.chat === 'nobody' && !isSmallTalk(text) ? '' : undefined),
+    },
+    run: () =>
+      Promise.resolve(
+        'I started nothing. To ask for a change, begin with what to do, such as "fix…" or "add…", or use /spawn <task>.',
+      ),
+  });
+
+@Injectable()
+export class CodingSkill implements Skill {
+  readonly name = 'coding';
+  readonly host = 'devz-dispatcher';
+  readonly operations: Operation[];
+  readonly approvalKinds: ApprovalKind[];
+
+  constructor(requests: Requests, orders: Orders, workflows: WorkflowApproval, bots: Bots) {
+    this.operations = [...requests.operations, ...LISTINGS, ...orders.operations, hint(bots)];
+    this.approvalKinds = [workflows.kind];
+  }
+}

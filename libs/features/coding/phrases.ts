@@ -1,0 +1,74 @@
+// Rules and not a model read these: a wrong guess would cost a quota, and a second call would delay the answer.
+
+const VERBS =
+  'add adjust allow build bump centre center change clean configure convert correct create debug delete deprecate ' +
+  'disable display document drop edit enable ensure expose extend extract fix format handle hide implement improve ' +
+  'increase insert integrate introduce limit localise localize lower make migrate modify move optimise optimize patch ' +
+  'port prevent put raise redesign redo reduce refactor remove rename reorder repair replace resolve restore retry ' +
+  'revert reword rework rewrite set shorten simplify sort speed split support swap switch tidy translate turn tweak ' +
+  'undo update upgrade use validate wire wrap write';
+const FILLER = String.raw`(?:(?:hey|hi|ok|okay|so|and|but|now|also|then|just|please|pls|kindly)\s+){0,4}`;
+const ASKING = String.raw`(?:(?:can|could|would|will) (?:you|we)|let'?s|(?:i|we)(?: need| want|'d like| would like)(?: you)? to|(?:we|you) should)\s+`;
+/** "Fix looks good" and "update: it's live" use the verb as a noun. */
+const NOT_A_NOUN = String.raw`(?!(?:looks|looked|works|worked|seems|is|was|has|did|me|us|sense)\b)`;
+const CHANGE = String.raw`(?:${VERBS.replaceAll(' ', '|')})\s+${NOT_A_NOUN}\S`;
+
+const ORDER = new RegExp(`^${FILLER}${CHANGE}`, 'i');
+const POLITE_ORDER = new RegExp(`^${FILLER}${ASKING}${FILLER}${CHANGE}`, 'i');
+const COMPLAINT = /\b(?:should|must|needs? to|instead|forgot|missing|still (?:fails|broken|wrong))\b/i;
+const QUESTION = /^(?:what|why|how|when|where|who|which|is|are|does|did|should)\b/i;
+const PLEASANTRY = /\b(?:thanks?|thx|ty|cheers|great|nice|awesome|cool|perfect|lgtm|good|ok|okay)\b|^\P{L}*$/iu;
+
+const QUOTES = String.raw`"'\x60“”„‟‘’‚«»‹›「」`;
+const QUOTED = new RegExp(`^([${QUOTES}])([^]*)([${QUOTES}])$`);
+
+const sentencesOf = (text: string) =>
+  text
+    .replaceAll('’', "'")
+    .split(/(?<=[.!?])\s+|\n/)
+    .map((sentence) => sentence.trim());
+const isQuestion = (sentence: string) => sentence.endsWith('?') || QUESTION.test(sentence);
+
+/** Takes off the quotes around a whole task, but not those of `"a" becomes "b"`. */
+export function unquote(text: string): string {
+  const [, opening = '', inner, closing = ''] = QUOTED.exec(text) ?? [];
+  if (inner === undefined) return text;
+  // A mark that ends a word, before any has begun one, closes the opening quote early.
+  const closesEarly = new RegExp(
+    String.raw`^[^${opening}${closing}]*[^\s(=:${opening}${closing}]${closing}(?!\p{L})`,
+    'u',
+  );
+  return closesEarly.test(inner) ? text : inner.trim();
+}
+
+/** What follows `word`, when a message starts with it. */
+export function after(word: string, text: string): string | undefined {
+  const start = new RegExp(String.raw`^[\s,:]*(?:please\s+)?${word}(?:[\s:]+|$|(?=[${QUOTES}]))`, 'i').exec(text);
+  return start ? text.slice(start[0].length) : undefined;
+}
+
+/** A pull request's or a task's number, as people write it. */
+export function numberIn(text: string): number | undefined {
+  const digits = /^(?:(?:pr|pull request|task)\s*)?#?(\d{1,9})[.!]?$/i.exec(text.trim())?.[1];
+  return digits ? Number(digits) : undefined;
+}
+
+export function asksForChange(text: string): boolean {
+  return sentencesOf(text).some((sentence) =>
+    sentence
+      .split(/[,:;]\s+|\s[-–—]\s/)
+      .map((clause) => clause.replace(/^\P{L}+/u, ''))
+      .some((clause) => POLITE_ORDER.test(clause) || (!isQuestion(sentence) && ORDER.test(clause))),
+  );
+}
+
+/** Under a card, saying what is wrong with the work asks for a change too. */
+export function asksForMore(text: string): boolean {
+  const complains = (sentence: string) =>
+    !isQuestion(sentence) && COMPLAINT.test(sentence) && (!PLEASANTRY.test(sentence) || /\bbut\b/i.test(sentence));
+  return asksForChange(text) || sentencesOf(text).some(complains);
+}
+
+export function isSmallTalk(text: string): boolean {
+  return PLEASANTRY.test(text) || sentencesOf(text).every(isQuestion);
+}

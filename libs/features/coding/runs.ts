@@ -1,0 +1,86 @@
+import { Injectable } from '@nestjs/common';
+import { Approvals } from '#approvals';
+import { Jobs } from '#bus';
+import { type CodingRun, type CodingTask, Db, type Prisma, type RunStatus, type Tx } from '#db';
+import { Posts } from '#posts';
+import { redactSecrets } from '#secrets';
+import { acknowledgement } from './cards.js';
+import { RUN } from './jobs.js';
+
+export type Run = Omit<CodingRun, 'log'> & { task: CodingTask };
+
+/** For each status, the ones that it can follow. */
+const FOLLOWS: Record<RunStatus, RunStatus[]> = {
+  queued: ['queued'],
+  running: ['queued', 'running'],
+  awaiting_approval: ['running'],
+  publishing: ['running', 'awaiting_approval'],
+  shipped: ['running', 'publishing'],
+  unchanged: ['running'],
+  failed: ['queued', 'running', 'awaiting_approval', 'publishing'],
+  cancelled: ['queued', 'running', 'awaiting_approval'],
+};
+
+export const ACTIVE = FOLLOWS.failed;
+
+export const ledgerKey = ({ id }: { id: string }) => `coding/${id}`;
+
+/** A run's status, and the acknowledgement that shows it, change together and only here. */
+@Injectable()
+export class Runs {
+  constructor(
+    private readonly db: Db,
+    private readonly posts: Posts,
+    private readonly jobs: Jobs,
+    private readonly approvals: Approvals,
+  ) {}
+
+  get(id: string, tx: Tx = this.db): Promise<Run> {
+    return tx.codingRun.findUniqueOrThrow({ where: { id }, omit: { log: true }, include: { task: true } });
+  }
+
+  active(tx: Tx, where: Prisma.CodingRunWhereInput): Promise<Run[]> {
+    return tx.codingRun.findMany({
+      where: { ...where, status: { in: ACTIVE } },
+      omit: { log: true },
+      include: { task: true },
+      orderBy: { id: 'asc' },
+    });
+  }
+
+  /** False when something else, such as a cancellation, got there first. */
+  move(
+    within: Tx,
+    run: Run,
+    status: RunStatus,
+    words: string,
+    data: Prisma.CodingRunUpdateManyMutationInput = {},
+  ): Promise<boolean> {
+    return this.db.transact(async (tx) => {
+      const note = redactSecrets(words);
+      const { count } = await tx.codingRun.updateMany({
+        where: { id: run.id, status: { in: FOLLOWS[status] } },
+        data: { ...data, status, note, ...(!ACTIVE.includes(status) && { bundle: null }) },
+      });
+      if (count > 0 && run.ackId) await this.posts.edit(tx, run.ackId, acknowledgement(run.task, note));
+      return count > 0;
+    }, within);
+  }
+
+  /** The job takes the run on from whatever status it has. */
+  enqueue(tx: Tx, runId: string, key?: string): Promise<void> {
+    return this.jobs.add(tx, RUN, { runId }, { key });
+  }
+
+  async cancel(tx: Tx, run: Run, by: string): Promise<boolean> {
+    // The approval's lock comes before the run's, as it does when the owner decides.
+    if (run.approvalId) await this.approvals.withdraw(tx, run.approvalId, 'The task was cancelled.');
+    const isBeyondReach = run.task.isRemote && run.status === 'running';
+    const consequence = isBeyondReach
+      ? 'The spawn server cannot be stopped, so it may still open a pull request.'
+      : 'Nothing was pushed.';
+    const stopped = await this.move(tx, run, 'cancelled', `Cancelled by ${by}. ${consequence}`);
+    if (stopped) await this.jobs.cancel(tx, ledgerKey(run));
+    return stopped || (await this.get(run.id, tx)).status === 'cancelled';
+  }
+}

@@ -1,0 +1,31 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { defineKind } from '#approvals';
+import { Refusal } from '#config';
+import { Runs } from './runs.js';
+
+/** A pushed workflow runs with the repository's secrets, so the owner sees it before the push, not the merge. */
+@Injectable()
+export class WorkflowApproval {
+  constructor(private readonly runs: Runs) {}
+
+  readonly kind = defineKind({
+    name: 'workflow',
+    host: 'devz-dispatcher',
+    payload: z.object({ runId: z.uuid(), taskId: z.int(), diff: z.string() }),
+    ownerOnly: true,
+    labels: { approve: 'Approve and push', reject: 'Reject' },
+    card: ({ taskId, diff }) => ({ title: `[DEVZ] Task ${taskId} changes CI workflows. Push it?`, body: diff }),
+    apply: async (tx, { runId }) => {
+      const run = await this.runs.get(runId, tx);
+      if (!(await this.runs.move(tx, run, 'publishing', 'Approved. Pushing.')))
+        throw new Refusal('The task was cancelled.');
+      await this.runs.enqueue(tx, runId);
+      return 'It is being pushed.';
+    },
+    closed: async (tx, { runId }) => {
+      const note = 'Its change to CI workflows was not approved. Nothing was pushed.';
+      await this.runs.move(tx, await this.runs.get(runId, tx), 'cancelled', note);
+    },
+  });
+}
