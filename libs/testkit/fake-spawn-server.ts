@@ -8,9 +8,18 @@ const Spawn = z.object({
   extra: z.string().transform((extra) => extra.slice(0, 600)),
 });
 
+type Task = z.infer<typeof Spawn> & { branch: string };
+/** Does the task. An answer replaces the usual 202. */
+type Work = (task: Task) => { status: number; error: string } | void;
+
 /** `/api/spawn-agent`. It keeps each task as the real server would pass it on, with the branch that it would ask for. */
 export class FakeSpawnServer extends FakeServer {
-  readonly tasks: (z.infer<typeof Spawn> & { branch: string })[] = [];
+  readonly tasks: Task[] = [];
+  private readonly work: Work[] = [];
+
+  onNext(work: Work): void {
+    this.work.push(work);
+  }
 
   protected handle({ request, url, body, json }: Exchange): void {
     if (request.method !== 'POST' || url.pathname !== '/api/spawn-agent') return json(404, { error: 'not found' });
@@ -20,7 +29,10 @@ export class FakeSpawnServer extends FakeServer {
       .replace(/[^a-z0-9]/gi, '-')
       .slice(0, 40)
       .toLowerCase();
-    this.tasks.push({ ...task, branch: `ws/act-${slug}-0104-0930` });
+    const taken = { ...task, branch: `ws/act-${slug}-0104-0930` };
+    this.tasks.push(taken);
+    const failure = this.work.shift()?.(taken);
+    if (failure) return json(failure.status, { error: failure.error });
     json(202, { accepted: true, sessionId: null, note: 'still starting' });
   }
 }

@@ -1,4 +1,3 @@
-export { bash, scriptAgent } from './anthropic/agent-script.js';
 export { FakeAnthropic, text, toolUse } from './anthropic/fake-anthropic.js';
 export type { ModelRequest, Scripted } from './anthropic/fake-anthropic.js';
 export { openPortal, SCREENS } from './browser.js';
@@ -10,7 +9,6 @@ export { FakeSite } from './fake-site.js';
 export { Dovecot } from './feeds/dovecot.js';
 export { FakeComposio } from './feeds/fake-composio.js';
 export { rss, scoreAsWritten, searched } from './feeds/scripts.js';
-export { FakeSpawnServer } from './fake-spawn-server.js';
 export { OWNER, startFleet, TestFleet } from './fleet.js';
 export { FakeGitHub } from './github/fake-github.js';
 export type { FakeRepo } from './github/fake-repo.js';
@@ -20,3 +18,4 @@ export type { BotMessage, FakeBot } from './telegram/fake-chat.js';
 export { until } from './until.js';
 export { FakeNeynar } from './neynar/fake-neynar.js';
 export { consolidate, promptIn, teach } from './learning.js';
+export { bash, never, Workshop } from './workshop.js';

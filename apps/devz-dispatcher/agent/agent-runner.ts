@@ -79,7 +79,7 @@ export class AgentRunner {
     signal.throwIfAborted();
     log.add(`$ ${setup}\n${output}`);
     if (!passed) throw new Refusal(`DEVZ_SETUP_COMMAND failed, so the agent did not start:\n${output.slice(-400)}`);
-    await checkout.ignoreUntracked();
+    await checkout.disownChanges();
   }
 
   private async runAgent(
@@ -89,7 +89,7 @@ export class AgentRunner {
     const { DEVZ_TEST_COMMAND: tests, DEVZ_TIMEOUT_SECONDS: seconds } = this.settings.values;
     const stop = new AbortController();
     const halt = (reason: string) => stop.abort(reason);
-    const timer = setTimeout(halt, seconds * 1000, `It timed out after ${seconds} seconds (DEVZ_TIMEOUT_SECONDS).`);
+    const timer = setTimeout(halt, seconds * 1000, `It timed out after ${seconds} s (DEVZ_TIMEOUT_SECONDS).`);
     const signal = AbortSignal.any([cancelled, stop.signal]);
     const meter = new Meter(this.prices, budget, async (cost) => {
       await record(cost);

@@ -12,7 +12,7 @@ export function rulesFor(testCommand: string | undefined): string {
 - Read CLAUDE.md or AGENTS.md first, if there is one. Make the smallest change that does the task well.
 - Leave your edits in the working tree. Do not commit or push: that is done for you. Delete any scratch files.
 - There is no network, and nobody can answer a question. If the task is unclear or needs no change, change nothing and say why.
-- Never write a credential into a file.${testCommand ? `\n- Run the tests with: ${testCommand}` : ''}
+- Never write a credential, or a realistic example of one: the whole change would be thrown away.${testCommand ? `\n- Run the tests with: ${testCommand}` : ''}
 - End with a summary of under 150 words: what changed, what you tested, and what is left.`;
 }
 

@@ -6,16 +6,20 @@ const OVERHEAD_TOKENS = 1000;
 
 export interface MeteredCall {
   model: string;
-  bytes: number;
+  /** The request in pieces: its settings, then each message. */
+  parts: string[];
   maxTokens: number;
 }
+
+const bytesIn = (parts: string[]) => parts.reduce((total, part) => total + Buffer.byteLength(part), 0);
 
 /** Counts what a run spends, a call at a time, and lets a call start only if its worst case still fits. */
 export class Meter {
   /** In millionths of a dollar, as is the budget. */
   spent = 0;
   private dearest = 0;
-  private previous?: MeteredCall & { promptTokens: number };
+  /** By model. */
+  private readonly previous = new Map<string, { parts: string[]; promptTokens: number }>();
 
   constructor(
     private readonly prices: Prices,
@@ -47,14 +51,14 @@ export class Meter {
       usage.input_tokens + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
     this.spent += cost;
     this.dearest = Math.max(this.dearest, cost);
-    this.previous = { ...call, promptTokens };
+    this.previous.set(call.model, { parts: call.parts, promptTokens });
   }
 
-  /** No token is shorter than a byte. A conversation that has only grown is known up to what was added. */
-  private worstCase({ model, bytes, maxTokens }: MeteredCall): number {
-    const { previous } = this;
-    const hasGrown = previous?.model === model && bytes >= previous.bytes;
-    const promptTokens = hasGrown ? Math.min(bytes, previous.promptTokens + bytes - previous.bytes) : bytes;
+  /** No token is shorter than a byte. The parts that the last call also had cost no more than it did. */
+  private worstCase({ model, parts, maxTokens }: MeteredCall): number {
+    const previous = this.previous.get(model) ?? { parts: [], promptTokens: 0 };
+    const added = parts.filter((part, index) => part !== previous.parts[index]);
+    const promptTokens = Math.min(bytesIn(parts), previous.promptTokens + bytesIn(added));
     const usage = {
       input_tokens: 0,
       cache_creation_input_tokens: promptTokens + OVERHEAD_TOKENS,

@@ -7,19 +7,9 @@ import { z } from 'zod';
 import { describeError, Refusal } from '#config';
 import { readFailure, type Usage } from '#models';
 import type { Meter } from './meter.js';
+import { AgentRequest, partsOf } from './request.js';
 
 const LARGEST_REQUEST = 32 * 1024 * 1024;
-
-/** Server tools and MCP servers would reach the web for the agent, and these extras are billed at other rates. */
-const Request = z.looseObject({
-  model: z.string(),
-  max_tokens: z.int().positive(),
-  stream: z.boolean().optional(),
-  tools: z.array(z.looseObject({ type: z.literal('custom').optional() })).optional(),
-  mcp_servers: z.never().optional(),
-  speed: z.literal('standard').optional(),
-});
-type Request = z.infer<typeof Request>;
 
 const Billed = z.looseObject({ input_tokens: z.number().min(0), output_tokens: z.number().min(0) });
 
@@ -59,16 +49,16 @@ export class ModelProxy {
     if (request.method !== 'POST' || request.url?.split('?')[0] !== '/v1/messages')
       return refuse(response, 404, 'Not found');
     if (!(bytes <= LARGEST_REQUEST)) return refuse(response, 413, 'The request is too large.');
-    const body = Request.parse(await json(request));
+    const body = AgentRequest.parse(await json(request));
     this.setup.signal.throwIfAborted();
-    const call = { model: body.model, maxTokens: body.max_tokens, bytes };
+    const call = { model: body.model, maxTokens: body.max_tokens, parts: partsOf(body) };
     await this.setup.meter.pay(call, () => this.forward(request, body, response));
     response.end();
   }
 
   private async forward(
     { url = '', headers }: IncomingMessage,
-    body: Request,
+    body: AgentRequest,
     response: ServerResponse,
   ): Promise<Usage | 'free' | undefined> {
     const { client, signal } = this.setup;

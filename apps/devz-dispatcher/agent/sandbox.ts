@@ -69,13 +69,15 @@ export class Sandbox {
   }
 
   spawn(command: string[], { signal, env, door, files }: Launch): ChildProcessWithoutNullStreams {
-    // A home folder can lie inside a system folder, as /usr/src/app does.
-    const homes = [this.fleetHome, homedir()].filter(existsSync).map((folder) => realpathSync(folder));
+    // A home folder can lie inside a system folder, as /usr/src/app does. So can a global npmrc, with its tokens.
+    const hidden = [this.fleetHome, homedir(), '/usr/etc', '/usr/local/etc']
+      .filter(existsSync)
+      .map((folder) => realpathSync(folder));
     const args = [
       ['--unshare-all', '--unshare-user', '--uid', '1000', '--gid', '1000', '--cap-drop', 'ALL'],
       ['--die-with-parent', '--new-session', '--clearenv'],
       ...SYSTEM.map((path) => ['--ro-bind-try', path, path]),
-      ...homes.filter((home) => /^\/usr\/(?!s?bin$)/.test(home)).map((home) => ['--tmpfs', home]),
+      ...hidden.filter((folder) => /^\/usr\/(?!s?bin$)/.test(folder)).map((folder) => ['--tmpfs', folder]),
       ...NODE,
       ['--proc', '/proc', '--dev', '/dev', '--tmpfs', '/tmp'],
       ['--bind', this.folders.home, ENV.HOME, '--bind', this.folders.workspace, WORKSPACE, '--chdir', WORKSPACE],

@@ -14,9 +14,7 @@ export class Clawback {
 
   async takeBack(order: Order): Promise<void> {
     const { task, pull, repository } = order;
-    await this.db.transact(async (tx) => {
-      for (const run of await this.runs.active(tx, { taskId: task.id })) await this.runs.cancel(tx, run, 'a clawback');
-    });
+    await this.db.transact((tx) => this.runs.cancelAll(tx, task.id, 'a clawback'));
     if (pull.state === 'merged') return this.revert(order);
     if (pull.state === 'open') await repository.pulls.close(pull.number);
     await repository.deleteBranch(task.branch);

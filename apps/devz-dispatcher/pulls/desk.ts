@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { handleJob, type Job, type JobHandler } from '#bus';
 import { describeError, Refusal } from '#config';
 import { type CodingTask, Db, type Tx } from '#db';
-import { CodingSettings, type PullRequestOrder, shownCommit } from '#features/coding';
+import { CodingSettings, type PullRequestOrder, Runs, shownCommit } from '#features/coding';
 import type { PullRequest, Repository } from '#github';
 import { Content, type NewPost, Posts } from '#posts';
 
@@ -25,6 +25,7 @@ export class Desk {
     private readonly db: Db,
     private readonly settings: CodingSettings,
     private readonly posts: Posts,
+    private readonly runs: Runs,
   ) {}
 
   /** A Refusal from `work` is explained where the order was given, as "PR #1 was not <done>". */
@@ -63,7 +64,7 @@ export class Desk {
     return (await this.cardsOf(this.db, task)).map(({ content }) => shownCommit(content)).find(Boolean);
   }
 
-  /** Records a merge or a close, and tells the task's chat once. An order from elsewhere is answered too. */
+  /** Records a merge or a close, stops any further work, and tells the task's chat once. An order from elsewhere is answered too. */
   conclude(task: CodingTask, state: 'merged' | 'closed', text: string, order?: Order): Promise<void> {
     return this.db.transact(async (tx) => {
       const { count } = await tx.codingTask.updateMany({
@@ -73,6 +74,7 @@ export class Desk {
       if (order && (count === 0 || order.from.chatId !== task.chatId))
         await this.posts.submit(tx, { ...order.from, key: order.key, content: { text } });
       if (count === 0) return;
+      await this.runs.cancelAll(tx, task.id, `PR #${task.prNumber} being ${state}`);
       const key = order?.from.chatId === task.chatId ? order.key : undefined;
       await this.posts.submit(tx, { ...homeOf(task), key, content: { text } });
       for (const { id, content } of await this.cardsOf(tx, task))

@@ -15,9 +15,13 @@ export class Merger {
 
   async merge(order: Order): Promise<void> {
     const { task, pull } = order;
+    const merged = `[MERGED] PR #${pull.number}: ${task.title}`;
     if (pull.state === 'closed') throw new Refusal('It is closed.');
-    if (pull.state === 'merged')
-      return this.desk.conclude(task, 'merged', `PR #${pull.number} is already merged.`, order);
+    if (pull.state === 'merged') {
+      // If we did not know, the answer to our own merge may have been lost.
+      const words = task.prState === 'merged' ? `PR #${pull.number} is already merged.` : merged;
+      return this.desk.conclude(task, 'merged', words, order);
+    }
 
     const sha = order.sha ?? (await this.desk.lastShown(task));
     if (pull.headSha !== sha) throw new Refusal(MOVED);
@@ -31,12 +35,7 @@ export class Merger {
     await order.repository.pulls.squashMerge(pull.number, sha).catch((error: unknown) => {
       throw error instanceof GitHubRefusal && error.status === 409 ? new Refusal(MOVED) : error;
     });
-    await this.desk.conclude(
-      task,
-      'merged',
-      `[MERGED] PR #${pull.number}: ${task.title}\nCommit ${sha.slice(0, 7)}, squashed.`,
-      order,
-    );
+    await this.desk.conclude(task, 'merged', `${merged}\nCommit ${sha.slice(0, 7)}, squashed.`, order);
   }
 
   private async requireChecks({ repository, pull }: Order): Promise<void> {

@@ -83,8 +83,9 @@ export class Checkout {
     return this.git('rev-parse', 'HEAD');
   }
 
-  /** Keeps what the setup left, such as installed packages, out of the commit. */
-  async ignoreUntracked(): Promise<void> {
+  /** Keeps what the setup did, such as installing packages and rewriting a lock file, out of the commit. */
+  async disownChanges(): Promise<void> {
+    await this.git('reset', '-q', '--hard');
     const paths = await this.paths('ls-files', '--others', '--directory', '--exclude-standard');
     await mkdir(join(this.gitFolder, 'info'));
     await writeFile(
@@ -100,11 +101,11 @@ export class Checkout {
     const files = await this.paths('diff', '--cached', '--name-only', '--no-renames');
     if (files.length === 0) return undefined;
     // As text, or a file could hide from the scan by looking binary.
-    const diff = (...options: string[]) => this.git('diff', '--cached', '--text', ...options);
+    const diff = async (...options: string[]) =>
+      (await this.git('diff', '--cached', '--text', ...options)).replaceAll('\0', '');
     refuseSecrets(await diff('--unified=0'));
     const ciFiles = files.filter((path) => CI_FILE.test(path));
-    const workflows =
-      ciFiles.length > 0 ? { files: ciFiles, diff: (await diff('--', ...ciFiles)).replaceAll('\0', '') } : undefined;
+    const workflows = ciFiles.length > 0 ? { files: ciFiles, diff: await diff('--', ...ciFiles) } : undefined;
     if (workflows && workflows.diff.length > LONGEST_WORKFLOW_DIFF)
       throw new Refusal('Its change to CI workflows is too long to approve in a chat, so it was not pushed.');
 

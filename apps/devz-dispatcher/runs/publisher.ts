@@ -44,7 +44,13 @@ export class Publisher {
     const checkout = await Checkout.create(this.fleet.home, run.id, repository, signal);
     await checkout.push({ baseSha, headSha, bundle }, task.branch);
     const opening = { branch: task.branch, title: task.title, body: descriptionOf(run), draft: true };
-    await this.announce(run, { ...(earlier ?? (await repository.pulls.open(opening))), headSha });
+    const pull =
+      earlier ??
+      (await repository.pulls.open(opening).catch((error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+        throw new Refusal(`No pull request was opened. ${error.message}\nThe work is on the branch ${task.branch}.`);
+      }));
+    await this.announce(run, { ...pull, headSha });
   }
 
   /** For a pull request that GitHub has confirmed. */

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Bots } from '#bots';
-import { HOUR_MS, Refusal } from '#config';
+import { HOUR_MS } from '#config';
 import { Db } from '#db';
-import { CodingSettings, ledgerKey, type Run } from '#features/coding';
-import { BotResting, formatUsd, Ledger, toMicros } from '#models';
+import { CodingSettings, ledgerKey, type Run, Runs } from '#features/coding';
+import { BotResting, Ledger } from '#models';
 
 /** Setup and the agent each have the time-out, and the checkout comes before them. */
 const TIMED_STEPS = 2;
@@ -22,19 +22,14 @@ export class RunBudget {
     private readonly settings: CodingSettings,
     private readonly bots: Bots,
     private readonly ledger: Ledger,
+    private readonly runs: Runs,
   ) {}
 
   /** Holds what is left of the pull request's budget while `work` runs. */
   async spend<Result>(run: Run, signal: AbortSignal, work: (allowance: Allowance) => Promise<Result>): Promise<Result> {
-    const { DEVZ_BUDGET_USD: usd, DEVZ_TIMEOUT_SECONDS: seconds } = this.settings.values;
     const bot = this.bots.get(run.task.bot);
     if ((await this.bots.status(bot.name)) !== 'active') throw new BotResting();
-    const { _sum: earlier } = await this.db.codingRun.aggregate({
-      where: { taskId: run.taskId },
-      _sum: { cost: true },
-    });
-    const budget = toMicros(usd) - (earlier.cost ?? 0);
-    if (budget <= 0) throw new Refusal(`This pull request's budget of ${formatUsd(usd)} is used up.`, 'limited');
+    const budget = await this.runs.budgetLeft(this.db, run.taskId);
 
     const hold = await this.ledger.reserve({
       bot,
@@ -45,7 +40,7 @@ export class RunBudget {
       model: bot.models.deep,
       hold: budget,
       estimate: 0,
-      lifeMs: TIMED_STEPS * seconds * 1000 + HOUR_MS / 4,
+      lifeMs: TIMED_STEPS * this.settings.values.DEVZ_TIMEOUT_SECONDS * 1000 + HOUR_MS / 4,
     });
     if ('stored' in hold) throw new Error('A coding run stores no response.');
 

@@ -4,6 +4,8 @@ import type { DailyQuota } from '#bots';
 import { field, Settings } from '#config';
 import { GitHub, repoName, type Repository } from '#github';
 
+const isHost = (host: string) => /^[\w.-]+(?::\d+)?$/.test(host) && URL.canParse(`https://${host}`);
+
 const hostList = z
   .string()
   .transform((list) =>
@@ -12,9 +14,7 @@ const hostList = z
       .split(/[\s,]+/)
       .filter(Boolean),
   )
-  .pipe(
-    z.array(z.string().regex(/^[\w.-]+(?::\d{1,5})?$/, 'must be host names separated by commas, without https://')),
-  );
+  .pipe(z.array(z.string().refine(isHost, 'must be host names separated by commas, without https://')));
 
 const CODING_SETTINGS = {
   DEVZ_REPO: repoName.optional(),

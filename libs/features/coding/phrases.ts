@@ -10,11 +10,14 @@ const VERBS =
 const FILLER = String.raw`(?:(?:hey|hi|ok|okay|so|and|but|now|also|then|just|please|pls|kindly)\s+){0,4}`;
 const ASKING = String.raw`(?:(?:can|could|would|will) (?:you|we)|let'?s|(?:i|we)(?: need| want|'d like| would like)(?: you)? to|(?:we|you) should)\s+`;
 /** "Fix looks good" and "update: it's live" use the verb as a noun. */
-const NOT_A_NOUN = String.raw`(?!(?:looks|looked|works|worked|seems|is|was|has|did|me|us|sense)\b)`;
+const NOT_A_NOUN = String.raw`(?!(?:up )?(?:looks|looked|works|worked|seems|is|was|has|did|confirmed|me|us|sense|sure to|please$)\b)`;
 const CHANGE = String.raw`(?:${VERBS.replaceAll(' ', '|')})\s+${NOT_A_NOUN}\S`;
 
-const ORDER = new RegExp(`^${FILLER}${CHANGE}`, 'i');
-const POLITE_ORDER = new RegExp(`^${FILLER}${ASKING}${FILLER}${CHANGE}`, 'i');
+/** As in "look into the bug and fix it". */
+const LOOKING = String.raw`(?:(?:look|check|find|investigate|go|take a look)\b.{0,200}?\band\s+)?`;
+
+const ORDER = new RegExp(`^${FILLER}${LOOKING}${CHANGE}`, 'i');
+const POLITE_ORDER = new RegExp(`^${FILLER}${ASKING}${FILLER}${LOOKING}${CHANGE}`, 'i');
 const COMPLAINT = /\b(?:should|must|needs? to|instead|forgot|missing|still (?:fails|broken|wrong))\b/i;
 const QUESTION = /^(?:what|why|how|when|where|who|which|is|are|does|did|should)\b/i;
 const PLEASANTRY = /\b(?:thanks?|thx|ty|cheers|great|nice|awesome|cool|perfect|lgtm|good|ok|okay)\b|^\P{L}*$/iu;
@@ -54,7 +57,7 @@ export function numberIn(text: string): number | undefined {
 }
 
 export function asksForChange(text: string): boolean {
-  return sentencesOf(text).some((sentence) =>
+  return sentencesOf(text.replace(/\bfix:/i, 'fix')).some((sentence) =>
     sentence
       .split(/[,:;]\s+|\s[-–—]\s/)
       .map((clause) => clause.replace(/^\P{L}+/u, ''))
@@ -67,6 +70,13 @@ export function asksForMore(text: string): boolean {
   const complains = (sentence: string) =>
     !isQuestion(sentence) && COMPLAINT.test(sentence) && (!PLEASANTRY.test(sentence) || /\bbut\b/i.test(sentence));
   return asksForChange(text) || sentencesOf(text).some(complains);
+}
+
+/** "Fix this" means nothing without the message that it answers. */
+export function onlyPoints(text: string): boolean {
+  return /^(?:\S+\s+){1,4}(?:this|that|it|these|those)(?:\s+(?:one|bug|issue|error))?(?:,?\s+please)?[.!?]*$/i.test(
+    text,
+  );
 }
 
 export function isSmallTalk(text: string): boolean {

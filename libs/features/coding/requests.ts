@@ -7,7 +7,7 @@ import { Posts } from '#posts';
 import { type Caller, chatOf, defineOperation, type Operation, userOf } from '#skill';
 import { acknowledgement, OPERATIONS } from './cards.js';
 import { CodingSettings } from './coding-settings.js';
-import { after, asksForChange, asksForMore, numberIn, unquote } from './phrases.js';
+import { after, asksForChange, asksForMore, numberIn, onlyPoints, unquote } from './phrases.js';
 import { ledgerKey, Runs } from './runs.js';
 
 /** The spawn server silently drops the rest. */
@@ -19,13 +19,13 @@ const Task = z
   .regex(/[\p{L}\p{N}]/u, 'say what to change')
   .max(4096, 'keep it under 4,096 characters');
 
-function slugOf(task: string): string {
+function branchFor(task: string): string {
   const words = task
     .normalize('NFKD')
     .toLowerCase()
     .replace(/\p{M}/gu, '')
     .match(/[a-z0-9]+/g) ?? ['task'];
-  return words.join('-').slice(0, 40).replace(/-$/, '');
+  return `ws/devz-${words.join('-').slice(0, 40).replace(/-$/, '')}-${Date.now()}`;
 }
 
 /** Starting work, continuing it and stopping it. */
@@ -89,7 +89,9 @@ export class Requests {
   ];
 
   private async spawn(request: string, caller: Caller): Promise<void> {
-    const { bot, chatId, topic } = chatOf(caller);
+    const { bot, chatId, topic, update } = chatOf(caller);
+    if (update.repliedTo && !update.repliedTo.isOwn && onlyPoints(request))
+      throw new Refusal('The agent sees your message alone, not the one that it replies to. Put the whole task in it.');
     const repo = this.settings.repository().name;
     const isRemote = this.settings.values.DEVZ_RUNNER === 'spawn-agent';
     if (isRemote && request.length > SPAWN_SERVER_LIMIT) {
@@ -99,7 +101,7 @@ export class Requests {
       );
     }
     await this.takeQuota(caller);
-    const branch = isRemote ? `ws/act-devz-${newId().slice(-12)}` : `ws/devz-${slugOf(request)}-${Date.now()}`;
+    const branch = isRemote ? `ws/act-devz-${newId().slice(-12)}` : branchFor(request);
     const title = clip(request.replace(/\s+/g, ' '), 72);
     const task = await caller.db.codingTask.create({
       data: { bot: bot.name, chatId, topic, repo, title, branch, isRemote },
@@ -119,7 +121,11 @@ export class Requests {
       throw new Refusal(`PR #${task.prNumber} is ${task.prState}. Start a new task with /spawn.`, 'conflict');
     if (busy)
       throw new Refusal(`Task ${task.id} is still under way. Reply when it has finished, or /cancel it.`, 'conflict');
+    await this.runs.budgetLeft(caller.db, taskId);
     await this.takeQuota(caller);
+    // With no pull request it starts afresh, and a failed run may have pushed to the old name.
+    if (!task.prNumber)
+      await caller.db.codingTask.update({ where: { id: taskId }, data: { branch: branchFor(task.title) } });
     await this.start(task, request, caller);
   }
 

@@ -1,10 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Approvals } from '#approvals';
 import { Jobs } from '#bus';
+import { Refusal } from '#config';
 import { type CodingRun, type CodingTask, Db, type Prisma, type RunStatus, type Tx } from '#db';
+import { formatUsd, toMicros } from '#models';
 import { Posts } from '#posts';
 import { redactSecrets } from '#secrets';
 import { acknowledgement } from './cards.js';
+import { CodingSettings } from './coding-settings.js';
 import { RUN } from './jobs.js';
 
 export type Run = Omit<CodingRun, 'log'> & { task: CodingTask };
@@ -30,6 +33,7 @@ export const ledgerKey = ({ id }: { id: string }) => `coding/${id}`;
 export class Runs {
   constructor(
     private readonly db: Db,
+    private readonly settings: CodingSettings,
     private readonly posts: Posts,
     private readonly jobs: Jobs,
     private readonly approvals: Approvals,
@@ -46,6 +50,15 @@ export class Runs {
       include: { task: true },
       orderBy: { id: 'asc' },
     });
+  }
+
+  /** What a task may still spend, in millionths of a dollar. A Refusal if that is nothing. */
+  async budgetLeft(tx: Tx, taskId: number): Promise<number> {
+    const usd = this.settings.values.DEVZ_BUDGET_USD;
+    const { _sum: spent } = await tx.codingRun.aggregate({ where: { taskId }, _sum: { cost: true } });
+    const left = toMicros(usd) - (spent.cost ?? 0);
+    if (left > 0) return left;
+    throw new Refusal(`This task's budget of ${formatUsd(usd)} (DEVZ_BUDGET_USD) is used up.`, 'limited');
   }
 
   /** False when something else, such as a cancellation, got there first. */
@@ -70,6 +83,10 @@ export class Runs {
   /** The job takes the run on from whatever status it has. */
   enqueue(tx: Tx, runId: string, key?: string): Promise<void> {
     return this.jobs.add(tx, RUN, { runId }, { key });
+  }
+
+  async cancelAll(tx: Tx, taskId: number, by: string): Promise<void> {
+    for (const run of await this.active(tx, { taskId })) await this.cancel(tx, run, by);
   }
 
   async cancel(tx: Tx, run: Run, by: string): Promise<boolean> {

@@ -1,0 +1,227 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { bash, FakeSite, never, openPortal, OWNER, person, toolUse, until, Workshop } from '#testkit';
+
+const shop = new Workshop();
+const { fleet, github, repo } = shop;
+const registry = new FakeSite();
+const AWS_KEY = ['AKIA', 'Q7MADEUP2KEY4TST'];
+
+beforeAll(async () => {
+  await registry.start();
+  repo.commit({
+    'package-lock.json': '{}\n',
+    'setup.sh': 'mkdir deps && echo 1 > deps/a && echo rewritten > package-lock.json',
+  });
+  await shop.start({
+    env: {
+      DEVZ_SETUP_COMMAND: 'sh setup.sh',
+      DEVZ_SETUP_HOSTS: new URL(registry.url).host,
+      DEVZ_TEST_COMMAND: 'test -f deps/a && test ! -f broken.txt',
+    },
+  });
+}, 90_000);
+afterAll(() => Promise.all([shop.close(), registry.stop()]));
+
+describe('a task', () => {
+  const task = 'add a greeting';
+  let group, card;
+
+  test('becomes a draft pull request, announced in a new message', async () => {
+    group = await fleet.group();
+    shop.script(task, toolUse('Write', { file_path: '/workspace/hello.txt', content: 'Hello\n' }));
+    const ack = await group.ask(OWNER, `@zao-devz spawn “${task}”`);
+    expect(await shop.outcome(ack)).toBe('Done: PR #1.');
+    card = await group.waitFor('[SHIPPED] PR #1');
+
+    const pull = shop.pullFor(task);
+    expect(pull).toMatchObject({ draft: true, branch: expect.stringMatching(/^ws\/devz-add-a-greeting-\d+$/) });
+    expect(pull.body).toContain(`Finished: ${task}.`);
+    expect(repo.git(['diff', '--name-only', 'main', pull.branch])).toBe('hello.txt');
+    expect(repo.read('hello.txt', pull.branch)).toBe('Hello\n');
+    expect(ack.versions[0]).toMatch(/^\[DEVZ\] Task 1: add a greeting\nOn it/);
+    expect(group.messages).toEqual([ack, card]);
+    expect(card.text).toContain(`Commit ${pull.headSha.slice(0, 7)} changes hello.txt. Tests pass.`);
+    expect(card.buttons.map(({ text }) => text)).toEqual(['REVIEW', 'APPROVE MERGE']);
+
+    const [first] = shop.agentCalls(task);
+    expect(first.body.model).toMatch(/opus/);
+    expect(first.json).toMatch(/<data[^>]*>\\nadd a greeting\\n<\/data>/);
+    expect(await shop.booked(task)).toBeGreaterThan(0);
+    expect(await shop.booked(task)).toBe((await shop.runFor(task)).cost);
+    await until(() => readdirSync(join(fleet.home, 'checkouts')).length === 0);
+  });
+
+  test('continues on its branch after a reply, with the earlier context', async () => {
+    const before = shop.pullFor(task).headSha;
+    group.say(OWNER, 'thanks, that looks great!', { replyTo: card });
+    await fleet.turn('that looks great');
+    expect(group.messages).toHaveLength(2);
+
+    shop.script('make it louder', bash('sed -i s/Hello/HELLO/ hello.txt; touch broken.txt'));
+    const ack = await group.ask(OWNER, 'make it louder', { replyTo: card });
+    expect(await shop.outcome(ack)).toBe('Done: PR #1.');
+    await group.waitFor('Tests FAIL.');
+
+    const { branch } = shop.pullFor(task);
+    expect(repo.read('hello.txt', branch)).toBe('HELLO\n');
+    expect(repo.resolve(`${branch}^`)).toBe(before);
+    expect(shop.agentCalls('make it louder')[0].json).toContain(`Finished: ${task}.`);
+    await group.tap(OWNER, card, 'APPROVE MERGE');
+    await group.waitFor('The branch has moved');
+  });
+
+  test('is listed in its chat, and in the portal with its cost and log', async () => {
+    expect((await group.ask(person(), '/tasks')).text).toMatch(/^Task 1: add a greeting \(PR #1, open, \$0\.\d+\)$/);
+    expect((await (await fleet.group()).ask(person(), '/tasks')).text).toContain('No tasks here');
+
+    const portal = await openPortal(fleet);
+    try {
+      await portal.visit('/tasks');
+      await portal.page.getByRole('link', { name: /add a greeting.*\$0\.\d+/ }).click();
+      await portal.page.getByText('sed -i s/Hello/HELLO/').waitFor();
+      expect(await portal.page.getByRole('link', { name: '#1' }).getAttribute('href')).toMatch(/zao\/site\/pull\/1$/);
+      expect(portal.faults).toEqual([]);
+    } finally {
+      await portal.close();
+    }
+  });
+});
+
+test("a new task sees its requester's recent ones, and nobody else's or a private chat's", async () => {
+  const [group, other] = [await fleet.group(), person('Bo')];
+  await group.ask(OWNER, '/grant operator', { replyTo: group.say(other, 'hello') });
+  shop.script('plan the surprise', 'The surprise is a cake.');
+  shop.script('rename the tabs', 'The tabs were fine.');
+  const acks = [await fleet.dm('zao-devz').ask(OWNER, 'spawn plan the surprise')];
+  acks.push(await shop.spawn(group, 'rename the tabs', other));
+  await Promise.all(acks.map((ack) => shop.outcome(ack)));
+  const branches = repo.branches;
+
+  expect(await shop.work(group, 'tidy the footer', 'The footer is tidy already.')).toMatch(/^No changes/);
+  await group.waitFor('The footer is tidy already.');
+  const [{ json }] = shop.agentCalls('tidy the footer');
+  expect(json).toContain('Finished: add a greeting.');
+  expect(json).not.toMatch(/surprise is|tabs were/);
+  expect(repo.branches).toEqual(branches);
+});
+
+test('the agent reaches no secret or server, and its hooks and git settings never run', async () => {
+  const [task, marker] = ['look around', join(fleet.home, 'hook-ran')];
+  const secret = fleet.write('private.txt', 'the-private-words');
+  const { DATABASE_URL, REDIS_URL, ADMIN_TOKEN } = fleet.env;
+  const servers = [fleet.adminUrl, DATABASE_URL, REDIS_URL, github.url, fleet.model.url, registry.url];
+  const dial = (url) => `(exec 3<>/dev/tcp/127.0.0.1/${new URL(url).port}) 2>/dev/null && echo reached || echo closed`;
+  const plant = [
+    `printf '#!/bin/sh\\ntouch ${marker}\\n' > run.sh && chmod +x run.sh && mkdir -p .git/hooks`,
+    'cp run.sh .git/hooks/pre-commit && cp run.sh .git/hooks/pre-push',
+    `git init -q nested && echo x > nested/x.txt && echo '* filter=own diff=own' > .gitattributes`,
+    `for at in . nested; do for key in core.fsmonitor filter.own.clean diff.own.textconv; do git -C $at config $key 'touch ${marker}'; done; done`,
+    `ln -s ${secret} link.txt && echo planted`,
+  ];
+  const outcome = await shop.work(
+    await fleet.group(),
+    task,
+    bash(`env; cat ${secret} .git/config; ls ${fleet.home}`),
+    toolUse('Read', { file_path: secret }),
+    bash(`echo "ports:" $( ${servers.map(dial).join('; ')}; ${dial('http://127.0.0.1:8642')})`),
+    bash(plant.join(' && ')),
+  );
+
+  const json = JSON.stringify(shop.agentCalls(task).at(-1).body.messages.slice(2));
+  expect(json).toContain('HOME=/home/agent');
+  expect(json).toContain(`ports: ${'closed '.repeat(servers.length)}reached`);
+  const hidden = [fleet.model.apiKey, github.token, fleet.telegram.bot('zao-devz').token, ADMIN_TOKEN, DATABASE_URL];
+  expect([...hidden, 'the-private-words'].filter((words) => json.includes(words))).toEqual([]);
+  expect(outcome).toMatch(/^Done/);
+  const { branch } = shop.pullFor(task);
+  expect(repo.read('nested/x.txt', branch)).toBe('x\n');
+  expect(repo.read('link.txt', branch)).toBe(secret);
+  expect(existsSync(marker)).toBe(false);
+});
+
+test('a secret is not pushed or kept, even in a file that looks binary', async () => {
+  const [group, branches] = [await fleet.group(), repo.branches];
+  const write = bash(`printf '\\0key=%s%s\\n' ${AWS_KEY.join(' ')} > keys.bin`);
+  const outcome = await shop.work(group, 'add the keys', write, `I used ${AWS_KEY.join('')}.`);
+
+  expect(outcome).toMatch(/^Failed\. The change holds a secret .* in keys\.bin, so it was not pushed/);
+  expect(repo.branches).toEqual(branches);
+  expect(JSON.stringify([await shop.runFor('add the keys'), group.texts])).not.toContain(AWS_KEY.join(''));
+});
+
+test('a change to CI workflows is pushed only if the owner approves it', async () => {
+  const branches = repo.branches;
+  const [approved, rejected] = await Promise.all(
+    ['add a lint job', 'add a deploy job'].map(async (task) => {
+      const group = await fleet.group();
+      shop.script(task, bash(`mkdir -p .github/workflows && echo 'name: ${task}' > .github/workflows/ci.yml`));
+      const ack = await shop.spawn(group, task);
+      return { group, ack, card: await group.waitFor(`+name: ${task}`) };
+    }),
+  );
+  expect(await approved.group.tap(person(), approved.card, 'Approve and push')).toContain('not yours');
+  await rejected.group.tap(OWNER, rejected.card, 'Reject');
+  await until(() => rejected.ack.text.includes('not approved. Nothing was pushed.'));
+  expect(repo.branches).toEqual(branches);
+
+  await approved.group.tap(OWNER, approved.card, 'Approve and push');
+  expect(await shop.outcome(approved.ack)).toMatch(/^Done/);
+  expect(repo.branches).toHaveLength(branches.length + 1);
+  expect(repo.read('.github/workflows/ci.yml', shop.pullFor('add a lint job').branch)).toBe('name: add a lint job\n');
+});
+
+test('the budget is held first and never passed, and what was done is posted', async () => {
+  const [group, task] = [await fleet.group(), 'rewrite everything'];
+  let held;
+  const step = (n) => async () => {
+    held ??= await fleet.db.modelCall.findFirst({ where: { status: 'held', purpose: 'coding' } });
+    // $1.50 each: the SDK's own limit would allow a fourth.
+    return { ...bash(`echo ${n} > part-${n}.txt`), usage: { input_tokens: 0, output_tokens: 75_000 } };
+  };
+  const outcome = await shop.work(group, task, ...[1, 2, 3, 4, 5].map(step));
+
+  expect(Number(held.hold)).toBe(5_000_000);
+  expect(outcome).toMatch(/^Stopped\. The budget ran out: \$4\.50 of \$5\.00/);
+  expect((await group.waitFor('Unfinished')).text).toContain('changes part-1.txt, part-2.txt, part-3.txt.');
+  expect(await shop.booked(task)).toBe(4_500_000);
+  expect(group.texts.join()).not.toContain('[SHIPPED]');
+});
+
+test('/cancel stops the agent, pushes nothing and frees the budget', async () => {
+  const [group, task, branches] = [await fleet.group(), 'take your time', repo.branches];
+  shop.script(task, bash('touch half.txt'), never);
+  const ack = await shop.spawn(group, task);
+  await until(() => shop.agentCalls(task).length === 2);
+
+  expect((await group.ask(OWNER, 'add more', { replyTo: ack })).text).toContain('still under way');
+  expect((await group.ask(person(), '/cancel')).text).not.toContain('is cancelled');
+  expect((await group.ask(OWNER, '/cancel')).text).toMatch(/^Task \d+ is cancelled/);
+  expect(await shop.outcome(ack)).toBe('Cancelled by Olive. Nothing was pushed.');
+  expect(await shop.booked(task)).toBeLessThan(1_000_000);
+  await until(() => readdirSync(join(fleet.home, 'checkouts')).length === 0);
+  expect(repo.branches).toEqual(branches);
+});
+
+test('a refused pull request is not announced, and a reply tries again', async () => {
+  const [group, task] = [await fleet.group(), 'add a banner'];
+  github.next(/POST .*\/pulls$/, { status: 403, message: 'Resource not accessible by personal access token' });
+  shop.script(task, bash('echo 1 > banner.txt'));
+  const ack = await shop.spawn(group, task);
+  expect(await shop.outcome(ack)).toMatch(/^Failed\..*Resource not accessible.*ws\/devz-add-a-banner/s);
+  expect(group.messages).toEqual([ack]);
+
+  shop.script('retry it', bash('echo 2 > banner.txt'));
+  expect(await shop.outcome(await group.ask(OWNER, 'retry it', { replyTo: ack }))).toMatch(/^Done/);
+  expect(repo.read('banner.txt', shop.pullFor(task).branch)).toBe('2\n');
+});
+
+test('setup reaches only the listed hosts, and its failure costs nothing', async () => {
+  const through = (url) =>
+    `echo | socat - PROXY:127.0.0.1:${new URL(url).host},proxyport=8642 >/dev/null 2>&1 && echo open || echo shut`;
+  repo.commit({ 'setup.sh': `${through(registry.url)}; ${through(github.url)}; exit 1` });
+
+  expect(await shop.work(await fleet.group(), 'add a page')).toMatch(/DEVZ_SETUP_COMMAND failed.*\nopen\nshut\n/);
+  expect(shop.agentCalls('add a page')).toEqual([]);
+  expect(await shop.booked('add a page')).toBe(0);
+});

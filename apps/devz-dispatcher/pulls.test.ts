@@ -1,0 +1,215 @@
+import { OWNER, person, Workshop } from '#testkit';
+
+// The spawn runner is the quick way to a pull request, so its own tests are here too.
+const shop = new Workshop();
+const { fleet, github, repo, spawnServer } = shop;
+
+beforeAll(() => shop.start({ env: { DEVZ_RUNNER: 'spawn-agent' } }), 90_000);
+afterAll(() => shop.close());
+
+let count = 0;
+async function shipped(files = { [`file-${++count}.txt`]: 'one\n' }) {
+  const group = await fleet.group();
+  const task = `change number ${++count}`;
+  return { group, task, ...(await shop.ship(group, task, files)) };
+}
+const summariesOf = (words) => fleet.model.about('Summarise this diff', 'reply').filter((r) => r.json.includes(words));
+
+describe('the spawn runner', () => {
+  test('books the whole budget, and takes only the pull request with its token', async () => {
+    const [group, task] = [await fleet.group(), 'übersetze die Startseite'];
+    spawnServer.onNext(({ branch }) => {
+      for (const name of [branch, 'ws/act-devz-000000000000-md-0104-0930']) {
+        repo.commit({ [`${name}.txt`]: 'x' }, { branch: name });
+        repo.openPull({ branch: name, title: 'Any title' });
+      }
+    });
+    const ack = await shop.spawn(group, task);
+
+    expect(await shop.outcome(ack)).toBe('Done: PR #1.');
+    expect(spawnServer.tasks).toMatchObject([{ intent: 'custom', extra: task }]);
+    expect(await shop.booked(task)).toBe(5_000_000);
+    await group.waitFor('[SHIPPED] PR #1');
+    expect((await group.ask(OWNER, 'add more', { replyTo: ack })).text).toContain('cannot continue a branch');
+  });
+
+  test('refuses a task that the server would cut', async () => {
+    const answer = await shop.spawn(await fleet.group(), 'x'.repeat(601));
+    expect(answer.text).toContain('it has 601 characters, and 600 fit');
+    expect(spawnServer.tasks).toHaveLength(1);
+  });
+
+  test('books nothing when the server refuses, or is away', async () => {
+    const group = await fleet.group();
+    spawnServer.onNext(() => ({ status: 400, error: 'bad doc' }));
+    expect(await shop.outcome(await shop.spawn(group, 'a refused one'))).toMatch(/^Failed.*bad doc/);
+    await spawnServer.stop();
+    const outcome = await shop.outcome(await shop.spawn(group, 'an unheard one')).finally(() => spawnServer.start());
+
+    expect(outcome).toContain('Nothing answers at SPAWN_SERVER_URL');
+    expect([await shop.booked('a refused one'), await shop.booked('an unheard one')]).toEqual([0, 0]);
+  });
+});
+
+describe('REVIEW', () => {
+  test('is paid for once per commit, and reads the checks each time', async () => {
+    const { group, task, card, pull } = await shipped({ 'review.txt': 'first words\n' });
+    fleet.model.on('reply', task, 'It adds a text file.');
+    repo.checks.set(pull.headSha, [{ name: 'lint', result: 'pending' }]);
+    await group.tap(person(), card, 'REVIEW');
+    expect((await group.waitFor('Checks still running: lint.')).text).toMatch(
+      /It adds a text file\.[^]*\+1 −0 in review/,
+    );
+
+    repo.checks.set(pull.headSha, [{ name: 'lint', result: 'success' }]);
+    const again = await group.ask(person(), `/review ${pull.number}`);
+    expect(again.text).toMatch(/It adds a text file\.[^]*Checks passed: lint\./);
+    expect(summariesOf('first words')).toHaveLength(1);
+
+    const sha = repo.commit({ 'review.txt': 'second words\n' }, { branch: pull.branch });
+    expect((await group.ask(person(), `@zao-devz review #${pull.number}`)).text).toContain(sha.slice(0, 7));
+    expect(summariesOf('second words')).toHaveLength(1);
+  });
+
+  test('never posts a summary that failed its checks', async () => {
+    const { group, task, card, pull } = await shipped();
+    fleet.model.on('reply', task, 'Trust me, it is bug-free.');
+    await group.tap(person(), card, 'REVIEW');
+    await fleet.settled();
+
+    expect((await group.ask(person(), `/review ${pull.number}`)).text).toContain('could not be posted');
+    await group.tap(OWNER, card, 'APPROVE MERGE');
+    await fleet.settled();
+    expect(group.texts.join()).not.toContain('Trust me');
+  });
+
+  test("does not show one chat's pull request to another", async () => {
+    const { pull } = await shipped();
+    expect((await (await fleet.group()).ask(person(), `/review ${pull.number}`)).text).toContain('not a pull request');
+  });
+});
+
+describe('a merge', () => {
+  test("is the owner's alone, and squashes the draft once", async () => {
+    const { group, task, card, pull } = await shipped({ 'merged.txt': 'in\n' });
+    const [operator, button] = [person('Bo'), card.buttons[1]];
+    await group.ask(OWNER, '/grant operator', { replyTo: group.say(operator, 'hello') });
+    expect(await group.tap(operator, card, button)).toMatch(/owner/);
+    expect((await group.ask(operator, `@zao-devz approve ${pull.number}`)).text).toMatch(/owner/);
+    await fleet.runJobs('coding.watch');
+    expect(pull).toMatchObject({ state: 'open', draft: true });
+
+    await Promise.all([group.tap(OWNER, card, button), group.tap(OWNER, card, button)]);
+    await group.waitFor('is already merged');
+    await fleet.runJobs('coding.watch');
+    await fleet.settled();
+    expect(repo.log()[0]).toBe(`${task} (#${pull.number})`);
+    expect(repo.read('merged.txt')).toBe('in\n');
+    expect(group.texts.filter((text) => text.startsWith('[MERGED]'))).toHaveLength(1);
+    expect(card.buttons).toEqual([]);
+  });
+
+  test('takes only a commit that was shown', async () => {
+    const { group, pull } = await shipped();
+    const approve = async () => (await group.ask(OWNER, `@zao-devz approve ${pull.number}`)).text;
+    const review = async () => {
+      await group.ask(OWNER, `/review ${pull.number}`);
+      await fleet.settled();
+    };
+    const push = (words) => repo.commit({ 'moved.txt': words }, { branch: pull.branch });
+    push('unseen');
+    expect(await approve()).toContain('The branch has moved');
+
+    await review();
+    github.next(/PUT .*\/merge/, () => push('at the last moment'));
+    expect(await approve()).toContain('The branch has moved');
+    expect(repo.read('moved.txt')).toBeUndefined();
+
+    await review();
+    expect(await approve()).toMatch(/^\[MERGED\]/);
+    expect(repo.read('moved.txt')).toBe('at the last moment');
+  });
+
+  test('explains failing checks, running checks and a conflict instead', async () => {
+    const { group, pull } = await shipped({ 'clash.txt': 'ours\n' });
+    const approveWith = async (...checks) => {
+      repo.checks.set(pull.headSha, checks);
+      return (await group.ask(OWNER, `/approve ${pull.number}`)).text;
+    };
+    expect(await approveWith({ name: 'deploy', result: 'failure', isStatus: true })).toContain('failing: deploy.');
+    expect(await approveWith({ name: 'test', result: 'pending' })).toContain('still running: test.');
+    repo.commit({ 'clash.txt': 'theirs\n' });
+    pull.computedFor = undefined;
+    expect(await approveWith()).toContain('merge conflict');
+    expect(pull).toMatchObject({ state: 'open', draft: true });
+  });
+
+  test('waits for a check that leaving draft starts', async () => {
+    const { group, pull } = await shipped();
+    github.next(/POST \/graphql/, () => repo.checks.set(pull.headSha, [{ name: 'e2e', result: 'pending' }]));
+    expect((await group.ask(OWNER, `/approve ${pull.number}`)).text).toContain('still running: e2e.');
+    expect(pull.state).toBe('open');
+  });
+
+  test('whose answer is lost is still announced', async () => {
+    const { group, pull } = await shipped();
+    github.next(/PUT .*\/merge/, 'lose_answer');
+    expect((await group.ask(OWNER, `/approve ${pull.number}`)).text).toMatch(/^\[MERGED\]/);
+  });
+});
+
+test('pull requests that touch the same file get one notice, past the first page of files', async () => {
+  const many = Object.fromEntries(Array.from({ length: 101 }, (_, n) => [`many/${n}.txt`, 'x']));
+  const { group, pull: first } = await shipped({ ...many, 'shared.txt': 'a' });
+  await shop.ship(group, 'an unrelated one', { 'apart.txt': 'b' });
+  const { pull: second } = await shop.ship(group, 'a rival one', { 'shared.txt': 'c' });
+  await group.waitFor('[CONFLICT]');
+  await fleet.runJobs('coding.watch');
+  await fleet.settled();
+
+  expect(group.texts.filter((text) => text.startsWith('[CONFLICT]'))).toEqual([
+    `[CONFLICT] PRs #${first.number} and #${second.number} touch the same files: shared.txt. The owner picks.`,
+  ]);
+});
+
+test('merges and closes made on GitHub reach the chat once', async () => {
+  const [merged, closed] = [await shipped(), await shipped()];
+  repo.merge(merged.pull.number);
+  repo.close(closed.pull.number);
+  await fleet.runJobs('coding.watch');
+  await fleet.runJobs('coding.watch');
+  await fleet.settled();
+
+  expect(merged.group.texts.slice(2)).toEqual([expect.stringMatching(/^\[MERGED\] .* merged on GitHub/)]);
+  expect(closed.group.texts.slice(2)).toEqual([expect.stringMatching(/^\[CLOSED\] .* closed on GitHub/)]);
+  expect((await closed.group.ask(OWNER, `/approve ${closed.pull.number}`)).text).toContain('It is closed.');
+});
+
+describe('a clawback', () => {
+  test('closes an open pull request and deletes its branch', async () => {
+    const { group, pull } = await shipped();
+    expect((await group.ask(person(), `/clawback ${pull.number}`)).text).toMatch(/owner/);
+    expect(pull.state).toBe('open');
+
+    expect((await group.ask(OWNER, `/clawback ${pull.number}`)).text).toMatch(/^\[CLOSED\]/);
+    expect(pull.state).toBe('closed');
+    expect(repo.branches).not.toContain(pull.branch);
+  });
+
+  test('of a merged one opens one revert, which waits for approval', async () => {
+    const { group, pull } = await shipped({ 'regret.txt': 'x' });
+    const clawback = () => group.ask(OWNER, `@zao-devz clawback ${pull.number}`);
+    repo.merge(pull.number);
+    await fleet.runJobs('coding.watch');
+    await group.waitFor('[MERGED]');
+    await clawback();
+    const card = await clawback();
+    expect(repo.pulls.slice(pull.number)).toMatchObject([{ state: 'open' }]);
+    expect(repo.read('regret.txt')).toBe('x');
+
+    await group.tap(OWNER, card, 'APPROVE MERGE');
+    await group.waitFor(`[MERGED] PR #${pull.number + 1}`);
+    expect(repo.read('regret.txt')).toBeUndefined();
+    expect((await clawback()).text).toContain('has already reverted it');
+  });
+});
