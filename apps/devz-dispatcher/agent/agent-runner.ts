@@ -122,15 +122,9 @@ export class AgentRunner {
     const tidied = await sandbox.run(TIDY, { signal });
     if (!tidied.passed) throw new Refusal(`The checkout could not be read: ${clip(tidied.output, 300)}`);
     const change = await checkout.commit(clip(run.request.replace(/\s+/g, ' '), 72));
-    if (!change && end.stoppedBy) throw new Refusal(`${end.stoppedBy} It had changed nothing.`);
-    if (!change)
-      return void (await this.runs.move(
-        this.db,
-        run,
-        'unchanged',
-        'No changes were made, so there is nothing to push.',
-      ));
-    await this.store(run, change, end.stoppedBy ? null : await this.test(bench));
+    if (change) return this.store(run, change, end.stoppedBy ? null : await this.test(bench));
+    if (end.stoppedBy) throw new Refusal(`${end.stoppedBy} It had changed nothing.`);
+    await this.runs.move(this.db, run, 'unchanged', 'No changes were made, so there is nothing to push.');
   }
 
   private async test({ run, sandbox, log, signal }: Bench): Promise<boolean | null> {
@@ -145,7 +139,10 @@ export class AgentRunner {
 
   private async store(run: Run, { workflows, ...change }: Change, testsPassed: boolean | null): Promise<void> {
     const data = { ...change, testsPassed };
-    if (!workflows) return void (await this.runs.move(this.db, run, 'publishing', 'Pushing.', data));
+    if (!workflows) {
+      await this.runs.move(this.db, run, 'publishing', 'Pushing.', data);
+      return;
+    }
 
     const note = `It changes CI workflows (${listed(workflows.files)}), so it waits for the owner.`;
     await this.db.transact(async (tx) => {

@@ -14,10 +14,10 @@ export const DOOR_URL = `http://127.0.0.1:${DOOR.port}`;
 
 /** Programs and libraries. Most of /etc is left out, as it holds the machine's own secrets. */
 const SYSTEM = [
-  ...['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'],
-  ...['alternatives', 'ld.so.cache', 'hosts', 'nsswitch.conf', 'passwd', 'group'].map((name) => `/etc/${name}`),
-  ...['/etc/ssl/certs', '/etc/pki/tls/certs', '/etc/pki/ca-trust', '/etc/ca-certificates'],
-];
+  ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64'],
+  ['alternatives', 'ld.so.cache', 'hosts', 'nsswitch.conf', 'passwd', 'group'].map((name) => `/etc/${name}`),
+  ['ssl/certs', 'pki/tls/certs', 'pki/ca-trust', 'ca-certificates'].map((name) => `/etc/${name}`),
+].flat();
 
 /** The fleet's own Node, which may be installed under a home folder: only the binary and its global packages. */
 const NODE = [

@@ -61,7 +61,7 @@ test('any task comes back from any quotes', () => {
 
 test('no text loses more than its outer quotes, or breaks a rule', () => {
   fc.assert(
-    fc.property(fc.string({ unit: fc.constantFrom(...'"\'“»`^]\\ a.,\n🙂') }), (text) => {
+    fc.property(fc.string({ unit: fc.constantFrom('🙂', ...'"\'“»`^]\\ a.,\n'.split('')) }), (text) => {
       expect([text, text.slice(1, -1).trim()]).toContain(unquote(text));
       expect(asksForMore(text)).toBe(false);
     }),
