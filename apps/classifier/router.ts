@@ -43,7 +43,8 @@ export class Router {
 
   private async routeReply({ bot, chatId, repliedTo, text }: Update): Promise<Route | undefined> {
     const post = repliedTo?.isOwn ? await this.posts.byMessage(bot, chatId, repliedTo.messageId) : null;
-    const onReply = post ? Content.parse(post.content).onReply : undefined;
+    // A card that arrived only in part has not been read in full.
+    const onReply = post?.status === 'sent' ? Content.parse(post.content).onReply : undefined;
     const hosted = onReply && this.skills.find(onReply.operation);
     const read = hosted?.operation.readReply?.(text);
     return (

@@ -4,7 +4,7 @@ import { Chats, TelegramClients } from '#bots';
 import type { Delivery } from '#bus';
 import { type BotConfig, describeError, neverConnected, Outage } from '#config';
 import type { Chat } from '#db';
-import { type Send, updatePost } from '#posts';
+import { type Content, type Send, updatePost } from '#posts';
 import { type Call, callsFor } from './calls.js';
 import { Pacer } from './pacer.js';
 
@@ -12,6 +12,12 @@ export interface Arrival {
   status: 'sent' | 'unknown' | 'failed';
   messageIds: number[];
   reason?: string;
+}
+
+/** What the chat shows of a post that is to be edited. */
+export interface Shown {
+  messageIds: number[];
+  content: Content;
 }
 
 const BAD_MARKUP = /entit(?:y|ies)|url/i;
@@ -28,18 +34,20 @@ export class Courier {
   ) {}
 
   /** Throws an Outage when the rest surely did not arrive, and should be tried later. */
-  async carry(bot: BotConfig, chat: Chat, send: Send, shownIds: number[], delivery: Delivery): Promise<Arrival> {
+  async carry(bot: BotConfig, chat: Chat, send: Send, delivery: Delivery, shown?: Shown): Promise<Arrival> {
     const { post } = send;
     const messageIds = [...(post.delivered ?? [])];
     if (send.sending)
       return { status: 'unknown', messageIds, reason: 'The fleet stopped while Telegram had the request.' };
 
-    const record = (sending: boolean) =>
+    // Until an edit has arrived, a reply answers what the chat showed before it.
+    const underWay = shown ? { ...post.content, onReply: shown.content.onReply } : post.content;
+    const record = (sending: boolean, content = underWay) =>
       delivery.checkpoint(
         { post: { ...post, delivered: messageIds }, sending } satisfies Send,
-        updatePost(post.id, { status: post.edit ? undefined : sending ? 'sending' : 'queued', content: post.content }),
+        updatePost(post.id, { status: post.edit ? undefined : sending ? 'sending' : 'queued', content }),
       );
-    const calls = callsFor(post, shownIds).slice(messageIds.length);
+    const calls = callsFor(post, shown?.messageIds ?? []).slice(messageIds.length);
     for (const [index, call] of calls.entries()) {
       const result = await this.pacer.pace(bot.name, chat, delivery.signal, async () => {
         await record(call.creates);
@@ -54,7 +62,7 @@ export class Courier {
       if (!(failure instanceof Outage)) return { status: failure, messageIds, reason: describeError(result?.error) };
       // In an upgraded group the old message's id would point to another.
       if (failure instanceof Upgraded) post.replyTo = undefined;
-      await record(false);
+      await record(false, shown?.content);
       throw failure;
     }
     return { status: 'sent', messageIds };

@@ -6,7 +6,7 @@ import { clip, MINUTE_MS } from '#config';
 import { Db } from '#db';
 import { Content, type Outgoing, Posts, type Send, SENDS, updatePost } from '#posts';
 import { traceStep, type TurnOutcome } from '#turns';
-import { type Arrival, Courier } from './courier.js';
+import { type Arrival, Courier, type Shown } from './courier.js';
 
 /** Most of them are asleep in the pacer, where a busy bot must not crowd out the others. */
 const CONCURRENCY = 5000;
@@ -56,7 +56,7 @@ export class Egress {
     if (objection === 'paused') return postpone(MINUTE_MS / 12, `${post.bot} is paused.`);
     const ending: Ending = objection
       ? { status: 'silenced', reason: objection }
-      : await this.deliver(send, [], standing, delivery);
+      : await this.deliver(send, standing, delivery);
 
     const detour = ending.status === 'failed' && post.anyBot ? await this.posts.detour(post, standing) : undefined;
     if (detour)
@@ -81,30 +81,31 @@ export class Egress {
     if (['checking', 'queued', 'sending'].includes(shown.status))
       return postpone(EDIT_WAIT_MS, 'The post itself has not gone out yet.');
 
-    const content = { ...send.post.content, attachment: Content.parse(shown.content).attachment };
+    const before = Content.parse(shown.content);
+    const content = { ...send.post.content, attachment: before.attachment };
     if (shown.messageIds.length === 0)
       return finish(updatePost(shown.id, { content, reason: shown.reason ?? undefined }));
     const standing = await this.standings.of({ bot: this.bots.get(shown.bot), chatId: shown.chatId });
     const { status, reason, messageIds } = await this.deliver(
       { ...send, post: { ...send.post, content } },
-      shown.messageIds,
       standing,
       delivery,
+      { messageIds: shown.messageIds, content: before },
     );
     return finish(
       updatePost(
         shown.id,
-        status === 'sent' ? { content, messageIds } : { reason: `An edit did not apply: ${reason}` },
+        status === 'sent' ? { content, messageIds } : { content: before, reason: `An edit did not apply: ${reason}` },
       ),
     );
   }
 
-  private async deliver(send: Send, shownIds: number[], { bot, chat }: Standing, delivery: Delivery): Promise<Arrival> {
+  private async deliver(send: Send, { bot, chat }: Standing, delivery: Delivery, shown?: Shown): Promise<Arrival> {
     // The playground reads its posts from the table.
     if (chat.channel === 'playground')
-      return { status: 'sent', messageIds: shownIds.length > 0 ? shownIds : [delivery.lease.id % 2 ** 31] };
+      return { status: 'sent', messageIds: shown?.messageIds ?? [delivery.lease.id % 2 ** 31] };
     if (!bot.accountId) return { status: 'failed', messageIds: [], reason: `${bot.name} has no TELEGRAM_BOT_TOKEN.` };
-    return this.courier.carry(bot, chat, send, shownIds, delivery);
+    return this.courier.carry(bot, chat, send, delivery, shown);
   }
 
   /** A late or repeated answer is refused, which harms nothing. */
