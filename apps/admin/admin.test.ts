@@ -3,7 +3,7 @@ import { OWNER, person, startFleet, until } from '#testkit';
 
 let fleet, group;
 beforeAll(async () => {
-  fleet = await startFleet();
+  fleet = await startFleet({ env: { LOG_LEVEL: 'debug' } });
   group = await fleet.group();
 });
 afterAll(() => fleet.close());
@@ -33,6 +33,21 @@ describe('health and metrics', () => {
     expect(text).toMatch(/^fleet_turns\{bot="zao-stock",outcome="answered"\} \d+$/m);
     expect(text).toContain('fleet_replicas{service="classifier"} 1');
   });
+});
+
+test("the log is JSON lines that carry the turn's id, and no secret", async () => {
+  const { turn } = await answered('log me');
+  const linesOfTurn = () =>
+    fleet.processes[0].stderr
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line))
+      .filter(({ turnId }) => turnId === turn.id);
+  await until(() => linesOfTurn().some(({ queue }) => queue === 'send'), 'the last stage to be logged');
+
+  expect(linesOfTurn().length).toBeGreaterThanOrEqual(4);
+  for (const secret of [fleet.env.ADMIN_TOKEN, fleet.model.apiKey, fleet.telegram.bot('zao-stock').token])
+    expect(fleet.output).not.toContain(secret);
 });
 
 describe('the API', () => {
@@ -78,6 +93,13 @@ describe('the API', () => {
     expect(second.next).toBeNull();
   });
 
+  test('one or two letters find the words that they begin, and two ideographs any text', async () => {
+    for (const words of ['DJ tonight?', 'who is the dj', 'an adjective', '在哪里停车呢']) await answered(words);
+    const found = async (q) => (await fleet.api.get('/api/turns').query({ q })).body.items.map(({ text }) => text);
+    expect(await found('dj')).toEqual(['who is the dj', 'DJ tonight?']);
+    expect(await found('停车')).toEqual(['在哪里停车呢']);
+  });
+
   test("the spend report adds up to the turns' own costs", async () => {
     await answered('what did that cost');
     const { items, month } = (await fleet.api.get('/api/spend')).body;
@@ -90,6 +112,7 @@ describe('the API', () => {
   test('a post is corrected and retracted by editing, and the history follows', async () => {
     const { message, turn } = await answered('doors open when');
     const path = `/api/posts/${turn.posts[0].id}`;
+    expect(turn.posts[0]).toMatchObject({ editable: true, chat: { title: group.chat.title } });
     await fleet.api
       .post(`${path}/correct`)
       .send({ text: `key sk-ant-${'a'.repeat(30)}` })
@@ -131,7 +154,9 @@ describe('signing in', () => {
     const member = person();
     expect((await fleet.dm('zao-stock', member).ask(member, '/portal')).text).not.toContain('code=');
 
-    const code = codeIn((await fleet.dm('zao-stock').ask(OWNER, '/portal')).text);
+    const { text } = await fleet.dm('zao-stock').ask(OWNER, '/portal');
+    const code = codeIn(text);
+    expect(text).toContain('For your phone, set PORTAL_URL');
     await anonymous().post('/api/session').send({ code }).expect(200);
     await anonymous().post('/api/session').send({ code }).expect(401);
   });

@@ -18,7 +18,13 @@ export function describeStatus({ status, decidedBy, result }: Approval): string 
   return lines[status];
 }
 
-export function cardOf(approval: Approval, { labels }: ApprovalKind): Content {
+/** The words on the two buttons, wherever they are shown. */
+export function labelsOf({ status }: Approval, { labels }: ApprovalKind): { approve: string; reject: string } {
+  if (status === 'failed') return { approve: 'Retry', reject: 'Give up' };
+  return labels ?? { approve: 'Approve', reject: 'Reject' };
+}
+
+export function cardOf(approval: Approval, kind: ApprovalKind): Content {
   const { id, revision, status, title, body } = approval;
   const action = { operation: DECIDE_OPERATION, input: { id, revision } };
   const button = (label: string, decision: string, style: Button['style']): Button => ({
@@ -29,18 +35,15 @@ export function cardOf(approval: Approval, { labels }: ApprovalKind): Content {
   });
 
   const card: Content = { header: title, text: body, footer: describeStatus(approval), onReply: action };
-  if (status === 'failed')
-    card.buttons = [[button('Retry', 'retry', 'primary'), button('Give up', 'reject', 'danger')]];
-  if (status === 'pending') {
-    card.buttons = [
-      [
-        button(labels?.approve ?? 'Approve', 'approve', 'success'),
-        button(labels?.reject ?? 'Reject', 'reject', 'danger'),
-      ],
-    ];
+  const { approve, reject } = labelsOf(approval, kind);
+  if (status === 'pending' || status === 'failed') {
+    const yes = status === 'pending' ? button(approve, 'approve', 'success') : button(approve, 'retry', 'primary');
+    card.buttons = [[yes, button(reject, 'reject', 'danger')]];
   }
   return card;
 }
+
+export const isCard = ({ onReply }: Content): boolean => onReply?.operation === DECIDE_OPERATION;
 
 /** Only a bare yes or no decides: "no, don't do it" and "yes but later" are conversation. */
 export function readDecision(text: string) {

@@ -1,6 +1,6 @@
 export { Approvals } from './approvals.js';
 export type { ApprovalRequest, Decision } from './approvals.js';
-export { DECIDE_OPERATION, describeStatus, readDecision } from './card.js';
+export { DECIDE_OPERATION, describeStatus, isCard, labelsOf, readDecision } from './card.js';
 export { defineKind } from './kind.js';
 export type { Actor, ApprovalKind } from './kind.js';
 export { PostApproval } from './post-approval.js';

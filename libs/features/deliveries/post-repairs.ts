@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { DECIDE_OPERATION } from '#approvals';
+import { isCard } from '#approvals';
 import { Bus } from '#bus';
 import { Refusal } from '#config';
 import type { Tx } from '#db';
@@ -83,8 +83,7 @@ export class PostRepairs {
     if (post.messageIds.length === 0)
       throw new Refusal('That post is not known to have arrived, so there is nothing to edit.', 'conflict');
     const shown = Content.parse(post.content);
-    if (shown.onReply?.operation === DECIDE_OPERATION)
-      throw new Refusal('That is an approval card. Edit or reject the approval.', 'conflict');
+    if (isCard(shown)) throw new Refusal('That is an approval card. Edit or reject the approval.', 'conflict');
 
     const content = change(shown);
     await this.posts.edit(db, id, content);

@@ -28,6 +28,11 @@ export class PortalKeys {
     this.origin = settings.section({ PORTAL_URL: field.httpUrl.default(`http://${host}:${PORT}`) }).PORTAL_URL;
   }
 
+  /** Its links open only on the machine that runs the fleet. */
+  get isLocal(): boolean {
+    return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(this.origin).hostname);
+  }
+
   /** The code is in the fragment, which reaches no proxy's log. */
   async link(kind: Exclude<PortalKeyKind, 'session'>, tx: Tx = this.db): Promise<string> {
     return `${this.origin}/bots#code=${await this.issue(kind, tx)}`;

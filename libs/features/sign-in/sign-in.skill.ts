@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { defineOperation, type Operation, type Skill } from '#skill';
 import { PortalKeys } from './portal-keys.js';
 
+const LOCAL_ONLY = '\n\nIt opens only on the machine that runs the fleet. For your phone, set PORTAL_URL.';
+
 @Injectable()
 export class SignInSkill implements Skill {
   readonly name = 'sign-in';
@@ -25,10 +27,12 @@ export class SignInSkill implements Skill {
         control: true,
       },
       run: async ({ signOut }, { db }) => {
-        if (!signOut)
-          return `This signs you in once, within 10 minutes:\n${await this.keys.link('single_use_link', db)}`;
-        await db.portalKey.deleteMany();
-        return 'Every portal session and link has ended.';
+        if (signOut) {
+          await db.portalKey.deleteMany();
+          return 'Every portal session and link has ended.';
+        }
+        const link = await this.keys.link('single_use_link', db);
+        return `This signs you in once, within 10 minutes:\n${link}${this.keys.isLocal ? LOCAL_ONLY : ''}`;
       },
     }),
   ];

@@ -1,65 +1,25 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Refusal } from '#config';
-import { Channel, PostStatus, type Turn, type Tx } from '#db';
-import { Content } from '#posts';
+import { PostStatus, type Prisma } from '#db';
 import { defineOperation, type Operation, paged, pageOf, PageQuery, type Skill } from '#skill';
 import { TURN_OUTCOMES } from '#turns';
-
-const Step = z.object({
-  stage: z.string(),
-  verdict: z.string(),
-  reason: z.string().optional(),
-  ms: z.number(),
-  costUsd: z.number(),
-  drafts: z.array(z.string()).optional(),
-  at: z.string(),
-});
-
-const TurnView = z.object({
-  id: z.uuid(),
-  bot: z.string(),
-  chat: z.object({ id: z.int(), title: z.string(), channel: z.enum(Channel) }),
-  topic: z.int(),
-  userId: z.string(),
-  userName: z.string(),
-  text: z.string(),
-  reply: z.string().nullable(),
-  outcome: z.enum(TURN_OUTCOMES),
-  costUsd: z.number(),
-  trace: z.array(Step),
-  createdAt: z.date(),
-});
-
-const PostView = z.object({
-  id: z.uuid(),
-  bot: z.string(),
-  chatId: z.int(),
-  turnId: z.uuid().nullable(),
-  text: z.string(),
-  status: z.enum(PostStatus),
-  reason: z.string().nullable(),
-  createdAt: z.date(),
-});
+import { PostView, TurnView, viewPosts, viewTurns } from './views.js';
 
 const Listing = PageQuery.extend({ cursor: z.uuid().optional(), bot: z.string().optional() });
 const OWNER = { role: 'owner' } as const;
 
-async function viewTurns(db: Tx, turns: Turn[]) {
-  const chats = await db.chat.findMany({ where: { id: { in: turns.map(({ chatId }) => chatId) } } });
-  return turns.map((turn) => {
-    const trace = z.array(Step).parse(turn.trace);
-    const costUsd = Number(trace.reduce((sum, step) => sum + step.costUsd, 0).toFixed(6));
-    return {
-      ...turn,
-      trace,
-      costUsd,
-      chat: chats.find(({ id }) => id === turn.chatId) ?? { id: turn.chatId, title: '', channel: 'telegram' },
-    };
+/** The trigram index needs three characters or a word's start, so one or two letters find the words that they begin. */
+function mentioning(words: string): Prisma.TurnWhereInput[] {
+  const literal = words.replace(/[\\%_]/g, '\\$&');
+  const patterns = /^[a-z\d]{1,2}$/i.test(words)
+    ? [{ startsWith: literal }, { contains: ` ${literal}` }]
+    : [{ contains: literal }];
+  return patterns.flatMap((pattern) => {
+    const filter = { ...pattern, mode: 'insensitive' as const };
+    return [{ text: filter }, { userName: filter }];
   });
 }
-
-const viewPost = <Row extends { content: unknown }>(post: Row) => ({ ...post, text: Content.parse(post.content).text });
 
 /** Answers "why didn't it answer?". */
 @Injectable()
@@ -75,12 +35,7 @@ export class TracesSkill implements Skill {
       access: OWNER,
       admin: 'GET turns',
       run: async ({ cursor, limit, q, ...filters }, { db }) => {
-        const holds = q && { contains: q.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' as const };
-        const where = {
-          ...filters,
-          id: { lt: cursor },
-          OR: holds ? [{ text: holds }, { userName: holds }] : undefined,
-        };
+        const where = { ...filters, id: { lt: cursor }, OR: q ? mentioning(q) : undefined };
         const turns = await db.turn.findMany({ where, orderBy: { id: 'desc' }, take: limit + 1 });
         return pageOf(await viewTurns(db, turns), limit, ({ id }) => id);
       },
@@ -97,7 +52,7 @@ export class TracesSkill implements Skill {
         if (!turn) throw new Refusal('There is no such turn.', 'not_found');
         const posts = await db.post.findMany({ where: { turnId: id }, orderBy: { id: 'asc' } });
         const failed = await db.work.findFirst({ where: { status: 'failed', turnId: id } });
-        return { ...turn, posts: posts.map(viewPost), failedWorkId: failed && Number(failed.id) };
+        return { ...turn, posts: await viewPosts(db, posts), failedWorkId: failed && Number(failed.id) };
       },
     }),
     defineOperation({
@@ -113,7 +68,7 @@ export class TracesSkill implements Skill {
           orderBy: { id: 'desc' },
           take: limit + 1,
         });
-        return pageOf(posts.map(viewPost), limit, ({ id }) => id);
+        return pageOf(await viewPosts(db, posts), limit, ({ id }) => id);
       },
     }),
   ];

@@ -18,6 +18,8 @@ const QUERIES = [
   'turns?q=lantern',
   'turns?q=nowhere+to+be+found',
   'turns?q=zq',
+  'turns?q=member+499',
+  'turns?q=weekend&outcome=too_old',
   'turns?q=parking&bot=research',
   'posts?status=unknown',
   'posts?bot=research',
@@ -40,7 +42,7 @@ async function fill(db: Db, from: number, to: number): Promise<void> {
   await db.$executeRaw`
     WITH turns AS (
       INSERT INTO "Turn" (id, bot, "chatId", topic, "userId", "userName", text, reply, outcome, trace, "createdAt")
-      SELECT uuidv7(-age), (ARRAY['zao-stock', 'wavewarz', 'magnetiq'])[n % 3 + 1],
+      SELECT (time || '70008' || left(md5(n::text), 15))::uuid, (ARRAY['zao-stock', 'wavewarz', 'magnetiq'])[n % 3 + 1],
         (SELECT id FROM "Chat" WHERE address = CASE WHEN n % 100 = 0 THEN 'playground:-1' ELSE 'telegram:-1001' END),
         0, (n % 500)::text, 'Member ' || n % 500,
         'Does anyone know about the ' || CASE WHEN n % 9973 = 0 THEN 'lantern' ELSE (ARRAY['parking', 'tickets', 'line-up', 'weather'])[n % 4 + 1] END
@@ -50,7 +52,8 @@ async function fill(db: Db, from: number, to: number): Promise<void> {
         (SELECT jsonb_agg(jsonb_build_object('stage', stage, 'verdict', 'passed', 'ms', 40, 'costUsd', 0.001, 'at', now()))
          FROM unnest(ARRAY['classifier', 'responder', 'guardrail', 'egress']) stage),
         now() - age
-      FROM generate_series(${from + 1}::int, ${to}::int) n, LATERAL (SELECT n * interval '26 s' AS age) aged
+      FROM generate_series(${from + 1}::int, ${to}::int) n, LATERAL (SELECT n * interval '26 s' AS age) aged,
+        LATERAL (SELECT lpad(to_hex((extract(epoch FROM now() - age) * 1000)::bigint), 12, '0') AS time) uuid_v7
       RETURNING *),
     posts AS (
       INSERT INTO "Post" (id, bot, "chatId", topic, "turnId", content, status, "messageIds", "createdAt")

@@ -60,7 +60,7 @@ export function BotTile({ bot }: { bot: Bot }) {
       <Meter label="Chat spend today" value={spend.todayUsd} max={spend.capUsd}>
         {formatUsd(spend.todayUsd)} of {formatUsd(spend.capUsd)}
       </Meter>
-      <Meter label="Busiest member" value={rateLimit.used} max={rateLimit.max}>
+      <Meter label="Rate limit use" value={rateLimit.used} max={rateLimit.max}>
         {rateLimit.used} of {rateLimit.max} in {rateLimit.minutes} min
       </Meter>
       {rateLimit.refusedToday > 0 && (

@@ -4,6 +4,7 @@ import { Link, useRoute } from 'wouter';
 import { type Item, useApi } from '../../api';
 import { BotSelect, Card, Empty, List, Muted, Page, Row, Select, Tabs, Text, Time, useParam, words } from '../../ui';
 import { type Outcome, OutcomeBadge, OUTCOMES } from './outcomes';
+import { placeOf } from './place';
 import { POST_TONES, PostCard, type PostStatus } from './post-card';
 import { Replay, TurnPage, wordsOf } from './turn-page';
 
@@ -69,7 +70,7 @@ function TurnRow({ turn }: { turn: Item<'GET turns'> }) {
       </Row>
       <Text>{wordsOf(turn)}</Text>
       <Muted>
-        to {turn.bot} · {turn.chat.title || 'a chat'} · <Time at={turn.createdAt} />
+        to {turn.bot} in {placeOf(turn.chat)} · <Time at={turn.createdAt} />
       </Muted>
     </Link>
   );

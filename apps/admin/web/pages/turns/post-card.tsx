@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { Link } from 'wouter';
 import { type Item, useAction } from '../../api';
 import { Avatar, Badge, Button, Card, confirm, Muted, Text, TextDialog, Time, type Tone, words } from '../../ui';
+import { placeOf } from './place';
 
 type Post = Item<'GET posts'>;
 export type PostStatus = Post['status'];
@@ -39,7 +40,7 @@ export function PostCard({ post, linked }: { post: Post; linked?: boolean }) {
   const retract = useAction('POST posts/:id/retract', { done: 'The retraction is on its way.' });
 
   const actions =
-    status === 'sent' ? (
+    status === 'sent' && post.editable ? (
       <>
         <Button icon={Pencil} onClick={() => setCorrecting(true)}>
           Correct
@@ -64,7 +65,7 @@ export function PostCard({ post, linked }: { post: Post; linked?: boolean }) {
     >
       <Text quoted>{text}</Text>
       <Muted>
-        <Time at={post.createdAt} />
+        in {placeOf(post.chat)} · <Time at={post.createdAt} />
         {reason && ` · ${reason}`}
         {linked && turnId && (
           <>

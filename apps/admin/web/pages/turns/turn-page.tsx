@@ -2,6 +2,7 @@ import { RotateCw } from 'lucide-react';
 import { type Item, useAction, useApi } from '../../api';
 import { Button, Card, Facts, formatTime, formatUsd, Loaded, Muted, Notice, Page, Row, Text, words } from '../../ui';
 import { OutcomeBadge, OUTCOMES } from './outcomes';
+import { placeOf } from './place';
 import { PostCard } from './post-card';
 
 type Turn = Item<'GET turns'>;
@@ -42,7 +43,7 @@ export function TurnPage({ id }: { id: string }) {
               <Facts
                 of={{
                   To: turn.bot,
-                  In: turn.chat.title || undefined,
+                  In: placeOf(turn.chat),
                   Topic: turn.topic || undefined,
                   When: formatTime(turn.createdAt),
                   Cost: formatUsd(turn.costUsd),

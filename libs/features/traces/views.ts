@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { isCard } from '#approvals';
+import { Channel, ChatKind, type Post, PostStatus, type Turn, type Tx } from '#db';
+import { Content } from '#posts';
+import { TURN_OUTCOMES } from '#turns';
+
+const Step = z.object({
+  stage: z.string(),
+  verdict: z.string(),
+  reason: z.string().optional(),
+  ms: z.number(),
+  costUsd: z.number(),
+  drafts: z.array(z.string()).optional(),
+  at: z.string(),
+});
+
+const Trace = z.array(Step);
+
+const ChatView = z.object({ id: z.int(), title: z.string(), kind: z.enum(ChatKind), channel: z.enum(Channel) });
+
+export const TurnView = z.object({
+  id: z.uuid(),
+  bot: z.string(),
+  chat: ChatView,
+  topic: z.int(),
+  userId: z.string(),
+  userName: z.string(),
+  text: z.string(),
+  reply: z.string().nullable(),
+  outcome: z.enum(TURN_OUTCOMES),
+  costUsd: z.number(),
+  trace: Trace,
+  createdAt: z.date(),
+});
+
+export const PostView = z.object({
+  id: z.uuid(),
+  bot: z.string(),
+  chat: ChatView,
+  turnId: z.uuid().nullable(),
+  text: z.string(),
+  status: z.enum(PostStatus),
+  editable: z.boolean().describe('It can be corrected or retracted'),
+  reason: z.string().nullable(),
+  createdAt: z.date(),
+});
+
+async function withChats<Row extends { chatId: number }>(db: Tx, rows: Row[]) {
+  const chats = await db.chat.findMany({ where: { id: { in: rows.map(({ chatId }) => chatId) } } });
+  return rows.map((row) => {
+    const gone = { id: row.chatId, title: '', kind: 'group', channel: 'telegram' } as const;
+    return { ...row, chat: chats.find(({ id }) => id === row.chatId) ?? gone };
+  });
+}
+
+export async function viewTurns(db: Tx, turns: Turn[]) {
+  return (await withChats(db, turns)).map((turn) => {
+    const trace = Trace.parse(turn.trace);
+    return { ...turn, trace, costUsd: Number(trace.reduce((sum, step) => sum + step.costUsd, 0).toFixed(6)) };
+  });
+}
+
+export async function viewPosts(db: Tx, posts: Post[]) {
+  return (await withChats(db, posts)).map((post) => {
+    const content = Content.parse(post.content);
+    return { ...post, text: content.text, editable: post.messageIds.length > 0 && !isCard(content) };
+  });
+}
