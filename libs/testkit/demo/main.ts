@@ -2,7 +2,7 @@
 import { signInLink } from '../browser.js';
 import { TestFleet } from '../fleet.js';
 import { scriptModel } from './scripted-model.js';
-import { addPastSpend, DEMO_BOTS, playStory } from './story.js';
+import { addExtras, addPastSpend, DEMO_BOTS, playStory } from './story.js';
 
 const NOTICE = 'Demo: the model is scripted, Telegram is a stand-in and the data is made up.';
 
@@ -19,7 +19,8 @@ try {
   scriptModel(fleet.model);
   const running = await fleet.up();
   await addPastSpend(fleet);
-  await playStory(fleet);
+  const { crew } = await playStory(fleet);
+  await addExtras(fleet, crew);
   console.log(`${NOTICE}\nPortal: ${signInLink(fleet)}\nReady: Ctrl+C stops the demo and removes its data.`);
 
   await running.exited;

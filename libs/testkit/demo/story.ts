@@ -5,7 +5,7 @@ import { type FakeChat, person } from '../telegram/fake-chat.js';
 
 export const DEMO_BOTS = { zoe: {}, 'zao-stock': {}, wavewarz: {}, magnetiq: {} };
 
-const PAST_DAYS = 29;
+const DAYS = 30;
 /** A usual day's dollars. */
 const USUAL = { 'zao-stock': 0.9, wavewarz: 0.5, magnetiq: 0.25, zoe: 0.6 };
 const PURPOSES = [
@@ -23,10 +23,10 @@ async function groupOf(fleet: TestFleet, bot: string, title: string, team = fals
   return group;
 }
 
-/** Made-up totals for the chart, which a few minutes of chat could not fill. */
+/** Made-up totals for the chart and the tiles, which a few minutes of chat could not fill. */
 export async function addPastSpend({ db, env }: TestFleet): Promise<void> {
   const { zone, values } = new Settings(env);
-  const data = Array.from({ length: PAST_DAYS }, (_, index) => index + 1).flatMap((ago) =>
+  const data = Array.from({ length: DAYS }, (_, ago) => ago).flatMap((ago) =>
     Object.entries(USUAL).flatMap(([bot, usd], rank) => {
       const bustle = 1.2 - ago / 50 + Math.sin(ago * 0.9 + rank) * 0.45;
       const day = localDay(zone, Date.now() - ago * DAY_MS);
@@ -37,9 +37,14 @@ export async function addPastSpend({ db, env }: TestFleet): Promise<void> {
     }),
   );
   await db.spend.createMany({ data, skipDuplicates: true });
-  const month = localDay(zone).slice(0, 7);
-  const spent = data.filter(({ day }) => day.startsWith(month)).reduce((sum, { cost }) => sum + cost, 0);
-  await db.budget.create({ data: { scope: `month/${month}`, spent } });
+  const today = localDay(zone);
+  const total = (days: string, bot?: string) =>
+    data
+      .filter((line) => line.day.startsWith(days) && line.bot === (bot ?? line.bot))
+      .reduce((sum, { cost }) => sum + cost, 0);
+  const month = today.slice(0, 7);
+  const days = Object.keys(USUAL).map((bot) => ({ scope: `day/${today}/${bot}`, spent: total(today, bot) }));
+  await db.budget.createMany({ data: [{ scope: `month/${month}`, spent: total(month) }, ...days] });
 }
 
 async function festivalCrew(fleet: TestFleet): Promise<FakeChat> {
@@ -71,6 +76,14 @@ async function supervisedBot(fleet: TestFleet): Promise<FakeChat> {
   group.say(juno, '@magnetiq what is a Magnet?');
   group.say(theo, '@magnetiq any news on the posters?');
   return group;
+}
+
+/** So that the insights and the playground are not empty pages. */
+export async function addExtras(fleet: TestFleet, crew: FakeChat): Promise<void> {
+  await crew.ask(OWNER, '/remember Volunteers check in at the table by the main gate. #volunteers');
+  await fleet.api.post('/api/consolidations').expect(200);
+  await fleet.api.post('/api/playground/zoe/messages').send({ text: 'What can I try here?' }).expect(200);
+  await fleet.settled();
 }
 
 /** Played through the product's own interfaces, so that every trace is a real one. */
