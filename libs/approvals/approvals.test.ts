@@ -24,6 +24,7 @@ test('a checked draft goes out once the owner taps Send, and every copy of the c
   await fleet.dm('heron').ask(OWNER, '/approvals');
   const copy = await fleet.dm('heron').waitFor('is there parking?');
   expect(fleet.model.about('is there parking?', 'tone')).toHaveLength(1);
+  expect(card.text).toMatch(/^heron wants to post in .*, in answer to “is there parking\?”:/);
   expect(group.texts).toEqual([]);
 
   expect(await inbox.tap(person(), card, 'Send')).toBe('That is not yours to decide.');
@@ -59,6 +60,8 @@ test('"no, don\'t do it" decides nothing, and a plain n rejects', async () => {
   await inbox.ask(OWNER, 'N', { replyTo: card });
   await fleet.settled();
   expect([group.texts, card.text.split('\n').at(-1)]).toEqual([[], 'Rejected by Olive.']);
+  const { body } = await fleet.api.get(`/api/turns/${(await fleet.turn('a doubtful one')).id}`);
+  expect(body.posts[0]).toMatchObject({ status: 'silenced', reason: 'Rejected by Olive.', editable: false });
 });
 
 test('an edit voids what was shown before it, and the edited text is what goes out', async () => {
@@ -85,6 +88,28 @@ test('an edit voids what was shown before it, and the edited text is what goes o
   expect(group.texts.join('')).toBe('x'.repeat(5000));
 });
 
+test.each([
+  ['refuses', { code: 400, description: "Bad Request: message can't be edited" }, /An edit did not apply/],
+  ['puts off', { code: 502, description: 'Bad Gateway' }, /Telegram does not answer/],
+])('a y approves nothing unread when Telegram %s the edit of its card', async (name, fault, trouble) => {
+  const { group, card, path } = await draft(`an edit that it ${name}`);
+  let isDown = true;
+  fleet.telegram.sabotage(({ method }) => (isDown && method === 'editMessageText' ? fault : undefined));
+  await fleet.api.post(`${path}/edit`).send({ text: 'Never shown.' }).expect(200);
+  await until(async () => {
+    const rows = [
+      ...(await fleet.db.post.findMany()),
+      ...(await fleet.db.work.findMany({ where: { status: 'ready' } })),
+    ];
+    return rows.some(({ reason, error }) => trouble.test(reason ?? error));
+  }, 'the edit to fail');
+
+  const answer = await inbox.ask(OWNER, 'y', { replyTo: card });
+  isDown = false;
+  expect([answer.text, group.texts]).toEqual([expect.stringContaining('edited after you saw it'), []]);
+  await fleet.api.post(`${path}/reject`).expect(200);
+});
+
 test('a tap after the card expired runs nothing, and the card says so', async () => {
   const { group, card } = await draft('too late');
   await fleet.db.approval.updateMany({
@@ -104,7 +129,9 @@ test('a failed action stays visible, and can be retried', async () => {
   });
   await inbox.tap(OWNER, card, 'Send');
   await until(() => card.text.includes('not enough rights'));
-  expect((await fleet.api.get('/api/approvals?status=failed')).body.items).toHaveLength(1);
+  expect((await fleet.api.get('/api/approvals?status=failed')).body.items).toMatchObject([
+    { labels: { approve: 'Retry', reject: 'Give up' } },
+  ]);
   await inbox.tap(OWNER, card, 'Retry');
   await until(() => card.text.includes('It was posted.'));
   expect(group.texts).toHaveLength(1);
@@ -142,6 +169,24 @@ describe('/away', () => {
     await inbox.ask(OWNER, '/back');
     expect(await cover.tap(deputy, handedOver, 'Send')).toBe('That is not yours to decide.');
     await fleet.api.post(`${earlier.path}/reject`).expect(200);
+  });
+
+  test("a playground's draft goes to neither of them on Telegram", async () => {
+    const deputy = person();
+    const cover = fleet.dm('zoe', deputy);
+    await cover.ask(deputy, '/start');
+    for (const text of ['only a rehearsal', `/away 3d ${deputy.id}`])
+      await fleet.api.post('/api/playground/heron/messages').send({ room: 'group', text }).expect(200);
+    await fleet.settled();
+    expect((await fleet.api.get('/api/away')).body.deputyId).toBeNull();
+
+    await inbox.ask(OWNER, `/away 3d ${deputy.id}`);
+    await inbox.ask(OWNER, '/approvals');
+    await fleet.api.delete('/api/away').expect(200);
+    await fleet.settled();
+    expect([...inbox.texts, ...cover.texts].join()).not.toContain('rehearsal');
+    const [waiting] = (await fleet.api.get('/api/approvals?status=pending')).body.items;
+    expect(waiting).toMatchObject({ body: 'You said: only a rehearsal', inPlayground: true });
   });
 
   test('what cannot reach the deputy comes to the owner', async () => {

@@ -83,14 +83,14 @@ export class Approvals {
   ): Promise<Approval> {
     const { bot, key, expiresAt, origin, cards = 'owner' } = request;
     return this.db.transact(async (tx) => {
-      const data = { id: newId(), key, kind: kind.name, bot, ...contentOf(kind, payload), expiresAt };
+      const chat = origin && (await tx.chat.findUnique({ where: { id: origin.chatId } }));
+      const inPlayground = chat?.channel === 'playground';
+      const data = { id: newId(), key, kind: kind.name, bot, ...contentOf(kind, payload), inPlayground, expiresAt };
       const [approval] = await tx.approval.createManyAndReturn({ data, skipDuplicates: true });
       if (!approval) return tx.approval.findUniqueOrThrow({ where: { key } });
       if (expiresAt) await this.jobs.add(tx, EXPIRE, { id: approval.id }, { dueAt: expiresAt });
       if (cards === 'none') return approval;
 
-      const inPlayground =
-        origin && (await tx.chat.findUnique({ where: { id: origin.chatId } }))?.channel === 'playground';
       if (origin && (cards !== 'owner' || inPlayground)) await this.show(tx, approval.id, { bot, ...origin });
       if (cards !== 'origin' && !inPlayground) {
         const deputy = kind.ownerOnly ? undefined : await this.people.deputy(tx);
@@ -139,8 +139,9 @@ export class Approvals {
   decide(within: Tx, { id, decision, revision, reason }: Decision, actor: Actor): Promise<Approval> {
     return this.db.transact(async (tx) => {
       const approval = await this.lockFor(tx, id, actor, revision);
-      const note = reason && redactSecrets(reason);
-      return this.move(tx, approval, decision, actor, { decidedBy: actor.name, result: note ?? null });
+      const notes = [decision === 'reject' && this.kind(approval.kind).rejection, reason && redactSecrets(reason)];
+      const result = notes.filter(Boolean).join(' ') || null;
+      return this.move(tx, approval, decision, actor, { decidedBy: actor.name, result });
     }, within);
   }
 

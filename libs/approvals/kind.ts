@@ -19,6 +19,8 @@ export interface ApprovalKind<Payload = unknown> {
   /** Everything that the decision is about, in full. */
   card(payload: Payload): { title: string; body: string };
   labels?: { approve: string; reject: string };
+  /** What the card says after a rejection, for a kind in which that is a choice of its own. */
+  rejection?: string;
   /** Who may decide, besides the owner and their deputy. */
   mayDecide?(payload: Payload, actor: Actor): boolean;
   /** Keeps the decision, and its card, from a deputy. */

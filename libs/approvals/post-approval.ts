@@ -1,12 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bus } from '#bus';
-import { Outage, pause, Refusal } from '#config';
+import { clip, Outage, pause, Refusal } from '#config';
 import { asJson, Db } from '#db';
 import { laneOf, Outgoing, SENDS } from '#posts';
+import { describeStatus } from './card.js';
 import { defineKind } from './kind.js';
 
 const DELIVERY = { checkMs: 100, checks: 100 };
+const QUOTED_CHARACTERS = 200;
+const UNSENT = { in: ['awaiting_approval' as const, 'failed' as const] };
 
 /** A post that has passed the guardrail, and waits for a person before it goes out. */
 @Injectable()
@@ -19,12 +22,14 @@ export class PostApproval {
   readonly kind = defineKind({
     name: 'post',
     host: 'guardrail',
-    payload: z.object({ post: Outgoing, chatTitle: z.string() }),
+    payload: z.object({ post: Outgoing, chatTitle: z.string(), question: z.string().optional() }),
     labels: { approve: 'Send', reject: 'Discard' },
-    card: ({ post: { bot, content }, chatTitle }) => {
+    card: ({ post: { bot, content }, chatTitle, question }) => {
       const { header, text, footer, mention, attachment } = content;
       const lines = [header, text, footer, mention?.label, attachment && `Attached: ${attachment.name}`];
-      return { title: `${bot} wants to post in ${chatTitle}:`, body: lines.filter(Boolean).join('\n\n') };
+      // On one line, so that a member's words cannot pass for the card's own.
+      const cause = question ? `, in answer to “${clip(question.replace(/\s+/g, ' '), QUOTED_CHARACTERS)}”` : '';
+      return { title: `${bot} wants to post in ${chatTitle}${cause}:`, body: lines.filter(Boolean).join('\n\n') };
     },
     editing: {
       text: ({ post }) => post.content.text,
@@ -37,10 +42,10 @@ export class PostApproval {
       await this.release(post);
       return this.awaitDelivery(post.id, signal);
     },
-    closed: async (tx, { post }, { status }) => {
-      await tx.post.update({
-        where: { id: post.id },
-        data: { status: 'silenced', reason: `Its approval was ${status}.` },
+    closed: async (tx, { post }, approval) => {
+      await tx.post.updateMany({
+        where: { id: post.id, status: UNSENT },
+        data: { status: 'silenced', reason: describeStatus(approval) },
       });
       if (post.turnId)
         await tx.turn.updateMany({
@@ -54,7 +59,7 @@ export class PostApproval {
   private release(post: Outgoing): Promise<void> {
     return this.db.transact(async (tx) => {
       const [row] = await tx.post.updateManyAndReturn({
-        where: { id: post.id, status: { in: ['awaiting_approval', 'failed'] } },
+        where: { id: post.id, status: UNSENT },
         data: { status: 'queued', content: asJson(post.content) },
       });
       const message = { post: { ...post, delivered: row?.messageIds } };

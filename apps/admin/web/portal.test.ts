@@ -45,17 +45,17 @@ test('one draft is edited and approved, another rejected, and both are in the au
   await page.getByLabel('Text').fill('A Magnet is a clubhouse for fans.');
   await page.keyboard.press('Control+Enter');
   await page.getByRole('dialog').waitFor({ state: 'detached' });
-  await press('Approve', card('clubhouse'));
-  await press('Yes, approve');
+  await press('Send', card('clubhouse'));
+  await press('Send', page.getByRole('dialog'));
   await chats.connectors.waitFor('A Magnet is a clubhouse for fans.');
 
-  await press('Reject', card('Posters'));
+  await press('Discard', card('Posters'));
   await page.getByLabel('Reason').fill('Not yet.');
-  await press('Yes, reject');
+  await press('Discard', page.getByRole('dialog'));
   await page.getByText('Nothing is waiting for you').waitFor();
   await page.getByRole('radio', { name: 'Audit log' }).check();
 
-  expect(await card('Not yet.').innerText()).toMatch(/Reject.*the owner/);
+  expect(await card('Not yet.').innerText()).toMatch(/Rejected by the owner in the portal[^]*any news on the posters/);
   expect(chats.connectors.texts.join()).not.toContain('Posters');
 });
 
@@ -63,9 +63,9 @@ test('a draft that changes while it is being confirmed is not approved', async (
   chats.connectors.say(person(), '@magnetiq will it rain?');
   const { id } = await until(() => fleet.db.approval.findFirst({ where: { status: 'pending' } }), 'the draft');
   await portal.visit('/approvals');
-  await press('Approve', card('Tents'));
+  await press('Send', card('Tents'));
   await fleet.api.post(`/api/approvals/${id}/edit`).send({ text: 'Something else.' }).expect(200);
-  await press('Yes, approve');
+  await press('Send', page.getByRole('dialog'));
 
   await page.getByText('It was edited after you saw it').waitFor();
   expect((await fleet.api.get(`/api/approvals/${id}`)).body.status).toBe('pending');

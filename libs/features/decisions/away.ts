@@ -52,7 +52,14 @@ export class Away {
       writes: true,
       admin: 'PUT away',
       command: { name: 'away', usage: '<until> <deputy>', parse: parseAbsence, control: true },
-      run: (absence, { db }) => this.start(db, absence),
+      run: (absence, { db, in: place }) => {
+        if (place?.chat.channel === 'playground')
+          throw new Refusal(
+            'That would write to your deputy on Telegram. Use "Going away?" under Approvals.',
+            'forbidden',
+          );
+        return this.start(db, absence);
+      },
       render: ({ summary }) => summary,
     }),
     defineOperation({
@@ -98,6 +105,7 @@ export class Away {
       status: 'pending' as const,
       kind: { notIn: this.approvals.ownerOnlyKinds },
       cardIds: { isEmpty: false },
+      inPlayground: false,
     };
     const waiting = await db.approval.findMany({ where, orderBy: { id: 'asc' }, take: CARDS_HANDED_OVER });
     for (const { id } of waiting) await this.approvals.show(db, id, { userId: deputyId });

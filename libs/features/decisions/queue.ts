@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Approvals, describeStatus } from '#approvals';
+import { Approvals, describeStatus, labelsOf } from '#approvals';
 import { Refusal } from '#config';
 import { type Approval, ApprovalStatus } from '#db';
 import { chatOf, defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
@@ -16,6 +16,8 @@ const ApprovalView = z.object({
   status: z.enum(ApprovalStatus),
   /** Who decided and what happened, as the card says it. */
   summary: z.string(),
+  labels: z.object({ approve: z.string(), reject: z.string() }).describe('What each decision means for this kind'),
+  inPlayground: z.boolean(),
   revision: z.int(),
   /** The text to edit, while that is possible. */
   editableText: z.string().nullable(),
@@ -128,9 +130,10 @@ export class ApprovalQueue {
       writes: true,
       command: { name: 'approvals', control: true },
       run: async (_, caller) => {
-        const { bot, chatId, topic } = chatOf(caller);
+        const { bot, chat, chatId, topic } = chatOf(caller);
         const kind = { notIn: caller.roles.has('owner') ? [] : this.approvals.ownerOnlyKinds };
-        const where = { kind, status: { in: ['pending' as const, 'failed' as const] } };
+        const inPlayground = chat.channel === 'playground' ? undefined : false;
+        const where = { kind, inPlayground, status: { in: ['pending' as const, 'failed' as const] } };
         const oldest = await caller.db.approval.findMany({ where, orderBy: { id: 'asc' }, take: CARDS_AT_ONCE });
         for (const { id } of oldest) await this.approvals.show(caller.db, id, { bot: bot.name, chatId, topic });
         const count = await caller.db.approval.count({ where });
@@ -156,6 +159,11 @@ export class ApprovalQueue {
     const kind = this.approvals.kind(approval.kind);
     const editableText =
       approval.status === 'pending' ? kind.editing?.text(kind.payload.parse(approval.payload)) : undefined;
-    return { ...approval, summary: describeStatus(approval), editableText: editableText ?? null };
+    return {
+      ...approval,
+      summary: describeStatus(approval),
+      labels: labelsOf(approval, kind),
+      editableText: editableText ?? null,
+    };
   }
 }

@@ -23,6 +23,7 @@ export class Disputes {
     payload: z.object({ a: Side, b: Side }),
     ownerOnly: true,
     labels: { approve: 'Keep A', reject: 'Keep B' },
+    rejection: 'B stands, and A is retired.',
     card: ({ a, b }) => ({
       title: 'These two insights contradict each other. Keep A (y) or B (n)?',
       body: `A: ${a.text}\n${a.about}\n\nB: ${b.text}\n${b.about}`,

@@ -14,28 +14,30 @@ const TONES: Record<Approval['status'], Tone> = {
   expired: 'plain',
 };
 
+const whatHappened = ({ summary }: Approval) => summary;
+
 export function ApprovalCard({ approval }: { approval: Approval }) {
-  const { id, revision, status, title, body, expiresAt } = approval;
+  const { id, revision, status, title, body, labels, expiresAt } = approval;
   // As it stood when the dialog opened: a poll must not change what is being decided.
   const [dialog, setDialog] = useState<{ kind: 'edit' | 'reject'; revision: number }>();
   const close = () => setDialog(undefined);
-  const approve = useAction('POST approvals/:id/approve', { done: 'Approved.' });
+  const approve = useAction('POST approvals/:id/approve', { done: whatHappened });
   const retry = useAction('POST approvals/:id/retry', { done: 'Trying again.' });
-  const reject = useAction('POST approvals/:id/reject', { done: 'Rejected.', onDone: close });
+  const reject = useAction('POST approvals/:id/reject', { done: whatHappened, onDone: close });
   const edit = useAction('POST approvals/:id/edit', { done: 'Edited. It still waits for you.', onDone: close });
   // The list moves as cards arrive, so a tap alone could land on one that was never read.
   const askToApprove = () =>
-    confirm({ title, text: body, action: 'Yes, approve' }, () => approve.run({ id, revision }));
+    confirm({ title, text: body, action: labels.approve }, () => approve.run({ id, revision }));
 
   const actions = (status === 'pending' || status === 'failed') && (
     <>
       {status === 'pending' ? (
         <Button kind="primary" icon={Check} busy={approve.busy} onClick={askToApprove}>
-          Approve
+          {labels.approve}
         </Button>
       ) : (
         <Button kind="primary" icon={RotateCw} busy={retry.busy} onClick={() => retry.run({ id, revision })}>
-          Retry
+          {labels.approve}
         </Button>
       )}
       {approval.editableText !== null && (
@@ -44,7 +46,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
         </Button>
       )}
       <Button kind="danger" icon={X} onClick={() => setDialog({ kind: 'reject', revision })}>
-        Reject
+        {labels.reject}
       </Button>
     </>
   );
@@ -59,6 +61,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
       {status !== 'pending' && <Notice tone={TONES[status]}>{approval.summary}</Notice>}
       <Muted>
         {words(approval.kind)} · {approval.bot} · <Time at={approval.createdAt} />
+        {approval.inPlayground && ' · from the playground'}
         {revision > 1 && ' · edited'}
         {status === 'pending' && expiresAt && (
           <>
@@ -82,7 +85,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
         <TextDialog
           title={title}
           label="Reason (optional)"
-          action="Yes, reject"
+          action={labels.reject}
           busy={reject.busy}
           onSubmit={(reason) => reject.run({ id, revision: dialog.revision, reason: reason.trim() || undefined })}
           onClose={close}

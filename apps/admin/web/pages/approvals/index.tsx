@@ -1,7 +1,7 @@
 import { CheckCheck, ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useApi } from '../../api';
-import { Card, Empty, List, Muted, Page, Tabs, Text, Time, useParam, words } from '../../ui';
+import { Card, Empty, List, Muted, Page, Tabs, Text, Time, useParam } from '../../ui';
 import { ApprovalCard } from './approval-card';
 import { Away } from './away';
 
@@ -49,15 +49,26 @@ function Waiting() {
   );
 }
 
+const EVENTS: Record<string, string> = {
+  approve: 'Approved',
+  reject: 'Rejected',
+  edit: 'Edited',
+  retry: 'Retried',
+  expire: 'Expired',
+  succeed: 'Carried out',
+  fail: 'Failed',
+};
+const WAYS: Record<string, string> = { tap: 'with a button', command: 'in a chat', admin: 'in the portal or API' };
+
 function AuditLog() {
   return (
     <List route="GET audit" input={{}} keyOf={({ id }) => id} empty={NOTHING_YET}>
       {({ event, title, actorName, via, note, at }) => (
         <Card
-          title={`${words(event)} · ${actorName}`}
+          title={[EVENTS[event] ?? event, via !== 'job' && `by ${actorName}`, WAYS[via]].filter(Boolean).join(' ')}
           aside={
             <Muted>
-              via {via} · <Time at={at} />
+              <Time at={at} />
             </Muted>
           }
         >

@@ -6,7 +6,7 @@ import { BotSelect, Button, Empty, Form, Loaded, Page, Row, Select, TextArea, us
 import { ChatLine, type Quote, type Seat } from './chat-line';
 
 const ROOMS = { dm: 'Private', group: 'Group', team: 'Team' };
-const PEOPLE = { owner: 'Owner', member: 'Member' };
+const PEOPLE = { owner: 'As owner', member: 'As member' };
 const POLL_MS = 700;
 
 export default function PlaygroundPage() {
@@ -15,7 +15,7 @@ export default function PlaygroundPage() {
   const [as, setAs] = useParam<Seat['as']>('as', 'owner');
   return (
     <div className="playground">
-      <Page title="Playground" intro="Nothing here reaches Telegram, but record edits and model spend are real.">
+      <Page title="Playground" intro="Nothing here reaches Telegram, but record edits, commands and spend are real.">
         <div className="filters">
           <BotSelect value={bot} onChange={setBot} />
           <Select bare label="Chat" options={ROOMS} value={room} onChange={setRoom} />

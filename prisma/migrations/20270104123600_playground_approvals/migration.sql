@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Approval" ADD COLUMN     "inPlayground" BOOLEAN NOT NULL DEFAULT false;
