@@ -62,6 +62,12 @@ export async function audit({ fleet: { db }, groups }: Deployment, { sent }: Tra
       decisions.filter(({ _count }) => _count > 1),
     ),
     {
+      name: 'messages that met the cap',
+      value: turns.filter(({ outcome }) => outcome === 'over_budget').length,
+      unit: '',
+      goal: { atLeast: 1 },
+    },
+    {
       name: 'spent by the capped bot',
       value: Number(_sum.cost) / 1e6,
       unit: 'USD',
