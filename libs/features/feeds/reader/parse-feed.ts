@@ -6,7 +6,7 @@ import { fromHtml, fromTitle, oneLine } from './plain-text.js';
 
 /** Enough markup to hold the text that is kept. */
 const MARKUP_LIMIT = 10 * TEXT_LIMIT;
-const WEB = /^https?:\/\/\S+$/i;
+const WEB = /^https?:\/\/[^\s\p{Cc}]+$/iu;
 
 export interface FeedDocument {
   bytes: Uint8Array;
@@ -14,14 +14,14 @@ export interface FeedDocument {
   url?: string;
 }
 
-/** An item in its format's own words. */
+/** An item in its format's own words. Of its links and dates, the first that can be read counts. */
 interface Written {
   id?: string;
   title: string;
-  link?: string;
+  links: (string | undefined)[];
   base?: string;
   text: string;
-  date?: string;
+  dates: (string | undefined)[];
 }
 
 const fromBody = (html = '') => fromHtml(html.slice(0, MARKUP_LIMIT));
@@ -39,16 +39,16 @@ function linkOf(links: AtomFeed.Link<string>[] = [], relation = 'alternate'): st
 const ifWeb = (id = '') => (WEB.test(id) ? id : undefined);
 
 function rssItem(item: RssFeed.Item<string> & RdfFeed.Item<string>): Written {
-  const { guid, dc, atom } = item;
+  const { guid, dc, atom, itunes, media } = item;
   const id = guid?.value ?? item.rdf?.about;
   const permalink = guid?.isPermaLink === false ? undefined : ifWeb(id);
   return {
     id,
-    title: fromTitle(item.title ?? dc?.titles?.[0] ?? item.itunes?.title),
-    link: item.link ?? linkOf(atom?.links) ?? permalink ?? item.enclosures?.[0]?.url,
+    title: fromTitle(item.title ?? dc?.titles?.[0] ?? itunes?.title ?? media?.title?.value),
+    links: [item.link, linkOf(atom?.links), permalink, item.enclosures?.[0]?.url],
     base: item.xml?.base,
-    text: fromBody(item.description ?? item.content?.encoded ?? item.itunes?.summary),
-    date: item.pubDate ?? dc?.dates?.[0] ?? atom?.published ?? atom?.updated,
+    text: fromBody(item.description) || fromBody(item.content?.encoded ?? itunes?.summary ?? media?.description?.value),
+    dates: [item.pubDate, dc?.dates?.[0], atom?.published, atom?.updated],
   };
 }
 
@@ -57,10 +57,10 @@ function atomEntry(entry: AtomFeed.Entry<string>): Written {
   return {
     id,
     title: fromAtomText(entry.title),
-    link: linkOf(links) ?? ifWeb(id) ?? linkOf(links, 'enclosure'),
+    links: [linkOf(links), ifWeb(id), linkOf(links, 'enclosure')],
     base: entry.xml?.base,
-    text: fromAtomText(entry.summary ?? entry.content ?? media?.groups?.[0]?.description),
-    date: entry.published ?? entry.updated,
+    text: fromAtomText(entry.summary) || fromAtomText(entry.content ?? media?.groups?.[0]?.description),
+    dates: [entry.published, entry.updated],
   };
 }
 
@@ -68,9 +68,9 @@ function jsonItem(item: JsonFeed.Item<string>): Written {
   return {
     id: item.id,
     title: fromTitle(item.title),
-    link: item.url ?? item.external_url ?? ifWeb(item.id),
+    links: [item.url, item.external_url, ifWeb(item.id)],
     text: oneLine(item.summary ?? item.content_text) || fromBody(item.content_html),
-    date: item.date_published ?? item.date_modified,
+    dates: [item.date_published, item.date_modified],
   };
 }
 
@@ -92,16 +92,19 @@ function webLink(base: string | undefined, link: string | undefined): string | n
   return (link && (ifWeb(link) ?? ifWeb(resolve(base, link)))) || null;
 }
 
+/** feedsmith would follow an RDF feed's table of contents, which reorders the items and may leave some out. */
+const withoutContents = (text: string) => text.replace(/(?<=<\/?rdf:)Seq\b/g, 'Bag');
+
 /** Reads RSS, Atom, RDF or JSON Feed, and throws on anything else. */
 export default function parse({ bytes, contentType, url }: FeedDocument): ParsedFeed {
-  const { title, home, base, items = [] } = outline(parseFeed(decode(bytes, contentType)));
+  const { title, home, base, items = [] } = outline(parseFeed(withoutContents(decode(bytes, contentType))));
   const feedBase = resolve(url ?? home, base);
   const toEntry = (item: Written): Entry => ({
     id: item.id ?? null,
     title: item.title,
-    link: webLink(resolve(feedBase, item.base), item.link),
+    link: item.links.map((link) => webLink(resolve(feedBase, item.base), link)).find(Boolean) ?? null,
     text: item.text.slice(0, TEXT_LIMIT),
-    published: readDate(item.date),
+    published: item.dates.map(readDate).find(Boolean) ?? null,
   });
   return { title, items: items.map(toEntry) };
 }

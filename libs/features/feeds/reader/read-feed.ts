@@ -31,11 +31,11 @@ export function readFeed(document: FeedDocument): Promise<ParsedFeed> {
     });
     const signal = AbortSignal.timeout(PARSE_MS);
     return parser.run(document, { signal }).catch(() => {
-      throw new Refusal(
-        signal.aborted
-          ? `It took longer than ${PARSE_MS / 1000} s to parse.`
-          : 'It is not a well-formed RSS, Atom, RDF or JSON feed.',
-      );
+      if (signal.aborted) throw new Refusal(`It took longer than ${PARSE_MS / 1000} s to parse.`);
+      const hint = document.contentType?.startsWith('text/html')
+        ? " It is a web page: look on it for the feed's address."
+        : '';
+      throw new Refusal(`It is not a well-formed RSS, Atom, RDF or JSON feed.${hint}`);
     });
   });
 }
