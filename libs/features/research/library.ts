@@ -24,7 +24,7 @@ export class Library {
     const repository = this.settings.repository(repo);
     const ours = await this.unmerged(repo);
     const all = [...(repository ? await this.merged(repository) : []), ...ours];
-    return [...new Map(all.map(({ number, path, title }) => [path, { number, path, title }])).values()];
+    return [...new Map(all.map((document) => [document.path, document])).values()];
   }
 
   /** A document as it stands, and the branch of the open pull request that holds it, if one does. */
@@ -88,11 +88,15 @@ export class Library {
     const open = await this.settings.repository(repo)?.pulls.listOpen();
     const runs = await this.db.researchRun.findMany({
       where: { repo, status: 'done', ...(open && { branch: { in: open.map(({ branch }) => branch) } }) },
-      select: { id: true, number: true, path: true, title: true, branch: true },
+      select: { id: true, number: true, path: true, title: true, branch: true, bot: true, chatId: true, topic: true },
       orderBy: { id: 'asc' },
     });
-    return runs.flatMap(({ id, number, path, title, branch }) =>
-      number !== null && path && title ? [{ id, number, path, title, branch: branch ?? undefined }] : [],
-    );
+    const attachedIn = open ? [] : runs.map(({ chatId }) => chatId);
+    const privateChats = await this.db.chat.findMany({ where: { id: { in: attachedIn }, kind: { not: 'group' } } });
+    return runs.flatMap(({ id, number, path, title, branch, ...place }) => {
+      if (number === null || !path || !title) return [];
+      const privateTo = privateChats.some((chat) => chat.id === place.chatId) ? place : undefined;
+      return [{ id, number, path, title, privateTo, branch: branch ?? undefined }];
+    });
   }
 }

@@ -36,6 +36,11 @@ None.
   });
 });
 
+test("a source's number comes from a citation alone", () => {
+  const { report } = assemble(searched(PAGES, '# Zora\nAs before [1], and [2][7] in fees[0].'), 'zora');
+  expect(report).toContain('As before, and in fees[0].');
+});
+
 test('words before a search, or headings alone, are no report; nor is one whose every search failed', () => {
   const failed = {
     type: 'web_search_tool_result',

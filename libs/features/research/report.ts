@@ -12,6 +12,9 @@ const LINK_OR_ADDRESS = new RegExp(
 const OWN_SOURCES =
   /^#{1,6} +(?:\d+\. )?(?:sources|references|bibliography|citations):? *$[^]*?(?=^#{1,6} |(?![^]))/gim;
 
+/** Numbers that the model typed, or copied from the document that it updates, would point at the wrong sources. */
+const OWN_MARKS = /(?:^| )(?:\[\d{1,3}\])+(?![(:])/g;
+
 export interface Report {
   title: string;
   report: string;
@@ -33,8 +36,9 @@ function bodyOf(blocks: Anthropic.ContentBlock[], addresses: string[]): string {
     if (block.type !== 'text') return '\n';
     const numbers = (block.citations ?? []).map((cited) => ('url' in cited ? addresses.indexOf(cited.url) + 1 : 0));
     const marks = [...new Set(numbers)].filter(Boolean).map((number) => ` [${number}]`);
-    const words = block.text.trimEnd();
-    return words + marks.join('') + block.text.slice(words.length);
+    const text = block.text.replace(OWN_MARKS, '');
+    const words = text.trimEnd();
+    return words + marks.join('') + text.slice(words.length);
   });
   const all = texts.join('');
   const start = all.search(/^# /m);

@@ -172,6 +172,19 @@ test('news above 0.9 about a past document is put to the owner, once', async () 
   await owner.waitFor('Document 13 is updated');
 });
 
+test('a template that cannot be read fails the run before it costs anything, and the group learns no path', async () => {
+  fleet.write('bots/research/report-template.md', Buffer.from('\ufeff## Verdict', 'utf16le'));
+  const { text } = await research('--new Tubas');
+
+  expect(text).toBe('[RESEARCH] Research on “Tubas” failed. The owner can see why in the portal.');
+  expect((await fleet.api.get('/api/research')).body.items[0].error).toContain('Save it as UTF-8');
+  expect(deepCalls('Tubas')).toEqual([]);
+
+  fleet.write('bots/research/report-template.md', '\n');
+  await research('--new Horns', 'is ready');
+  expect(deepCalls('Horns')[0].body.system).toContain('## Open questions');
+});
+
 test("with no repository the report is attached, and follows the owner's template", async () => {
   await fleet.stop();
   fleet.write('bots/research/report-template.md', '## Verdict in one line');
@@ -183,4 +196,11 @@ test("with no repository the report is attached, and follows the owner's templat
   expect(String(file.bytes)).toContain('https://source.example/a');
   expect(deepCalls('Busking permits')[0].body.system).toContain('## Verdict in one line');
   await research('busking permits', 'Update document 1,');
+
+  // What was attached in a private chat is offered for an update there alone.
+  owner.say(OWNER, '/research Surprise guest fees');
+  await owner.waitFor('Document 2 is ready');
+  owner.say(OWNER, '/research surprise guest fees');
+  await owner.waitFor('Update document 2,');
+  await research('Surprise guest fees', 'Document 3 is ready');
 });

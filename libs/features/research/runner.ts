@@ -11,6 +11,9 @@ import { Researcher } from './researcher.js';
 import { quoted, RUN, Runs, TAG } from './runs.js';
 import { ResearchSettings } from './settings.js';
 
+/** Our own faults name paths and internals, which are not for a group. */
+const FOR_THE_OWNER = 'The owner can see why in the portal.';
+
 /** Takes a run from its subject to its digest. Each step is stored, so after a crash it goes on where it was. */
 @Injectable()
 export class Runner {
@@ -18,10 +21,11 @@ export class Runner {
     concurrency: 3,
     run: ({ id }, { signal }) =>
       this.advance(id, signal).catch((error: unknown) => {
-        if (!(error instanceof Refusal || error instanceof ConfigError)) throw error;
+        if (error instanceof ConfigError) return this.fail(id, describeError(error), FOR_THE_OWNER);
+        if (!(error instanceof Refusal)) throw error;
         return this.fail(id, describeError(error));
       }),
-    giveUp: ({ id }, error) => this.fail(id, error),
+    giveUp: ({ id }, error) => this.fail(id, error, FOR_THE_OWNER),
   });
 
   constructor(
@@ -50,7 +54,8 @@ export class Runner {
 
     if (run.report === null) {
       // Also finds out that the repository is out of reach before any money is spent.
-      const documents = await this.library.documents(run.repo);
+      const all = await this.library.documents(run.repo);
+      const documents = all.filter(({ privateTo }) => !privateTo || privateTo.chatId === run.chatId);
       const isSettled = run.isUpdate || run.isForced;
       const [twin] = isSettled ? [] : await this.matcher.match([run.subject], documents, spender('research match'));
       if (twin) {
@@ -82,7 +87,7 @@ export class Runner {
     return this.db.researchRun.update({ where: { id }, data });
   }
 
-  private fail(id: string, reason: string): Promise<void> {
+  private fail(id: string, reason: string, told?: string): Promise<void> {
     return this.db.transact(async (tx) => {
       const error = clip(reason, 400);
       const [run] = await tx.researchRun.updateManyAndReturn({
@@ -91,7 +96,7 @@ export class Runner {
       });
       if (!run) return;
       const kept = run.report ? ' The owner can read the report in the portal.' : '';
-      const text = `${TAG} Research on ${quoted(run.subject)} failed. ${error}${kept}`;
+      const text = `${TAG} Research on ${quoted(run.subject)} failed. ${told ?? error}${kept}`;
       await this.runs.say(tx, run, 'failed', { content: { text } });
     });
   }

@@ -42,9 +42,10 @@ export class ResearchSettings {
     };
   }
 
-  /** Read for every run, so an edit needs no restart. */
+  /** Read for every run, so an edit needs no restart. An empty file replaces nothing. */
   get template(): string {
-    return readTextFile(join(this.settings.home, TEMPLATE)) ?? readTextFile(join(PACKAGE_ROOT, TEMPLATE)) ?? '';
+    const read = (folder: string) => readTextFile(join(folder, TEMPLATE))?.trim() ?? '';
+    return read(this.settings.home) || read(PACKAGE_ROOT);
   }
 
   budgetUsd({ isLong }: { isLong: boolean }): number {

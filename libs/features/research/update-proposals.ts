@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Bots, Chats, People, PLAYGROUND_OWNER } from '#bots';
+import { Bots, Chats, People, type Place, PLAYGROUND_OWNER } from '#bots';
 import { defineJob, handleJob, type JobRun, Jobs } from '#bus';
 import { DAY_MS, Log, Refusal } from '#config';
 import { Db, newId, type Tx } from '#db';
@@ -71,15 +71,11 @@ export class UpdateProposals {
     const recent = { path: document.path, askerId: null, createdAt: { gt: new Date(Date.now() - QUIET_MS) } };
     if (await tx.researchRun.count({ where: recent })) return;
 
-    const home = await this.chats.homeOf(this.bots.get(RESEARCH_BOT), tx);
-    const bot = home ? RESEARCH_BOT : (this.bots.messengers[0]?.name ?? RESEARCH_BOT);
-    const place = home ?? (await this.chats.dm((await this.people.fleet(tx)).ownerId ?? PLAYGROUND_OWNER, tx));
     const news = [title, link].filter(Boolean).join('\n');
     const { id } = await tx.researchRun.create({
       data: {
-        ...place,
+        ...(document.privateTo ?? (await this.usualPlace(tx))),
         id: newId(),
-        bot,
         repo: this.settings.repo,
         subject: document.title,
         lead: isPrivate ? null : news,
@@ -88,5 +84,13 @@ export class UpdateProposals {
       },
     });
     await this.runs.proposeUpdate(tx, id, document, `This news bears on it:\n${news}`);
+  }
+
+  /** The research bot's group, or else the owner's DM. */
+  private async usualPlace(tx: Tx): Promise<Place & { bot: string }> {
+    const home = await this.chats.homeOf(this.bots.get(RESEARCH_BOT), tx);
+    if (home) return { ...home, bot: RESEARCH_BOT };
+    const dm = await this.chats.dm((await this.people.fleet(tx)).ownerId ?? PLAYGROUND_OWNER, tx);
+    return { ...dm, bot: this.bots.messengers[0]?.name ?? RESEARCH_BOT };
   }
 }
