@@ -4,7 +4,7 @@ import { clip, Settings } from '#config';
 import { checkFacts, type Doubt } from '#features/facts';
 import { Candidates } from '#features/insights';
 import { asData, Models, type Spender, TONE, tonePrompt } from '#models';
-import type { Generation, Outgoing } from '#posts';
+import { type Generation, type Outgoing, withoutAddresses } from '#posts';
 import { redactSecrets } from '#secrets';
 import { membersWords } from './members-words.js';
 import { secretIn } from './secret-check.js';
@@ -75,6 +75,7 @@ export class Reviewer {
     if (first.passed) return { text: draft, reason: first.reason, rejected: [], costUsd: first.costUsd };
 
     const again = await this.regenerate(subject, draft, first);
+    if (generation.linkFree) again.text = withoutAddresses(again.text);
     const second = await this.check(subject, again.text, 2);
     const review = {
       reason: `${first.reason}; rewritten: ${second.reason}`,

@@ -1,3 +1,4 @@
+export { withoutAddresses } from './addresses.js';
 export { buttonData, findButton } from './buttons.js';
 export { mentionOf } from './mention.js';
 export { Action, Content, Draft, DRAFTS, Generation, Outgoing, Send, SENDS } from './messages.js';

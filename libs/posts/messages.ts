@@ -65,6 +65,8 @@ export const Generation = z.object({
   proposal: z.boolean().optional(),
   /** A longer text is written again. */
   mostWords: z.int().optional(),
+  /** A text that is written again loses its addresses, as its writer saw to for the first. */
+  linkFree: z.boolean().optional(),
   /** The member who asked. Only a silenced reply to a member counts toward the breaker. */
   askerId: z.string().optional(),
   pool: z.enum(['chat', 'work']).default('chat'),

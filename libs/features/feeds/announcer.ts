@@ -4,9 +4,9 @@ import { Settings } from '#config';
 import { Db, type Feed, type FeedItem, type HeadsUp, type HeadsUpForm, type Tx } from '#db';
 import { UpdateProposals } from '#features/research';
 import { localDay } from '#models';
-import { Posts } from '#posts';
+import { Posts, withoutAddresses } from '#posts';
 import { type Brand, Brands } from './brands.js';
-import { summaryGeneration, withoutAddresses } from './prompts.js';
+import { summaryGeneration } from './prompts.js';
 import { HEADS_UP_ABOVE } from './scorer.js';
 import { FeedSettings } from './settings.js';
 
@@ -47,6 +47,7 @@ export class Announcer {
         .map(({ title, link, feed }) => ({ title, link, isPrivate: feed.origin === 'mail' }));
       await this.db.transact(async (tx) => {
         await this.place(tx, items, brands, day);
+        await this.reportHomeless(tx, items, brands);
         await this.proposals.consider(tx, leads);
       });
     }
@@ -70,6 +71,15 @@ export class Announcer {
     }
     await tx.headsUp.createMany({ data, skipDuplicates: true });
     await tx.feedItem.updateMany({ where: { id: { in: items.map(({ id }) => id) } }, data: { status: 'announced' } });
+  }
+
+  /** Otherwise a bot that was admitted to its groups with /allow would drop its news without a word. */
+  private async reportHomeless(tx: Tx, items: FeedItem[], brands: Brand[]): Promise<void> {
+    for (const brand of brands.filter(({ wantsPosts, home }) => wantsPosts && !home)) {
+      if (!items.some((item) => scoreOf(item, brand) > HEADS_UP_ABOVE)) continue;
+      const text = `The feeds have news for ${brand.bot.name}, which has no group for its posts. Send it /announce in one. Until then its news is only in the portal.`;
+      await this.posts.alert(tx, `feeds-home:${brand.bot.name}`, { text });
+    }
   }
 
   /** Only the summary is the model's. Code chooses the group, and adds the title and the link. */
@@ -115,14 +125,14 @@ export class Announcer {
   }
 }
 
+const scoreOf = ({ scores }: FeedItem, { bot }: Brand) => Scores.parse(scores)[bot.name] ?? 0;
+
 /** Where brands share a group, the one that scored highest speaks. */
 function audiencesOf(item: FeedItem, brands: Brand[]): Audience[] {
-  const scores = Scores.parse(item.scores);
-  const scoreOf = ({ bot }: Brand) => scores[bot.name] ?? 0;
   const byChat = new Map<number, Audience>();
-  for (const brand of brands.toSorted((a, b) => scoreOf(a) - scoreOf(b))) {
+  for (const brand of brands.toSorted((a, b) => scoreOf(item, a) - scoreOf(item, b))) {
     const { home, bot } = brand;
-    if (home && scoreOf(brand) > HEADS_UP_ABOVE) byChat.set(home.chatId, { ...home, bot: bot.name });
+    if (home && scoreOf(item, brand) > HEADS_UP_ABOVE) byChat.set(home.chatId, { ...home, bot: bot.name });
   }
   return [...byChat.values()];
 }

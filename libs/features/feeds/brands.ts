@@ -8,7 +8,9 @@ const OPENING_LIMIT = 500;
 export interface Brand {
   bot: BotConfig;
   interests: string;
-  /** Where its heads-ups go, if it has a group and wants them. */
+  /** It is on Telegram, and has not turned heads-ups off. */
+  wantsPosts: boolean;
+  /** Where its heads-ups go, if it wants them and has a group. */
   home?: Place;
 }
 
@@ -27,10 +29,12 @@ export class Brands {
 
   private async of(bot: BotConfig): Promise<Brand> {
     const { interests, heads_up } = bot.options('feeds', FeedOptions);
+    const wantsPosts = heads_up && Boolean(bot.accountId);
     return {
       bot,
+      wantsPosts,
       interests: interests ?? clip((await this.personas.current(bot.name)).text.replace(/\s+/g, ' '), OPENING_LIMIT),
-      home: heads_up && bot.accountId ? await this.chats.homeOf(bot) : undefined,
+      home: wantsPosts ? await this.chats.homeOf(bot) : undefined,
     };
   }
 }

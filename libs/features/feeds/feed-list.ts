@@ -12,7 +12,21 @@ const MOST_FEEDS = 10_000;
 const FILE = 'rss-feeds.yaml';
 
 /** What a feed gained while it was off the list is back catalogue too. */
-const AFRESH = { active: true, readAt: null, etag: null, lastModified: null, cursor: null, retryAt: null };
+const AFRESH = {
+  active: true,
+  readAt: null,
+  etag: null,
+  lastModified: null,
+  cursor: null,
+  retryAt: null,
+  failures: 0,
+  error: null,
+  reportedAt: null,
+};
+
+const RETITLE = `
+  UPDATE "Feed" f SET title = r.title FROM jsonb_to_recordset($1::jsonb) AS r(url text, title text)
+  WHERE f.url = r.url AND r.title NOT IN ('', f.title)`;
 
 /** An address without its login and query, where private feeds keep their keys. */
 export function shownUrl(url: string): string {
@@ -40,6 +54,7 @@ export class FeedList {
       where: { url: { in: listings.map(({ url }) => url) }, active: false },
       data: { ...AFRESH, origin },
     });
+    await this.db.batch(RETITLE, listings, tx);
     // Inserting what is there already would use up ids every hour.
     const known = new Set((await tx.feed.findMany({ select: { url: true } })).map(({ url }) => url));
     const data = listings.filter(({ url }) => !known.has(url)).map(({ url, title }) => ({ url, title, origin }));
@@ -74,6 +89,8 @@ export class FeedList {
     return this.db.transact(async (tx) => {
       const urls = listings.map(({ url }) => url);
       await tx.feed.updateMany({ where: { origin, active: true, url: { notIn: urls } }, data: { active: false } });
+      // The file takes over a feed that was also added by hand, which would otherwise come back once removed.
+      await tx.feed.updateMany({ where: { origin: 'owner', url: { in: urls } }, data: { origin } });
       if (listings.length > 0) await this.add(tx, listings, origin);
     });
   }

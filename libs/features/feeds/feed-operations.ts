@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import { Refusal } from '#config';
 import { type Feed, FeedOrigin } from '#db';
+import { isWebAddress } from '#fetching';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 import { type FeedList, nameOf, shownUrl } from './feed-list.js';
 import { FeedUrl, Listing } from './listings.js';
 import type { Watch } from './watch.js';
 
 const OWNER = { role: 'owner' } as const;
+/** What ingress leaves in a secret's place. */
+const REDACTION = /\[[^[\]]+ removed\]/;
 export const RowId = z.coerce
   .number()
   .int()
@@ -34,6 +37,14 @@ function lineOf({ id, title, url, error }: z.infer<typeof FeedView>): string {
 function parseList(args: string) {
   if (!/^\d*$/.test(args)) throw new Refusal('Use /feeds add, /feeds list, /feeds remove or /feeds poll.');
   return { cursor: args || undefined };
+}
+
+function parseAdd(args: string) {
+  if (REDACTION.test(args))
+    throw new Refusal('That address holds a secret, which I remove from chat. Add it in the portal or rss-feeds.yaml.');
+  const [url = '', ...title] = args.split(/\s+/);
+  if (title.some(isWebAddress)) throw new Refusal('Add one feed at a time, or many with fleet import feeds.');
+  return { url: url.replace(/^<(.*)>$/, '$1'), title: title.join(' ') };
 }
 
 export function feedOperations(list: FeedList, watch: Watch): Operation[] {
@@ -66,10 +77,7 @@ export function feedOperations(list: FeedList, watch: Watch): Operation[] {
       command: {
         name: 'feeds add',
         usage: '<url> [title]',
-        parse: (args) => {
-          const [url, ...title] = args.split(/\s+/);
-          return { url, title: title.join(' ') };
-        },
+        parse: parseAdd,
       },
       run: async (listing, { db }) => {
         if ((await list.add(db, [listing], 'owner')) === 0) throw new Refusal('I already watch that feed.', 'conflict');

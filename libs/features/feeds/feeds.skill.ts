@@ -5,7 +5,7 @@ import type { Operation, Skill, Transfer } from '#skill';
 import { FeedList } from './feed-list.js';
 import { feedOperations } from './feed-operations.js';
 import { listItems } from './item-operations.js';
-import { readOpml, writeOpml } from './listings.js';
+import { readOpml, writeOpml } from './opml.js';
 import { FeedOptions } from './settings.js';
 import { Watch } from './watch.js';
 

@@ -26,17 +26,22 @@ function repeatsIn(values: string[]): Set<string> {
 
 /**
  * For each item, the marks by which its feed's later readings know it: any two of its id, link and title. So it
- * survives a change to one of them, and a reused id hides nothing. A pair that two items share identifies neither.
+ * survives a change to one of them, and a reused id hides nothing. A site that moves changes ids and links at once,
+ * so the same words at the same time are a mark too. A mark that two items share identifies neither.
  */
 export function marksOf(feedId: number, items: Entry[]): string[][] {
   const candidates = items.map(({ id, link, title, text, published }) => {
     const page = canonical(link);
     const name = title.toLowerCase() || text;
+    const content = keyOf(feedId, 'content', name, text, published);
+    const likely = [
+      page && keyOf(feedId, 'id+link', id, page),
+      id && keyOf(feedId, 'id+title', id, name),
+      page && published && content,
+    ];
     return {
-      sure: page ? keyOf(feedId, 'link+title', page, name) : keyOf(feedId, 'content', name, text, published),
-      likely: [page && keyOf(feedId, 'id+link', id, page), id && keyOf(feedId, 'id+title', id, name)].filter(
-        (mark): mark is string => Boolean(mark),
-      ),
+      sure: page ? keyOf(feedId, 'link+title', page, name) : content,
+      likely: likely.filter((mark): mark is string => Boolean(mark)),
     };
   });
   const shared = repeatsIn(candidates.flatMap(({ likely }) => likely));

@@ -20,14 +20,18 @@ const INSERT_ITEMS = `
   SELECT * FROM jsonb_to_recordset($1::jsonb) AS r("feedId" int, title text, link text, text text,
     published timestamptz, "linkKey" uuid, "titleKey" uuid, status "FeedItemStatus")`;
 
+/** A copy that will never be posted stands in for no other. */
+const IS_EARLIER = `first.id < copy.id AND first."feedId" <> copy."feedId"
+  AND first.status NOT IN ('backlog', 'suspect', 'unscored')`;
+
 /** The first copy of a story stands. A headline alone is trusted for a few days only, since headlines recur. */
 const MARK_DUPLICATES = `
-  UPDATE "FeedItem" copy SET status = 'duplicate' WHERE status = 'waiting' AND (
-    EXISTS (SELECT FROM "FeedItem" first WHERE first."linkKey" = copy."linkKey"
-      AND first.id < copy.id AND first."feedId" <> copy."feedId" AND first.status <> 'backlog')
-    OR EXISTS (SELECT FROM "FeedItem" first WHERE first."titleKey" = copy."titleKey"
-      AND first.id < copy.id AND first."feedId" <> copy."feedId" AND first.status <> 'backlog'
-      AND first."createdAt" > copy."createdAt" - interval '3 days'))`;
+  UPDATE "FeedItem" copy SET status = 'duplicate'
+  WHERE id = ANY (ARRAY(SELECT jsonb_array_elements_text($1::jsonb)::int)) AND (
+    EXISTS (SELECT FROM "FeedItem" first WHERE first."linkKey" = copy."linkKey" AND ${IS_EARLIER})
+    OR EXISTS (SELECT FROM "FeedItem" first WHERE first."titleKey" = copy."titleKey" AND ${IS_EARLIER}
+      AND first."createdAt" > copy."createdAt" - interval '3 days'))
+  RETURNING id`;
 
 /** Keeps every item once, however often and in whatever shape it comes again. */
 @Injectable()
@@ -48,8 +52,14 @@ export class ItemStore {
     });
   }
 
-  async markDuplicates(): Promise<void> {
-    await this.db.$executeRawUnsafe(MARK_DUPLICATES);
+  /** Marks those that another feed had first, and answers with the rest. */
+  async withoutDuplicates<Item extends { id: number }>(items: Item[]): Promise<Item[]> {
+    const marked = await this.db.batch<{ id: number }>(
+      MARK_DUPLICATES,
+      items.map(({ id }) => id),
+    );
+    const copies = new Set(marked.map(({ id }) => id));
+    return items.filter(({ id }) => !copies.has(id));
   }
 
   private async unseen(tx: Tx, feed: Feed, items: Entry[]): Promise<Entry[]> {

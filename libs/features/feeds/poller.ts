@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { clip, DAY_MS, describeError, pause } from '#config';
-import { Db, type Feed } from '#db';
+import { Db, type Feed, isDatabaseOutage } from '#db';
 import { FetchFailed } from '#fetching';
 import { Posts } from '#posts';
 import { FeedList, shownUrl } from './feed-list.js';
 import { ItemStore } from './item-store.js';
 import { Mailboxes } from './mail/mailboxes.js';
 import { FeedSettings } from './settings.js';
-import { type Reading, webFeed } from './source.js';
+import { webFeed } from './source.js';
 
 const DOWNLOADS_AT_ONCE = 16;
 /** After storing a feed the poller rests, which leaves the processor and the database to chat most of the time. */
@@ -46,14 +46,14 @@ export class Poller {
 
   private async read(feed: Feed, signal: AbortSignal): Promise<void> {
     const source = this.mailboxes.all.find(({ url }) => url === feed.url)?.read ?? webFeed;
-    let reading: Reading | undefined;
     try {
-      reading = await source(feed, signal);
+      const reading = await source(feed, signal);
+      if (reading) await this.inTurn(() => this.store.take(feed, reading).then(() => pause(REST_MS)));
     } catch (error) {
       signal.throwIfAborted();
+      if (isDatabaseOutage(error)) throw error;
       return this.backOff(feed, error);
     }
-    if (reading) await this.inTurn(() => this.store.take(feed, reading).then(() => pause(REST_MS)));
     if (feed.failures > 0)
       await this.db.feed.update({ where: { id: feed.id }, data: { failures: 0, error: null, retryAt: null } });
   }

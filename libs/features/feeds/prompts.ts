@@ -1,23 +1,13 @@
 import { z } from 'zod';
 import type { FeedItem } from '#db';
 import { asData, defineVerdict } from '#models';
-import type { Generation } from '#posts';
+import { type Generation, withoutAddresses } from '#posts';
 import type { Brand } from './brands.js';
 
 type Item = Pick<FeedItem, 'title' | 'text'>;
 
 const SUMMARY_RULES =
   'Three plain sentences on what the item says, from its own text alone, with no link, handle or call to action.';
-
-const ADDRESSES = /\b[a-z][\w+.-]{1,15}:\/\/\S+|\bwww\.\S+/gi;
-/** The dot of a bare domain, and the @ of a handle. */
-const LINK_MAKERS = /(?<=[\p{L}\d])\.(?=\p{L}{2})|@(?=\w{4})/gu;
-const WORD_JOINER = '\u2060';
-
-/** A heads-up links to its item alone. A name such as Last.fm stays, with an invisible mark that keeps it plain text. */
-export function withoutAddresses(text: string): string {
-  return text.replace(ADDRESSES, '').replace(LINK_MAKERS, `$&${WORD_JOINER}`).replace(/ {2,}/g, ' ').trim();
-}
 
 /** All that a model is shown of an item. */
 export const sourceOf = ({ title, text }: Item): string => withoutAddresses(`${title}\n${text}`);
@@ -51,5 +41,6 @@ export function summaryGeneration(item: Item): Generation {
     messages: [{ role: 'user', content: asData('item', source) }],
     question: 'Nobody asked: this is a neutral three-sentence summary of a news item, posted as a heads-up.',
     evidence: [source],
+    linkFree: true,
   };
 }

@@ -5,9 +5,11 @@ import { clip, DAY_MS, MINUTE_MS } from '#config';
 import { Db, type FeedItem, type FeedItemStatus } from '#db';
 import { RESEARCH_BOT } from '#features/research';
 import { asData, MalformedVerdict, Models } from '#models';
+import { withoutAddresses } from '#posts';
 import { type Brand, Brands } from './brands.js';
 import { keyOf } from './identity.js';
-import { scoringRules, scoringVerdict, sourceOf, withoutAddresses } from './prompts.js';
+import { ItemStore } from './item-store.js';
+import { scoringRules, scoringVerdict, sourceOf } from './prompts.js';
 
 export const HEADS_UP_ABOVE = 0.7;
 
@@ -47,6 +49,7 @@ export class Scorer {
     private readonly bots: Bots,
     private readonly brands: Brands,
     private readonly models: Models,
+    private readonly store: ItemStore,
   ) {}
 
   async scoreWaiting(signal: AbortSignal): Promise<void> {
@@ -64,7 +67,7 @@ export class Scorer {
           take: PAGE,
         });
         if (page.length === 0) break;
-        await this.scorePage(page, this.judgeFor(await this.brands.all(), signal));
+        await this.scorePage(await this.store.withoutDuplicates(page), this.judgeFor(await this.brands.all(), signal));
       }
     }
   }

@@ -4,7 +4,6 @@ import { defineJob, handleJob, Jobs } from '#bus';
 import { Log, Refusal } from '#config';
 import { Db, type Tx } from '#db';
 import { Announcer } from './announcer.js';
-import { ItemStore } from './item-store.js';
 import { Poller } from './poller.js';
 import { Scorer } from './scorer.js';
 import { FeedSettings } from './settings.js';
@@ -32,7 +31,6 @@ export class Watch {
     private readonly queue: Jobs,
     private readonly settings: FeedSettings,
     private readonly poller: Poller,
-    private readonly store: ItemStore,
     private readonly scorer: Scorer,
     private readonly announcer: Announcer,
     private readonly log: Log,
@@ -45,7 +43,6 @@ export class Watch {
 
   private async poll(signal: AbortSignal): Promise<void> {
     await this.poller.poll(signal);
-    await this.store.markDuplicates();
     await this.queue.add(this.db, SORT, {}, { lane: SORT.name });
   }
 
