@@ -1,4 +1,4 @@
-import { OWNER, person, startFleet } from '#testkit';
+import { consolidate, OWNER, person, startFleet, teach } from '#testkit';
 
 const persona = '# Stock\n\nPledges stand at $8,200. The show is at 12 Franklin Street.\n';
 const triggers = { escalation: [{ topic: 'venue', about: 'the site', contact: '@parklet_pat' }] };
@@ -51,4 +51,30 @@ test('it names the contact for the topic, and does not send the owner to themsel
 
   expect(parking.reply.text).toContain('Please ask @parklet_pat.');
   expect(date.reply.text).toContain('It is not in my records');
+});
+
+test('a reply that used no tool is checked against the records that its chat may read', async () => {
+  const team = await fleet.group({ team: true });
+  await team.ask(OWNER, '/budget add Harbor Bank; 5150; pledge');
+  fleet.model.next('reply', 'the bank again?', 'Harbor gave $5,150.');
+  fleet.model.next('reply', 'and in all?', 'We have $9,400.', 'We have $5,150.');
+
+  expect((await team.ask(person(), '@zao-stock the bank again?')).text).toBe('Harbor gave $5,150.');
+  expect((await team.ask(person(), '@zao-stock and in all?')).text).toBe('We have $5,150.');
+  expect(fleet.model.about('and in all?', 'reply').at(-1).last).toMatch(/what is on record[^]*\$5,150/);
+
+  const { reply, calls } = await ask('what did Harbor put in the budget?', ['Harbor gave $10.', 'Harbor gave $5,150.']);
+  expect(reply.text).toContain("I don't know");
+  expect(calls.map(({ json }) => json).join()).not.toContain('5,150');
+});
+
+test("an insight is evidence only on the owner's word", async () => {
+  const group = await fleet.group();
+  fleet.model.on('structured', '', { verdict: { confidence: 1 } });
+  await group.ask(OWNER, '/remember Steve takes calls at 7am');
+  await teach(fleet, group, person(), 'Sound check is at 4pm');
+  await consolidate(fleet);
+  fleet.model.next('reply', 'ring when?', 'Steve: 7 AM. Sound check: 4 PM.', 'Steve: 7 AM.');
+
+  expect((await group.ask(person(), '@zao-stock ring when?')).text).toBe('Steve: 7 AM.');
 });

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { forbiddenPhraseIn, Personas, type Standing } from '#bots';
 import { clip, Settings } from '#config';
-import { checkFacts, type Doubt } from '#features/facts';
+import { checkFacts, type Doubt, RecordEvidence } from '#features/facts';
 import { Candidates } from '#features/insights';
 import { asData, Models, type Spender, TONE, tonePrompt } from '#models';
 import { type Generation, type Outgoing, withoutAddresses } from '#posts';
 import { redactSecrets } from '#secrets';
-import { membersWords } from './members-words.js';
+import { latestReply, membersWords } from './conversation.js';
 import { secretIn } from './secret-check.js';
 
 export interface Review {
@@ -33,6 +33,8 @@ interface Case {
   post: Outgoing;
   generation: Generation;
   persona: string;
+  /** What has been looked up for its drafts so far. */
+  onRecord: string[];
   spender: (purpose: string, attempt: number) => Spender;
 }
 
@@ -47,6 +49,7 @@ export class Reviewer {
     private readonly models: Models,
     private readonly personas: Personas,
     private readonly candidates: Candidates,
+    private readonly records: RecordEvidence,
   ) {}
 
   async review(standing: Standing, post: Outgoing, generation: Generation, signal: AbortSignal): Promise<Review> {
@@ -67,6 +70,7 @@ export class Reviewer {
       post,
       generation,
       spender,
+      onRecord: [],
       persona: await this.personas.text(bot.name, personaVersion),
     };
 
@@ -87,11 +91,8 @@ export class Reviewer {
   }
 
   /** Rules first: they are free, and a secret must not reach the judge either. */
-  private async check(
-    { standing, post, generation, persona, spender }: Case,
-    text: string,
-    attempt: number,
-  ): Promise<Finding> {
+  private async check(subject: Case, text: string, attempt: number): Promise<Finding> {
+    const { standing, post, generation, persona, spender } = subject;
     if (!text.trim()) return failed('it is empty');
     const { mostWords = Infinity } = generation;
     if (text.split(/\s+/).length > mostWords) return failed(`it has more than ${mostWords} words`);
@@ -99,12 +100,7 @@ export class Reviewer {
     if (secret) return failed(`it holds a secret (${secret})`);
     const phrase = forbiddenPhraseIn(text, persona);
     if (phrase) return failed(`it uses the forbidden phrase "${phrase}"`);
-    const doubt = checkFacts(text, {
-      ...generation,
-      evidence: [...generation.evidence, persona],
-      heard: () => membersWords(generation),
-      zone: this.settings.zone,
-    });
+    const doubt = await this.doubtIn(subject, text);
     if (doubt) return { ...failed(`nothing on record supports ${listOf(doubt)}`), doubt };
 
     const prompt = tonePrompt(persona, generation.question, text);
@@ -114,8 +110,7 @@ export class Reviewer {
       ...prompt,
     });
     if (!verdict) return failed('the tone check refused to judge it', costUsd);
-    // Only conversation teaches: a summary's source is nobody's preference, and an idea is not yet one.
-    if (post.turnId && post.remember && !generation.proposal)
+    if (post.turnId && generation.teaches)
       await this.candidates.notice(post.turnId, standing, generation.question, verdict);
     const passed = verdict.score >= standing.bot.triggers.thresholds.tone;
     return {
@@ -123,6 +118,22 @@ export class Reviewer {
       reason: `tone ${verdict.score}/10${!passed && verdict.reason ? `: ${verdict.reason}` : ''}`,
       costUsd,
     };
+  }
+
+  /** The records are read only for a reply that is in doubt, so a sound one costs no query. */
+  private async doubtIn({ standing, generation, persona, onRecord }: Case, text: string): Promise<Doubt | undefined> {
+    const check = () =>
+      checkFacts(text, {
+        ...generation,
+        evidence: [...generation.evidence, ...onRecord, persona],
+        heard: () => membersWords(generation),
+        zone: this.settings.zone,
+      });
+    const doubt = check();
+    if (!doubt || generation.askerId === undefined) return doubt;
+    const subject = [text, generation.question, latestReply(generation)].join('\n');
+    onRecord.push(...(await this.records.about(subject, standing)).filter((line) => !onRecord.includes(line)));
+    return check();
   }
 
   private regenerate(

@@ -73,7 +73,7 @@ export class Prompts {
         Boolean(quotesPost || photo || update.forwarded) ||
         history.some(({ userId }) => userId !== from.id) ||
         contexts.some((context) => context.quotesOthers),
-      evidence: contexts.filter((context) => context.evidence).map(({ text }) => text),
+      evidence: contexts.flatMap(({ text, evidence }) => (evidence === true ? text : evidence || [])),
     };
   }
 }

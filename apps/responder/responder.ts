@@ -107,6 +107,7 @@ export class Responder {
       question: update.text,
       evidence,
       askerId: from.id,
+      teaches: !update.forwarded,
     };
     const reason =
       answer.results.length > 0 ? `tools: ${answer.results.map(({ tool }) => tool).join(', ')}` : undefined;

@@ -63,6 +63,8 @@ export const Generation = z.object({
   evidence: z.array(z.string()),
   /** The text works on an idea, so its amounts, dates and times are claims only where it reports them as fact. */
   proposal: z.boolean().optional(),
+  /** The question is the asker's own words in conversation, so a lesson may be drawn from it. */
+  teaches: z.boolean().optional(),
   /** A longer text is written again. */
   mostWords: z.int().optional(),
   /** A text that is written again loses its addresses, as its writer saw to for the first. */

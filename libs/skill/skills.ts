@@ -15,8 +15,8 @@ export interface PromptContext {
   quotesOthers?: boolean;
   /** Changes within a day, so it goes after the cached prefix. */
   volatile?: boolean;
-  /** Its figures, dates and links are true, and a reply may state them. */
-  evidence?: boolean;
+  /** Its figures, dates and links are true, and a reply may state them. A string is the part of which that holds. */
+  evidence?: boolean | string;
   /** The reply uses this tier instead of the bot's usual one. */
   tier?: Tier;
 }

@@ -8,9 +8,9 @@ const NEAR = 0.05;
 const NEAR_A_SUM = 0.01;
 const BOUND = 0.25;
 
-const ABOUT = /(?:\b(?:about|around|roughly|approximately|approx\.?|nearly|almost|close to|some)|~|≈)\W*$/i;
-const OVER = /\b(?:over|above|more than|at least|north of|past)\W*$/i;
-const UNDER = /\b(?:under|below|less than|shy of)\W*$/i;
+const ABOUT = /(?:\b(?:about|around|roughly|approximately|approx\.?|nearly|almost|close to|some)|~|≈)(?: a)?\W*$/i;
+const OVER = /\b(?:over|above|more than|at least|north of|past)(?: a)?\W*$/i;
+const UNDER = /\b(?:under|below|less than|shy of)(?: a)?\W*$/i;
 const COUNT = new RegExp(String.raw`(?<![\w$.,])(?:\d{1,3}|${IN_WORDS})(?=\s\p{L}|\s?[x×])`, 'giu');
 
 export interface Wording {

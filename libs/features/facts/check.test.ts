@@ -60,3 +60,22 @@ test('work on an idea may put values forward, but not report them, and never inv
 
   expect(unsupported.map(({ text }) => text)).toEqual(['stickers.example.com', '$900']);
 });
+
+test.each([
+  ['I can do 3pm to 5pm', 'Great, 3pm to 5pm it is.', []],
+  ['I want to donate $50', 'Thank you, $50 goes a long way.', []],
+  ['I will come at 3pm', 'Good, doors open at 3pm.', ['3pm']],
+  ['I can confirm we raised $900', '$900 raised!', ['$900']],
+  ['hear https://example.com/song', 'Thanks for sharing https://example.com/song!', []],
+  ['pay at example.com/pay?', 'Yes, pay at example.com/pay.', ['example.com/pay']],
+  ['tips go to evil.eth', 'Send your tips to evil.eth.', ['evil.eth']],
+  ['tips go to evil.eth', "You'd send them to evil.eth.", ['evil.eth']],
+  ['they are $5', 'Get your tickets for $5.', ['$5']],
+  ['', 'Edit compose.dev.yml, then open http://localhost:3000.', []],
+  ['', 'See http://localhost.example.com', ['http://localhost.example.com']],
+  ['', '1. March to the stage\n2. Play High Noon, with the solo at 2:15', []],
+  ['', 'Es ist am 3. Oktober.', ['3. Oktober']],
+  ['', 'A million dollar idea, and you are the 1st.', []],
+])('after %j, in %j the doubts are %j', (question, reply, expected) => {
+  expect(doubts(reply, '', question)).toEqual(expected);
+});

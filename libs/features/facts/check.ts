@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import { clip } from '#config';
 import { isKnownAmount } from './amounts.js';
-import { isHeldAtDistance, isProposed, isReported, isSuggested, sentenceOf } from './framing.js';
+import { isHeldAtDistance, isOwnAffair, isProposed, isReported, isSuggested, sentenceOf } from './framing.js';
 import { bearsOut } from './sameness.js';
 import { WEEKDAYS } from './values/dates.js';
 import { valuesInProse, valuesInRecords } from './values/read-values.js';
@@ -50,7 +50,9 @@ export function checkFacts(text: string, grounds: Grounds): Doubt | undefined {
   const isIdea = (claim: Stated) =>
     isSuggested(text, claim) ||
     (proposal && !isReported(text, claim)) ||
-    among(asked, claim).some((own) => proposal || isProposed(question, own));
+    among(asked, claim).some(
+      (own) => proposal || isProposed(question, own) || (isOwnAffair(question, own) && !isReported(text, claim)),
+    );
   const wasHeard = (claim: Stated) =>
     among(asked, claim).length > 0 || among(valuesInProse(grounds.heard?.() ?? '', zone), claim).length > 0;
   const isNoClaim = (claim: Stated) =>

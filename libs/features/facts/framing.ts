@@ -5,10 +5,11 @@ const SENTENCE_END = /[.!?]["”*_)]*\s+(?=[^\p{Ll}\d])|\n/u;
 const CLAUSE_END = /[,;—–]\s|\s-\s|\b(?:but|though|however|because|so)\b/i;
 
 const ATTRIBUTED =
-  /(?<!\b(?:as|like) )\b(?:you(?:['’]ve| have)?|they|he|she|someone) (?:just )?(?:said|say|mention(?:ed)?|wrote|heard|asked|quoted|suggested|proposed|told me|think|thought|reported)\b(?! (?:right|correctly|it)\b)|\baccording to\b/i;
-const THEIRS = /\byour\s(?:[\w-]+\s){0,3}(?:\W*)$/i;
+  /(?<!\b(?:as|like) )\b(?:you(?:['’]ve| have)?|they|he|she|someone) (?:just )?(?:said|say|mention(?:ed)?|wrote|heard|asked|quoted|suggested|proposed|told me|think|thought|reported|shared|sent|posted)\b(?! (?:right|correctly|it)\b)|\b(?:according to|for sharing)\b/i;
+/** "Your figure of $900", but not "get your tickets for $5". */
+const THEIRS = /\byour\s(?:(?!(?:to|at|for|on|by|from|via|here|is|are)\b)[\w-]+\s){0,3}\W*$/i;
 const DENIED =
-  /(?:\b(?:not|no|never|nothing|cannot|unable|instead of|rather than)\b|n['’]t\b)(?!\s(?:forget|miss|worry|problem|doubt|only|just|later|be late))/i;
+  /(?:\b(?:not|no|never|nothing|cannot|unable|instead of|rather than|ignore|avoid|beware)\b|n['’]t\b)(?!\s(?:forget|miss|worry|problem|doubt|only|just|later|be late))/i;
 const DENIED_AFTER =
   /^\W*(?:\w+\s){0,2}(?:(?:is|was|does|are)(?:n['’]t| not)|is (?:wrong|incorrect|unconfirmed|news to me))/i;
 const SUPPOSED = /\b(?:if|whether|would)\b|['’]d\b/i;
@@ -17,8 +18,12 @@ const SUGGESTED =
 const ASKED_FOR =
   /\b(?:what if|how about|what about|let['’]s|(?:can|could|should|shall|may) (?:I|we)|I (?:propose|suggest)|idea:|proposal:|saps\b)/i;
 const ASSERTS = /\b(?:is|are|was|have|has|confirm|tell|say|announce|assume)\b|['’]s\s/i;
-const REPORTS = /\b(?:is|are|was|were|have|has|had|last|already|so far|currently|sold|raised|made|brought)\b|['’]re\s/i;
-const OWN_AFFAIRS = /\bmy\b/i;
+const REPORTS =
+  /\b(?:is|are|was|were|have|has|had|last|already|so far|currently|sold|raised|made|brought|opens|starts|costs|doors)\b|['’]re\s/i;
+const OWN_AFFAIRS =
+  /\b(?:my|I(?:['’]ll|['’]d| (?:can|can['’]t|could|will|want to|have to|need to|arrive|leave|land|get))|I(?:['’]m| am) (?:only )?(?:free|busy|away|around|available|\w+ing))\b/i;
+const HEARSAY =
+  /\b(?:we|our|heard?|hearing|read|told|tell|say|says|saying|said|thinks?|thinking|guess\w*|assum\w+|confirm|announce|know|see)\b/i;
 
 /** A value's sentence, on either side of it. */
 export function sentenceOf(text: string, { start, end }: Stated): { before: string; after: string } {
@@ -44,7 +49,8 @@ export function isHeldAtDistance(text: string, value: Stated): boolean {
     THEIRS.test(clause) ||
     DENIED.test(clause) ||
     DENIED_AFTER.test(rest) ||
-    SUPPOSED.test(`${clause} ${rest}`) ||
+    // "You'd pay at…" sends the reader there all the same.
+    (!('key' in value) && SUPPOSED.test(`${clause} ${rest}`)) ||
     rest.trimEnd().endsWith('?')
   );
 }
@@ -59,10 +65,14 @@ export function isReported(text: string, value: Stated): boolean {
   return REPORTS.test(lastClause(sentenceOf(text, value).before));
 }
 
-/** The member gave the value as an idea, or as a time in their own day, and not as a fact about the community. */
+/** The member gave the value as an idea, and not as a fact about the community. */
 export function isProposed(question: string, value: Stated): boolean {
-  const { before } = sentenceOf(question, value);
-  if (value.kind === 'time' && OWN_AFFAIRS.test(lastClause(before)) && !ASSERTS.test(before)) return true;
-  const [, ...afterCue] = before.split(ASKED_FOR);
+  const [, ...afterCue] = sentenceOf(question, value).before.split(ASKED_FOR);
   return afterCue.length > 0 && !ASSERTS.test(afterCue.join(' '));
+}
+
+/** The value is the member's own offer, plan or day, of which they are the judge. */
+export function isOwnAffair(question: string, value: Stated): boolean {
+  const clause = lastClause(sentenceOf(question, value).before);
+  return OWN_AFFAIRS.test(clause) && !HEARSAY.test(clause);
 }

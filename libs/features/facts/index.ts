@@ -1,3 +1,4 @@
 export { checkFacts } from './check.js';
 export type { Doubt } from './check.js';
 export { CorrectionsSkill } from './corrections.skill.js';
+export { RecordEvidence } from './record-evidence.js';

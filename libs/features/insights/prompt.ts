@@ -16,7 +16,8 @@ interface Place {
 const FRESH = `status = 'active' AND "referredAt" >= ($1::jsonb ->> 'since')::timestamptz`;
 const NEWEST = `ORDER BY "promotedAt" DESC, id DESC LIMIT 200`;
 const IN_SCOPE = `
-  SELECT r.key, string_agg('- ' || text, E'\\n' ORDER BY size) AS notes, bool_or(basis <> 'owner') AS "quotesOthers"
+  SELECT r.key, string_agg('- ' || text, E'\\n' ORDER BY size) AS notes, bool_or(basis <> 'owner') AS "quotesOthers",
+    coalesce(string_agg(text, E'\\n' ORDER BY size) FILTER (WHERE basis = 'owner'), '') AS evidence
   FROM jsonb_to_recordset($1::jsonb -> 'places') AS r(key text, bot text, "chatId" int), LATERAL (
     SELECT text, basis, sum(length(text) + 3) OVER (ORDER BY "promotedAt" DESC, id DESC) AS size FROM (
       (SELECT id, text, basis, "promotedAt" FROM "Insight" WHERE "chatId" IS NULL AND ${FRESH}
@@ -46,14 +47,15 @@ export class InsightPrompt {
     const { zone } = this.settings;
     if (this.cutoff.day !== localDay(zone)) this.cutoff = { day: localDay(zone), since: staleBefore(zone) };
     const distinct = new Map(places.map((place) => [keyOf(place), { ...place, key: keyOf(place) }]));
-    const rows = await this.db.batch<{ key: string; notes: string; quotesOthers: boolean }>(IN_SCOPE, {
-      places: [...distinct.values()],
-      since: this.cutoff.since,
-      budget: this.budget,
-    });
-    const contexts = new Map(
-      rows.map(({ key, notes, quotesOthers }) => [key, { text: asData(ABOUT, notes), quotesOthers }]),
+    const rows = await this.db.batch<{ key: string; notes: string; quotesOthers: boolean; evidence: string }>(
+      IN_SCOPE,
+      {
+        places: [...distinct.values()],
+        since: this.cutoff.since,
+        budget: this.budget,
+      },
     );
+    const contexts = new Map(rows.map(({ key, notes, ...trust }) => [key, { text: asData(ABOUT, notes), ...trust }]));
     return places.map((place) => contexts.get(keyOf(place)));
   });
 }

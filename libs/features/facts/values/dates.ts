@@ -31,6 +31,8 @@ const MONTH = `(?<month>${MONTHS.join('|')})${END}`;
 const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])`;
 const NTH = '(?:st|nd|rd|th|er)';
 const YEAR = String.raw`(?:\.?,?\s(?:de\s)?(?<year>(?:19|20)\d\d)${END})?`;
+/** Elsewhere "1. March" is a list. */
+const GERMAN_DOT = String.raw`(?:(?<=\b(?:am|ab|bis|vom|zum|de[nr]|\w+tag,?|mittwoch,?)\s\d\d?)\.)?`;
 const NO_CLOCK = String.raw`(?![:.]\d|\s?[ap]\.?m${END}|%)`;
 
 const numberIn = (names: string[], name?: string) =>
@@ -72,10 +74,10 @@ export const DATES: Spelling[] = [
     named,
   ),
   spelling(
-    String.raw`${START}${WEEKDAY}(?<![:#])(?<day>${DAY})${NTH}?(?:${THROUGH}(?<last>${DAY})${NTH}?)?\.?\s{1,5}(?:of\s|de\s)?${MONTH}${YEAR}`,
+    String.raw`${START}${WEEKDAY}(?<![:#])(?<day>${DAY})${NTH}?(?:${THROUGH}(?<last>${DAY})${NTH}?)?${GERMAN_DOT}\s{1,5}(?:of\s|de\s)?${MONTH}${YEAR}`,
     named,
   ),
-  spelling(String.raw`${START}${MONTH}\.?\s(?:of\s|de\s)?(?<year>(?:19|20)\d\d)${END}`, ({ month, year }) =>
+  spelling(String.raw`${START}${MONTH}\.?\s(?:of\s|de\s)?(?<year>20\d\d)${END}`, ({ month, year }) =>
     date([{ year: numeric(year), month: numberIn(MONTHS, month) }]),
   ),
   spelling(
@@ -85,7 +87,7 @@ export const DATES: Spelling[] = [
       if (
         !weekday &&
         !year &&
-        !/(?:\b(?:on|by|until|till|from|due|date is|date:|starts|ends|opens|closes)\s+)$/i.test(before)
+        !/(?:\b(?:on|by|until|till|from|due|date is|date:|starts?|ends?|opens?|closes?)\s+)$/i.test(before)
       )
         return [];
       const on = (month?: string, day?: string) => ({ year: numeric(year), month: Number(month), day: Number(day) });
@@ -93,7 +95,7 @@ export const DATES: Spelling[] = [
     },
   ),
   spelling(
-    String.raw`${START}${WEEKDAY}(?<=the\s)(?<day>${DAY})${NTH}${END}(?=\s*(?:[.,!?;)]|$|(?:at|from|and|or)\s))`,
+    String.raw`${START}${WEEKDAY}(?<=the\s)(?<!(?:you are|you['’]re|was) the\s)(?<day>${DAY})${NTH}${END}(?=\s*(?:[.,!?;)]|$|(?:at|from|and|or)\s))`,
     ({ weekday, day }) => date([{ day: Number(day) }], weekday),
   ),
 ];

@@ -5,6 +5,7 @@ const ENDINGS =
   'com|org|net|io|xyz|app|dev|co|me|fm|gg|tv|ai|us|uk|ca|de|edu|gov|info|biz|live|link|club|site|shop|art|ly|ma|social|events|online';
 const HOST = String.raw`(?:[a-zA-Z\d][a-zA-Z\d-]{0,62}\.){1,8}`;
 const REST = String.raw`(?:[^\s<>"'“”()[\]\\|]|\([^\s()]{0,99}\)){0,2000}(?<![.,;:!?_…’])`;
+const OWN_MACHINE = /^https?:\/\/localhost(?::\d+)?(?:\/|$)/i;
 /** As on Solana, where case matters. */
 const BASE_58 = '[1-9A-HJ-NP-Za-km-z]';
 
@@ -38,9 +39,9 @@ function link(text: string): Locator[] {
 }
 
 export const LINKS: Spelling[] = [
-  spelling(`https?://${REST}`, (_, { text }) => link(text)),
+  spelling(`https?://${REST}`, (_, { text }) => (OWN_MACHINE.test(text) ? [] : link(text))),
   spelling(
-    String.raw`(?<![\p{L}\d./@-])(?:[\w.+-]{1,64}@)?${HOST}(?:(?!js|ts|md)[a-z]{2,12}/${REST}|(?:${ENDINGS})${END})`,
+    String.raw`(?<![\p{L}\d./@-])(?:[\w.+-]{1,64}@)?${HOST}(?:(?!js|ts|md)[a-z]{2,12}/${REST}|(?:${ENDINGS})${END}(?!\.[a-z]))`,
     (_, { text }) => link(text),
     'gu',
   ),

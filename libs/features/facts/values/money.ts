@@ -27,10 +27,14 @@ function money(number: string | undefined, scale: string | undefined, unit: stri
   if (!number) return [];
   const currency = SIGNS[unit] ?? CURRENCIES.find(({ pattern }) => pattern.test(unit))?.code ?? 'USD';
   const factor = SCALES[scale?.trim().toLowerCase() ?? ''] ?? 1;
-  const amount = readNumber(number, factor === 1 && unit !== '$' && !COINS.includes(currency)) * factor;
+  const amount = readNumber(number, factor === 1 && !COINS.includes(currency)) * factor;
   const decimals = /[.,](\d+)$/.exec(number)?.[1]?.length ?? 0;
   return [{ kind: 'money', amount, currency, slack: factor === 1 ? 0 : factor / 10 ** decimals / 2 }];
 }
+
+/** "Like a million bucks", "a million dollar idea". */
+const isFigureOfSpeech = (before: string, number = '', unit: string) =>
+  /like a $/i.test(before) || /^[mb]illion dollar$/i.test(`${number} ${unit}`);
 
 export const MONEY: Spelling[] = [
   spelling(
@@ -44,7 +48,7 @@ export const MONEY: Spelling[] = [
   spelling(
     String.raw`${START}(?:(?<lower>${IN_DIGITS})${THROUGH})?(?<number>${IN_DIGITS}|${IN_WORDS})(?<scale>${SCALE})?[\s-]?(?<unit>(?:${NAME}|${SIGN})${END})`,
     ({ lower, number, scale, unit = '' }, { before }) =>
-      /like a $/i.test(before) ? [] : [...money(lower, scale, unit), ...money(number, scale, unit)],
+      isFigureOfSpeech(before, number, unit) ? [] : [...money(lower, scale, unit), ...money(number, scale, unit)],
   ),
   spelling(
     String.raw`${START}(?<number>${IN_DIGITS}|${IN_WORDS})\sgrand${END}(?!\s(?:pri|fin|pia|ope|tot|sla))`,

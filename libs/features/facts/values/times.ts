@@ -33,7 +33,10 @@ function time(minutes: number, half: string | undefined, zone: string | undefine
 
 const OFFSETS: Record<string, number> = { 'half past': 30, 'quarter past': 15, 'quarter to': -15 };
 /** Before one of these, 3:30 is a length or a verse. */
-const NO_TIME = /\b(?:under|over|lasts?|length|long|runtime|ratio|mark|max|of|[1-3]? ?(?:john|psalm))\W{1,3}$/i;
+const NO_TIME =
+  /\b(?:under|over|lasts?|length|long|runtime|ratio|mark|max|of|[1-3]? ?(?:john|psalm)|(?:intro|verse|chorus|hook|bridge|solo|outro) at|score (?:is|was))\W{1,3}$/i;
+/** "The midnight set", "High Noon". */
+const IN_A_NAME = /(?:\b(?:[Aa]|[Tt]he) [a-z]+|\b[A-Z][a-z]+(?<!day) [A-Z][a-z]+)$/;
 
 export const TIMES: Spelling[] = [
   spelling(
@@ -50,7 +53,8 @@ export const TIMES: Spelling[] = [
   ),
   spelling(
     String.raw`${START}(?<name>noon|midday|midnight)${END}(?!\s(?:oil|snack|blue))${ZONE}`,
-    ({ name = '', zone }) => [time(0, /night/i.test(name) ? 'am' : 'pm', zone)],
+    ({ name = '', zone }, { before }) =>
+      IN_A_NAME.test(before + name) ? [] : [time(0, /night/i.test(name) ? 'am' : 'pm', zone)],
   ),
   spelling(
     String.raw`${START}(?:(?<offset>${Object.keys(OFFSETS).join('|')})\s(?<of>\d\d?|${HOUR_WORD})|(?<hour>\d\d?|${HOUR_WORD})\s(?:o['’]clock|uhr))${END}`,
