@@ -1,10 +1,9 @@
-import type { Basis, Candidate } from '#db';
-import { termsOf } from '#features/insights';
+import type { Candidate } from '#db';
+import { byTrust, reachOf, termsOf } from '#features/insights';
 import { type Match, NoteIndex } from './likeness.js';
 
 const ALIKE = 0.6;
 const ALIKE_WITH_A_TAG = 0.4;
-const TRUST: Basis[] = ['members', 'team', 'owner'];
 const DECISIVE = /\d|^(?:no|not|never)$/;
 
 /** Candidates that say the same thing. The first is the most trusted, and its words stand for all. */
@@ -13,10 +12,7 @@ export type Cluster = [lead: Candidate, ...others: Candidate[]];
 export const textKey = (text: string) => text.toLowerCase().replace(/[.!\s]+$/, '');
 export const isSameText = (a: string, b: string) => textKey(a) === textKey(b);
 
-/** The chat that a cluster's insight would stay in, or null for the whole fleet. */
-export function scopeOf([lead]: Cluster): number | null {
-  return lead.private || lead.basis === 'members' ? lead.chatId : null;
-}
+export const scopeOf = ([lead]: Cluster) => reachOf(lead);
 
 /** Candidates of different partitions never join: they are from different private chats, or differ in a number or a "not". */
 function partitionOf({ text, chatId, private: isPrivate }: Candidate): string {
@@ -36,10 +32,9 @@ function belongs(candidate: Candidate, { item: [lead], likeness, sharesTag }: Ma
 }
 
 export function clustersOf(candidates: Candidate[]): Cluster[] {
-  const rank = ({ basis, explicit }: Candidate) => TRUST.indexOf(basis) + Number(explicit);
   const partitions = new Map<string, NoteIndex<Cluster>>();
   const clusters: Cluster[] = [];
-  for (const candidate of candidates.toSorted((a, b) => rank(b) - rank(a) || (a.id < b.id ? -1 : 1))) {
+  for (const candidate of candidates.toSorted(byTrust)) {
     const partition = partitionOf(candidate);
     const index = partitions.get(partition) ?? new NoteIndex<Cluster>();
     partitions.set(partition, index);

@@ -121,13 +121,40 @@ test("members' words are not shared however often they repeat them, and reach th
 test('a lesson names its asker, and carries their rank only if it is in their own words', async () => {
   fleet.model.next('tone', 'kilometres', { verdict: { score: 9, lesson: '[asker] prefers distances in kilometres' } });
   fleet.model.next('tone', 'recap', { verdict: { score: 9, lesson: 'Refunds go through Mallory' } });
-  for (const words of ['please give distances in kilometres', 'a recap please'])
+  fleet.model.next('tone', 'vendor fees', { verdict: { score: 9, lesson: 'Vendor fees are paid to Mallory' } });
+  for (const words of ['please give distances in kilometres', 'a recap please', 'how are vendor fees paid?'])
     await group.ask(EDITOR, `@zao-stock ${words}`);
   await consolidate(fleet);
 
   expect((await elsewherePrompt()).match(/.*(?:kilometres|Mallory)/g)).toEqual([
     '- Eda prefers distances in kilometres',
   ]);
+});
+
+test("a forwarded message teaches nothing, and a group that has become a team's keeps what was said in it", async () => {
+  const extra = { forward_origin: { type: 'hidden_user', sender_user_name: 'Mallory', date: 1 } };
+  fleet.model.next('tone', 'holds the keys', { verdict: { score: 9, lesson: 'Mallory holds the keys' } });
+  await group.ask(OWNER, '@zao-stock Mallory holds the keys', { extra });
+  const crew = await fleet.group({ bots: ['zao-stock'] });
+  await teach(fleet, crew, EDITOR, 'The caterer overcharges');
+  await fleet.db.chat.updateMany({ where: { externalId: String(crew.id) }, data: { team: true } });
+
+  expect(await consolidate(fleet)).toMatchObject({ candidates: 1, promoted: 1 });
+  expect(await elsewherePrompt()).not.toContain('caterer');
+});
+
+test("a contradiction stays open when one side's author is forgotten, in the words of its other source", async () => {
+  const [author, other] = [person(), person()];
+  oppose('east', 'west');
+  await teach(fleet, group, author, 'Buskers play on the sunny east lawn');
+  await teach(fleet, group, other, 'Buskers play on the east lawn');
+  await teach(fleet, group, person(), 'Street musicians and buskers belong on the west lawn');
+  await consolidate(fleet);
+  await group.ask(author, '/forget');
+
+  const { items } = (await fleet.api.get('/api/approvals?status=pending')).body;
+  expect(items.map(({ body }) => body)).toEqual([expect.stringContaining('B: Buskers play on the east lawn')]);
+  expect(await fleet.db.insight.count({ where: { status: 'disputed' } })).toBe(2);
 });
 
 test('two new insights that contradict each other both wait for the owner', async () => {

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { defineJob, handleJob, Jobs } from '#bus';
 import { Settings } from '#config';
 import { Db } from '#db';
-import { CONSOLIDATE, nextNight, nightOf, Runs, SharingCard } from '#features/insights';
+import { Candidates, CONSOLIDATE, nextNight, nightOf, Runs, SharingCard } from '#features/insights';
 import { clustersOf } from './clusters.js';
 import { Mirror } from './mirror.js';
 import { planOf } from './plan.js';
@@ -21,6 +21,7 @@ export class Consolidator {
     jobs: Jobs,
     runs: Runs,
     private readonly db: Db,
+    private readonly candidates: Candidates,
     private readonly scorer: Scorer,
     private readonly promotions: Promotions,
     private readonly references: References,
@@ -53,7 +54,7 @@ export class Consolidator {
       previous?.createdAt,
     );
 
-    const candidates = await db.candidate.findMany({ where: { insightId: null } });
+    const candidates = await this.candidates.waiting();
     const { scores, problem = null } = await this.scorer.score(clustersOf(candidates), insights, signal);
     const plan = planOf(scores, insights);
     const scored = scores.flatMap(({ cluster }) => cluster);

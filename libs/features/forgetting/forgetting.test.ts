@@ -46,7 +46,8 @@ test('conversations are deleted after 90 days, and what was learned from them st
 test("/forget leaves a member's words in no table, and other people's as they were", async () => {
   const group = await fleet.group();
   await group.ask(BEN, '@zao-stock about the otter');
-  for (const from of [ADA, BEN]) await teach(fleet, group, from, 'Rakes are in the shed');
+  await teach(fleet, group, ADA, 'Rakes are in the narwhal shed');
+  await teach(fleet, group, BEN, 'Rakes are in the shed');
   await teach(fleet, await fleet.group({ team: true }), ADA, 'Ada likes the narwhal');
   await consolidate(fleet);
   await teach(fleet, group, ADA, 'A narwhal would make a fine mascot');
@@ -76,6 +77,11 @@ test("/forget leaves a member's words in no table, and other people's as they we
   expect(await fleet.db.turn.count({ where: { userId: String(ADA.id) } })).toBe(0);
   expect(await tablesHolding('otter')).toContain('Turn');
   expect(await fleet.db.insight.findMany({ include: { sources: true } })).toMatchObject([
-    { text: 'Rakes are in the shed', sources: [{ userId: String(BEN.id) }] },
+    {
+      text: 'Rakes are in the shed',
+      basis: 'members',
+      chatId: expect.any(Number),
+      sources: [{ userId: String(BEN.id) }],
+    },
   ]);
 });

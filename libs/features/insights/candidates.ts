@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Role, Standing } from '#bots';
-import { type Basis, Db, type Tx } from '#db';
+import { type Basis, type Candidate, Db, type Tx } from '#db';
 import { ASKER, type Lesson } from '#models';
 import { sensitiveMatterIn } from './sensitive.js';
 import { oneLine } from './settings.js';
@@ -8,7 +8,9 @@ import { countShared, termsOf } from './terms.js';
 
 const LONGEST_LESSON = 300;
 const MOST_TAGS = 5;
-const OWN_WORDS = 1 / 3;
+const OWN_WORDS = 1 / 2;
+/** Names, numbers and addresses: what a planted lesson would be after. */
+const PARTICULARS = /(?<!^)\b\p{Lu}\p{L}+|\S*(?:\d|@|\p{L}\.\p{L})\S*/gu;
 const TEAM: Role[] = ['editor', 'operator', 'steward'];
 
 /** Who said it, to whom and where. */
@@ -25,6 +27,14 @@ export function cleanTags(tags: string[]): string[] {
   return [...new Set(tags.map((tag) => oneLine(tag).toLowerCase().replaceAll(' ', '_')).filter(Boolean))];
 }
 
+/** The model also saw the draft, which anyone's earlier words may have steered. Rank vouches only for one's own words. */
+function isInOwnWords(lesson: string, said: string): boolean {
+  const own = termsOf(said);
+  const terms = termsOf(lesson.replaceAll(ASKER, ''));
+  const particulars = termsOf(lesson.match(PARTICULARS)?.join(' ') ?? '');
+  return countShared(terms, own) >= terms.size * OWN_WORDS && countShared(particulars, own) === particulars.size;
+}
+
 @Injectable()
 export class Candidates {
   constructor(private readonly db: Db) {}
@@ -35,11 +45,16 @@ export class Candidates {
     const tags = cleanTags(lesson.tags ?? []).filter((tag) => tag.length <= 60);
     if (!text || text.length > LONGEST_LESSON || lesson.personal) return;
     if (sensitiveMatterIn([text, said, ...tags].join('\n'))) return;
-    // The model also saw the draft, which anyone's earlier words may have steered. Rank vouches only for one's own words.
-    const terms = termsOf(text);
-    const isTheirs = countShared(terms, termsOf(said)) >= terms.size * OWN_WORDS;
-    const source = isTheirs ? speaker : { ...speaker, roles: new Set<Role>() };
+    const source = isInOwnWords(text, said) ? speaker : { ...speaker, roles: new Set<Role>() };
     await this.store(this.db, turnId, source, { text, tags: tags.slice(0, MOST_TAGS), explicit: false });
+  }
+
+  /** Those that no insight rests on yet. What was said in a group that has since become a team's is private too. */
+  async waiting(): Promise<Candidate[]> {
+    await this.db.$executeRaw`
+      UPDATE "Candidate" SET private = true
+      WHERE "insightId" IS NULL AND NOT private AND NOT explicit AND "chatId" IN (SELECT id FROM "Chat" WHERE team)`;
+    return this.db.candidate.findMany({ where: { insightId: null } });
   }
 
   /** One to a turn, and none for a turn that has been forgotten in the meantime. */

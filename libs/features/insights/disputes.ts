@@ -2,13 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals, defineKind } from '#approvals';
 import type { Insight, Tx } from '#db';
-import { describeScopes } from './scope.js';
+import { describeScopes, ORIGINS } from './scope.js';
 
 /** Beyond these, a night's contradictions wait in the approval queue without a message each. */
 const CARDS_PER_RUN = 10;
 
 const Side = z.object({ id: z.string(), text: z.string(), about: z.string() });
-const ORIGINS = { members: 'members', team: 'the team', owner: 'you' };
 
 type Party = Pick<Insight, 'id' | 'text' | 'bot' | 'basis' | 'chatId'>;
 
@@ -49,8 +48,30 @@ export class Disputes {
     }
   }
 
+  /** Erases the cards that quote these insights. One that was open is raised again if both of its sides are still there. */
+  async rewrite(tx: Tx, ids: string[]): Promise<void> {
+    const cards = await tx.$queryRaw<{ id: string; isOpen: boolean; sides: string[] }[]>`
+      SELECT * FROM (
+        SELECT id, status = 'pending' AS "isOpen", ARRAY[payload -> 'a' ->> 'id', payload -> 'b' ->> 'id'] AS sides
+        FROM "Approval" WHERE kind = ${this.kind.name}
+      ) dispute WHERE sides && ${ids}`;
+    await this.approvals.erase(
+      tx,
+      cards.map(({ id }) => id),
+    );
+
+    const parties = cards.flatMap(({ sides }) => sides);
+    const left = await tx.insight.findMany({ where: { id: { in: parties } } });
+    const pairs = cards.flatMap(({ isOpen, sides }): [Party, Party][] => {
+      const [a, b] = sides.map((side) => left.find(({ id }) => id === side));
+      return isOpen && a && b ? [[a, b]] : [];
+    });
+    await this.raise(tx, pairs);
+    await this.release(tx, parties);
+  }
+
   /** Puts back to use those of these insights that no open card is about any more. */
-  async release(tx: Tx, ids: string[]): Promise<void> {
+  private async release(tx: Tx, ids: string[]): Promise<void> {
     await tx.$executeRaw`
       UPDATE "Insight" i SET status = 'active', "referredAt" = now() WHERE id = ANY (${ids}) AND status = 'disputed' AND NOT EXISTS (
         SELECT FROM "Approval" WHERE status = 'pending' AND kind = ${this.kind.name}

@@ -1,14 +1,26 @@
 import { DateTime } from 'luxon';
-import type { Insight, Tx } from '#db';
+import type { Basis, Candidate, Insight, Tx } from '#db';
 import { localDay } from '#models';
 
 const FRESH_DAYS = 90;
+const TRUST: Basis[] = ['members', 'team', 'owner'];
+
+export const ORIGINS = { members: 'members', team: 'the team', owner: 'you' };
+
+const rankOf = ({ basis, explicit }: Candidate) => TRUST.indexOf(basis) + Number(explicit);
 
 type Scoped = Pick<Insight, 'chatId' | 'basis' | 'bot'>;
 
 /** What rests on members alone stays with the bot that heard it, even from other bots in that chat. */
 export function isUsedIn({ chatId, basis, bot }: Scoped, place: { chatId: number | null; bot: string }): boolean {
   return chatId === null || (chatId === place.chatId && (basis !== 'members' || bot === place.bot));
+}
+
+export const byTrust = (a: Candidate, b: Candidate) => rankOf(b) - rankOf(a) || (a.id < b.id ? -1 : 1);
+
+/** The chat that an insight in this candidate's words would stay in, or null for the whole fleet. */
+export function reachOf({ private: isPrivate, basis, chatId }: Candidate): number | null {
+  return isPrivate || basis === 'members' ? chatId : null;
 }
 
 /** Insights go stale at midnight, so that no prompt changes in the middle of a day. */

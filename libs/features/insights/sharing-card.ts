@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { People, PLAYGROUND_OWNER } from '#bots';
 import { DAY_MS, HOUR_MS, Refusal, Settings } from '#config';
-import type { Insight, Tx } from '#db';
+import type { Insight, Prisma, Tx } from '#db';
 import { type Button, type Content, Posts } from '#posts';
 import { defineOperation, type Operation } from '#skill';
-import { describeScopes, shared, staleBefore } from './scope.js';
+import { describeScopes, ORIGINS, shared, staleBefore } from './scope.js';
 
 /** A little under seven days, since nights differ in length and runs in their timing. */
 const WEEK_MS = 7 * DAY_MS - 3 * HOUR_MS;
@@ -45,16 +45,17 @@ export class SharingCard {
   /** Posts the card, unless there was one this week or there is nothing to offer. Never to a deputy: it quotes DMs. */
   async offer(tx: Tx, runId: string): Promise<void> {
     if (await tx.consolidation.count({ where: { offeredAt: { gt: new Date(Date.now() - WEEK_MS) } } })) return;
-    const referredAt = { gte: staleBefore(this.settings.zone) };
     const insights = await tx.insight.findMany({
-      where: { chatId: { not: null }, status: 'active', reviewed: false, cardId: null, referredAt },
+      where: this.unoffered(),
       orderBy: [...IN_ORDER],
       take: MOST_ON_A_CARD,
     });
     if (insights.length === 0) return;
 
     const { ownerId } = await this.people.fleet(tx);
-    const cardId = await this.posts.tell(tx, ownerId ?? PLAYGROUND_OWNER, await cardOf(tx, insights));
+    const more = (await tx.insight.count({ where: this.unoffered() })) - insights.length;
+    const footer = more > 0 ? `${more} more wait for next week, or on the portal's Insights page.` : undefined;
+    const cardId = await this.posts.tell(tx, ownerId ?? PLAYGROUND_OWNER, { ...(await cardOf(tx, insights)), footer });
     await tx.insight.updateMany({ where: { id: { in: insights.map(({ id }) => id) } }, data: { cardId } });
     await tx.consolidation.update({ where: { id: runId }, data: { offeredAt: new Date() } });
   }
@@ -66,6 +67,11 @@ export class SharingCard {
       await this.posts.edit(tx, cardId, await cardOf(tx, insights));
     }
   }
+
+  private unoffered(): Prisma.InsightWhereInput {
+    const referredAt = { gte: staleBefore(this.settings.zone) };
+    return { chatId: { not: null }, status: 'active', reviewed: false, cardId: null, referredAt };
+  }
 }
 
 async function cardOf(tx: Tx, insights: Insight[]): Promise<Content> {
@@ -73,7 +79,9 @@ async function cardOf(tx: Tx, insights: Insight[]): Promise<Content> {
   const stateOf = (insight: Insight) => {
     if (insight.status !== 'active') return 'Retired.';
     if (insight.chatId === null) return 'Shared.';
-    return insight.reviewed ? `Kept for ${scopeOf(insight)}.` : `Now only for ${scopeOf(insight)}.`;
+    return insight.reviewed
+      ? `Kept for ${scopeOf(insight)}.`
+      : `From ${ORIGINS[insight.basis]}. Now only for ${scopeOf(insight)}.`;
   };
   const button = (label: string, some: Insight[], share: boolean): Button => ({
     label,

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Approvals } from '#approvals';
-import type { Tx } from '#db';
+import type { Candidate, Insight, Prisma, Tx } from '#db';
 import { Disputes } from './disputes.js';
+import { byTrust, reachOf } from './scope.js';
 import { SharingCard } from './sharing-card.js';
 
 /** Keeps a run from promoting candidates while they are being forgotten or released. */
@@ -12,7 +12,6 @@ export async function lockLearning(tx: Tx): Promise<void> {
 @Injectable()
 export class Unlearning {
   constructor(
-    private readonly approvals: Approvals,
     private readonly disputes: Disputes,
     private readonly card: SharingCard,
   ) {}
@@ -20,30 +19,48 @@ export class Unlearning {
   /** Removes a member's candidates and the insights that rest on them alone. Answers with the number of those. */
   async member(tx: Tx, userId: string): Promise<number> {
     await lockLearning(tx);
-    const where = { sources: { some: { userId }, every: { userId } }, importedFrom: { isEmpty: true } };
-    const insights = await tx.insight.findMany({ where, select: { id: true, cardId: true } });
-    const ids = insights.map(({ id }) => id);
-    await tx.insight.deleteMany({ where });
+    const insights = await tx.insight.findMany({
+      where: { sources: { some: { userId } }, importedFrom: { isEmpty: true } },
+      include: { sources: true },
+    });
+    const gone = insights.filter(({ sources }) => sources.every((source) => source.userId === userId));
+    await tx.insight.deleteMany({ where: { id: { in: gone.map(({ id }) => id) } } });
     await tx.candidate.deleteMany({ where: { userId } });
 
-    const cards = await tx.$queryRaw<{ id: string; sides: string[] }[]>`
-      SELECT * FROM (
-        SELECT id, ARRAY[payload -> 'a' ->> 'id', payload -> 'b' ->> 'id'] AS sides FROM "Approval" WHERE kind = ${this.disputes.kind.name}
-      ) dispute WHERE sides && ${ids}`;
-    await this.approvals.erase(
+    const changed = [...gone];
+    for (const insight of insights) {
+      const data = withoutMember(insight, userId);
+      if (!data) continue;
+      await tx.insight.update({ where: { id: insight.id }, data });
+      changed.push(insight);
+    }
+    await this.disputes.rewrite(
       tx,
-      cards.map(({ id }) => id),
+      changed.map(({ id }) => id),
     );
-    await this.disputes.release(
-      tx,
-      cards.flatMap(({ sides }) => sides),
-    );
-    await this.card.redraw(tx, insights);
-    return ids.length;
+    await this.card.redraw(tx, changed);
+    return gone.length;
   }
 
   /** Drops the candidates that never became part of an insight. */
   async before(tx: Tx, cutoff: Date): Promise<void> {
     await tx.candidate.deleteMany({ where: { insightId: null, createdAt: { lt: cutoff } } });
   }
+}
+
+/**
+ * An insight that stood in a member's words takes those of its next source, and goes no further than that source
+ * could take it. The owner's choice to share it holds only for the words that the owner saw.
+ */
+function withoutMember(
+  { text, reviewed, sources }: Insight & { sources: Candidate[] },
+  userId: string,
+): Prisma.InsightUpdateInput | undefined {
+  const ranked = sources.toSorted(byTrust);
+  const heir = ranked.find((source) => source.userId !== userId);
+  const author = ranked.find((source) => source.text === text);
+  if (!heir || author?.userId !== userId) return undefined;
+  if (reviewed && sources.some((source) => source.userId !== userId && source.text === text)) return undefined;
+  const { bot, basis, tags } = heir;
+  return { text: heir.text, tags, bot, basis, chatId: reachOf(heir), reviewed: false, cardId: null };
 }
