@@ -38,6 +38,13 @@ export class Eraser {
       WHERE key LIKE 'alert:breaker:%' AND "createdAt" >= (SELECT min(at) - interval '1 minute' FROM gone)`;
   }
 
+  /** A model's answer that was still on its way when its turn was forgotten. */
+  async lateAnswers(tx: Tx): Promise<void> {
+    await tx.$executeRaw`
+      UPDATE "ModelCall" c SET response = NULL
+      WHERE response IS NOT NULL AND "turnId" IS NOT NULL AND NOT EXISTS (SELECT FROM "Turn" WHERE id = c."turnId")`;
+  }
+
   /** What belongs to no turn. A post with a key keeps its row, so that it is never posted again. */
   async leftoversBefore(tx: Tx, cutoff: Date): Promise<void> {
     const createdAt = { lt: cutoff };

@@ -74,6 +74,7 @@ export class ForgettingSkill implements Skill {
       const ids = turns.map(({ id }) => id);
       await this.db.transact((tx) => this.eraser.turns(tx, ids));
     }
+    await this.eraser.lateAnswers(this.db);
     await this.eraser.leftoversBefore(this.db, cutoff);
     await this.unlearning.before(this.db, cutoff);
   }

@@ -85,3 +85,19 @@ test("/forget leaves a member's words in no table, and other people's as they we
     },
   ]);
 });
+
+test('/forget also ends a reply that is being written elsewhere', async () => {
+  const [group, member] = [await fleet.group(), person()];
+  await fleet.api.post('/api/bots/zao-stock/resume').expect(200);
+  let release;
+  fleet.model.on('reply', 'quokka', () => new Promise((resolve) => (release = resolve)));
+  group.say(member, '@zao-stock about my quokka');
+  await until(() => release, 'the reply to be asked for');
+  await fleet.dm('zao-stock', member).ask(member, '/forget');
+  release('Your quokka is fine.');
+  await until(async () => (await fleet.db.modelCall.count({ where: { status: 'held' } })) === 0, 'the call to end');
+  await fleet.runJobs('forgetting.expire');
+
+  expect(await tablesHolding('quokka')).toEqual([]);
+  expect(group.texts).toEqual([]);
+});

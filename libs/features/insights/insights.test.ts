@@ -99,6 +99,12 @@ test.each([
   expect(() => read(text)).toThrow(message);
 });
 
+test('an entry is one line of plain text', () => {
+  expect(read(jsonl([{ insight: '\x1b[32mSets\x1b[0m start\non time' }]))).toMatchObject([
+    { insight: 'Sets start on time' },
+  ]);
+});
+
 test('entries read the same however the file was saved, and any other input is refused cleanly', () => {
   const entry = fc.record({
     insight: fc.stringMatching(/^[a-zé"\\{]{1,20}$/),

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { field } from '#config';
 import { repoName } from '#github';
 
@@ -10,4 +11,7 @@ export const INSIGHT_SETTINGS = {
 export const LONGEST_INSIGHT = 2000;
 
 /** One insight is one line, of a prompt or of a card. */
-export const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+export const oneLine = (text: string): string =>
+  stripVTControlCharacters(text)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
