@@ -4,6 +4,7 @@ import { HELD_OUT_REPLIES } from '../facts/held-out-replies.js';
 import { ratesOn } from '../facts/rates.js';
 import { type LabelledReply, SCENES } from '../facts/scenes.js';
 import { SECOND_REPLIES } from '../facts/second-replies.js';
+import { THIRD_REPLIES } from '../facts/third-replies.js';
 import { type Figure, percentile, timeEach } from './figures.js';
 
 const PLAIN = 'Morning, Priya! Load-in could use 2 more hands, and the posters look great. Shall I put you down? ';
@@ -28,6 +29,7 @@ export default async function measure(): Promise<Figure[]> {
   return [
     ...rates('first set', FIRST_REPLIES),
     ...rates('second set', SECOND_REPLIES),
+    ...rates('third set', THIRD_REPLIES),
     ...rates('held-out set', HELD_OUT_REPLIES),
     await speed('a reply with no claims', PLAIN, 1, { atMost: 0.3 }),
     await speed('the same, ten times as long', PLAIN, 10),
