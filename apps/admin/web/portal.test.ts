@@ -118,6 +118,27 @@ test('an unknown delivery is resent, then corrected, then retracted', async () =
   expect(copies()[1].versions).toHaveLength(3);
 });
 
+test('a correction that is being typed is not swept away by the refresh of its list', async () => {
+  const typing = await page
+    .context()
+    .browser()
+    .newPage({ storageState: await page.context().storageState() });
+  await typing.clock.install();
+  await typing.goto(`${fleet.adminUrl}/bots/turns?view=posts&bot=wavewarz`);
+  await typing.getByRole('button', { name: 'Correct' }).first().click();
+  await typing.getByLabel('Text').fill('Half a thought');
+  await typing.route('**/api/posts?*', (route) => route.fulfill({ json: { items: [], next: null } }));
+  for (let poll = 0; poll < 3; poll++) {
+    await typing.clock.runFor(5000);
+    await typing.evaluate(() => fetch('/health'));
+  }
+  expect(await typing.getByLabel('Text').inputValue()).toBe('Half a thought');
+
+  await typing.keyboard.press('Escape');
+  await typing.getByText('No such posts').waitFor();
+  await typing.close();
+});
+
 test('a message that was set aside is replayed', async () => {
   let isBroken = true;
   fleet.model.on('pre-screen', 'what to wear', () => (isBroken ? 'not a verdict' : undefined));

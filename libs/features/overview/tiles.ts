@@ -3,7 +3,7 @@ import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { Bots, Breaker } from '#bots';
 import { type BotConfig, MINUTE_MS, Settings } from '#config';
-import { BotStatus, Db } from '#db';
+import { BotStatus, Db, firstIdAt } from '#db';
 import { localDay, toUsd } from '#models';
 
 export const Tile = z.object({
@@ -78,7 +78,7 @@ export class Tiles {
         (SELECT count(*)::int FROM "Post" p JOIN "Chat" c ON c.id = p."chatId"
          WHERE p.bot = ${name} AND p."createdAt" >= ${midnight} AND p.status = 'sent' AND c.channel = 'telegram') AS posts,
         (SELECT count(*)::int FROM "Turn"
-         WHERE outcome = 'rate_limited' AND bot = ${name} AND "createdAt" >= ${midnight}) AS refused,
+         WHERE outcome = 'rate_limited' AND bot = ${name} AND id >= ${firstIdAt(midnight)}::uuid) AS refused,
         (SELECT coalesce(max(hits), 0)::int FROM (
            SELECT count(*) AS hits FROM "LimitHit"
            WHERE starts_with(key, ${`replies/${name}/`}) AND verdict = 'allowed' AND at > ${windowStart} GROUP BY key) members) AS used,

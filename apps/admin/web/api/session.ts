@@ -1,8 +1,12 @@
 import { useSyncExternalStore } from 'react';
 import { type ApiError, send } from './http';
 
-type Session =
-  { state: 'opening' } | { state: 'open'; csrf: string; timeZone: string } | { state: 'closed'; reason?: string };
+interface Opened {
+  csrf: string;
+  timeZone: string;
+}
+
+type Session = { state: 'opening' } | ({ state: 'open' } & Opened) | { state: 'closed'; reason?: string };
 
 let session: Session = { state: 'opening' };
 const changes = new EventTarget();
@@ -27,11 +31,12 @@ export const endSession = (reason?: string) => become({ state: 'closed', reason 
 export async function signIn(): Promise<void> {
   const code = new URLSearchParams(location.hash.slice(1)).get('code');
   let refusal: string | undefined;
-  if (code) {
-    history.replaceState(null, '', location.pathname + location.search);
-    await send('POST', 'session', { code }).catch((error: ApiError) => (refusal = error.message));
-  }
-  await send<{ csrf: string; timeZone: string }>('GET', 'session').then(
+  const resume = (error?: ApiError) => {
+    refusal = error?.message;
+    return send<Opened>('GET', 'session');
+  };
+  if (code) history.replaceState(null, '', location.pathname + location.search);
+  await (code ? send<Opened>('POST', 'session', { code }).catch(resume) : resume()).then(
     (opened) => become({ state: 'open', ...opened }),
     (error: ApiError) => endSession(error.status === 401 ? refusal : error.message),
   );

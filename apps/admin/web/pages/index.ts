@@ -1,6 +1,7 @@
 import * as icons from 'lucide-react';
 import { type ComponentType, lazy } from 'react';
 import type { Output } from '../api';
+import BotsPage from './bots';
 
 export interface PageEntry {
   /** The page also gets every path below this one. */
@@ -12,9 +13,9 @@ export interface PageEntry {
   count?: keyof Output<'GET summary'>['waiting'];
 }
 
-/** In the order of the navigation. A page is a folder whose index exports its view by default. */
+/** In the order of the navigation. A page is a folder whose index exports its view by default. The first ships with the shell. */
 export const PAGES: PageEntry[] = [
-  { path: '/', title: 'Bots', icon: icons.Bot, View: lazy(() => import('./bots')) },
+  { path: '/', title: 'Bots', icon: icons.Bot, View: BotsPage },
   {
     path: '/approvals',
     title: 'Approvals',

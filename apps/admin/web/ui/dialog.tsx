@@ -1,6 +1,7 @@
 import './dialog.css';
+import { focusManager } from '@tanstack/react-query';
 import { X } from 'lucide-react';
-import { type ReactNode, useId, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Button } from './button';
 import { Form, TextArea } from './fields';
@@ -44,6 +45,11 @@ interface TextDialogProps {
 /** Asks for one text. The caller closes it on success, so a refusal loses nothing that was typed. */
 export function TextDialog({ title, label, initial = '', action, busy, onSubmit, onClose }: TextDialogProps) {
   const [text, setText] = useState(initial);
+  // Polling rests meanwhile: it could push this dialog's item off its list, and the typed text with it.
+  useEffect(() => {
+    focusManager.setFocused(false);
+    return () => focusManager.setFocused(undefined);
+  }, []);
   return (
     <Dialog title={title} onClose={onClose}>
       <Form onSubmit={() => onSubmit(text)}>
