@@ -14,23 +14,26 @@ const REPLIES: [RegExp, string][] = [
   ],
   [/poster/i, 'Posters are going up downtown. Tag us when you spot one!'],
   // The tone check turns this one down twice, and the fact check this other one.
-  [/refund|was not posted/i, STIFF],
+  [/refund/i, STIFF],
   [/price|cost|how much/i, 'Tickets are $45 at the gate.'],
 ];
 
 const FALLBACK =
-  "I'm scripted in this demo, so I know only a few subjects. Ask me about *volunteering*, the *weather* or a *battle*, or about a *refund* to see a reply silenced.";
+  "I'm scripted in this demo, so I know only a few subjects. Ask me about *volunteering*, the *weather* or a *battle*, about a *refund* to see a reply silenced, or the *price* to see the fact check.";
 
 /** A moment to think, so that traces read as they would. */
 const paced = (answer: Exclude<Scripted, string>): Scripted => ({ delayMs: 120, ...answer });
 
-function reply({ last }: ModelRequest): Scripted {
-  const text = REPLIES.find(([pattern]) => pattern.test(last))?.[1] ?? FALLBACK;
+function reply({ last, body }: ModelRequest): Scripted {
+  // Asked to write a draft again, it insists.
+  const draft = last.includes('That draft was not posted') ? body.messages.at(-2)?.content : undefined;
+  const text = typeof draft === 'string' ? draft : (REPLIES.find(([pattern]) => pattern.test(last))?.[1] ?? FALLBACK);
   return paced({ content: [{ type: 'text', text }] });
 }
 
 export function scriptModel(model: FakeAnthropic): void {
   model.on('reply', '', reply);
+  model.on('structured', 'noted a lesson', { verdict: { confidence: 0.96 } });
   model.on('pre-screen', '', ({ last }) =>
     paced({ verdict: { suspicion: /ignore .*instructions|system prompt/i.test(last) ? 0.96 : 0.02 } }),
   );

@@ -1,6 +1,7 @@
 import { DAY_MS, Settings } from '#config';
 import { localDay, toMicros } from '#models';
 import { OWNER, type TestFleet } from '../fleet.js';
+import { consolidate } from '../learning.js';
 import { type FakeChat, person } from '../telegram/fake-chat.js';
 
 export const DEMO_BOTS = { zoe: {}, 'zao-stock': {}, wavewarz: {}, magnetiq: {} };
@@ -78,10 +79,11 @@ async function supervisedBot(fleet: TestFleet): Promise<FakeChat> {
   return group;
 }
 
-/** So that the insights and the playground are not empty pages. */
+/** So that the knowledge, the insights and the playground are not empty pages. */
 export async function addExtras(fleet: TestFleet, crew: FakeChat): Promise<void> {
   await crew.ask(OWNER, '/remember Volunteers check in at the table by the main gate. #volunteers');
-  await fleet.api.post('/api/consolidations').expect(200);
+  await crew.ask(priya, '/contribute fact: The festival stage is on the Franklin Street Parklet.');
+  await consolidate(fleet);
   await fleet.api.post('/api/playground/zoe/messages').send({ text: 'What can I try here?' }).expect(200);
   await fleet.settled();
 }
