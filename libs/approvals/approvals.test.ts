@@ -190,7 +190,7 @@ describe('/away', () => {
   });
 
   test('what cannot reach the deputy comes to the owner', async () => {
-    await fleet.api.put('/api/away').send({ until: '2099-01-01', deputy: '777001' }).expect(200);
+    await fleet.api.put('/api/away').send({ until: '2 weeks', deputy: '777001' }).expect(200);
     const { card } = await draft('unreachable deputy');
     expect(await inbox.tap(OWNER, card, 'Discard')).toBe('Rejected.');
     await fleet.api.delete('/api/away').expect(200);
@@ -200,6 +200,8 @@ describe('/away', () => {
     ['/away friday', 'Name your deputy'],
     ['/away friday @stranger', "don't know @stranger"],
     ['/away 2020-01-01 777001', 'already passed'],
+    ['/away 2099-01-01 777001', 'more than a year'],
+    [`/away friday ${OWNER.id}`, 'That is you'],
   ])('%s is refused', async (command, why) => {
     await fleet.settled();
     expect((await inbox.ask(OWNER, command)).text).toContain(why);

@@ -2,7 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { Approvals } from '#approvals';
-import { field, Refusal, Settings } from '#config';
+import { People } from '#bots';
+import { DAY_MS, field, Refusal, Settings } from '#config';
 import type { Tx } from '#db';
 import { Posts } from '#posts';
 import { readWhen, showTime } from '#records';
@@ -11,6 +12,8 @@ import type { Update } from '#turns';
 
 /** More than this are left to /approvals, so that the deputy's chat is not flooded. */
 const CARDS_HANDED_OVER = 10;
+
+const LONGEST_ABSENCE_MS = 366 * DAY_MS;
 
 const Absence = z.object({ until: z.string().min(1, 'say when you are back'), deputy: z.string().min(1) });
 const Cover = z.object({ deputyId: z.string().nullable(), awayUntil: z.date().nullable() });
@@ -26,7 +29,7 @@ function parseAbsence(args: string, { repliedTo }: Update): z.infer<typeof Absen
 
 /** A name only helps the owner point. What is stored, and gives the authority, is the id. */
 async function findPerson(db: Tx, named: string): Promise<{ id: string; label: string }> {
-  const where = named.startsWith('@') ? { handle: named.slice(1).toLowerCase() } : { userId: named };
+  const where = /^\d+$/.test(named) ? { userId: named } : { handle: named.replace(/^@/, '').toLowerCase() };
   const seen = await db.turn.findFirst({ where, orderBy: { id: 'desc' } });
   const id = field.userId.safeParse(seen?.userId ?? named).data;
   if (!id)
@@ -39,6 +42,7 @@ export class Away {
   constructor(
     private readonly settings: Settings,
     private readonly approvals: Approvals,
+    private readonly people: People,
     private readonly posts: Posts,
   ) {}
 
@@ -95,7 +99,9 @@ export class Away {
     const awayUntil = hasTime ? at : DateTime.fromJSDate(at, { zone }).endOf('day').toJSDate();
     const end = showTime(awayUntil, zone);
     if (awayUntil <= new Date()) throw new Refusal(`${end} has already passed.`);
+    if (awayUntil.getTime() > Date.now() + LONGEST_ABSENCE_MS) throw new Refusal(`${end} is more than a year away.`);
     const { id: deputyId, label } = await findPerson(db, deputy);
+    if (deputyId === (await this.people.fleet(db)).ownerId) throw new Refusal('That is you. Name someone else.');
     await db.fleet.update({ where: { id: 1 }, data: { deputyId, awayUntil } });
 
     await this.posts.tell(db, deputyId, {

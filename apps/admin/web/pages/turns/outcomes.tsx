@@ -63,7 +63,7 @@ export const OUTCOMES: Record<Outcome, { label: string; tone: Tone; meaning: str
     tone: 'plain',
     meaning: 'It waited too long to be worth an answer, most likely while the fleet was down.',
   },
-  ignored: { label: 'Ignored', tone: 'plain', meaning: 'It was not for this bot.' },
+  ignored: { label: 'Ignored', tone: 'plain', meaning: 'It was not for this bot, or the bot takes only commands.' },
 };
 
 export function OutcomeBadge({ outcome }: { outcome: Outcome }) {
