@@ -1,6 +1,7 @@
 import { Refusal } from '#config';
-import { type Cell, type Column, nameKey } from './columns.js';
+import type { Cell, Column } from './columns.js';
 import type { DateContext } from './dates.js';
+import { nameKey } from './names.js';
 import type { Table } from './table.js';
 
 export type Values = Record<string, Cell>;
@@ -24,7 +25,7 @@ export interface Collection<Of extends Values = Values> {
   fields: { [Name in keyof Of]: Column<Of[Name]> };
   /** Read and changed only in team groups, and by the owner. */
   private?: boolean;
-  /** The first word of `/task`, `/task add`, `/task set` and `/task remove`. */
+  /** The first word of `/task`, `/task add`, `/task set` and `/task remove`. Without one, a chat can only look it up. */
   command?: string;
   /** Commands that the skill writes itself. */
   without?: Verb[];
@@ -89,7 +90,8 @@ export async function readValues<Of extends Values>(
     const text = String(input[name] ?? '').trim();
     const kept = input[name] === undefined ? before?.[name] : undefined;
     const value = text ? await about(name, () => column.read(text, context)) : (kept ?? column.fallback);
-    if (value === undefined) throw new Refusal(`The ${name} is missing.`);
+    if (value === undefined)
+      throw new Refusal(name.endsWith('s') ? `The field ${name} is empty.` : `The ${name} is missing.`);
     values[name] = value;
   }
   collection.check?.(values as Of);

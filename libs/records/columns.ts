@@ -1,7 +1,8 @@
 import { clip, Refusal } from '#config';
 import { findSecret } from '#secrets';
-import { type DateContext, readWhen, showDay } from './dates.js';
+import { type DateContext, readWhen, showDay, type When } from './dates.js';
 import { readMoney } from './money.js';
+import { nameKey } from './names.js';
 
 export const COLUMN_KINDS = ['text', 'notes', 'link', 'choice', 'flag', 'count', 'money', 'day', 'time'] as const;
 
@@ -14,12 +15,11 @@ export interface Column<Value extends Cell = Cell> {
   choices?: readonly string[];
   /** Other names for the field, in a command or a file's header. */
   aliases?: string[];
+  /** Whether text has this field's look, so that it needs no label. */
+  recognises?(text: string): boolean;
   /** Reads what a person, a model or a spreadsheet wrote. What it answers reads the same again. */
   read(text: string, context: DateContext): Value | Promise<Value>;
 }
-
-/** A name, whatever its case, spacing and punctuation. */
-export const nameKey = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
 
 function required<Value extends Cell>(kind: Column['kind'], read: Column<Value>['read']): Column<Value> {
   return { kind, fallback: undefined, read };
@@ -37,12 +37,14 @@ export const text = () => required('text', (typed) => readText(typed.replace(/\s
 
 export const notes = () => required('notes', (typed) => readText(typed.replace(/\r\n?/g, '\n'), 4000));
 
-export const link = () =>
-  required('link', (typed) => {
-    if (!/^https?:\/\/\S+$/i.test(typed) || !URL.canParse(typed))
-      throw new Refusal('A link starts with https:// and has no spaces.');
+export function link(): Column<string> {
+  const recognises = (typed: string) => /^https?:\/\/\S+$/i.test(typed) && URL.canParse(typed);
+  const read = (typed: string) => {
+    if (!recognises(typed)) throw new Refusal('A link starts with https:// and has no spaces.');
     return readText(typed, 2000);
-  });
+  };
+  return { ...required('link', read), recognises };
+}
 
 export function choice<const Choice extends string>(
   choices: readonly Choice[],
@@ -55,7 +57,7 @@ export function choice<const Choice extends string>(
     if (!found) throw new Refusal(`"${clip(typed, 40)}" is not one of ${choices.join(', ')}.`);
     return found;
   };
-  return { ...required('choice', read), choices };
+  return { ...required('choice', read), choices, recognises: (typed) => known.has(nameKey(typed)) };
 }
 
 export const flag = () =>
@@ -76,18 +78,26 @@ export const count = () =>
 /** Dollars, as an exact decimal: "8200.00". */
 export const money = () => required('money', readMoney);
 
+async function readDate(typed: string, context: DateContext): Promise<When> {
+  if (/^\d{5}(?:[.,]\d+)?$/.test(typed))
+    throw new Refusal(`"${typed}" is a spreadsheet's day number. Format that column as dates.`);
+  const when = await readWhen(typed, context);
+  if (!/^(?:19|2[01])\d\d-/.test(when.day)) throw new Refusal(`Check the year in "${clip(typed, 40)}".`);
+  return when;
+}
+
 /** YYYY-MM-DD. */
 export const day = () =>
   required<string>('day', async (typed, context) => {
     // Programs write a day as its midnight in UTC, which is the day before in America.
     const text = typed.replace(/T00:00(?::00(?:\.0+)?)?Z$/, '');
-    return (await readWhen(text, { ...context, clock24: true })).day;
+    return (await readDate(text, { ...context, clock24: true })).day;
   });
 
 /** An instant, as ISO in UTC, so that it sorts as text. */
 export const time = () =>
   required<string>('time', async (typed, context) => {
-    const when = await readWhen(typed, context);
+    const when = await readDate(typed, context);
     if (!when.hasTime) throw new Refusal(`What time on ${showDay(when.day)}?`);
     return when.at.toISOString();
   });
@@ -102,4 +112,9 @@ export function orElse<Value extends Cell>(column: Column<Value>, fallback: NoIn
 
 export function alias<Value extends Cell>(column: Column<Value>, ...aliases: string[]): Column<Value> {
   return { ...column, aliases };
+}
+
+/** For text with a look of its own, such as an email address. Any other text may still be given with the label. */
+export function lookingLike(column: Column<string>, pattern: RegExp): Column<string> {
+  return { ...column, recognises: (typed) => pattern.test(typed) };
 }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { findWhen, readWhen, showTime } from '#records';
+import { readWhen, showTime } from '#records';
 
 const zone = 'America/New_York';
 // A Monday afternoon there.
@@ -18,6 +18,12 @@ test.each([
   ['3rd of October 2027, 8pm ET', '2027-10-04T00:00:00.000Z'],
   ['July 4 5pm PT', '2027-07-05T00:00:00.000Z'],
   ['July 4 8pm EST', '2027-07-05T00:00:00.000Z'],
+  ['July 4 8pm PST', '2027-07-05T03:00:00.000Z'],
+  ['July 4 8pm MST', '2027-07-05T03:00:00.000Z'],
+  ['July 4th @ 8p Pacific time', '2027-07-05T03:00:00.000Z'],
+  ['July 4 — 8 pm Eastern', '2027-07-05T00:00:00.000Z'],
+  ['July 4 (20h30)', '2027-07-05T00:30:00.000Z'],
+  ['the 15th at 8pm', '2027-01-16T01:00:00.000Z'],
   ['2027-03-14 10:00', '2027-03-14T14:00:00.000Z'],
   ['2027-03-14 8pm', '2027-03-15T00:00:00.000Z'],
   ['2027-03-14T10:00:00+01:00', '2027-03-14T09:00:00.000Z'],
@@ -35,6 +41,9 @@ test.each([
   ['by Friday', '2027-01-08'],
   ['next Monday', '2027-01-11'],
   ['in 3 days', '2027-01-07'],
+  ['the 2nd', '2027-02-02'],
+  ['EOD tues', '2027-01-05'],
+  ['day after tomorrow', '2027-01-06'],
   ['12/25', '2027-12-25'],
   ['25.12.27', '2027-12-25'],
   ['5/5/2027', '2027-05-05'],
@@ -57,6 +66,9 @@ test.each([
   ['October', 'Which day'],
   ['next week', 'Which day'],
   ['Oct 3 to Oct 5', 'When does it start?'],
+  ['Oct 3 8–10pm', 'When does it start?'],
+  ['Apr 25 20', 'the year 2020 or 20:00?'],
+  ['13/13', "can't read"],
   ['Feb 30', "can't read"],
   ['2027-02-30', "can't read"],
   ['Friday or Saturday', "can't read"],
@@ -68,11 +80,6 @@ test.each([
 test('a day is counted in the zone, and not in UTC', async () => {
   expect((await read('tomorrow', { now: new Date('2027-01-05T03:00:00Z') })).day).toBe('2027-01-05');
   expect((await read('tomorrow', { zone: 'Asia/Tokyo' })).day).toBe('2027-01-06');
-});
-
-test('a date is taken out of a sentence', async () => {
-  const found = await findWhen('Ada vs Bo on Friday at 8pm', { zone, now });
-  expect(found).toMatchObject({ rest: 'Ada vs Bo', when: { day: '2027-01-08', hasTime: true } });
 });
 
 test('a time that was shown reads back as itself', async () => {

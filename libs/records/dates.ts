@@ -1,6 +1,7 @@
 import type { ParsedResult } from 'chrono-node';
 import { DateTime, FixedOffsetZone } from 'luxon';
 import { clip, Refusal } from '#config';
+import { respell, usZoneIn } from './date-spellings.js';
 
 export interface When {
   /** Without a time, the start of the day. */
@@ -24,7 +25,7 @@ export type DateOrder = 'day first' | 'month first';
 const LONGEST = 100;
 const ISO = /^\d{4}-\d\d-\d\d(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
 const NUMERIC = /(?<![\d:/.-])(\d{1,2})(?:([/.-])(\d{1,2})\2(\d{4}|\d\d)|\/(\d{1,2}))(?![\d:/])/;
-const FILLER = /\b(?:on|at|by|the|until|till|due|o'?clock)\b|[\s,.@]/gi;
+const FILLER = /\b(?:on|at|by|the|until|till|due|o'?clock)\b|[\s,.]/gi;
 const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 
 // Luxon asks Intl for every name and offset, which is slow enough to show in a list of twenty dates.
@@ -74,23 +75,24 @@ export async function readWhen(typed: string, context: DateContext): Promise<Whe
     if (iso[1] && !iso[2]) checkClockChange(time, Number(iso[1].slice(0, 2)));
     return whenOf(time, Boolean(iso[1]));
   }
-  const found = text.length <= LONGEST ? await findWhen(text, context) : undefined;
-  if (!found || found.rest.replace(FILLER, '')) throw unreadable(text);
-  return found.when;
+  const now = DateTime.fromJSDate(context.now ?? new Date(), { zone: context.zone });
+  const result = await parseWhole(text, now, context.order);
+  if (!result) throw unreadable(text);
+  return resolve(result, now, context);
 }
 
-/** Takes the last date out of a sentence, such as "Ada vs Bo on Friday at 8pm". */
-export async function findWhen(typed: string, context: DateContext): Promise<{ when: When; rest: string } | undefined> {
+/** Whether text is a date and nothing else, though `readWhen` may still have a question about it. */
+export async function isWhen(text: string): Promise<boolean> {
+  return ISO.test(text) || (await parseWhole(text, DateTime.now(), 'month first')) !== undefined;
+}
+
+async function parseWhole(typed: string, now: DateTime, order?: DateOrder): Promise<ParsedResult | undefined> {
+  if (typed.length > LONGEST) return undefined;
   const { casual } = await import('chrono-node/en');
-  const now = DateTime.fromJSDate(context.now ?? new Date(), { zone: context.zone });
-  const text = spellOutMonth(clip(typed, 1000).replace(/\s+/g, ' '), context.order);
-  const result = casual
-    .parse(text, { instant: now.toJSDate(), timezone: now.offset }, { forwardDate: !/\b(?:last|past)\b/i.test(text) })
-    .at(-1);
-  if (!result) return undefined;
-  const before = text.slice(0, result.index).replace(/(?:\b(?:on|at|by)|[,@])\s*$/i, '');
-  const rest = `${before.trim()} ${text.slice(result.index + result.text.length).trim()}`.trim();
-  return { when: resolve(result, now, context), rest };
+  const text = spellOutMonth(respell(typed, now), order);
+  const forwardDate = !/\b(?:last|past)\b/i.test(text);
+  const [result] = casual.parse(text, { instant: now.toJSDate(), timezone: now.offset }, { forwardDate });
+  return result && !text.replace(result.text, ' ').replace(FILLER, '') ? result : undefined;
 }
 
 function spellOutMonth(text: string, known: DateOrder | undefined): string {
@@ -98,7 +100,7 @@ function spellOutMonth(text: string, known: DateOrder | undefined): string {
     const [a, b] = [Number(first), Number(middle ?? last)];
     const spell = (month: number, day: number) =>
       `${MONTHS[month - 1]} ${day} ${year && year.padStart(4, '20')}`.trim();
-    if (Math.min(a, b) > 12 || Math.min(a, b) < 1) throw unreadable(date);
+    if (Math.min(a, b) > 12 || Math.min(a, b) < 1) return date;
     const order = a === b || b > 12 ? 'month first' : a > 12 ? 'day first' : known;
     if (!order) throw question(date, spell(a, b), spell(b, a));
     return order === 'month first' ? spell(a, b) : spell(b, a);
@@ -114,6 +116,8 @@ function resolve({ start, end, text }: ParsedResult, now: DateTime, { zone, cloc
     throw new Refusal(`Which day do you mean by "${text}"?`);
   if (/^(?:next|this|last) (?:week|month|year)$/i.test(text)) throw new Refusal(`Which day ${text.toLowerCase()}?`);
 
+  const [, yearOrHour] = /^(?:\w+,? )?[a-z]{3,}\.? \d\d?(?:st|nd|rd|th)? ([01]\d|2[0-3])$/i.exec(text) ?? [];
+  if (yearOrHour && !hasTime) throw question(text, `the year 20${yearOrHour}`, `${yearOrHour}:00`);
   if (/\S.*midnight|midnight.*\S/i.test(text.replace(FILLER, '')))
     throw new Refusal(`"${text}" could start that day or end it. Do you mean 12:00 AM or 11:59 PM?`);
 
@@ -124,12 +128,12 @@ function resolve({ start, end, text }: ParsedResult, now: DateTime, { zone, cloc
     throw question(text, `${clock} AM`, `${clock} PM`);
   }
 
-  // People write EST all summer.
-  const namesOwnZone = [1, 7].some((month) => text.toUpperCase().includes(` ${zoneName(now.set({ month }))}`));
-  const offset = hasTime && start.isCertain('timezoneOffset') && !namesOwnZone ? start.get('timezoneOffset') : null;
+  const namesOwnZone = () => [1, 7].some((month) => text.toUpperCase().includes(` ${zoneName(now.set({ month }))}`));
+  const named = hasTime && start.isCertain('timezoneOffset') && !namesOwnZone();
+  const clockZone = named ? (usZoneIn(text) ?? FixedOffsetZone.instance(start.get('timezoneOffset') ?? 0)) : zone;
   let time: DateTime = DateTime.fromObject(
     { year: part('year'), month: part('month'), day: part('day'), ...(hasTime && { hour, minute: part('minute') }) },
-    { zone: offset === null ? zone : FixedOffsetZone.instance(offset) },
+    { zone: clockZone },
   );
   if (!time.isValid) throw unreadable(text);
   // "Jan 4" on January 4 is today, although the moment that chrono assumes for it may have passed.
@@ -138,7 +142,7 @@ function resolve({ start, end, text }: ParsedResult, now: DateTime, { zone, cloc
   const isBareWeekday = start.isCertain('weekday') && !start.isCertain('day') && !/\b(?:last|past|this)\b/i.test(text);
   if (isBareWeekday && hasTime && time < now) time = time.plus({ weeks: 1 });
   checkWeekday(time, now, text, start.isCertain('weekday') ? start.get('weekday') : null);
-  if (hasTime && offset === null) checkClockChange(time, hour);
+  if (hasTime) checkClockChange(time, hour);
   return whenOf(time.setZone(zone), hasTime);
 }
 

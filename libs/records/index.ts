@@ -1,13 +1,14 @@
 export { defineCollection } from './collection.js';
 export type { Collection, Input, Row, RowOf, Values } from './collection.js';
 export * as column from './columns.js';
-export { findWhen, readWhen, showDay, showTime, showWhen } from './dates.js';
+export { isWhen, readWhen, showDay, showTime, showWhen } from './dates.js';
 export type { When } from './dates.js';
-export { joinParts, lookUp, showChange, showList, shown } from './listing.js';
+export { joinLists, joinParts, lookUp, matching, save, showChange, showList, shown } from './listing.js';
 export type { Shown } from './listing.js';
 export { fromCents, readMoney, showMoney, toCents } from './money.js';
+export { nameKey, nearest } from './names.js';
 export { fieldsInput, RecordId } from './operations.js';
 export { Records } from './records.js';
 export { RecordsSkill } from './records.skill.js';
 export type { ChangeListener, Found, Query, RecordChange, Table } from './table.js';
-export { parseFields, parseId, parseOnlyId } from './typed-fields.js';
+export { idIn, parseFields, parseId, parseOnlyId, withDue } from './typed-fields.js';

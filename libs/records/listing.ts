@@ -1,6 +1,7 @@
 import { clip } from '#config';
-import type { Row, Values } from './collection.js';
+import type { Input, Row, Values } from './collection.js';
 import type { Found, Query, Table } from './table.js';
+import { idIn } from './typed-fields.js';
 
 /** With twenty lines a list fits one message, and a tool's result does not grow with the table. */
 const LINE_LIMIT = 190;
@@ -21,6 +22,13 @@ export function showChange<Of extends Values>(table: Table<Of>, verb: string, ro
   return shown(table, [], `${verb} ${table.collection.noun} ${table.line(row)}`);
 }
 
+/** Changes the record with that id, or adds one. */
+export async function save(table: Table, input: Input, id?: number): Promise<Shown> {
+  return id
+    ? showChange(table, 'Changed', await table.change(id, input))
+    : showChange(table, 'Added', await table.add(input));
+}
+
 export function showList<Of extends Values>(
   table: Table<Of>,
   { rows, total }: Found<Of>,
@@ -33,17 +41,28 @@ export function showList<Of extends Values>(
   return shown(table, rows, [heading, ...lines, total === 0 && empty, more].filter(Boolean).join('\n'));
 }
 
-/** The open records or, with a search, all that match, under the collection's heading. */
+/** The open records or, with a search, all that match. A number is an id first, and else a word like any other. */
+export async function matching<Of extends Values>(table: Table<Of>, query: Query<Of>): Promise<Found<Of>> {
+  const id = idIn(query.search ?? '');
+  const row = id && (await table.find(id));
+  return row ? { rows: [row], total: 1 } : table.list(query.search ? query : { open: true, ...query });
+}
+
+/** What matches, under the collection's heading. */
 export async function lookUp<Of extends Values>(table: Table<Of>, query: Query<Of> = {}): Promise<Shown> {
   const { collection } = table;
-  const [heading, found] = await Promise.all([
-    collection.heading?.(table),
-    table.list(query.search ? query : { open: true, ...query }),
-  ]);
+  const [heading, found] = await Promise.all([collection.heading?.(table), matching(table, query)]);
   const empty = query.search
     ? `No ${collection.noun} matches that.`
     : `No ${collection.isOpen ? 'open ' : ''}${collection.noun} is recorded.`;
   return showList(table, found, { heading, empty });
+}
+
+export function joinLists(lists: Shown[], empty = ''): Shown {
+  return {
+    text: lists.map(({ text }) => text).join('\n\n') || empty,
+    records: lists.flatMap(({ records }) => records),
+  };
 }
 
 /** The parts of a record's line that are there. */

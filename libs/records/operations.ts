@@ -3,16 +3,20 @@ import { Refusal } from '#config';
 import { type Caller, type Command, defineOperation, type Operation } from '#skill';
 import { type Collection, columnsOf, type Input, requiredFields, type Verb } from './collection.js';
 import type { Column } from './columns.js';
-import { lookUp, showChange } from './listing.js';
+import { lookUp, save, showChange } from './listing.js';
 import type { Table } from './table.js';
 import { parseFields, parseId, parseOnlyId } from './typed-fields.js';
 
-export const RecordId = z.int().min(1).max(999_999_999);
+/** Refinements, unlike bounds, take no room in a tool's schema. */
+export const RecordId = z.int().refine((id) => id >= 1 && id <= 999_999_999, 'no record has that number');
+
+/** Completes or corrects what was said in a chat, by command or through a tool, before it is read into a record. */
+export type Interpreter = (input: Input, caller: Caller, isNew: boolean) => Promise<Input>;
 
 const HINTS: Partial<Record<Column['kind'], string>> = {
   money: 'dollars',
-  day: "a date, in the asker's own words",
-  time: "a date and time, in the asker's own words",
+  day: 'date, as the asker put it',
+  time: 'date and time, as the asker put them',
   flag: 'yes or no',
 };
 
@@ -29,7 +33,11 @@ export function fieldsInput(collection: Collection): z.ZodObject<Record<string, 
 }
 
 /** A collection's commands and tools. */
-export function operationsOf(collection: Collection, tableOf: (caller: Caller) => Table): Operation[] {
+export function operationsOf(
+  collection: Collection,
+  tableOf: (caller: Caller) => Table,
+  interpret?: Interpreter,
+): Operation[] {
   const { name, noun, command: word, without = [] } = collection;
   const chat = collection.private ? 'team' : undefined;
   const editing = { access: { role: 'editor', chat }, writes: true } as const;
@@ -38,35 +46,36 @@ export function operationsOf(collection: Collection, tableOf: (caller: Caller) =
   const unnamed = requiredFields(collection);
   const fields = fieldsInput(collection);
   const command = (verb: Verb, rest: Omit<Command, 'name'>): Command | undefined =>
-    word && !without.includes(verb) ? { name: verb === 'find' ? word : `${word} ${verb}`, ...rest } : undefined;
+    !without.includes(verb) ? { name: verb === 'find' ? `${word}` : `${word} ${verb}`, ...rest } : undefined;
 
-  const save = async ({ id, ...input }: Input, caller: Caller) => {
-    const table = tableOf(caller);
-    if (id) return showChange(table, 'Changed', await table.change(Number(id), input));
-    return showChange(table, 'Added', await table.add(input));
-  };
+  const write = async ({ id, ...input }: Input, caller: Caller) =>
+    save(tableOf(caller), (await interpret?.(input, caller, !id)) ?? input, id ? Number(id) : undefined);
+
+  const find = defineOperation({
+    name: `${name}.find`,
+    description: `Look up ${collection.about}`,
+    input: z.object({ search: z.string().max(200).optional().describe('words or #id; omit to list') }),
+    access: { chat },
+    tool: true,
+    command: command('find', { aliases: [name, `${word} list`], usage: '[words]', parse: (search) => ({ search }) }),
+    run: (query, caller) => lookUp(tableOf(caller), query),
+    render,
+  });
+  if (!word) return [find];
 
   return [
-    defineOperation({
-      name: `${name}.find`,
-      description: `Look up ${collection.about}`,
-      input: z.object({ search: z.string().max(200).optional().describe('a word or two, or #id; omit to list') }),
-      access: { chat },
-      tool: true,
-      command: command('find', { aliases: [name, `${word} list`], usage: '[words]', parse: (search) => ({ search }) }),
-      run: (query, caller) => lookUp(tableOf(caller), query),
-      render,
-    }),
+    find,
     defineOperation({
       name: `${name}.add`,
       description: `Add ${one}`,
       input: fields,
       ...editing,
       command: command('add', {
+        aliases: [`${word} new`, `${name} add`],
         usage: `${unnamed.map((field) => `<${field}>`).join('; ')}[; field: value]`,
         parse: (args) => parseFields(collection, args, unnamed),
       }),
-      run: save,
+      run: write,
       render,
     }),
     defineOperation({
@@ -75,6 +84,7 @@ export function operationsOf(collection: Collection, tableOf: (caller: Caller) =
       input: z.strictObject({ id: RecordId, ...fields.shape }),
       ...editing,
       command: command('set', {
+        aliases: [`${word} edit`, `${name} set`],
         usage: `<id> <${Object.keys(collection.fields).join('|')}>: <value>`,
         parse: (args) => {
           const { id, rest } = parseId(args);
@@ -82,7 +92,7 @@ export function operationsOf(collection: Collection, tableOf: (caller: Caller) =
           return { ...parseFields(collection, rest), id };
         },
       }),
-      run: save,
+      run: write,
       render,
     }),
     // One tool for both, so that a prompt lists the fields once.
@@ -92,7 +102,7 @@ export function operationsOf(collection: Collection, tableOf: (caller: Caller) =
       input: z.strictObject({ id: RecordId.optional(), ...fields.shape }),
       ...editing,
       tool: true,
-      run: save,
+      run: write,
       render,
     }),
     defineOperation({
@@ -101,7 +111,7 @@ export function operationsOf(collection: Collection, tableOf: (caller: Caller) =
       input: z.object({ id: RecordId }),
       ...editing,
       tool: true,
-      command: command('remove', { usage: '<id>', parse: parseOnlyId }),
+      command: command('remove', { aliases: [`${word} delete`, `${name} remove`], usage: '<id>', parse: parseOnlyId }),
       run: async ({ id }, caller) => {
         const table = tableOf(caller);
         return showChange(table, 'Removed', await table.remove(id));

@@ -67,6 +67,7 @@ test.each([
   ['Bank,1,200,pledge,', 'Row 3: kind'],
   ['Bank,5,pledge,,stray', 'Row 3: "stray" is under no heading'],
   ['Bank,5,pledge,3/4/2027', 'Row 3: due: By "3/4/2027", do you mean'],
+  ['Bank,5,pledge,46480', 'Row 3: due: "46480" is a spreadsheet\'s day number'],
   [',5,pledge', 'Row 3: The name is missing'],
   ['"Bank,5,pledge', 'Row 3 has a quotation mark'],
   [Buffer.from('Café,5,pledge', 'latin1'), 'Line 3 is not UTF-8'],
@@ -87,6 +88,18 @@ test('a second import adds nothing, and an old export does not undo a later chan
   const old = await exported('budget', 'csv');
   expect((await upload('budget', old.replace('5.00', '7'))).summary).toContain('1 changed');
   expect((await upload('budget', old)).error.message).toContain('has changed since this file was exported');
+});
+
+test("a sheet's own numbering does not overwrite other records", async () => {
+  await upload('tasks', 'id,title\n1,Ice\n');
+  expect((await upload('tasks', 'ID,Task\n1,Posters\n')).error.message).toContain('Row 2: #1 is "Ice".');
+  expect((await upload('tasks', 'id,title,owner\n1,Ice,Wren\n')).summary).toContain('1 changed');
+});
+
+test("other columns are kept in a private record's notes, and never put in a public one's", async () => {
+  await upload('contacts', 'Name,Town,Notes,Shirt\nZoë,Ellsworth,mornings,\n');
+  expect(await rowsOf('contacts')).toMatchObject([{ name: 'Zoë', notes: 'mornings; Town: Ellsworth' }]);
+  expect((await upload('tasks', 'Task,Phone\nIce,555 0142\n')).error.message).toContain('there is no field "Phone"');
 });
 
 test('any text survives an export and an import, and is never a formula', async () => {

@@ -4,8 +4,13 @@ import { Refusal, Settings } from '#config';
 import { Db, type Tx } from '#db';
 import { type Caller, chatOf, type Operation } from '#skill';
 import type { Collection, Values } from './collection.js';
-import { operationsOf } from './operations.js';
+import { type Interpreter, operationsOf } from './operations.js';
 import { type ChangeListener, type RecordChange, Table } from './table.js';
+
+interface Hooks<Of extends Values> {
+  onChange?: ChangeListener<Of>;
+  interpret?: Interpreter;
+}
 
 /** Every collection, and the way to each bot's table of it. */
 @Injectable()
@@ -20,14 +25,14 @@ export class Records {
   ) {}
 
   /** Call it from a skill's constructor. It answers with the collection's commands and tools, for the skill to list. */
-  declare<Of extends Values>(collection: Collection<Of>, onChange?: ChangeListener<Of>): Operation[] {
+  declare<Of extends Values>(collection: Collection<Of>, { onChange, interpret }: Hooks<Of> = {}): Operation[] {
     this.collections.push(collection);
     if (onChange) {
       this.onChange(async (tx, changes) => {
         if (changes[0]?.collection.name === collection.name) await onChange(tx, changes as RecordChange<Of>[]);
       });
     }
-    return operationsOf(collection, (caller) => this.in(caller, collection));
+    return operationsOf(collection, (caller) => this.in(caller, collection), interpret);
   }
 
   /** Hears of every collection's changes. */

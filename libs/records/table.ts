@@ -1,6 +1,8 @@
 import { Refusal } from '#config';
 import type { Db, Tx } from '#db';
 import { type Collection, type Input, readValues, type Row, type Values } from './collection.js';
+import { folded } from './names.js';
+import { idIn } from './typed-fields.js';
 
 export interface Query<Of extends Values = Values> {
   /** Every word must be somewhere in the record. "#12" finds the record with that id. */
@@ -57,20 +59,21 @@ const FILTERS = {
   before: `rank < $1::jsonb ->> 'before'`,
 };
 
-const folded = (text: string) =>
-  text
-    .normalize('NFKD')
-    .replace(/\p{Mn}/gu, '')
-    .toLowerCase();
+/** Punctuation around a word and a plural's "s" are left off, so that "vendors?" finds a vendor. */
+const stemOf = (word: string) =>
+  word.replace(/^["“(]+(?=.)|(?<=.)[?!,."”)]+$/g, '').replace(/(?<=\p{L}{2}[^s])s$/u, '');
 
 function searchFilter(search = ''): { id?: number; patterns?: string[] } {
-  const id = /^#(\d{1,9})$/.exec(search.trim())?.[1];
-  if (id) return { id: Number(id) };
-  return {
-    patterns: folded(search)
-      .match(/\S+/g)
-      ?.map((word) => `%${word.replace(/[\\%_]/g, '\\$&')}%`),
-  };
+  const id = search.trim().startsWith('#') ? idIn(search) : undefined;
+  if (id) return { id };
+  const words = folded(search).match(/\S+/g);
+  return { patterns: words?.map((word) => `%${stemOf(word).replace(/[\\%_]/g, '\\$&')}%`) };
+}
+
+/** A record is found by what lists show of it, such as "Oct 3" and "$8,200", and by what they leave out. */
+function searchable(line: string, values: Values): string {
+  const unshown = Object.values(values).filter((value) => typeof value === 'string' && !line.includes(value));
+  return folded([line, ...unshown].join(' '));
 }
 
 /** One bot's rows of one collection, read and written through one transaction, or none. */
@@ -189,7 +192,7 @@ export class Table<Of extends Values = Values> {
     const { bot, collection, context } = this;
     const rows = writes.map(({ after }) => {
       const { id, version, ...data } = after;
-      const words = folded(Object.values(data).join(' '));
+      const words = searchable(collection.line(after, this.zone), data);
       return {
         id,
         version,

@@ -148,7 +148,7 @@ export class BattlePosts {
 
   private async movedHype(tx: Tx, bot: string, changes: Change[]) {
     if (changes.length === 0) return [];
-    const waiting = await this.schedule.waiting(tx, bot, { subjects: changes.map(({ id }) => hypeSubject(id)) });
+    const waiting = await this.schedule.waiting(tx, { bot, subjects: changes.map(({ id }) => hypeSubject(id)) });
     return changes.flatMap(({ id, before, after }) => {
       const subject = hypeSubject(id);
       const own = waiting.filter((post) => post.subject === subject);

@@ -26,7 +26,7 @@ export class BattlesSkill implements Skill {
     this.operations = [
       ...calendar.operations,
       ...promotion.operations,
-      ...records.declare(BATTLES, (tx, changes) => posts.follow(tx, changes)),
+      ...records.declare(BATTLES, { onChange: (tx, changes) => posts.follow(tx, changes) }),
       defineOperation({
         name: 'artists.queue',
         description: 'Show the artists who wait for a battle, with contract and readiness',

@@ -40,7 +40,7 @@ export class BattleCalendar {
       input: z.object({}),
       access: {},
       tool: true,
-      command: { name: 'battle next' },
+      command: { name: 'battle next', aliases: ['battles next'] },
       run: async (_, caller) => {
         const table = this.table(caller);
         const from = new Date(Date.now() - RUNNING_MS).toISOString();
@@ -59,12 +59,13 @@ export class BattleCalendar {
       ...EDITING,
       command: {
         name: 'battle add',
+        aliases: ['battle new', 'battles add'],
         usage: '<artist> vs <artist> <date and time>[; link: …]',
         parse: parseBattle,
       },
       run: async (fields, caller) => {
         const table = this.table(caller);
-        return showDated(table, 'Added', await table.add(await withStart(fields, table.zone)));
+        return showDated(table, 'Added', await table.add(await withStart(fields)));
       },
     }),
     defineOperation({
@@ -83,8 +84,7 @@ export class BattleCalendar {
       },
       run: async ({ id, to }, caller) => {
         const table = this.table(caller);
-        const stage = await readStage(to, table.zone);
-        if (stage) return showChange(table, 'Changed', await table.change(id, { stage }));
+        if (STAGE.recognises?.(to)) return showChange(table, 'Changed', await table.change(id, { stage: to }));
         const starts = await newStart(to, (await table.get(id)).starts, table.zone);
         return showDated(table, 'Moved', await table.change(id, { starts }));
       },
@@ -104,13 +104,5 @@ export class BattleCalendar {
 
   private table(caller: Caller): Battles {
     return this.records.in(caller, BATTLES);
-  }
-}
-
-async function readStage(typed: string, zone: string): Promise<string | undefined> {
-  try {
-    return await STAGE.read(typed, { zone });
-  } catch {
-    return undefined;
   }
 }

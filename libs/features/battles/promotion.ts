@@ -8,7 +8,7 @@ import { Announcements, Casts } from '#features/farcaster';
 import { Schedule } from '#features/schedule';
 import { Models } from '#models';
 import { Posts } from '#posts';
-import { joinParts, parseOnlyId, RecordId, Records, showTime } from '#records';
+import { idIn, joinParts, parseOnlyId, RecordId, Records, showTime } from '#records';
 import { type Caller, chatOf, defineOperation, type Operation, Writer } from '#skill';
 import { BattlePosts, hypeSlot, hypeSubject } from './battle-posts.js';
 import { BEAT_NAMES, BEATS, timesOf } from './beats.js';
@@ -114,9 +114,9 @@ export class Promotion {
 
   private async upcoming(typed: string, caller: Caller): Promise<Battle> {
     const table = this.records.in(caller, BATTLES);
-    const id = /^#?(\d{1,9})$/.exec(typed)?.[1];
+    const id = idIn(typed);
     if (id) {
-      const battle = await table.get(Number(id));
+      const battle = await table.get(id);
       if (!isOn(battle)) throw new Refusal(`Battle #${id} is ${battle.stage}.`, 'conflict');
       if (Date.parse(battle.starts) < Date.now()) throw new Refusal(`Battle #${id} has begun already.`, 'conflict');
       return battle;
@@ -133,15 +133,15 @@ export class Promotion {
     const { bot, update } = chatOf(caller);
     const table = this.records.in(caller, BATTLES);
     const post = { ...(await this.announcements.audience(bot, caller)), bot: bot.name };
-    const purpose = 'announcement';
+    const key = `${update.turnId}/announcement/${battle.id}`;
     const { generation, ...content } = await this.writer.write(
-      { bot, purpose, key: `${update.turnId}/${purpose}/${battle.id}`, turnId: update.turnId },
+      { bot, purpose: 'announcement', key, turnId: update.turnId },
       { task: ANNOUNCE, request: `Announce ${battle.artists}.`, facts: [table.line(battle)] },
     );
     const payload = { battle, cast: await this.casts.comeWithApproval(this.db, post) };
     await this.posts.submit(this.db, {
       ...post,
-      key: `${update.turnId}/${purpose}/${battle.id}`,
+      key,
       content: { ...content, footer: billing(battle, table.zone) },
       generation,
       unprompted: true,

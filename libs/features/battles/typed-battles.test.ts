@@ -1,47 +1,44 @@
 import fc from 'fast-check';
-import { DateTime } from 'luxon';
 import { newStart, parseBattle, withStart } from './typed-battles.js';
 
-const ZONE = 'America/Chicago';
-const RUNS = { seed: 7, numRuns: 150 };
+const read = (typed) => withStart(parseBattle(typed));
 
-const artist = fc.constantFrom('Ada', 'Sunday Sam', 'April', '50 Cent', 'Blink 182', 'Zoë', '初音');
-const evening = fc
-  .record({ days: fc.nat(700), hour: fc.integer({ min: 12, max: 23 }), minute: fc.constantFrom(0, 30) })
-  .map(({ days, ...clock }) =>
-    DateTime.fromISO('2038-01-01', { zone: ZONE, locale: 'en-US' }).plus({ days }).set(clock),
-  );
-const format = fc.constantFrom("LLLL d yyyy 'at' h:mma", 'ccc, LLL d, yyyy, h:mm a', 'yyyy-MM-dd HH:mm');
-const iso = (time) => time.toUTC().toISO();
-
-test('a typed battle keeps its artists and its time, even when a name looks like a date', () =>
-  fc.assert(
-    fc.asyncProperty(
-      artist,
-      artist,
-      fc.constantFrom(' ', ', ', ' on '),
-      evening,
-      format,
-      async (a, b, gap, time, as) => {
-        const fields = await withStart(parseBattle(`${a} vs ${b}${gap}${time.toFormat(as)}`), ZONE);
-        expect(fields).toEqual({ artists: `${a} vs ${b}`, starts: iso(time) });
-      },
-    ),
-    RUNS,
-  ));
-
-test('a name that runs into the date gets a question, which a semicolon settles', async () => {
-  const read = (gap) => withStart(parseBattle(`Ada vs DJ Noon${gap}January 1 2038 at 8pm`), ZONE);
-  await expect(read(' ')).rejects.toThrow('Put a semicolon before the date.');
-  expect(await read('; ')).toEqual({ artists: 'Ada vs DJ Noon', starts: ' January 1 2038 at 8pm' });
+test.each([
+  ['Ada vs Bo on Friday at 8pm', 'Ada vs Bo', 'on Friday at 8pm'],
+  ['Ada vs Bo, Apr 26, 8pm', 'Ada vs Bo', 'Apr 26, 8pm'],
+  ['Sun Apr 25 — Ada vs Bo, 8pm ET', 'Ada vs Bo', 'Sun Apr 25 8pm ET'],
+  ['Sunday: Ada vs Bo @ 8pm', 'Ada vs Bo', 'Sunday 8pm'],
+  ['Apr 30 8pm Ada vs Bo', 'Ada vs Bo', 'Apr 30 8pm'],
+  ['Sun Ra vs Maroon 5 May 3 8pm', 'Sun Ra vs Maroon 5', 'May 3 8pm'],
+  ['Ada vs Bo 2038-04-27 20:00', 'Ada vs Bo', '2038-04-27 20:00'],
+])('%s is %s, at %s', async (typed, artists, starts) => {
+  expect(await read(typed)).toEqual({ artists, starts });
 });
 
-test('moving to a day keeps the local time, and moving to a time keeps the day', () =>
-  fc.assert(
-    fc.asyncProperty(evening, evening, async (from, to) => {
-      const clockOf = ({ hour, minute }) => ({ hour, minute });
-      expect(await newStart(to.toFormat('LLL d yyyy'), iso(from), ZONE)).toBe(iso(to.set(clockOf(from))));
-      expect(await newStart(to.toFormat('h:mm a'), iso(from), ZONE)).toBe(iso(from.set(clockOf(to))));
+test.each(['Ada vs Friday 8pm', 'Ada vs Bo Friday in the barn 8pm'])('%s gets a question', async (typed) => {
+  await expect(read(typed)).rejects.toThrow('where the names end');
+});
+
+test('no word is lost between the names and the date', async () => {
+  const word = fc.constantFrom('Ada', 'vs', 'May', '5', 'Sun', 'Noon', '8pm', 'Friday');
+  await fc.assert(
+    fc.asyncProperty(fc.array(word, { minLength: 1, maxLength: 7 }), async (words) => {
+      const { artists, starts } = await read(words.join(' ')).catch((error) => {
+        expect(error.code).toBe('invalid');
+        return { artists: words.join(' '), starts: '' };
+      });
+      expect(`${artists} ${starts}`.match(/\S+/g).toSorted()).toEqual(words.toSorted());
     }),
-    RUNS,
-  ));
+    { seed: 7 },
+  );
+});
+
+test.each([
+  ['one hour later', '2038-03-14T03:00'],
+  ['30 minutes earlier', '2038-03-14T01:30'],
+  ['+1 day', '2038-03-15T01:00'],
+  ['a week later', '2038-03-21T01:00'],
+  ['5pm Pacific', '2038-03-14T01:00'],
+])('a battle that is moved to "%s" starts at %s', async (typed, start) => {
+  expect(await newStart(typed, '2038-03-14T02:00:00.000Z', 'America/Chicago')).toBe(`${start}:00.000Z`);
+});

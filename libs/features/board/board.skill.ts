@@ -4,6 +4,8 @@ import { Refusal } from '#config';
 import {
   fieldsInput,
   type Input,
+  isWhen,
+  joinLists,
   lookUp,
   parseFields,
   parseOnlyId,
@@ -13,6 +15,7 @@ import {
   showList,
   type Shown,
   showTime,
+  withDue,
 } from '#records';
 import { type Caller, chatOf, defineOperation, type Operation, type Skill } from '#skill';
 import { currentSprint, type Sprint, SPRINTS } from './sprints.js';
@@ -21,11 +24,23 @@ import { TASKS } from './tasks.js';
 /** A sprint's board shows this many of the open tasks that are not in it. */
 const BACKLOG_SHOWN = 5;
 
+/** Not "a mural by April", and not "shorten the set by 10 minutes". */
+const NAMES_A_DAY = /\d|day|tomorrow|tonight/i;
+const LENGTH_OF_TIME = /^(?:\d+ ?|\w+ )(?:sec|min|h|day|week|month|year)/i;
+
 export const NEW_TASK = {
   input: fieldsInput(TASKS),
   usage: '<task>[; owner: name][; due: date]',
   parse: (args: string) => parseFields(TASKS, args, ['title']),
 };
+
+/** A new task joins the current sprint. "By Friday" stays in its title, which may need the words, and dates it too. */
+async function newTask(typed: Input, sprint: Sprint | undefined): Promise<Input> {
+  const input = await withDue(typed, 'title');
+  const by = /^.*\sby\s+(.+)$/i.exec(String(input['title'] ?? '').trim())?.[1];
+  const isDeadline = by && NAMES_A_DAY.test(by) && !LENGTH_OF_TIME.test(by) && (await isWhen(by));
+  return { sprint: sprint?.id, ...(isDeadline && { due: by }), ...input };
+}
 
 /** The one task board. Each bot that lists the skill has its own. */
 @Injectable()
@@ -35,7 +50,12 @@ export class BoardSkill implements Skill {
   readonly operations: Operation[];
 
   constructor(private readonly records: Records) {
-    this.operations = [...this.shortcuts, ...records.declare(TASKS)];
+    this.operations = [
+      ...this.shortcuts,
+      ...records.declare(TASKS, {
+        interpret: async (input, caller, isNew) => (isNew ? newTask(input, await this.sprintOf(caller)) : input),
+      }),
+    ];
   }
 
   async sprintOf(caller: Caller): Promise<Sprint | undefined> {
@@ -45,12 +65,12 @@ export class BoardSkill implements Skill {
 
   async add(caller: Caller, input: Input, sprint: Sprint | undefined): Promise<string> {
     const tasks = this.records.in(caller, TASKS);
-    const task = await tasks.add({ sprint: sprint?.id, ...input });
+    const task = await tasks.add(await newTask(input, sprint));
     const { text } = showChange(tasks, 'Added', task);
     return sprint && task.sprint === sprint.id ? `${text}\nIt is in the sprint ${sprint.name}.` : text;
   }
 
-  private async status(caller: Caller): Promise<Shown> {
+  async status(caller: Caller): Promise<Shown> {
     const tasks = this.records.in(caller, TASKS);
     const sprint = await this.sprintOf(caller);
     if (!sprint) return lookUp(tasks);
@@ -62,11 +82,10 @@ export class BoardSkill implements Skill {
       tasks.list({ except: inSprint, open: true, limit: BACKLOG_SHOWN }),
     ]);
     const heading = `Sprint ${sprint.name}, until ${showTime(sprint.ends, tasks.zone)}: ${done.total} of ${planned.total} done.`;
-    const lists = [
+    return joinLists([
       showList(tasks, planned, { heading, empty: 'Add a task with /sprint add.' }),
       ...(others.total > 0 ? [showList(tasks, others, { heading: 'Also open:', empty: '' })] : []),
-    ];
-    return { text: lists.map(({ text }) => text).join('\n\n'), records: lists.flatMap(({ records }) => records) };
+    ]);
   }
 
   private readonly shortcuts: Operation[] = [
@@ -94,7 +113,12 @@ export class BoardSkill implements Skill {
       input: z.object({ id: RecordId }),
       access: { role: 'editor' },
       writes: true,
-      command: { name: 'close', usage: '<id>', parse: parseOnlyId },
+      command: {
+        name: 'close',
+        aliases: ['done', 'task close', 'task done'],
+        usage: '<id>',
+        parse: (args) => parseOnlyId(args.replace(/^task\s+/i, '')),
+      },
       run: async ({ id }, caller) => {
         const tasks = this.records.in(caller, TASKS);
         if ((await tasks.get(id)).status === 'done') throw new Refusal(`Task #${id} is already done.`, 'conflict');

@@ -37,6 +37,16 @@ test('an editor keeps the board by command, and no model is called', async () =>
   expect(fleet.model.requests).toEqual([]);
 });
 
+test('a deadline may be said in passing, and a task is reached by any usual word', async () => {
+  const ask = await chatWith('zao-stock');
+  expect(await ask('/add Print flyers due Oct 3 2031')).toBe('Added task #4 Print flyers · due Fri, Oct 3, 2031');
+  expect(await ask('/task add Rope by Oct 3 2031')).toBe('Added task #5 Rope by Oct 3 2031 · due Fri, Oct 3, 2031');
+  expect(await ask('/add Cut the set by 10 minutes')).toBe('Added task #6 Cut the set by 10 minutes');
+  expect(await ask('/task edit 6 blocked')).toBe('Changed task #6 Cut the set by 10 minutes · blocked');
+  await ask('/done task 6');
+  expect(await ask('/task 6')).toBe('#6 Cut the set by 10 minutes · done');
+});
+
 test('a bad command changes nothing and says why', async () => {
   const ask = await chatWith('zao-stock');
   const before = await ask('/status');
@@ -44,6 +54,7 @@ test('a bad command changes nothing and says why', async () => {
   expect(await ask('/add Posters', person())).toBe("Only this bot's editors can do that.");
   expect(await ask('/add')).toContain('The title is missing.\nUsage: /add <task>');
   expect(await ask('/add Posters; due: 3/4')).toContain('do you mean Mar 4 or Apr 3?');
+  expect(await ask('/add Posters; due: 0027-10-03')).toContain('Check the year');
   expect(await ask('/close 99')).toBe('There is no task #99.');
   expect(await ask('/close 1 3')).toContain('Give one number');
   expect(await ask('/task set 1 colour: red')).toContain('Say which field to change');
@@ -57,14 +68,15 @@ test('a new sprint is the current one, for a week, on a board of its own', async
   expect(await ask('/add Old job')).toBe('Added task #1 Old job');
   expect(await ask('/sprint new Launch')).toMatch(/^Started sprint #1 Launch/);
   expect(await ask('/sprint add Bracket page')).toContain('It is in the sprint Launch.');
-  await ask('/add Rules');
+  fleet.model.next('reply', 'write the rules', toolUse('tasks_save', { title: 'Rules' }), 'Noted.');
+  await ask('@wavewarz someone must write the rules');
   await ask('/close 3');
   expect(await ask('/status')).toMatch(
     /^Sprint Launch, until .*: 1 of 2 done\.\n#2 Bracket page\n#3 Rules · done\n\nAlso open:\n#1 Old job$/,
   );
   expect(await ask('/sprint start')).toMatch(/^Already in sprint #1/);
   expect(await ask('/sprint new Finals')).toContain('That ends Launch');
-  expect(await ask('/status')).toMatch(/^Sprint Finals.*Also open:.*Bracket page/s);
+  expect(await ask('/sprint status')).toMatch(/^Sprint Finals.*Also open:.*Bracket page/s);
   expect(await ask('/sprint start launch')).toMatch(/^Started sprint #1 Launch/);
 
   const where = { bot: 'wavewarz', collection: 'sprints', id: 1 };
@@ -87,4 +99,11 @@ test('plain words change the board for an editor, and a member has no tool for i
   const names = fleet.model.about('what is left?', 'reply')[0].body.tools.map(({ name }) => name);
   expect(names).toContain('tasks_find');
   expect(names).not.toContain('tasks_save');
+});
+
+test.each(['zao-stock', 'wavewarz'])("%s's first prompt is small for an editor too, with every tool", async (bot) => {
+  await (await fleet.group({ bots: [bot], team: true })).ask(EDITOR, `@${bot} how are we doing`);
+  const { json } = fleet.model.about('how are we doing', 'reply').at(-1);
+  expect(json).toContain('tasks_save');
+  expect(json.length).toBeLessThanOrEqual(7000);
 });

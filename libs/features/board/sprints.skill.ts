@@ -66,12 +66,20 @@ export class SprintsSkill implements Skill {
       run: ({ name }, caller) => this.begin(caller, name, { resume: true }),
     }),
     defineOperation({
+      name: 'sprints.status',
+      description: 'Show the current sprint',
+      input: z.object({}),
+      access: {},
+      command: { name: 'sprint status', hidden: true },
+      run: (_, caller) => this.board.status(caller),
+      render: (board) => board,
+    }),
+    defineOperation({
       name: 'sprints.plan',
       description: 'Add a task to the current sprint',
       input: NEW_TASK.input,
       access: { role: 'editor' },
       writes: true,
-      tool: true,
       command: { name: 'sprint add', usage: NEW_TASK.usage, parse: NEW_TASK.parse },
       run: async (input, caller) => {
         const sprint = await this.board.sprintOf(caller);

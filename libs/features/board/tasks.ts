@@ -18,7 +18,7 @@ export const TASKS = defineCollection({
   fields: {
     title: column.alias(column.text(), 'task', 'name'),
     owner: column.alias(column.optional(column.text()), 'assignee', 'assigned to', 'volunteer', 'who'),
-    due: column.alias(column.optional(column.day()), 'due date', 'deadline'),
+    due: column.alias(column.optional(column.day()), 'due date', 'deadline', 'date'),
     status: column.orElse(status, 'open'),
     sprint: column.optional(column.count()),
     notes: column.alias(column.optional(column.notes()), 'note', 'description'),

@@ -4,10 +4,11 @@ import { z } from 'zod';
 import { Bots } from '#bots';
 import { defineJob, every, handleJob, Jobs } from '#bus';
 import { clip, DAY_MS, MINUTE_MS, Refusal, Settings } from '#config';
-import { type CalendarEvent, Db } from '#db';
+import { type CalendarEvent, Db, newId } from '#db';
 import { localTime, Schedule } from '#features/schedule';
 import { localDay } from '#models';
 import { Posts } from '#posts';
+import { nearest } from '#records';
 import { redactSecrets, rememberSecret } from '#secrets';
 import { defineOperation, type Operation, type Skill } from '#skill';
 import type { Occurrence } from './ical/read-calendar.js';
@@ -107,16 +108,19 @@ export class CalendarSkill implements Skill {
   private async keep(occurrences: Occurrence[]): Promise<void> {
     const { zone } = this.settings;
     const kept = occurrences.filter(({ isPrivate }) => !isPrivate).slice(0, MOST_KEPT);
-    const events = new Map(kept.map((occurrence) => eventOf(occurrence, zone)).map((event) => [event.key, event]));
-    const plans = this.bots.all.map((bot) => {
-      const options = bot.triggers.skills.includes(this.name) ? bot.options(this.name, CalendarOptions) : undefined;
-      const posts = options ? [...events.values()].flatMap((event) => remindersOf(event, options, zone)) : [];
-      return { bot: bot.name, subject: 'calendar', posts };
-    });
+    const read = new Map(
+      kept.map((occurrence) => eventOf(occurrence, zone)).map((event) => [identityOf(event), event]),
+    );
     await this.db.transact(async (tx) => {
       await tx.$executeRaw`LOCK "CalendarEvent" IN EXCLUSIVE MODE`;
+      const events = withEarlierKeys([...read.values()], await tx.calendarEvent.findMany());
       await tx.calendarEvent.deleteMany();
-      await tx.calendarEvent.createMany({ data: [...events.values()] });
+      await tx.calendarEvent.createMany({ data: events });
+      const plans = this.bots.all.map((bot) => {
+        const options = bot.triggers.skills.includes(this.name) ? bot.options(this.name, CalendarOptions) : undefined;
+        const posts = options ? events.flatMap((event) => remindersOf(event, options, zone)) : [];
+        return { bot: bot.name, subject: 'calendar', posts };
+      });
       await this.schedule.plan(tx, plans);
     });
   }
@@ -133,3 +137,21 @@ function eventOf({ start, allDay, summary, location }: Occurrence, zone: string)
     location: tidy(location),
   };
 }
+
+const identityOf = ({ start, summary }: CalendarEvent) => `${start.toISOString()} ${summary}`;
+
+/** An event whose title was touched up keeps its key, and so is not announced a second time. */
+function withEarlierKeys(events: CalendarEvent[], earlier: CalendarEvent[]): CalendarEvent[] {
+  const known = new Map(earlier.map((event) => [identityOf(event), event.key]));
+  const present = new Set(events.map(identityOf));
+  const gone = earlier.filter((event) => !present.has(identityOf(event)));
+  const taken = new Set(known.values());
+  const keyOf = (event: CalendarEvent) => {
+    const renamed = gone.findIndex(({ start, summary }) => +start === +event.start && isAlike(summary, event.summary));
+    return gone.splice(renamed, renamed < 0 ? 0 : 1)[0]?.key ?? (taken.has(event.key) ? newId() : event.key);
+  };
+  return events.map((event) => ({ ...event, key: known.get(identityOf(event)) ?? keyOf(event) }));
+}
+
+const isAlike = (one: string, other: string) =>
+  nearest(one, [{ name: other }]).length > 0 || nearest(other, [{ name: one }]).length > 0;

@@ -37,7 +37,7 @@ async function posted(words) {
   return group.texts.filter((text) => text.startsWith(`Coming up: ${words}`));
 }
 
-test('a reminder waits for a group, and then goes out once', async () => {
+test('a reminder waits for a group, and then goes out once, even if its title is touched up', async () => {
   const events = [
     [inHours(0.5), 'SUMMARY:Load-in <now>', 'LOCATION:Main St'],
     [inHours(0.5), 'SUMMARY:Dentist', 'CLASS:PRIVATE'],
@@ -47,6 +47,8 @@ test('a reminder waits for a group, and then goes out once', async () => {
   expect((await group.ask(OWNER, '/scheduled')).text).toContain('I have no group to post in yet');
 
   await group.ask(OWNER, '/announce');
+  await posted('');
+  await publish(events[0].with(1, 'SUMMARY:Load-in <now>, at the gate'), ...events.slice(1));
   await posted('');
   await publish(...events);
   expect(await posted('')).toEqual([expect.stringMatching(/^Coming up: Load-in <now> · .* E[SD]T · Main St$/)]);

@@ -2,7 +2,7 @@ import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { HOUR_MS, MINUTE_MS } from '#config';
 import type { CalendarEvent } from '#db';
-import { localTime, type PlannedPost } from '#features/schedule';
+import { ClockTime, localTime, type PlannedPost } from '#features/schedule';
 import { joinParts, showDay, showTime } from '#records';
 
 const Lead = z
@@ -11,7 +11,7 @@ const Lead = z
 
 export const CalendarOptions = z.strictObject({
   remind: z.array(Lead).default(['1d', '1h']),
-  all_day_at: z.iso.time({ precision: -1, error: 'must be a time such as "09:00"' }).default('09:00'),
+  all_day_at: ClockTime.default('09:00'),
 });
 
 export function lineOf({ start, allDay, summary, location }: CalendarEvent, zone: string): string {

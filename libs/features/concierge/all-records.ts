@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Refusal } from '#config';
 import type { Tx } from '#db';
-import { lookUp, RecordId, Records, showChange, showList, type Shown, type Table } from '#records';
+import { joinLists, lookUp, RecordId, Records, save, showList, type Shown, type Table } from '#records';
 import { defineOperation, type Operation } from '#skill';
 
 const MATCHES_PER_TABLE = 4;
@@ -27,8 +27,9 @@ export class AllRecords {
       tool: true,
       command: { name: 'records', usage: '[table] [words]', parse: (args) => this.parse(args) },
       run: async ({ table, search }, { db }) => {
-        if (table) return lookUp(this.named(table, db), { search });
-        return search ? this.searchAll(search, db) : { text: this.index(), records: [] };
+        const tables = this.records.tables(db).filter(({ bot }) => !table || bot === table.toLowerCase());
+        if (table && tables.length === 0) return lookUp(this.named(table, db), { search });
+        return search ? searchAll(tables, search) : { text: indexOf(tables), records: [] };
       },
       render: (result) => result,
     }),
@@ -45,18 +46,13 @@ export class AllRecords {
       access: OWNER_DM,
       writes: true,
       tool: true,
-      run: async ({ table: name, id, fields }, { db }) => {
-        const table = this.named(name, db);
-        return id
-          ? showChange(table, 'Changed', await table.change(id, fields))
-          : showChange(table, 'Added', await table.add(fields));
-      },
+      run: ({ table, id, fields }, { db }) => save(this.named(table, db), fields, id),
       render: (result) => result,
     }),
   ];
 
   /** `bot/collection`, or the collection alone if only one bot has it. */
-  named(typed: string, tx: Tx): Table {
+  private named(typed: string, tx: Tx): Table {
     const [table, another] = this.called(typed, tx);
     if (table && !another) return table;
     const choices = table ? this.called(typed, tx) : this.records.tables(tx);
@@ -69,29 +65,28 @@ export class AllRecords {
       .filter((table) => [nameOf(table), table.collection.name].includes(typed.toLowerCase()));
   }
 
+  /** "zao-stock/tasks ice", "zao-stock tasks ice", "budget ice", "zao-stock ice" or "ice". */
   private parse(args: string) {
-    const [first = '', ...rest] = args.split(/\s+/);
-    return this.called(first).length > 0 ? { table: first, search: rest.join(' ') } : { search: args };
+    const words = args.split(/\s+/);
+    const [first = '', second = ''] = words;
+    if (this.called(`${first}/${second}`).length > 0)
+      return { table: `${first}/${second}`, search: words.slice(2).join(' ') };
+    const isPlace =
+      this.called(first).length > 0 || this.records.tables().some(({ bot }) => bot === first.toLowerCase());
+    return isPlace ? { table: first, search: words.slice(1).join(' ') } : { search: args };
   }
+}
 
-  private index(): string {
-    return this.records
-      .tables()
-      .map((table) => `${nameOf(table)}: ${Object.keys(table.collection.fields).join(', ')}`)
-      .join('\n');
-  }
+function indexOf(tables: Table[]): string {
+  return tables.map((table) => `${nameOf(table)}: ${Object.keys(table.collection.fields).join(', ')}`).join('\n');
+}
 
-  private async searchAll(search: string, tx: Tx): Promise<Shown> {
-    const lists = await Promise.all(
-      this.records.tables(tx).map(async (table) => {
-        const found = await table.list({ search, limit: MATCHES_PER_TABLE });
-        return found.total > 0 ? [showList(table, found, { heading: nameOf(table), empty: '' })] : [];
-      }),
-    );
-    const text = lists.flat().map((list) => list.text);
-    return {
-      text: text.join('\n\n') || 'No record matches that.',
-      records: lists.flat().flatMap((list) => list.records),
-    };
-  }
+async function searchAll(tables: Table[], search: string): Promise<Shown> {
+  const found = await Promise.all(
+    tables.map(async (table) => {
+      const matches = await table.list({ search, limit: MATCHES_PER_TABLE });
+      return matches.total > 0 ? [showList(table, matches, { heading: nameOf(table), empty: '' })] : [];
+    }),
+  );
+  return joinLists(found.flat(), 'No record matches that.');
 }

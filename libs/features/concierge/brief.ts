@@ -2,22 +2,15 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots, Limits, People } from '#bots';
 import { defineJob, every, handleJob } from '#bus';
-import { clip, DAY_MS, HOUR_MS, MINUTE_MS, Settings } from '#config';
+import { DAY_MS, HOUR_MS, MINUTE_MS, Settings } from '#config';
 import { Db, newId } from '#db';
-import { localTime } from '#features/schedule';
+import { ClockTime, localTime, Schedule, showWaiting } from '#features/schedule';
 import { localDay } from '#models';
-import { Content, Posts } from '#posts';
-import { showDay, showTime } from '#records';
+import { Posts } from '#posts';
+import { showDay } from '#records';
 import { FleetState } from './fleet-state.js';
 
-const CLOCK = 'must be a time on the 24-hour clock, such as "08:00"';
-export const ConciergeOptions = z.strictObject({
-  brief_at: z
-    .string(CLOCK)
-    .regex(/^(?:[01]?\d|2[0-3]):[0-5]\d$/, CLOCK)
-    .transform((time) => time.padStart(5, '0'))
-    .optional(),
-});
+export const ConciergeOptions = z.strictObject({ brief_at: ClockTime.optional() });
 
 /** A morning brief that would arrive in the afternoon is skipped. */
 const GRACE_MS = 3 * HOUR_MS;
@@ -35,6 +28,7 @@ export class Brief {
     private readonly people: People,
     private readonly limits: Limits,
     private readonly posts: Posts,
+    private readonly schedule: Schedule,
     private readonly state: FleetState,
   ) {}
 
@@ -51,16 +45,9 @@ export class Brief {
   }
 
   private async comingPosts(): Promise<string[]> {
-    const now = Date.now();
-    const posts = await this.db.scheduledPost.findMany({
-      where: { postId: null, at: { lt: new Date(now + DAY_MS) }, until: { gt: new Date(now) } },
-      orderBy: { at: 'asc' },
-      take: POSTS_SHOWN,
-    });
-    return posts.map(({ bot, at, content }) => {
-      const words = clip(Content.parse(content).text.replace(/\s+/g, ' '), 100);
-      return `${bot} posts on ${showTime(at, this.settings.zone)}: ${words}`;
-    });
+    const before = new Date(Date.now() + DAY_MS);
+    const posts = await this.schedule.waiting(this.db, { before, limit: POSTS_SHOWN });
+    return posts.map((post) => `${post.bot} posts on ${showWaiting(post, this.settings.zone)}`);
   }
 
   private async sendIfDue(): Promise<void> {

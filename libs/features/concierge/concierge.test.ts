@@ -50,7 +50,7 @@ test('/fleet shows every bot and the month', async () => {
   expect(state).toContain('Spent this month: $0.00 of $300.00.');
   expect(await ask('/draft wavewarz hello')).toBe('wavewarz is read-only. Send /resume wavewarz first.');
   await ask('/resume wavewarz');
-  expect(await ask('/draft wavewarz hello')).toContain('wavewarz has no group for its posts yet.');
+  expect(await ask('/draft wavewars hello')).toContain('wavewarz has no group for its posts yet.');
 });
 
 test("she reads and changes any bot's records, for the owner alone", async () => {
@@ -58,6 +58,9 @@ test("she reads and changes any bot's records, for the owner alone", async () =>
     'Added artist #1',
   );
   expect(await ask('/records velvet')).toContain('wavewarz/artists\n#1 Velvet Kiln');
+  expect(await ask('/records wavewarz artists')).toMatch(/^#1 Velvet Kiln/);
+  expect(await ask('/records zao-stock velvet')).toBe('No record matches that.');
+  expect(await ask('/records magnetiq')).toMatch(/^magnetiq\/magnets: .+\nmagnetiq\/activations: .+$/);
   expect(await ask('/records tasks')).toContain('Which table?');
   expect(await call('concierge_records', { table: 'magnetiq/magnets' })).toContain('Superfan Vault');
   const stranger = person();

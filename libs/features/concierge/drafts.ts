@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Bots, type Place } from '#bots';
 import { type BotConfig, DAY_MS, Refusal } from '#config';
 import { Announcements } from '#features/farcaster';
-import { lookUp, Records } from '#records';
+import { lookUp, nameKey, nearest, Records } from '#records';
 import { type Caller, chatOf, defineOperation, type Operation, Writer } from '#skill';
 import { Turns } from '#turns';
 
@@ -12,8 +12,6 @@ const TASK = `The owner wants you to post in your group. Write that post as the 
 const ROWS_PER_TABLE = 8;
 const RECENT_TURNS = 3;
 const LIFE_MS = 7 * DAY_MS;
-
-const letters = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, '');
 
 /** A post in any bot's voice, which reaches that bot's group only through the owner's approval. */
 @Injectable()
@@ -43,13 +41,15 @@ export class Drafts {
   ];
 
   private named(typed: string): BotConfig | undefined {
-    return this.bots.all.find(({ name }) => letters(name) === letters(typed));
+    const [bot, another] = nearest(typed, this.bots.all);
+    return another ? undefined : bot;
   }
 
   /** The bot's name may be two words: "ZAO Stock". */
   private parse(args: string) {
     const [head = '', two = ''] = /^(\S+\s+\S+)\s*/.exec(args) ?? [];
-    if (this.named(two)) return { bot: two, about: args.slice(head.length) };
+    if (this.bots.all.some(({ name }) => nameKey(name) === nameKey(two)))
+      return { bot: two, about: args.slice(head.length) };
     const [first = '', bot = ''] = /^(\S*)\s*/.exec(args) ?? [];
     return { bot, about: args.slice(first.length) };
   }

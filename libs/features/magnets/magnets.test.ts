@@ -30,6 +30,7 @@ test('it ships with five Magnets of three activations each, found through typos 
     ['conector', 'The ZABAL Connector'],
     ['FRACTAL og', 'Fractal OG'],
     ['superfan valut', 'Superfan Vault'],
+    ['the superfan vault magnet', 'Superfan Vault'],
     ['artist drop', 'Artist Drop Season'],
     ['citizen', 'ZAO Citizenship'],
   ]) {

@@ -3,11 +3,21 @@ import { z } from 'zod';
 import { clip, Refusal } from '#config';
 import type { Tx } from '#db';
 import { localDay } from '#models';
-import { joinParts, lookUp, type RecordChange, Records, showDay, showList, shown } from '#records';
+import {
+  idIn,
+  joinParts,
+  lookUp,
+  matching,
+  nearest,
+  type RecordChange,
+  Records,
+  showDay,
+  showList,
+  shown,
+} from '#records';
 import { type Caller, defineOperation, type Operation } from '#skill';
 import { ActivationPosts } from './activation-posts.js';
 import { type Activation, ACTIVATIONS, type Magnet, MAGNETS, UNDATED } from './collections.js';
-import { nearest } from './names.js';
 import { qrPost } from './qr.js';
 
 const SHOWN = 10;
@@ -31,19 +41,26 @@ export class Programme {
     private readonly records: Records,
     posts: ActivationPosts,
   ) {
-    const magnets = records.declare(MAGNETS, (tx, changes) => this.keepNames(tx, changes));
-    const activations = records.declare(ACTIVATIONS, async (tx, changes) => {
-      await this.checkMagnets(tx, changes);
-      await posts.follow(tx, changes);
+    const magnets = records.declare(MAGNETS, { onChange: (tx, changes) => this.keepNames(tx, changes) });
+    const activations = records.declare(ACTIVATIONS, {
+      // In a chat, the Magnet may be misspelled. The answer shows which one was understood.
+      interpret: async ({ magnet, ...rest }, caller) => ({
+        ...rest,
+        magnet: magnet && (await this.find(caller, String(magnet))).name,
+      }),
+      onChange: async (tx, changes) => {
+        await this.checkMagnets(tx, changes);
+        await posts.follow(tx, changes);
+      },
     });
-    this.operations = [...this.lookUps, ...magnets, ...activations.map((operation) => this.forgiving(operation))];
+    this.operations = [...this.lookUps, ...magnets, ...activations];
   }
 
   /** The Magnet that somebody means by a number or a name, typos and all. */
   async find(caller: Caller, typed: string): Promise<Magnet> {
     const table = this.records.in(caller, MAGNETS);
-    const id = /^#?(\d{1,9})$/.exec(typed.trim())?.[1];
-    if (id) return table.get(Number(id));
+    const id = idIn(typed);
+    if (id) return table.get(id);
     const all = await table.all();
     const found = nearest(typed, all);
     if (found.length > 1) throw new Refusal(`Which one do you mean: ${listed(found)}?`, 'conflict');
@@ -105,10 +122,9 @@ export class Programme {
       command: { name: 'qr', usage: '<activation>', parse: byName },
       run: async ({ name }, caller) => {
         const table = this.records.in(caller, ACTIVATIONS);
-        const search = name.replace(/^(?=\d+$)/, '#');
-        const { rows, total } = await table.list({ search, open: true, limit: SHOWN });
+        const { rows, total } = await matching(table, { search: name, open: true, limit: SHOWN });
         const [activation] = rows;
-        if (!activation) throw new Refusal('No activation matches that.', 'not_found');
+        if (!activation || activation.cancelled) throw new Refusal('No activation matches that.', 'not_found');
         if (total > 1) throw new Refusal(showList(table, { rows, total }, { heading: 'Which one?', empty: '' }).text);
         if (!activation.link)
           throw new Refusal(`It has no link yet. Add one with /activation set ${activation.id} link: …`, 'conflict');
@@ -117,18 +133,6 @@ export class Programme {
       render: (result) => result,
     }),
   ];
-
-  /** In a chat, an activation's Magnet may be misspelled. The answer shows which one was understood. */
-  private forgiving(operation: Operation): Operation {
-    return {
-      ...operation,
-      run: async (input, caller) => {
-        const { magnet: typed } = input as { magnet?: string };
-        const named = typed && { magnet: (await this.find(caller, typed)).name };
-        return operation.run({ ...(input as object), ...named }, caller);
-      },
-    };
-  }
 
   private async checkMagnets(tx: Tx, changes: RecordChange<Omit<Activation, 'id' | 'version'>>[]): Promise<void> {
     const assigned = changes.flatMap(({ before, after }) => (after && after.magnet !== before?.magnet ? [after] : []));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
+import { nearest } from '#records';
 import { postsOf } from './activation-posts.js';
-import { nearest } from './names.js';
 import { SHIPPED } from './shipped.js';
 import { nextMonday } from './weekly-ideas.js';
 

@@ -1,4 +1,5 @@
 import { DateTime } from 'luxon';
+import { z } from 'zod';
 
 /**
  * So many calendar days from an instant or a YYYY-MM-DD, at the same local time or at `time` (HH:mm). Across a clock
@@ -13,3 +14,11 @@ export function localTime(
   const moved = start.plus({ days });
   return (time ? DateTime.fromISO(`${moved.toISODate()}T${time}`, { zone }) : moved).toJSDate();
 }
+
+const CLOCK = 'must be a time on the 24-hour clock, such as "08:00"';
+
+/** A setting that gives `localTime` its `time`. */
+export const ClockTime = z
+  .string(CLOCK)
+  .regex(/^(?:[01]?\d|2[0-3]):[0-5]\d$/, CLOCK)
+  .transform((time) => time.padStart(5, '0'));

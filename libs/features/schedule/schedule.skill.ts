@@ -2,10 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Chats } from '#bots';
 import { defineJob, every, handleJob } from '#bus';
-import { clip, DAY_MS, Settings } from '#config';
-import { showTime } from '#records';
+import { DAY_MS, Settings } from '#config';
 import { chatOf, defineOperation, type Operation, type Skill } from '#skill';
-import { Schedule } from './schedule.js';
+import { Schedule, showWaiting } from './schedule.js';
 
 const TICK_MS = 5000;
 const SHOWN = 15;
@@ -36,11 +35,9 @@ export class ScheduleSkill implements Skill {
       command: { name: 'scheduled' },
       run: async (_, caller) => {
         const { bot } = chatOf(caller);
-        const posts = await this.schedule.waiting(caller.db, bot.name, { limit: SHOWN });
+        const posts = await this.schedule.waiting(caller.db, { bot: bot.name, limit: SHOWN });
         if (posts.length === 0) return 'No post is scheduled.';
-        const lines = posts.map(
-          ({ at, content }) => `${showTime(at, this.settings.zone)}: ${clip(content.text.replace(/\s+/g, ' '), 120)}`,
-        );
+        const lines = posts.map((post) => showWaiting(post, this.settings.zone));
         if (!(await this.chats.homeOf(bot, caller.db)))
           lines.push('', 'I have no group to post in yet. The owner can send /announce in one.');
         return lines.join('\n');

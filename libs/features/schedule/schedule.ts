@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Approvals } from '#approvals';
 import { Bots, Chats, type Place } from '#bots';
-import { type BotConfig, DAY_MS } from '#config';
+import { type BotConfig, clip, DAY_MS } from '#config';
 import { Db, type ScheduledPost, type Tx } from '#db';
 import { Content, Posts } from '#posts';
+import { showTime } from '#records';
 
 const BATCH = 50;
 /** How long a post that has gone out is remembered, so that planning it again does not repeat it. */
@@ -33,6 +34,13 @@ export interface Subject {
 
 export type WaitingPost = Subject & PlannedPost;
 
+interface Waiting {
+  bot?: string;
+  subjects?: string[];
+  before?: Date;
+  limit?: number;
+}
+
 /** Runs in the transaction that hands the post to the guardrail, so exactly once. */
 export type SendListener = (tx: Tx, post: WaitingPost, postId: string) => Promise<void>;
 
@@ -58,6 +66,10 @@ const DROP_OUTDATED = `
 
 function waitingPostOf({ chatId, topic, content, postId: _, ...rest }: ScheduledPost): WaitingPost {
   return { ...rest, content: Content.parse(content), place: chatId === null ? undefined : { chatId, topic } };
+}
+
+export function showWaiting({ at, content }: WaitingPost, zone: string): string {
+  return `${showTime(at, zone)}: ${clip(content.text.replace(/\s+/g, ' '), 120)}`;
 }
 
 /** The one scheduler of posts. */
@@ -91,9 +103,9 @@ export class Schedule {
     if (posts.length > 0) await this.db.batch(STORE, posts, tx);
   }
 
-  /** The bot's posts that have not gone out, soonest first. */
-  async waiting(tx: Tx, bot: string, { subjects, limit }: { subjects?: string[]; limit?: number } = {}) {
-    const where = { bot, postId: null, until: { gt: new Date() } };
+  /** The posts that have not gone out, soonest first. */
+  async waiting(tx: Tx, { bot, subjects, before, limit }: Waiting): Promise<WaitingPost[]> {
+    const where = { bot, postId: null, at: { lt: before }, until: { gt: new Date() } };
     const wanted = new Set(subjects);
     // An import can name more subjects than a statement has room for.
     const subject = subjects && subjects.length <= 1000 ? { in: subjects } : undefined;

@@ -7,14 +7,12 @@ import { type Caller, chatOf, defineOperation, type Operation, type PromptContex
 import { BUDGET } from './budget.js';
 import { CONTACTS } from './contacts.js';
 import { countdown } from './countdown.js';
+import { withAmount } from './typed-lines.js';
 
 const Options = z.strictObject({
   event: z.string().min(1).default('The event'),
   date: z.iso.date('must be a date such as 2027-10-02').optional(),
 });
-
-/** A name that ends in its amount, with no semicolon between them: "Tents $8,200". */
-const TRAILING_AMOUNT = /^([^;|\n]{1,500}?) (\$ ?[\d,.]+ ?[km]?|(?<!\d )[\d,.]+[km]?)\s*(?=[;|\n]\s*[a-z ]+[:=]|$)/i;
 
 /** What running a festival takes besides a task board: a budget, contacts and a countdown. */
 @Injectable()
@@ -57,7 +55,7 @@ export class StockSkill implements Skill {
   }
 
   private shortcut(word: string, kind: 'pledge' | 'commitment', description: string): Operation {
-    const parse = (args: string) => parseFields(BUDGET, args.replace(TRAILING_AMOUNT, '$1;$2'), ['name', 'amount']);
+    const parse = (args: string) => parseFields(BUDGET, args, ['name', 'amount']);
     return defineOperation({
       name: `stock.${word}`,
       description,
@@ -67,7 +65,7 @@ export class StockSkill implements Skill {
       command: { name: word, usage: '<name> <amount>', parse },
       run: async (input, caller) => {
         const budget = this.records.in(caller, BUDGET);
-        return showChange(budget, 'Added', await budget.add({ ...input, kind })).text;
+        return showChange(budget, 'Added', await budget.add({ ...(await withAmount(input)), kind })).text;
       },
     });
   }

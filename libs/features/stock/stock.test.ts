@@ -23,13 +23,15 @@ test('the budget adds up exactly, without its cancelled lines', async () => {
 
   await ask(team, '/budget set 4 status: canceled');
   expect(await ask(team, '/budget')).toMatch(/^In all: \$0\.30 pledged, \$8,200 committed, \$8,199\.70 short\.\n/);
-  expect(await ask(team, '/pledge Mill 1 500')).toContain('The amount is missing');
+  expect(await ask(team, '/pledge Mill 1 500')).toContain('Which is the amount?');
+  for (const search of ['commitments', '$8,200', 'sep 1', '1'])
+    expect((await ask(team, `/budget ${search}`)).match(/^#\d+/gm)).toEqual(['#1']);
   expect(fleet.model.requests).toEqual([]);
 });
 
 test("contacts and figures are for team groups and the owner's DM", async () => {
-  await ask(team, '/contact add Zoë Marsh; role: vendor; phone: +1 207 555 0142');
-  expect(await ask(team, '/contacts zoe', person())).toBe('#1 Zoë Marsh · vendor · +1 207 555 0142');
+  await ask(team, '/contact add Zoë Marsh; role: vendor; +1 207 555 0142');
+  expect(await ask(team, '/contacts zoe, vendors?', person())).toBe('#1 Zoë Marsh · vendor · +1 207 555 0142');
   expect(await ask(fleet.dm('zao-stock'), '/contacts')).toContain('0142');
 
   for (const command of ['/contacts', '/budget', '/pledge Mill 5'])

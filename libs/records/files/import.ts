@@ -1,5 +1,5 @@
-import { Refusal } from '#config';
-import { about, columnsOf, readValues, type Row, type Values } from '../collection.js';
+import { clip, Refusal } from '#config';
+import { about, columnsOf, readValues, requiredFields, type Row, type Values } from '../collection.js';
 import { count } from '../columns.js';
 import { type DateContext, orderShownBy } from '../dates.js';
 import { isSame, type Table } from '../table.js';
@@ -31,6 +31,7 @@ async function writesFor(table: Table, rows: FileRow[], context: DateContext, la
   const { collection } = table;
   const numberIn = async (name: string, text = '') =>
     text.trim() ? about(name, () => count().read(text.trim(), context)) : undefined;
+  const [title = ''] = requiredFields(collection);
   const existing = new Map((await table.all()).map((row) => [row.id, row]));
   const unmatched = new Map(existing);
   const seen = new Set<number>();
@@ -55,6 +56,12 @@ async function writesFor(table: Table, rows: FileRow[], context: DateContext, la
         const fix = 'Export again, or clear its version to overwrite it.';
         throw new Refusal(`#${id} has changed since this file was exported. ${fix}`, 'conflict');
       }
+      // A sheet's own numbering is not ours.
+      if (before && typedVersion === undefined && values[title] !== before[title])
+        throw new Refusal(
+          `#${id} is "${clip(String(before[title]), 40)}". Remove the id column to add these rows, or start from an export to change it.`,
+          'conflict',
+        );
       writes.push({ before, after: { ...values, id, version: before ? before.version + 1 : version || 1 } });
     });
   }

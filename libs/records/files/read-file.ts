@@ -3,7 +3,7 @@ import { CsvError, parse } from 'csv-parse/sync';
 import { z } from 'zod';
 import { clip, describeError, Refusal } from '#config';
 import { type Collection, fieldNamed, requiredFields } from '../collection.js';
-import { nameKey } from '../columns.js';
+import { nameKey } from '../names.js';
 import { unguard } from './formulas.js';
 
 const MOST_ROWS = 50_000;
@@ -35,25 +35,34 @@ function meaningOf(collection: Collection, heading: string): string | undefined 
   return fieldNamed(collection, heading) ?? ['id', 'version'].find((name) => name === nameKey(heading));
 }
 
-/** Nothing is dropped in silence: a value under an unknown heading stops the import. */
+/**
+ * Nothing is dropped. A value under an unknown heading joins a private record's notes. Other notes are read out in every
+ * group, so there it stops the import, as it does where it would replace notes that the file does not have.
+ */
 function rowsOf(collection: Collection, rows: { place: string; pairs: [string, string][] }[]): FileRow[] {
   if (rows.length > MOST_ROWS) throw new Refusal(`There are more than ${MOST_ROWS} rows. Split the file.`);
   const meanings = new Map<string, string | undefined>();
   return rows.map(({ place, pairs }) => {
     const cells: FileRow['cells'] = {};
+    const extras: [string, string][] = [];
     for (const [heading, value] of pairs) {
       if (!meanings.has(heading)) meanings.set(heading, meaningOf(collection, heading));
       const name = meanings.get(heading);
       if (name && name in cells) throw new Refusal(`${place}: two columns hold the ${name}. Remove one.`);
       if (name) cells[name] = value;
-      else if (value.trim()) throw new Refusal(`${place}: ${stray(collection, heading, value)}`);
+      else if (value.trim()) extras.push([heading.trim(), value]);
     }
-    return { place, cells };
+    if (extras.length === 0) return { place, cells };
+    const hasRoom = collection.private && 'notes' in collection.fields && ('notes' in cells || !cells['id']);
+    const homeless = extras.find(([heading]) => !heading || !hasRoom);
+    if (homeless) throw new Refusal(`${place}: ${stray(collection, ...homeless)}`);
+    const notes = [cells['notes'], ...extras.map((extra) => extra.join(': '))].filter(Boolean).join('; ');
+    return { place, cells: { ...cells, notes } };
   });
 }
 
 function stray({ fields }: Collection, heading: string, value: string): string {
-  if (!heading.trim()) return `"${clip(value, 40)}" is under no heading. Put a value that holds a comma in quotes.`;
+  if (!heading) return `"${clip(value, 40)}" is under no heading. Put a value that holds a comma in quotes.`;
   return `there is no field "${clip(heading, 40)}". Remove it, or rename it to one of ${Object.keys(fields).join(', ')}.`;
 }
 
@@ -64,7 +73,7 @@ function readJson(collection: Collection, text: string): FileRow[] {
   } catch (error) {
     throw new Refusal(`It is not valid JSON: ${describeError(error)}.`);
   }
-  // Also { "tasks": [...] }, and a page of the API's.
+  // Also { "tasks": [...] }.
   const lists =
     json && typeof json === 'object' && !Array.isArray(json) ? Object.values(json).filter(Array.isArray) : [];
   const parsed = JsonRows.safeParse(lists.length === 1 ? lists[0] : json);

@@ -36,7 +36,7 @@ export interface Calendar {
 
 type Property = [name: string, parameters: Record<string, string | undefined>, type: string, ...values: unknown[]];
 
-const STAMP = /^(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):?(\d\d):?(\d\d)?)?(Z)?(?:\/.*)?$/i;
+const STAMP = /^(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):?(\d\d):?(\d\d)?(?:\.\d+)?)?(Z)?(?:\/.*)?$/i;
 
 const blocksOf = (text: string, name: string) =>
   text
@@ -65,7 +65,9 @@ class Properties {
 
   /** Dates and rules hold no colon, and calendars often mislabel their types, so these values are left as written. */
   raw(name: string): { parameters: Property[1]; value: string }[] {
-    return (this.lines.get(name) ?? []).map((line) => {
+    return (this.lines.get(name) ?? []).map((written) => {
+      // Exchange has been seen to close a zone's quotation mark after the date.
+      const line = written.replace(/:([^:"]*)"$/, '":$1');
       const colon = line.lastIndexOf(':');
       const head = line
         .slice(name.length, colon)
@@ -114,11 +116,12 @@ export function readEntry(block: string, zones: Zones): CalendarEntry {
   const properties = new Properties(block);
   const stamps = (name: string) =>
     properties.raw(name).flatMap(({ parameters: { tzid, range }, value }) => {
-      const clock = tzid && /T\d+(?!\d|Z)/i.test(value) ? zones.named(tzid) : undefined;
+      const clock = tzid && /T\d+(?!\d|Z)/i.test(value) ? zones.named(tzid.trim()) : undefined;
       const onward = range?.toUpperCase() === 'THISANDFUTURE';
       return value.split(',').flatMap((one) => (one.trim() ? { ...readStamp(one.trim(), clock), onward } : []));
     });
-  const rules = (name: string) => properties.raw(name).flatMap(({ value }) => value.toUpperCase() || []);
+  const rules = (name: string) =>
+    properties.raw(name).flatMap(({ value }) => value.replace(/\s/g, '').toUpperCase() || []);
 
   const [replaces] = stamps('RECURRENCE-ID');
   const [start = replaces] = stamps('DTSTART');

@@ -23,6 +23,19 @@ const OUTLOOK_ZONE = [
   'END:VTIMEZONE',
 ].flat();
 
+const LATE_ZONE = [
+  ['BEGIN:VTIMEZONE', 'TZID:Ours', 'BEGIN:STANDARD', 'DTSTART:20271107T020000'],
+  ['TZOFFSETFROM:-0400', 'TZOFFSETTO:-0500', 'END:STANDARD', 'END:VTIMEZONE'],
+].flat();
+
+test.each([
+  ['DTSTART:20270601T100000Z', 'RRULE:FREQ=WEEKLY;BYDAY=TU, TH;COUNT=2', ['06-01T10:00', '06-03T10:00']],
+  ['DTSTART;VALUE=DATE:20270601', 'RRULE:FREQ=DAILY;BYHOUR=9;COUNT=2', ['06-01', '06-02']],
+  ['DTSTART;TZID="Pacific Standard Time:20270601T100000"', 'RRULE:', ['06-01T17:00']],
+])('the careless %s with %s is read', async (start, rule, expected) => {
+  expect(await starts(event(start, rule))).toEqual(expected);
+});
+
 test('a daily event keeps its local time across a clock change', async () => {
   expect(await starts(event('DTSTART;TZID=America/Chicago:20270313T100000', 'RRULE:FREQ=DAILY;COUNT=2'))).toEqual([
     '03-13T16:00',
@@ -34,6 +47,11 @@ test.each([
   ['its own definition', OUTLOOK_ZONE, ';TZID="(UTC+01:00) Amsterdam, Berlin"', '10:00'],
   ['the same, unquoted', OUTLOOK_ZONE, ';TZID=(UTC+01:00) Amsterdam, Berlin', '10:00'],
   ['a Windows name', [], ';TZID=Pacific Standard Time', '19:00'],
+  ["Outlook's label", [], ';TZID="(UTC-05:00) Eastern Time (US & Canada)"', '16:00'],
+  ['a label with cities', [], ';TZID="(GMT+10:00) Canberra, Melbourne, Sydney"', '02:00'],
+  ['cities alone', [], ';TZID="Amsterdam, Belgrade, Berlin"', '10:00'],
+  ['an offset', [], ';TZID=GMT+0530', '06:30'],
+  ['a definition that begins later', LATE_ZONE, ';TZID= Ours', '16:00'],
   ['a prefixed name', [], ';TZID=/mozilla.org/20070129_1/Europe/London', '11:00'],
   ["the calendar's zone", ['X-WR-TIMEZONE:Asia/Tokyo'], '', '03:00'],
   ["the fleet's zone", [], '', '16:00'],
@@ -72,13 +90,21 @@ test('a damaged event is named, and costs only itself', async () => {
   const { occurrences, problems } = await read(
     textOf(
       other('Nowhere', 'DTSTART;TZID=Atlantis:20270701T120000'),
+      other('Elsewhere', 'DTSTART;TZID="(UTC+09:00) Paris":20270701T120000'),
+      other('Slip', 'DTSTART:20270701', 'RRULE:FREQ=DAILY;UNTL=20270702'),
       other('Never', 'DTSTART:20270230'),
       other('Endless', 'DTSTART:19700101T000000Z', 'RRULE:FREQ=SECONDLY'),
       other('Fine', 'DTSTART:20270701', 'a stray line', 'BEGIN:VALARM', 'STATUS:CANCELLED', 'END:VALARM'),
     ),
   );
   expect(occurrences.map(({ summary }) => summary)).toEqual(['Fine']);
-  expect(problems.map((problem) => problem.split('"')[1])).toEqual(['Nowhere', 'Never', 'Endless']);
+  expect(problems.map((problem) => problem.split('"')[1])).toEqual([
+    'Nowhere',
+    'Elsewhere',
+    'Never',
+    'Slip',
+    'Endless',
+  ]);
 });
 
 test('what is not a whole calendar is refused', async () => {

@@ -1,11 +1,13 @@
 import { RRuleTemporal } from 'rrule-temporal';
-import { DAY_MS } from '#config';
+import { clip, DAY_MS, Refusal } from '#config';
 import { type CalendarEntry, readStamp, type Stamp } from './events.js';
 import { UTC, type Zones } from './zones.js';
 
 /** No zone is further than this from UTC. */
 const ZONE_MARGIN_MS = DAY_MS;
 const MOST_STEPS = 50_000;
+const RULE_PART = /^(?:FREQ|UNTIL|COUNT|INTERVAL|WKST|RSCALE|SKIP|BY[A-Z]+)=/;
+const TIME_PART = /^BY(?:HOUR|MINUTE|SECOND)=/;
 
 /** Epoch milliseconds: from this on, and before that. */
 export interface Span {
@@ -26,6 +28,9 @@ const compact = (wall: number) => new Date(wall).toISOString().replace(/[-:]|\.\
 /** Rules run on the wall clock, which is what keeps a 10:00 event at 10:00 when the clocks change. */
 function follow(rule: string, start: Stamp, { from, to }: Span, zones: Zones): Stamp[] {
   const parts = rule.split(';').filter((part) => part && !/^(?:X-|COUNT=(?:-|0$))/.test(part));
+  // A misspelled UNTIL would otherwise repeat for ever.
+  const unknown = parts.find((part) => !RULE_PART.test(part));
+  if (unknown) throw new Refusal(`its rule has an unknown part, ${clip(unknown, 40)}`);
   const written = parts.find((part) => part.startsWith('UNTIL='))?.slice('UNTIL='.length);
   const until = written ? readStamp(written) : undefined;
   const last = Math.min(to, (until?.wall ?? Infinity) + DAY_MS) + ZONE_MARGIN_MS;
@@ -37,7 +42,9 @@ function follow(rule: string, start: Stamp, { from, to }: Span, zones: Zones): S
     // Outlook ends an all-day series at its last local midnight, written in UTC.
     return (start.isDate ? Math.min(wall, zones.home(wall)) : (start.clock ?? zones.floating)(wall)) <= until.wall;
   };
-  const endless = parts.filter((part) => !part.startsWith('UNTIL=')).join(';');
+  const endless = parts
+    .filter((part) => !part.startsWith('UNTIL=') && !(start.isDate && TIME_PART.test(part)))
+    .join(';');
   return new RRuleTemporal({
     rruleString: `DTSTART:${compact(start.wall)}\nRRULE:${endless}`,
     maxIterations: MOST_STEPS,

@@ -1,7 +1,7 @@
 import ICAL from 'ical.js';
-import { DateTime, IANAZone, Info } from 'luxon';
-import { findIana } from 'windows-iana';
+import { DateTime, IANAZone } from 'luxon';
 import { clip, Refusal } from '#config';
+import { zoneCalled } from './zone-names.js';
 
 /** Turns a wall-clock time, held as if it were UTC, into an instant. Both are epoch milliseconds. */
 export type Clock = (wall: number) => number;
@@ -17,8 +17,20 @@ function clockIn(zone: string): Clock {
 }
 
 function clockDefinedBy(definition: string): Clock {
-  const zone = new ICAL.Timezone(ICAL.Component.fromString(definition));
-  return (wall) => wall - zone.utcOffset(ICAL.Time.fromJSDate(new Date(wall), true)) * 1000;
+  const component = ICAL.Component.fromString(definition);
+  const zone = new ICAL.Timezone(component);
+  const [first] = component
+    .getAllSubcomponents()
+    .map((rule) => ({
+      from: Date.parse(`${String(rule.getFirstPropertyValue('dtstart')).replace(/Z$/, '')}Z`),
+      before: rule.getFirstPropertyValue('tzoffsetfrom') as ICAL.UtcOffset | null,
+    }))
+    .toSorted((a, b) => a.from - b.from);
+  return (wall) => {
+    // ical.js takes any time before the first change for UTC.
+    const early = first && wall < first.from ? first.before?.toSeconds() : undefined;
+    return wall - (early ?? zone.utcOffset(ICAL.Time.fromJSDate(new Date(wall), true))) * 1000;
+  };
 }
 
 /** The zones that one calendar names. */
@@ -57,14 +69,7 @@ export class Zones {
     if (id.includes('/') && IANAZone.isValidZone(id)) return clockIn(id);
     const definition = this.definitions.get(id);
     if (definition?.includes('TZOFFSETTO')) return clockDefinedBy(definition);
-    const parts = id.split('/');
-    const names = [
-      ...findIana(id, '001'),
-      id.replace(/^GMT/, 'UTC'),
-      parts.slice(-3).join('/'),
-      parts.slice(-2).join('/'),
-    ];
-    const known = names.find((name) => name && Info.normalizeZone(name).isValid);
+    const known = zoneCalled(id);
     return known ? clockIn(known) : undefined;
   }
 }

@@ -5,17 +5,24 @@ const TOLERANCE = 0.4;
 const SHORTEST_WITH_A_TYPO = 4;
 const MOST_WORDS = 12;
 
-const wordsOf = (name: string): string[] =>
-  name
+/** Text, whatever its case and accents. */
+export const folded = (text: string) =>
+  text
     .normalize('NFKD')
     .replace(/\p{Mn}/gu, '')
-    .toLowerCase()
-    .match(/[\p{L}\p{N}]+/gu) ?? [];
+    .toLowerCase();
+
+const wordsOf = (name: string): string[] => folded(name).match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** A name, whatever its spacing and punctuation too. */
+export const nameKey = (name: string) => wordsOf(name).join('');
 
 /** Edits from `typed` to the nearest run of the name's words. The whole name beats a part of another. */
 function gap(typed: string, name: string): number {
   const words = wordsOf(name);
-  let least = distance(typed, words.join('')) - 0.5;
+  const whole = words.join('');
+  let least = distance(typed, whole) - 0.5;
+  if (whole.length > SHORTEST_WITH_A_TYPO && typed.includes(whole)) least = Math.min(least, 1);
   for (let first = 0; first < words.length; first++) {
     let run = '';
     for (const word of words.slice(first, first + MOST_WORDS)) {
@@ -30,7 +37,7 @@ function gap(typed: string, name: string): number {
 /** Those whose name is nearest to what was typed: one, several that tie, or none that is near enough. */
 export function nearest<Named extends { name: string }>(typed: string, all: Named[]): Named[] {
   const exact = all.filter(({ name }) => name === typed.trim());
-  const key = wordsOf(typed).join('');
+  const key = nameKey(typed);
   if (exact.length > 0 || !key) return exact;
   const gaps = all.map(({ name }) => gap(key, name));
   const allowed = key.length < SHORTEST_WITH_A_TYPO ? 0 : Math.floor(key.length * TOLERANCE);

@@ -1,0 +1,41 @@
+import type { DateTime } from 'luxon';
+
+/** What people write and chrono does not read, with the spelling that it does. */
+const SPELLINGS: [RegExp, string][] = [
+  [/[–—]/g, ' - '],
+  [/[@()|;!]|\b(?:eod|end of day)\b/gi, ' '],
+  [/\b(?:the )?day after tomorrow\b/gi, 'in 2 days'],
+  [/\b(tue|wed)s\b/gi, '$1'],
+  [/(?<=\d)([ap])\b(?!\.m)/gi, '$1m'],
+  [/(?<!\bin |\+)\b(1[3-9]|2[0-3])h\b/gi, '$1:00'],
+  [/(?<!\bin |\+)\b(\d\d?)h(\d\d)\b/gi, '$1:$2'],
+  // Or it would be the days from the 4th to the 8th.
+  [/(?<=\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d\d?) +- +(?=\d\d? [ap]m)/gi, ' at '],
+  [/\b(?=eastern|central|mountain|pacific)(\w)\w+(?: time)?/gi, '$1T'],
+];
+
+const DAY_ALONE = /^(?:on |by )?(?:the )?(\d\d?)(?:st|nd|rd|th)(?=$|,? (?:at )?\d\d?(?::\d\d| ?[ap]m))/i;
+
+export function respell(typed: string, now: DateTime): string {
+  const text = SPELLINGS.reduce((all, [pattern, spelling]) => all.replace(pattern, spelling), typed);
+  return text
+    .replace(/\s+/g, ' ')
+    .trim()
+    .replace(DAY_ALONE, (_, day: string) => {
+      const month = Number(day) < now.day ? now.plus({ months: 1 }) : now;
+      return `${month.setLocale('en-US').monthShort} ${day}`;
+    });
+}
+
+/** People write PST all summer, and mean the clock on the wall there. Not MST, which Arizona does keep all year. */
+const US_ZONES: [RegExp, string][] = [
+  [/\bE[SD]?T$/i, 'America/New_York'],
+  [/\bC[SD]?T$/i, 'America/Chicago'],
+  [/\bMD?T$/i, 'America/Denver'],
+  [/\bP[SD]?T$/i, 'America/Los_Angeles'],
+];
+
+export function usZoneIn(text: string): string | undefined {
+  const words = text.split(/[^a-z]+/i);
+  return US_ZONES.find(([pattern]) => words.some((word) => pattern.test(word)))?.[1];
+}
