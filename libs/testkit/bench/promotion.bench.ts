@@ -2,11 +2,11 @@
 import { DAY_MS } from '#config';
 import { OWNER, startFleet, type TestFleet } from '../fleet.js';
 import { until } from '../until.js';
-import { type Figure, percentile, timeEach } from './figures.js';
+import { runCli, timeCommand } from './commands.js';
+import { type Figure, timeEach } from './figures.js';
 
 const SIZES = [10, 10_000];
 const MAGNETS_PER_RECORD = 1 / 100;
-const RUNS = 15;
 const WARM_UP_RUNS = 50;
 
 const inDays = (days: number) => new Date(Date.now() + days * DAY_MS).toISOString();
@@ -19,6 +19,7 @@ const COMMANDS: Record<string, string[]> = {
     '/battle',
     '/battle add Ada vs Bo, March N 2038 8pm',
     '/battle move 3 March N 2038',
+    '/scheduled',
     '/artist queue',
     '/artist set 3 notes: take N',
   ],
@@ -45,14 +46,6 @@ function files(from: number, to: number): Record<string, string> {
   };
 }
 
-async function answerMs(fleet: TestFleet, bot: string, text: string): Promise<number> {
-  const dm = fleet.dm(bot);
-  const startedAt = performance.now();
-  const answer = await dm.ask(OWNER, text);
-  if (answer.text.includes('Usage:')) throw new Error(`${text} was refused: ${answer.text}`);
-  return answer.at - startedAt;
-}
-
 async function promptCharacters(fleet: TestFleet, bot: string): Promise<number> {
   const group = await fleet.group({ bots: [bot] });
   await group.ask(OWNER, `@${bot} hello`);
@@ -66,14 +59,13 @@ export default async function measure(): Promise<Figure[]> {
   });
   const figures: Figure[] = [];
   try {
-    await timeEach(WARM_UP_RUNS, () => answerMs(fleet, 'wavewarz', '/help'));
+    await timeEach(WARM_UP_RUNS, () => fleet.dm('wavewarz').ask(OWNER, '/help'));
     for (const [step, size] of SIZES.entries()) {
       const of = `${size.toLocaleString('en-US')} records`;
       for (const [table, csv] of Object.entries(files(SIZES[step - 1] ?? 0, size))) {
         if (!csv) continue;
         const startedAt = performance.now();
-        const { code, stderr } = await fleet.cli(['import', table, fleet.write(`${table}.csv`, csv)]);
-        if (code !== 0) throw new Error(stderr);
+        await runCli(fleet, 'import', table, fleet.write(`${table}.csv`, csv));
         if (step > 0 && table !== 'magnets')
           figures.push({
             name: `fleet import ${table}, ${of}`,
@@ -82,21 +74,12 @@ export default async function measure(): Promise<Figure[]> {
           });
       }
       for (const [bot, commands] of Object.entries(COMMANDS)) {
-        for (const command of commands) {
-          const times = [];
-          for (let run = 1; run <= RUNS; run++)
-            times.push(await answerMs(fleet, bot, command.replace('N', String(run))));
-          figures.push({
-            name: `${command}, ${of}, p50`,
-            value: percentile(times, 0.5),
-            unit: 'ms',
-            goal: { atMost: 30 },
-          });
-        }
+        for (const command of commands) figures.push(await timeCommand(fleet.dm(bot), command, `${command}, ${of}`));
         figures.push({
           name: `${bot}'s prompt for the owner, ${of}`,
           value: await promptCharacters(fleet, bot),
           unit: 'characters',
+          goal: { atMost: 7000 },
         });
       }
     }

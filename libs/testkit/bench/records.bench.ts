@@ -1,6 +1,7 @@
 import { OWNER, startFleet, type TestFleet } from '../fleet.js';
 import { toolUse } from '../anthropic/fake-anthropic.js';
-import { type FakeChat, person } from '../telegram/fake-chat.js';
+import { person } from '../telegram/fake-chat.js';
+import { runCli, timeCommand } from './commands.js';
 import { type Figure, percentile, timeEach } from './figures.js';
 
 const FEW = 100;
@@ -19,12 +20,12 @@ const COMMANDS: Record<string, string[]> = {
     '/status',
     '/tasks poster 77',
     '/add Ice; due: Oct 3',
-    '/close $',
-    '/task set $ owner: Wren',
+    '/close N',
+    '/task set N owner: Wren',
     '/budget',
     '/pledge Mill $5',
     '/contacts vendor 77',
-    '/contact remove $',
+    '/contact remove N',
     '/countdown',
   ],
   wavewarz: ['/status', '/sprint add Rules', '/sprint new Finals'],
@@ -33,11 +34,6 @@ const COMMANDS: Record<string, string[]> = {
 const ms = (name: string, times: number[], atMost?: number): Figure => {
   return { name, value: percentile(times, 0.5), unit: 'ms', ...(atMost && { goal: { atMost } }) };
 };
-
-async function run(fleet: TestFleet, ...args: string[]): Promise<void> {
-  const { code, stderr } = await fleet.cli(args);
-  if (code !== 0) throw new Error(stderr);
-}
 
 function sheet(fleet: TestFleet, table: string, size: number): string {
   const [header, row] = SHEETS[table] ?? ['', String];
@@ -49,16 +45,6 @@ async function promptSizes(fleet: TestFleet, words: string): Promise<number[]> {
   fleet.model.next('reply', words, toolUse('tasks_find', {}), 'Plenty.');
   await (await fleet.group({ bots: ['zao-stock'], team: true })).ask(person(), `@zao-stock ${words}`);
   return fleet.model.about(words, 'reply').map(({ json }) => json.length);
-}
-
-/** From the member's message to the reply's arrival at Telegram. */
-async function timeCommand(group: FakeChat, command: string): Promise<number[]> {
-  const times: number[] = [];
-  for (let id = 1; id <= RUNS; id++) {
-    const startedAt = performance.now();
-    times.push((await group.ask(OWNER, command.replace(/\$(?!\d)/, String(id)))).at - startedAt);
-  }
-  return times;
 }
 
 function calendarOf(size: number): string {
@@ -78,7 +64,7 @@ export default async function measure(): Promise<Figure[]> {
   });
   const figures: Figure[] = [];
   const timeCli = async (name: string, ...args: string[]) =>
-    figures.push(ms(name, await timeEach(1, () => run(fleet, ...args))));
+    figures.push(ms(name, await timeEach(1, () => runCli(fleet, ...args))));
   try {
     for (const size of [FEW, MANY]) {
       await timeCli(`fleet import, ${size} rows`, 'import', 'zao-stock/tasks', sheet(fleet, 'zao-stock/tasks', size));
@@ -91,13 +77,13 @@ export default async function measure(): Promise<Figure[]> {
         { name: `prompt after a look-up, ${size} records`, value: second, unit: 'characters' },
       );
     }
-    for (const table of Object.keys(SHEETS).slice(1)) await run(fleet, 'import', table, sheet(fleet, table, MANY));
+    for (const table of Object.keys(SHEETS).slice(1)) await runCli(fleet, 'import', table, sheet(fleet, table, MANY));
 
     for (const [bot, commands] of Object.entries(COMMANDS)) {
       const group = await fleet.group({ bots: [bot], team: true });
       if (bot === 'wavewarz') await group.ask(OWNER, '/sprint start');
       for (const command of commands)
-        figures.push(ms(`${bot} ${command}, ${MANY} records, p50`, await timeCommand(group, command), 30));
+        figures.push(await timeCommand(group, command, `${bot} ${command}, ${MANY} records`));
     }
     const page = () => fleet.api.get('/api/records/zao-stock/budget').expect(200);
     figures.push(ms(`GET records/zao-stock/budget, ${MANY} records, p50`, await timeEach(RUNS, page), 30));
