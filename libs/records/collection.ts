@@ -37,6 +37,8 @@ export interface Collection<Of extends Values = Values> {
   isOpen?(values: NoInfer<Of>): boolean;
   /** Lists are in this order, as text, and then by id. */
   rank?(values: NoInfer<Of>): string;
+  /** The rank before which a record is history, and is listed in a chat only when searched for. */
+  since?(zone: string): string;
   /** Throws a Refusal for fields that do not fit together. */
   check?(values: NoInfer<Of>): void;
   /** Goes above every list: totals, for instance. */

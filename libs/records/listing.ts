@@ -45,7 +45,8 @@ export function showList<Of extends Values>(
 export async function matching<Of extends Values>(table: Table<Of>, query: Query<Of>): Promise<Found<Of>> {
   const id = idIn(query.search ?? '');
   const row = id && (await table.find(id));
-  return row ? { rows: [row], total: 1 } : table.list(query.search ? query : { open: true, ...query });
+  if (row) return { rows: [row], total: 1 };
+  return table.list(query.search ? query : { open: true, from: table.collection.since?.(table.zone), ...query });
 }
 
 /** What matches, under the collection's heading. */
@@ -54,7 +55,7 @@ export async function lookUp<Of extends Values>(table: Table<Of>, query: Query<O
   const [heading, found] = await Promise.all([collection.heading?.(table), matching(table, query)]);
   const empty = query.search
     ? `No ${collection.noun} matches that.`
-    : `No ${collection.isOpen ? 'open ' : ''}${collection.noun} is recorded.`;
+    : `No ${collection.since ? 'current ' : collection.isOpen ? 'open ' : ''}${collection.noun} is recorded.`;
   return showList(table, found, { heading, empty });
 }
 

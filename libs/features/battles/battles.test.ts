@@ -55,6 +55,8 @@ test('battles are added, moved and staged as people type it, with no model', asy
   expect(await ask('/battle move 1 Voting')).toContain('9:30 PM CST · voting');
   await add('Old vs Older; 2020-01-01 20:00');
   expect(await ask('/battle next', person())).toMatch(/^Next: #1 May Day vs Velvet Kiln[^\n]*$/);
+  expect(await ask('/battles')).toMatch(/^#1 [^\n]*$/);
+  expect(await ask('/battles older')).toMatch(/^#2 /);
   expect(fleet.model.requests).toEqual([]);
 });
 

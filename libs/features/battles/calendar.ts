@@ -44,7 +44,7 @@ export class BattleCalendar {
       run: async (_, caller) => {
         const table = this.table(caller);
         const from = new Date(Date.now() - RUNNING_MS).toISOString();
-        const { rows } = await table.list({ open: true, from, limit: 3 });
+        const { rows } = await table.list({ open: true, from });
         const upcoming = rows.findIndex(({ starts }) => Date.parse(starts) > Date.now());
         const wanted = upcoming < 0 ? rows : rows.slice(0, upcoming + 1);
         const lines = wanted.map((row, index) => `${index === upcoming ? 'Next' : 'Under way'}: ${table.line(row)}`);

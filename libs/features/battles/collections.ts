@@ -1,3 +1,4 @@
+import { DAY_MS } from '#config';
 import { column, defineCollection, joinParts, type RowOf, showTime } from '#records';
 
 const { alias, choice, link, notes, optional, orElse, text, time } = column;
@@ -30,6 +31,8 @@ export const BATTLES = defineCollection({
     joinParts(battle.artists, showTime(battle.starts, zone), battle.stage, battle.link, battle.notes),
   isOpen: isOn,
   rank: ({ starts }) => starts,
+  // Voting outlasts the start, and not every battle gets marked as done.
+  since: () => new Date(Date.now() - 7 * DAY_MS).toISOString(),
 });
 export type Battle = RowOf<typeof BATTLES>;
 

@@ -24,7 +24,7 @@ test('no word is lost between the names and the date', async () => {
   await fc.assert(
     fc.asyncProperty(fc.array(word, { minLength: 1, maxLength: 7 }), async (words) => {
       const { artists, starts } = await read(words.join(' ')).catch((error) => {
-        expect(error.code).toBe('invalid');
+        if (error.code !== 'invalid') throw error;
         return { artists: words.join(' '), starts: '' };
       });
       expect(`${artists} ${starts}`.match(/\S+/g).toSorted()).toEqual(words.toSorted());

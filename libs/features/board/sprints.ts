@@ -9,6 +9,7 @@ export const SPRINTS = defineCollection({
   fields: { name: column.text(), starts: column.time(), ends: column.time() },
   line: ({ name, starts, ends }, zone) => `${name} · ${showTime(starts, zone)} to ${showTime(ends, zone)}`,
   rank: ({ ends }) => ends,
+  since: () => new Date().toISOString(),
   check: ({ starts, ends }) => {
     if (ends < starts) throw new Refusal('A sprint cannot end before it starts.');
   },

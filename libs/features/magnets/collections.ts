@@ -1,4 +1,5 @@
 import { Refusal } from '#config';
+import { localDay } from '#models';
 import { column, defineCollection, joinParts, type RowOf, showDay, showTime } from '#records';
 import { SHIPPED } from './shipped.js';
 
@@ -66,6 +67,7 @@ export const ACTIVATIONS = defineCollection({
     ),
   isOpen: ({ cancelled }) => !cancelled,
   rank: ({ starts, ends, event, link: url }) => ends ?? (starts || (url && !event) ? NO_END : UNDATED),
+  since: (zone) => localDay(zone),
   check: ({ starts, ends, event, link: url }) => {
     if (starts && ends && ends < starts) throw new Refusal('It would end before it starts.');
     if (event && !url) throw new Refusal('An event needs a link, for its QR code.');
