@@ -12,7 +12,7 @@ import { promptFor, rulesFor } from './briefing.js';
 import { tunnelTo, withDoor } from './door.js';
 import { Meter } from './meter.js';
 import { ModelProxy } from './model-proxy.js';
-import { DOOR_URL, Sandbox } from './sandbox.js';
+import { CHORE_SECONDS, DOOR_URL, Sandbox, timedOut } from './sandbox.js';
 import { runSession, type SessionEnd } from './session.js';
 
 /** Git runs a nested repository's own settings when it looks inside one, so none may be left. */
@@ -67,16 +67,15 @@ export class AgentRunner {
   }
 
   private async prepare({ run, checkout, sandbox, log, signal }: Bench): Promise<void> {
-    const { DEVZ_SETUP_COMMAND: setup, DEVZ_SETUP_HOSTS: hosts } = this.settings.values;
+    const { DEVZ_SETUP_COMMAND: setup, DEVZ_SETUP_HOSTS: hosts, DEVZ_TIMEOUT_SECONDS: seconds } = this.settings.values;
     log.add(`Checked out ${await checkout.start(run.task.prNumber ? run.task.branch : undefined)}.`);
     if (!setup) return;
 
     await this.runs.move(this.db, run, 'queued', 'Setting up.');
     const env = { HTTPS_PROXY: DOOR_URL, https_proxy: DOOR_URL };
     const { passed, output } = await withDoor(tunnelTo(hosts), (door) =>
-      sandbox.run(setup, { door, env, signal: this.timed(signal) }),
+      sandbox.run(setup, { door, env, signal, seconds }),
     );
-    signal.throwIfAborted();
     log.add(`$ ${setup}\n${output}`);
     if (!passed) throw new Refusal(`DEVZ_SETUP_COMMAND failed, so the agent did not start:\n${output.slice(-400)}`);
     await checkout.disownChanges();
@@ -89,7 +88,7 @@ export class AgentRunner {
     const { DEVZ_TEST_COMMAND: tests, DEVZ_TIMEOUT_SECONDS: seconds } = this.settings.values;
     const stop = new AbortController();
     const halt = (reason: string) => stop.abort(reason);
-    const timer = setTimeout(halt, seconds * 1000, `It timed out after ${seconds} s (DEVZ_TIMEOUT_SECONDS).`);
+    const timer = setTimeout(halt, seconds * 1000, timedOut(seconds));
     const signal = AbortSignal.any([cancelled, stop.signal]);
     const meter = new Meter(this.prices, budget, async (cost) => {
       await record(cost);
@@ -119,7 +118,7 @@ export class AgentRunner {
     };
     await this.db.codingRun.update({ where: { id: run.id }, data: account });
 
-    const tidied = await sandbox.run(TIDY, { signal });
+    const tidied = await sandbox.run(TIDY, { signal, seconds: CHORE_SECONDS });
     if (!tidied.passed) throw new Refusal(`The checkout could not be read: ${clip(tidied.output, 300)}`);
     const change = await checkout.commit(clip(run.request.replace(/\s+/g, ' '), 72));
     if (change) return this.store(run, change, end.stoppedBy ? null : await this.test(bench));
@@ -128,11 +127,10 @@ export class AgentRunner {
   }
 
   private async test({ run, sandbox, log, signal }: Bench): Promise<boolean | null> {
-    const command = this.settings.values.DEVZ_TEST_COMMAND;
+    const { DEVZ_TEST_COMMAND: command, DEVZ_TIMEOUT_SECONDS: seconds } = this.settings.values;
     if (!command) return null;
     await this.runs.move(this.db, run, 'running', 'Running the tests.');
-    const { passed, output } = await sandbox.run(command, { signal: this.timed(signal) });
-    signal.throwIfAborted();
+    const { passed, output } = await sandbox.run(command, { signal, seconds });
     log.add(`$ ${command}\n${output}`);
     return passed;
   }
@@ -157,9 +155,5 @@ export class AgentRunner {
       });
       await tx.codingRun.update({ where: { id: run.id }, data: { approvalId: id } });
     });
-  }
-
-  private timed(signal: AbortSignal): AbortSignal {
-    return AbortSignal.any([signal, AbortSignal.timeout(this.settings.values.DEVZ_TIMEOUT_SECONDS * 1000)]);
   }
 }

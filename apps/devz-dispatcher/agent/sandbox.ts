@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { addAbortListener } from 'node:events';
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
@@ -8,7 +9,11 @@ import { describeError, Refusal } from '#config';
 const OUTPUT_KEPT = 4000;
 const DOOR = { socket: '/run/door.sock', port: 8642 };
 
-export const WORKSPACE = '/workspace';
+/** For the fleet's own short commands. */
+export const CHORE_SECONDS = 300;
+export const timedOut = (seconds: number) => `It timed out after ${seconds} s.`;
+
+const WORKSPACE = '/workspace';
 /** Where a program in the sandbox finds its door. */
 export const DOOR_URL = `http://127.0.0.1:${DOOR.port}`;
 
@@ -49,6 +54,15 @@ interface Launch {
   files?: Record<string, string>;
 }
 
+/** Killing bubblewrap alone while it starts would leave its child running. */
+function killGroup({ pid }: ChildProcessWithoutNullStreams): void {
+  try {
+    if (pid) process.kill(-pid, 'SIGKILL');
+  } catch {
+    // It has just ended.
+  }
+}
+
 /**
  * Runs programs under bubblewrap, which starts from nothing: no network, no environment, no other process, and of
  * the files only the system's, read-only, and the run's own. They all die with the fleet.
@@ -61,8 +75,7 @@ export class Sandbox {
 
   /** Refuses, saying what to install, unless a sandbox really starts. */
   async check(signal: AbortSignal): Promise<void> {
-    const { passed, output } = await this.run('socat -V >/dev/null', { signal });
-    signal.throwIfAborted();
+    const { passed, output } = await this.run('socat -V >/dev/null', { signal, seconds: CHORE_SECONDS });
     if (passed) return;
     const fix = 'It needs Linux with bubblewrap and socat installed, and user namespaces allowed.';
     throw new Refusal(`The sandbox is unavailable, so I did not run. ${fix} (${output})`, 'unavailable');
@@ -75,7 +88,7 @@ export class Sandbox {
       .map((folder) => realpathSync(folder));
     const args = [
       ['--unshare-all', '--unshare-user', '--uid', '1000', '--gid', '1000', '--cap-drop', 'ALL'],
-      ['--die-with-parent', '--new-session', '--clearenv'],
+      ['--die-with-parent', '--clearenv'],
       ...SYSTEM.map((path) => ['--ro-bind-try', path, path]),
       ...hidden.filter((folder) => /^\/usr\/(?!s?bin$)/.test(folder)).map((folder) => ['--tmpfs', folder]),
       ...NODE,
@@ -90,14 +103,23 @@ export class Sandbox {
       // Chat gets the processor first.
       ['--', 'nice', '-n', '15', ...(door ? ['sh', '-c', OPEN_DOOR, 'sh'] : []), ...command],
     ];
-    return spawn('bwrap', args.flat(), { env: { PATH: process.env['PATH'] }, signal, killSignal: 'SIGKILL' });
+    // Detached, it has no terminal to write to, and a process group of its own.
+    const child = spawn('bwrap', args.flat(), { env: { PATH: process.env['PATH'] }, detached: true });
+    const watch = addAbortListener(signal, () => killGroup(child));
+    return child.on('close', () => watch[Symbol.dispose]());
   }
 
-  /** Runs a shell command to its end, or the signal's, and keeps the end of its output. */
-  async run(command: string, launch: Launch): Promise<{ passed: boolean; output: string }> {
-    const child = this.spawn(['bash', '-c', command], launch);
+  /** Runs a shell command for so many seconds at most, and keeps the end of its output. */
+  async run(command: string, launch: Launch & { seconds: number }): Promise<{ passed: boolean; output: string }> {
+    const late = new AbortController();
+    const timer = setTimeout(() => late.abort(), launch.seconds * 1000);
+    const signal = AbortSignal.any([launch.signal, late.signal]);
+    const child = this.spawn(['bash', '-c', command], { ...launch, signal });
     child.stdin.end();
-    return finished(child, child.stdout);
+    const { passed, output } = await finished(child, child.stdout);
+    clearTimeout(timer);
+    launch.signal.throwIfAborted();
+    return { passed, output: late.signal.aborted ? `${output}\n${timedOut(launch.seconds)}` : output };
   }
 }
 
