@@ -171,21 +171,41 @@ test('a change to CI workflows is pushed only if the owner approves it', async (
   expect(repo.read('.github/workflows/ci.yml', shop.pullFor('add a lint job').branch)).toBe('name: add a lint job\n');
 });
 
-test('the budget is held first and never passed, and what was done is posted', async () => {
-  const [group, task] = [await fleet.group(), 'rewrite everything'];
-  let held;
-  const step = (n) => async () => {
-    held ??= await fleet.db.modelCall.findFirst({ where: { status: 'held', purpose: 'coding' } });
-    // $1.50 each: the SDK's own limit would allow a fourth.
-    return { ...bash(`echo ${n} > part-${n}.txt`), usage: { input_tokens: 0, output_tokens: 75_000 } };
-  };
-  const outcome = await shop.work(group, task, ...[1, 2, 3, 4, 5].map(step));
+describe('the budget', () => {
+  const task = 'rewrite everything';
+  let group;
 
-  expect(Number(held.hold)).toBe(5_000_000);
-  expect(outcome).toMatch(/^Stopped\. The budget ran out: \$4\.50 of \$5\.00/);
-  expect((await group.waitFor('Unfinished')).text).toContain('changes part-1.txt, part-2.txt, part-3.txt.');
-  expect(await shop.booked(task)).toBe(4_500_000);
-  expect(group.texts.join()).not.toContain('[SHIPPED]');
+  test('it is held first and never passed, and what was done is posted', async () => {
+    group = await fleet.group();
+    let held;
+    const step = (n) => async () => {
+      held ??= await fleet.db.modelCall.findFirst({ where: { status: 'held', purpose: 'coding' } });
+      // $1.50 each: the SDK's own limit would allow a fourth.
+      return { ...bash(`echo ${n} > part-${n}.txt`), usage: { input_tokens: 0, output_tokens: 75_000 } };
+    };
+    const outcome = await shop.work(group, task, ...[1, 2, 3, 4, 5].map(step));
+
+    expect(Number(held.hold)).toBe(5_000_000);
+    expect(outcome).toMatch(/^Stopped\. The budget ran out: \$4\.50 of \$5\.00/);
+    expect((await group.waitFor('Unfinished')).text).toContain('changes part-1.txt, part-2.txt, part-3.txt.');
+    expect(await shop.booked(task)).toBe(4_500_000);
+    expect(group.texts.join()).not.toContain('[SHIPPED]');
+  });
+
+  test('a reply gets only what is left of it, and is stopped when the pull request is closed', async () => {
+    const { number } = shop.pullFor(task);
+    const card = await group.waitFor('Unfinished');
+    shop.script('add the rest', never);
+    const ack = await group.ask(OWNER, 'add the rest', { replyTo: card });
+    const held = await until(() => fleet.db.modelCall.findFirst({ where: { status: 'held', purpose: 'coding' } }));
+    expect(Number(held.hold)).toBe(500_000);
+
+    repo.close(number);
+    await fleet.runJobs('coding.watch');
+    expect(await shop.outcome(ack)).toMatch(/^Cancelled by PR #\d+ being closed/);
+    await group.waitFor('[CLOSED]');
+    expect((await group.ask(OWNER, 'add one more', { replyTo: card })).text).toContain('is closed');
+  });
 });
 
 test('/cancel stops the agent, pushes nothing and frees the budget', async () => {

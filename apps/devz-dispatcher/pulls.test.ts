@@ -39,6 +39,19 @@ describe('the spawn runner', () => {
     expect(spawnServer.tasks).toHaveLength(1);
   });
 
+  test('hands a task over once, and fails if no pull request comes in time', async () => {
+    const request = 'a forgotten one';
+    spawnServer.onNext(async () => {
+      await fleet.db.codingRun.updateMany({ where: { request }, data: { startedAt: new Date(0) } });
+      github.rateLimitNext(/GET .*\/pulls$/);
+    });
+    await fleet.settled();
+
+    expect(await shop.outcome(await shop.spawn(await fleet.group(), request))).toContain('opened no pull request');
+    expect(spawnServer.tasks.filter(({ extra }) => extra === request)).toHaveLength(1);
+    expect(await shop.booked(request)).toBe(5_000_000);
+  });
+
   test('books nothing when the server refuses, or is away', async () => {
     const group = await fleet.group();
     spawnServer.onNext(() => ({ status: 400, error: 'bad doc' }));

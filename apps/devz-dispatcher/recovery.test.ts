@@ -1,11 +1,13 @@
 import { chmodSync, readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { bash, never, until, Workshop } from '#testkit';
 
 const shop = new Workshop();
 const { fleet, github, repo } = shop;
 
-beforeAll(() => shop.start({ env: { DEVZ_CONCURRENCY: '5' } }), 90_000);
+const PATH = `${join(fleet.home, 'bin')}:${process.env.PATH}`;
+
+beforeAll(() => shop.start({ env: { DEVZ_CONCURRENCY: '5', PATH } }), 90_000);
 afterAll(() => shop.close());
 
 test('a crash at any step gives one pull request or one honest failure, and no second bill', async () => {
@@ -65,15 +67,13 @@ test('a run that times out is stopped, and says so', async () => {
   await fleet.stop('SIGKILL');
   await fleet.up([], { DEVZ_TIMEOUT_SECONDS: '1' });
 
-  expect(await shop.work(await fleet.group(), 'think for ever', never)).toMatch(/It timed out after 1 s /);
+  expect(await shop.work(await fleet.group(), 'think for ever', never)).toMatch(/It timed out after 1 s/);
   expect(await shop.booked('think for ever')).toBeLessThan(1_000_000);
 });
 
 test('without a sandbox nothing runs, and nothing is spent', async () => {
   const bwrap = fleet.write('bin/bwrap', '#!/bin/sh\necho "No permissions to create a new namespace" >&2; exit 1');
   chmodSync(bwrap, 0o755);
-  await fleet.stop('SIGKILL');
-  await fleet.up([], { PATH: `${dirname(bwrap)}:${process.env.PATH}` });
 
   expect(await shop.work(await fleet.group(), 'add a logo')).toMatch(/sandbox is unavailable.*No permissions/);
   expect(shop.agentCalls('add a logo')).toEqual([]);

@@ -9,8 +9,9 @@ const Spawn = z.object({
 });
 
 type Task = z.infer<typeof Spawn> & { branch: string };
-/** Does the task. An answer replaces the usual 202. */
-type Work = (task: Task) => { status: number; error: string } | void;
+type Failure = { status: number; error: string };
+/** Does the task. A failure replaces the usual 202. */
+type Work = (task: Task) => Failure | Promise<void> | void;
 
 /** `/api/spawn-agent`. It keeps each task as the real server would pass it on, with the branch that it would ask for. */
 export class FakeSpawnServer extends FakeServer {
@@ -21,7 +22,7 @@ export class FakeSpawnServer extends FakeServer {
     this.work.push(work);
   }
 
-  protected handle({ request, url, body, json }: Exchange): void {
+  protected async handle({ request, url, body, json }: Exchange): Promise<void> {
     if (request.method !== 'POST' || url.pathname !== '/api/spawn-agent') return json(404, { error: 'not found' });
     const task = Spawn.safeParse(JSON.parse(body.toString())).data;
     if (!task) return json(400, { error: 'invalid request' });
@@ -31,7 +32,7 @@ export class FakeSpawnServer extends FakeServer {
       .toLowerCase();
     const taken = { ...task, branch: `ws/act-${slug}-0104-0930` };
     this.tasks.push(taken);
-    const failure = this.work.shift()?.(taken);
+    const failure = await this.work.shift()?.(taken);
     if (failure) return json(failure.status, { error: failure.error });
     json(202, { accepted: true, sessionId: null, note: 'still starting' });
   }

@@ -1,6 +1,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { hash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { deflateSync } from 'node:zlib';
 
 export const GIT_ENV = {
   PATH: process.env['PATH'],
@@ -38,6 +40,12 @@ export class BareRepo {
     return this.attempt('rev-parse', '--verify', '-q', '--end-of-options', revision);
   }
 
+  /** Read from its file, as a list of pull requests would otherwise start git once for each. */
+  headOf(branch: string): string | undefined {
+    const path = join(this.folder, 'refs/heads', branch);
+    return existsSync(path) ? readFileSync(path, 'utf8').trim() : undefined;
+  }
+
   get branches(): string[] {
     return this.git(['for-each-ref', '--format=%(refname:short)', 'refs/heads']).split('\n').filter(Boolean);
   }
@@ -53,7 +61,7 @@ export class BareRepo {
 
   /** Commits as a person would, starting the branch from `main` if it is new. */
   commit(files: Files, { branch = 'main', message = 'Change files' } = {}): string {
-    const parent = this.resolve(`refs/heads/${branch}`) ?? this.resolve('refs/heads/main');
+    const parent = this.headOf(branch) ?? this.headOf('main');
     return this.advance(branch, this.writeTree(parent, files), parent, message);
   }
 
@@ -65,9 +73,7 @@ export class BareRepo {
 
   writeTree(base: string | undefined, files: Files): string {
     const entries = Object.entries(files).map(([path, content]) =>
-      content === null
-        ? `0 ${'0'.repeat(40)}\t${path}\0`
-        : `100644 ${this.git(['hash-object', '-w', '--stdin'], content)}\t${path}\0`,
+      content === null ? `0 ${'0'.repeat(40)}\t${path}\0` : `100644 ${this.writeBlob(content)}\t${path}\0`,
     );
     return this.editTree(base, ['update-index', '-z', '--index-info'], entries.join(''));
   }
@@ -78,6 +84,15 @@ export class BareRepo {
     if (base) this.git(['read-tree', base]);
     this.git(command, input);
     return this.git(['write-tree']);
+  }
+
+  private writeBlob(content: string): string {
+    const object = Buffer.from(`blob ${Buffer.byteLength(content)}\0${content}`);
+    const sha = hash('sha1', object);
+    const folder = join(this.folder, 'objects', sha.slice(0, 2));
+    mkdirSync(folder, { recursive: true });
+    if (!existsSync(join(folder, sha.slice(2)))) writeFileSync(join(folder, sha.slice(2)), deflateSync(object));
+    return sha;
   }
 
   private get options() {

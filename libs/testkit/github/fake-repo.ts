@@ -49,9 +49,8 @@ export class FakeRepo extends BareRepo {
 
   openPull(fields: Pick<FakePull, 'branch' | 'title'> & Partial<FakePull>): FakePull {
     const { branch, base = 'main' } = fields;
-    const headSha = this.resolve(`refs/heads/${branch}`);
-    if (!headSha || !this.resolve(`refs/heads/${base}`))
-      throw new ApiError(422, 'Validation Failed: head or base is invalid');
+    const headSha = this.headOf(branch);
+    if (!headSha || !this.headOf(base)) throw new ApiError(422, 'Validation Failed: head or base is invalid');
     if (!fields.title || fields.title.length > 256) throw new ApiError(422, 'Validation Failed: title is invalid');
     if (this.pulls.some((pull) => pull.branch === branch && pull.state === 'open'))
       throw new ApiError(422, `A pull request already exists for ${branch}.`);
@@ -68,7 +67,7 @@ export class FakeRepo extends BareRepo {
     const pull = this.pulls[number - 1];
     if (!pull) throw new ApiError(404, 'Not Found');
     if (pull.state === 'open') {
-      const head = this.resolve(`refs/heads/${pull.branch}`);
+      const head = this.headOf(pull.branch);
       if (head) pull.headSha = head;
       else pull.state = 'closed';
     }

@@ -1,0 +1,78 @@
+import Anthropic from '@anthropic-ai/sdk';
+import request from 'supertest';
+import { Settings } from '#config';
+import { Prices } from '#models';
+import { FakeAnthropic } from '#testkit';
+import { Meter } from './meter.js';
+import { ModelProxy } from './model-proxy.js';
+
+// Any program in the sandbox can call the proxy, and not only the Agent SDK.
+const model = new FakeAnthropic();
+beforeAll(() => model.start());
+afterAll(() => model.stop());
+
+const said = (content) => [{ role: 'user', content }];
+
+function arrange(budget = 5_000_000, apiKey = model.apiKey) {
+  const meter = new Meter(new Prices(new Settings({ FLEET_HOME: '/nonexistent' })), budget, async () => undefined);
+  const client = new Anthropic({ apiKey, authToken: null, baseURL: model.url, maxRetries: 0 });
+  const halts = [];
+  const { server } = new ModelProxy({
+    client,
+    meter,
+    signal: new AbortController().signal,
+    halt: (r) => halts.push(r),
+  });
+  const call = (fields, path = '/v1/messages') =>
+    request(server)
+      .post(path)
+      .send({ model: 'claude-opus-5-6', max_tokens: 1000, messages: said('hello'), ...fields });
+  return { meter, halts, call };
+}
+
+test.each([false, true])('a call is passed on with the key, and counted exactly (stream: %s)', async (stream) => {
+  const { meter, call } = arrange();
+  model.next('reply', 'hello', { content: [], usage: { input_tokens: 100, output_tokens: 50 } });
+  await call({ stream }).expect(200);
+  expect(meter.spent).toBe(100 * 4 + 50 * 20);
+});
+
+test.each([
+  ['a server tool', { tools: [{ type: 'web_search_20250305', name: 'web_search' }] }],
+  ['an MCP server', { mcp_servers: [] }],
+  ['a linked document', { messages: said([{ type: 'document', source: { type: 'url', url: 'http://127.0.0.1/a' } }]) }],
+  ['a stored file', { messages: said([{ type: 'image', source: { type: 'file', file_id: 'file_1' } }]) }],
+  ['a dearer speed', { speed: 'fast' }],
+  ['a model with no price', { model: 'claude-unknown' }],
+  ['an answer that might not fit the budget', { max_tokens: 300_000 }],
+  ['another route', {}, '/v1/messages/batches'],
+])('%s is refused', async (_, fields, path = '/v1/messages') => {
+  const calls = model.requests.length;
+  expect((await arrange().call(fields, path)).clientError).toBe(true);
+  expect(model.requests).toHaveLength(calls);
+});
+
+test('a long conversation may go on, but a new one of its length is priced in full', async () => {
+  const { call, halts } = arrange(550_000);
+  model.on('reply', 'aaaa', 'Yes?');
+  const opening = said('a'.repeat(100_000));
+  await call({ messages: opening }).expect(200);
+  await call({ messages: [...opening, { role: 'assistant', content: 'Yes?' }, ...said('go on')] }).expect(200);
+  await call({ messages: said('b'.repeat(101_000)) }).expect(400);
+  expect(halts).toEqual([expect.stringContaining('The budget ran out')]);
+});
+
+test('a refused call is free, and one that was cut off is booked at its worst case', async () => {
+  const { meter, call } = arrange();
+  model.next('reply', 'hello', { error: { status: 529 } }, { drop: true });
+  await call().expect(529);
+  expect(meter.spent).toBe(0);
+  await call().expect(502);
+  expect(meter.spent).toBeGreaterThan(1000 * 20);
+});
+
+test('a bad key ends the run at once, and names the setting', async () => {
+  const { halts, call } = arrange(5_000_000, 'made-up-wrong-key');
+  await call().expect(401);
+  expect(halts).toEqual([expect.stringContaining('ANTHROPIC_API_KEY')]);
+});
