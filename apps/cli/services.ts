@@ -39,7 +39,7 @@ export async function startService(name: Service, core: Core): Promise<INestAppl
   const app = await NestFactory.create(root, { ...QUIET, bodyParser: false, forceCloseConnections: true });
   app.connectMicroservice({ strategy }, { deferInitialization: true }).useGlobalFilters(new PassErrorsOn());
   await http.prepare(app);
-  await app.listen(port.value, settings.values.HOST).catch((error: unknown) => {
+  await app.listen(port.value, settings.values.FLEET_HOST).catch((error: unknown) => {
     if ((error as NodeJS.ErrnoException).syscall !== 'listen') throw error;
     throw new ConfigError(
       `${name} cannot listen (${describeError(error)}). Set another ${port.setting} in ${settings.envPath}.`,

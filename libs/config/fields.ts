@@ -9,6 +9,8 @@ const numeric = (pattern: RegExp, fix: string) =>
     .regex(pattern, fix)
     .transform((value) => Number(value.replace('$', '')));
 
+export const splitList = (list: string): string[] => list.split(/[\s,;]+/).filter(Boolean);
+
 export const text = z.string();
 export const count = numeric(/^\d{1,9}$/, 'must be a whole number, such as 3');
 export const positiveCount = count.pipe(z.number().min(1, 'must be 1 or more'));
@@ -33,7 +35,7 @@ export const userId = z.string().regex(/^[1-9]\d{0,15}$/, 'must be a numeric Tel
 
 export const idList = z
   .string()
-  .transform((list) => list.split(/[\s,;]+/).filter(Boolean))
+  .transform(splitList)
   .pipe(z.array(z.string().regex(/^-?[1-9]\d{0,15}$/, 'must be numeric ids separated by commas, not names')))
   .transform((ids): ReadonlySet<string> => new Set(ids))
   .prefault('');

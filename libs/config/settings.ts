@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { type Env, envFileWarnings, parseEnv, readEnvFile, withoutBlanks } from './env-file.js';
@@ -6,6 +7,9 @@ import { homeFolder } from './home.js';
 import { meantName } from './spelling.js';
 
 const PRICE_LIST = /^[\w.:@/-]+=\d+(?:\.\d+)?\/\d+(?:\.\d+)?(?:\/\d+(?:\.\d+)?)?$/;
+
+const Range = z.union([z.cidrv4(), z.cidrv6(), z.enum(['loopback', 'uniquelocal'])]);
+const isProxy = (entry: string) => isIP(entry) > 0 || (Range.safeParse(entry).success && !entry.endsWith('/0'));
 
 const FLEET_SETTINGS = {
   OWNER_USER_ID: field.userId.optional(),
@@ -20,7 +24,16 @@ const FLEET_SETTINGS = {
   LEASE_MS: field.count.pipe(z.number().min(1000, 'must be 1000 or more')).default(8000),
   HEALTH_FILE: field.text.optional(),
 
-  HOST: field.text.default('127.0.0.1'),
+  /** Not HOST, which some shells and toolchains export, and which would then open the servers to the network. */
+  FLEET_HOST: z
+    .string()
+    .refine((host) => host === 'localhost' || isIP(host) > 0, 'must be an IP address, such as 127.0.0.1 or 0.0.0.0')
+    .default('127.0.0.1'),
+  TRUSTED_PROXIES: z
+    .string()
+    .transform(field.splitList)
+    .pipe(z.array(z.string().refine(isProxy, 'must list addresses or ranges, such as 10.0.0.5 or 10.0.0.0/8')))
+    .prefault('loopback'),
   PORT: field.port.default(3000),
   ADMIN_TOKEN: z.string().min(16, 'must be 16 characters or more; leave it unset to have one generated').optional(),
 
@@ -38,7 +51,7 @@ const FLEET_SETTINGS = {
   MODEL_DEEP: field.text.default('claude-opus-5-6'),
   MODEL_PRICES: z
     .string()
-    .transform((list) => list.split(/[\s,]+/).filter(Boolean))
+    .transform(field.splitList)
     .pipe(z.array(z.string().regex(PRICE_LIST, 'must list model=input/output in dollars per million tokens')))
     .prefault(''),
   MONTHLY_BUDGET_USD: field.dollars.default(300),

@@ -4,7 +4,7 @@ import { distance } from 'fastest-levenshtein';
 export function meantName(typed: string, known: Iterable<string>): string | undefined {
   const said = typed.toLowerCase().replaceAll('-', '_');
   const slips = (name: string) => distance(said, name.toLowerCase());
-  const isPartOf = (name: string) => said.length > 4 && name.toLowerCase().includes(said);
+  const isPartOf = (name: string) => said.length > 3 && name.toLowerCase().includes(said);
   return [...known]
     .filter((name) => slips(name) <= Math.min(2, said.length / 3) || isPartOf(name))
     .toSorted((a, b) => slips(a) - slips(b))[0];

@@ -1,6 +1,7 @@
 import type { INestApplication } from '@nestjs/common';
 import type { Express } from 'express';
 import helmet from 'helmet';
+import { Settings } from '#config';
 
 type Directives = Record<string, string[]>;
 
@@ -15,8 +16,9 @@ const SAME_ORIGIN_ONLY: Directives = {
 
 /** Sets the security headers: nothing inline, and nothing from another origin unless `directives` says so. */
 export function harden(app: INestApplication, directives: Directives = {}): void {
-  // A proxy on this machine may say who the client is. Nobody else may.
-  (app.getHttpAdapter().getInstance() as Express).set('trust proxy', 'loopback');
+  // Only these may say who the client is, and that it came by HTTPS.
+  const { TRUSTED_PROXIES } = app.get(Settings).values;
+  (app.getHttpAdapter().getInstance() as Express).set('trust proxy', TRUSTED_PROXIES);
   app.use(
     helmet({
       contentSecurityPolicy: { useDefaults: false, directives: { ...SAME_ORIGIN_ONLY, ...directives } },

@@ -23,8 +23,8 @@ export class PortalKeys {
     private readonly db: Db,
     settings: Settings,
   ) {
-    const { HOST, PORT } = settings.values;
-    const host = HOST === '0.0.0.0' || HOST.includes(':') ? 'localhost' : HOST;
+    const { FLEET_HOST, PORT } = settings.values;
+    const host = FLEET_HOST === '0.0.0.0' || FLEET_HOST.includes(':') ? 'localhost' : FLEET_HOST;
     this.origin = settings.section({ PORTAL_URL: field.httpUrl.default(`http://${host}:${PORT}`) }).PORTAL_URL;
   }
 
