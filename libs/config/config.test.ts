@@ -15,15 +15,21 @@ function settingsWith(files, env = {}) {
 }
 
 test('a .env reads the same as Windows and shells write it, under the real environment', () => {
-  const text = '\uFEFFexport PORT = "4000"\r\nDAILY_BUDGET_USD=$2.50 # each\r\nHOST=\r\nLOG_LEVEL=debug';
-  const settings = settingsWith({ '.env': text }, { LOG_LEVEL: 'warn' });
+  const text = '\uFEFFexport PORT = "4000"\r\nDAILY_BUDGET_USD=$2.50 # each\r\nFLEET_HOST=\r\nLOG_LEVEL=debug';
+  const settings = settingsWith({ '.env': text }, { LOG_LEVEL: 'warn', HOST: 'set-by-the-shell' });
 
-  expect(settings.values).toMatchObject({ PORT: 4000, DAILY_BUDGET_USD: 2.5, HOST: '127.0.0.1', LOG_LEVEL: 'warn' });
+  expect(settings.values).toMatchObject({
+    PORT: 4000,
+    DAILY_BUDGET_USD: 2.5,
+    FLEET_HOST: '127.0.0.1',
+    LOG_LEVEL: 'warn',
+  });
   expect(settings.warnings()).toEqual([]);
 });
 
 test('what would be ignored is named, without its value', () => {
-  const text = 'NOTE="two\nlines"\nANTHROPIC_API_KEY secret\nport=1\nTIMEZONE=UTC\nEDITORS=1\nHOST=a\nHOST=b\n';
+  const text =
+    'NOTE="two\nlines"\nANTHROPIC_API_KEY secret\nport=1\nTIMEZONE=UTC\nEDITORS=1\nLEASE_MS=1000\nLEASE_MS=2000\n';
   const settings = settingsWith({ '.env': text, 'bots/zoe/triggers.yml': '', 'bots/zoe/.env': 'OWNER_USER_ID=1' });
 
   expect([...settings.warnings(), ...new BotConfig('zoe', settings).warnings()].join('\n').replaceAll(home, '')).toBe(
@@ -31,7 +37,7 @@ test('what would be ignored is named, without its value', () => {
 /.env: port is no setting. Rename it to PORT.
 /.env: TIMEZONE is no setting. Rename it to FLEET_TIMEZONE.
 /.env: EDITORS is a bot's setting. Move it to bots/<name>/.env.
-/.env: HOST is set twice, and the last counts. Remove one.
+/.env: LEASE_MS is set twice, and the last counts. Remove one.
 /bots/zoe/triggers.yml is not read. Rename it to triggers.yaml.
 /bots/zoe/.env: OWNER_USER_ID is no setting of a bot's. Remove it, or move it to the fleet's .env.`,
   );
@@ -41,6 +47,9 @@ test.each([
   ['.env', 'ALLOWED_USERS=@priya', 'ALLOWED_USERS must be numeric ids'],
   ['.env', 'TELEGRAM_BOT_TOKEN=half-a-secret', 'TELEGRAM_BOT_TOKEN must be the whole token'],
   ['.env', Buffer.from('EDITORS=1', 'utf16le'), 'Save it as UTF-8'],
+  ['.env', 'MODEL_FAST=half-a-secret#rest', 'MODEL_FAST would be cut off at its #'],
+  ['.env', 'MODEL_FAST=“half-a-secret”', 'MODEL_FAST has curly quotes'],
+  ['triggers.yaml', 'escalation:\n  - contact: @priya', 'Put quotes around an "@handle"'],
   ['triggers.yaml', 'limits:\n\treplies: 3', 'line 2'],
   ['triggers.yaml', 'chat: *members', 'not valid YAML'],
   ['triggers.yaml', 'treshholds: {}', 'Rename it to thresholds'],
@@ -56,13 +65,15 @@ test.each([
   expect(bots.size).toBe(5);
 });
 
-test('triggers.yaml changes only what it names', () => {
+test('triggers.yaml changes only what it names, however a value is typed', () => {
   const settings = settingsWith({
-    'bots/zoe/triggers.yaml': 'triggers:\n  replies: no\nlimits:\n  replies:\n    max: 9\n',
+    'bots/zoe/triggers.yaml':
+      'triggers:\n  replies:\u00a0no\ntiers: { reply: Fast }\nlimits:\n  replies:\n    max: "9"\n',
   });
 
   expect(new BotConfig('zoe', settings).triggers).toMatchObject({
     chat: 'owner',
+    tiers: { reply: 'fast' },
     triggers: { replies: false, mentions: true },
     limits: { replies: { max: 9, minutes: 5 } },
   });

@@ -19,8 +19,20 @@ export function withoutBlanks(env: Record<string, string | undefined>): Env {
   );
 }
 
+/** Why dotenv would read an assignment as other than it was meant, given the character that follows it. */
+function misreading(assignment: string, next = ''): string | undefined {
+  if (/^[^=]*=\s*[“‘„«]/.test(assignment)) return 'has curly quotes. Use straight ones';
+  const isCut = next === '#' && !/[\s"'`]$/.test(assignment);
+  return isCut ? 'would be cut off at its #. Put the value in quotes, or a space before the comment' : undefined;
+}
+
 export function readEnvFile(path: string): Env {
-  return withoutBlanks(parse(readTextFile(path) ?? ''));
+  const text = readTextFile(path) ?? '';
+  for (const { 0: assignment, 1: key, index } of text.matchAll(ASSIGNMENT)) {
+    const fault = misreading(assignment, text[index + assignment.length]);
+    if (fault) throw new ConfigError(`${path}: ${key} ${fault}.`);
+  }
+  return withoutBlanks(parse(text));
 }
 
 /** The text of a `.env` with these settings changed, and every other line and comment as it was. */

@@ -16,15 +16,23 @@ function section<Shape extends z.ZodRawShape>(shape: Shape) {
   });
 }
 
-const count = (fallback: number) => z.int().min(1).default(fallback);
+/** A number may be in quotes, and a choice in any letter case. */
+const numeric = (schema: z.ZodNumber) =>
+  z.preprocess((value) => (typeof value === 'string' && /^\d+(?:\.\d+)?$/.test(value) ? Number(value) : value), schema);
+const choice = <const Word extends string>(...words: Word[]) =>
+  z.preprocess(
+    (value) => (typeof value === 'string' ? value.toLowerCase() : value),
+    z.enum(words, `must be one of ${words.join(', ')}`),
+  );
+
+const count = (fallback: number) => numeric(z.int().min(1)).default(fallback);
 const rate = (max: number, minutes: number) =>
-  section({ max: count(max), minutes: z.number().positive().default(minutes) }).prefault({});
+  section({ max: count(max), minutes: numeric(z.number().positive()).default(minutes) }).prefault({});
 const flag = z.union([z.boolean(), z.stringbool()], 'must be true or false');
-const tier = z.enum(['fast', 'voice', 'deep']);
 
 const Escalation = section({
   topic: z.string().regex(/^[a-z][\w-]*$/, 'must be one lower-case word'),
-  about: z.string().min(1),
+  about: z.string('must say what the topic covers').min(1),
   contact: z.coerce
     .string()
     .regex(/^(?:owner|@\w{4,32}|[1-9]\d*)$/, 'must be owner, a quoted "@handle" or a numeric id')
@@ -36,24 +44,24 @@ export type Escalation = z.output<typeof Escalation>;
 
 const Triggers = section({
   /** Who gets persona replies. */
-  chat: z.enum(['members', 'owner', 'nobody']).default('members'),
-  skills: z.array(z.string()).default([]),
+  chat: choice('members', 'owner', 'nobody').default('members'),
+  skills: z.array(z.string(), 'must be a list, such as [board, schedule]').default([]),
   triggers: section({
     mentions: flag.default(true),
     replies: flag.default(true),
     dms: flag.default(true),
   }).prefault({}),
-  tiers: section({ reply: tier.default('voice') }).prefault({}),
+  tiers: section({ reply: choice('fast', 'voice', 'deep').default('voice') }).prefault({}),
   thresholds: section({
-    suspicion: z.number().min(0).max(1).default(0.7),
-    tone: z.number().min(0).max(10).default(7),
+    suspicion: numeric(z.number().min(0).max(1)).default(0.7),
+    tone: numeric(z.number().min(0).max(10)).default(7),
   }).prefault({}),
   limits: section({
     replies: rate(3, 5),
     commands: rate(20, 1),
-    member_share: z.number().positive().max(1).default(0.2),
+    member_share: numeric(z.number().positive().max(1)).default(0.2),
     max_age_minutes: count(15),
-    history_turns: z.int().min(0).max(50).default(8),
+    history_turns: numeric(z.int().min(0).max(50)).default(8),
     tool_rounds: count(5),
   }).prefault({}),
   breaker: section({ rejections: count(5), hours: count(24), per_member: count(2) }).prefault({}),
@@ -76,10 +84,16 @@ function overlay(base: unknown, change: unknown): unknown {
 }
 
 export function readYaml(path: string): unknown {
-  const document = parseDocument(readTextFile(path) ?? '', { prettyErrors: true, merge: true, logLevel: 'error' });
+  // Text copied from a web page has no-break spaces, which YAML takes for letters.
+  const text = (readTextFile(path) ?? '').replaceAll('\u00a0', ' ');
+  const document = parseDocument(text, { prettyErrors: true, merge: true, logLevel: 'error' });
   const [error] = document.errors;
-  // Only the first line: the rest quotes the file.
-  if (error) throw new ConfigError(`${path}: not valid YAML: ${error.message.split('\n')[0]?.replace(/:$/, '')}.`);
+  if (error) {
+    // Only the first line: the rest quotes the file.
+    const reason = error.message.split('\n')[0]?.replace(/:$/, '');
+    const fix = reason?.includes('character @') ? ' Put quotes around an "@handle".' : '';
+    throw new ConfigError(`${path}: not valid YAML: ${reason}.${fix}`);
+  }
   try {
     return document.toJS();
   } catch (cause) {
