@@ -45,6 +45,8 @@ export async function restoreFrom(path: string, { json, force }: { json?: boolea
     `Restored ${report.rows} rows and ${report.files} files, from ${report.takenAt}, to ${settings.home}.`,
     ...report.displaced.map((file) => `The file that was there is kept as ${file}`),
     report.heldBack > 0 && `Unfinished posts, approvals and jobs that wait for you in the portal: ${report.heldBack}.`,
-    'Every bot is paused. Stop the old fleet, run "fleet up", then send /resume to each bot.',
+    report.undecided > 0 &&
+      `Open cards that you may have decided since, so look before you approve: ${report.undecided}.`,
+    'Every bot is paused. Stop the old fleet, run "fleet up", then resume each in the portal, or by /resume <bot>.',
   ]);
 }

@@ -76,7 +76,9 @@ export class Records {
       const { name, seeds } = fresh.collection;
       if (!seeds || used.some(({ bot, collection }) => bot === fresh.bot && collection === name)) continue;
       await fresh.locked(async (table, lastId) => {
-        if (lastId === 0) for (const seed of seeds) await table.add(seed);
+        if (lastId > 0) return;
+        for (const seed of seeds) await table.add(seed);
+        await table.markSeeded();
       });
     }
   }

@@ -186,6 +186,11 @@ export class Table<Of extends Values = Values> {
     }, this.context.tx);
   }
 
+  /** Notes that all its records so far came with the product, so that a restore may replace them. */
+  async markSeeded(): Promise<void> {
+    await this.context.tx.recordTable.updateMany({ where: this.key, data: { seeded: this.collection.seeds?.length } });
+  }
+
   /** Writes rows that `readValues` made, within `locked`. */
   async store(writes: { before?: Row<Of>; after: Row<Of> }[]): Promise<void> {
     if (writes.length === 0) return;

@@ -1,12 +1,15 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { readEnvFile } from '#config';
 import { newId } from '#db';
 import { restore } from '#features/backups';
-import { OWNER, person, startFleet, TestFleet, until } from '#testkit';
+import { FakeSite, OWNER, person, rss, scoreAsWritten, startFleet, TestFleet, until } from '#testkit';
 
 const AWKWARD = 'tab\t"quote" \\N back\\slash\nnew line \u2028 Привет 🎺 {a,b} NULL';
+
+const site = new FakeSite();
+const story = (title) => ({ title, link: `https://news.example/${title}`, description: 'zao-stock=0.8' });
 
 let old, moved, group, file, rowsBefore, stuck;
 const soon = (ms) => new Date(Date.now() + ms);
@@ -14,25 +17,48 @@ const inMoved = () => ({ FLEET_HOME: moved.home, DATABASE_URL: undefined, REDIS_
 
 /** The tables that neither a running fleet nor a restore changes by itself. */
 async function contents({ db }) {
-  const restless = ['Work', 'BotState', 'Post', 'Turn', 'Approval', 'ApprovalEvent', 'PortalKey', '_prisma_migrations'];
+  const restless = [
+    'Work',
+    'BotState',
+    'Post',
+    'Turn',
+    'Approval',
+    'ApprovalEvent',
+    'PortalKey',
+    '_prisma_migrations',
+    'Feed',
+    'FeedItem',
+    'FeedMark',
+  ];
   const tables = await db.$queryRaw`SELECT tablename::text AS name FROM pg_tables WHERE schemaname = 'public'`;
   const read = async ({ name }) => [name, await db.$queryRawUnsafe(`SELECT t::text FROM "${name}" t ORDER BY 1`)];
   return Object.fromEntries(await Promise.all(tables.filter(({ name }) => !restless.includes(name)).map(read)));
 }
 
 beforeAll(async () => {
-  const files = { 'bots/garden/persona.md': 'You talk of tomatoes.', 'keys/app.pem': 'made up' };
+  const files = {
+    'bots/garden/persona.md': 'You talk of tomatoes.',
+    'keys/app.pem': 'made up',
+    'checkouts/1/a.ts': '',
+  };
   old = await startFleet({ files, env: { BACKUPS_KEPT: '7' } });
   old.write('.env', `# Ours\nDATABASE_URL=${old.env.DATABASE_URL}\nDAILY_BUDGET_USD=4\nMONTHLY_BUDGET_USD=90\n`);
   moved = await new TestFleet().prepare({ bots: {}, embedded: true, files: { '.env': 'DAILY_BUDGET_USD=5\n' } });
+  symlinkSync('..', join(old.home, 'keys/loop'));
   file = join(old.home, 'moving.fleet-backup');
   group = await old.group();
   await group.ask(person('Priya'), '@zao-stock the theme is lanterns');
+  await group.ask(OWNER, '/announce');
+  old.model.on('structured', 'You sort news', scoreAsWritten);
+  await old.api
+    .post('/api/feeds')
+    .send({ url: (await site.start()).put('/feed', rss([story('Old')])) })
+    .expect(200);
   await old.settled();
 });
 afterAll(async () => {
   await old.stop();
-  await Promise.all([moved.close(), old.close()]);
+  await Promise.all([moved.close(), old.close(), site.stop()]);
 });
 
 test('the nights keep a week of backups, and leave other files alone', async () => {
@@ -106,6 +132,10 @@ test('data is replaced only by force, and a damaged backup changes nothing even 
 });
 
 test('a restore carries every row and file to an embedded home, which starts paused', async () => {
+  // What the old fleet would have announced after the backup.
+  site.put('/feed', rss([story('Since'), story('Old')]));
+  // A fleet that has only been opened holds nobody's data.
+  await old.cli(['token'], inMoved());
   const { stdout, stderr } = await old.cli(['restore', file, '--json'], inMoved());
   expect(stderr).toBe('');
   expect(JSON.parse(stdout).heldBack).toBe(3);
@@ -114,6 +144,7 @@ test('a restore carries every row and file to an embedded home, which starts pau
   expect(await contents(moved)).toEqual(rowsBefore);
   expect(readEnvFile(join(moved.home, '.env'))).toEqual({ DAILY_BUDGET_USD: '5', MONTHLY_BUDGET_USD: '90' });
   expect(readFileSync(join(moved.home, 'keys/app.pem'), 'utf8')).toBe('made up');
+  expect(['checkouts', 'keys/loop'].filter((path) => existsSync(join(moved.home, path)))).toEqual([]);
   expect(statSync(join(moved.home, 'bots/zao-stock/.env')).mode & 0o777).toBe(0o600);
   expect(await moved.db.botState.findMany({ where: { status: { not: 'paused' } } })).toEqual([]);
 });
@@ -121,14 +152,20 @@ test('a restore carries every row and file to an embedded home, which starts pau
 test('once resumed it remembers the conversation, keeps its future, and repeats nothing', async () => {
   const { db } = moved;
   await group.ask(OWNER, '/resume');
+  await group.ask(OWNER, '/resume research');
   await group.ask(person(), '@zao-stock what is the theme?');
   await db.scheduledPost.updateMany({ where: { slot: 'ahead' }, data: { at: new Date() } });
   await moved.runJobs('schedule.send');
   await group.waitFor('Ahead');
+  await moved.runJobs('feeds.tick');
+  await moved.settled();
+  site.put('/feed', rss([story('Fresh'), story('Since'), story('Old')]));
+  await moved.runJobs('feeds.tick');
+  await group.waitFor('[HEADS UP] Fresh');
   await until(async () => (await db.work.findUnique({ where: { key: 'every:backups.nightly' } })).dueAt > new Date());
 
   expect(old.model.about('what is the theme?', 'reply')[0].json).toContain('the theme is lanterns');
-  expect(group.texts.join()).not.toMatch(/Missed|On its way/);
+  expect(group.texts.join()).not.toMatch(/Missed|On its way|Since/);
   expect(existsSync(join(moved.home, 'backups'))).toBe(false);
   expect((await db.post.findUnique({ where: { id: stuck.post.id } })).status).toBe('unknown');
   expect((await db.approval.findUnique({ where: { id: stuck.approval.id } })).status).toBe('failed');

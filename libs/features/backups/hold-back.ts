@@ -1,5 +1,12 @@
 import type pg from 'pg';
 
+export interface Doubts {
+  /** Posts, approvals and jobs that wait for the owner, because they may have been done since. */
+  heldBack: number;
+  /** Cards that were open then, and may have been decided since. */
+  undecided: number;
+}
+
 const WHY = 'The fleet was restored from a backup, and this may have been done since it was taken.';
 
 const UNFINISHED = `status IN ('ready', 'leased')`;
@@ -19,6 +26,11 @@ const HOLD_BACK = `
   INSERT INTO "ApprovalEvent" ("approvalId", event, "actorName", via, note)
   SELECT id, 'fail', 'the fleet', 'restore', '${WHY}' FROM doubtful;
 
+  -- Feeds take their back catalogue again, and mail goes on from its place, since each letter waits for approval.
+  UPDATE "Feed" SET "readAt" = NULL, etag = NULL, "lastModified" = NULL, cursor = NULL WHERE origin <> 'mail';
+  UPDATE "FeedItem" SET status = 'backlog' WHERE status IN ('waiting', 'relevant');
+  UPDATE "HeadsUp" SET form = 'digest' WHERE form = 'held';
+
   DELETE FROM "Work" WHERE queue = 'lock';
   UPDATE "Work" SET status = 'done', message = '{}', lane = NULL WHERE queue = 'send' AND ${UNFINISHED};
   UPDATE "Work" SET message = message || '{"missed": true}' WHERE key LIKE 'every:%' AND ${IS_DUE};
@@ -28,12 +40,13 @@ const HOLD_BACK = `
     AND coalesce(message ->> 'job', '') NOT LIKE 'approvals.%'`;
 
 /** Pauses every bot, and leaves all unfinished work to the owner's word. Answers with how much that is. */
-export async function holdBack(client: pg.Client): Promise<number> {
+export async function holdBack(client: pg.Client): Promise<Doubts> {
   await client.query(HOLD_BACK);
-  const { rows } = await client.query<{ count: number }>(
+  const { rows } = await client.query<Doubts>(
     `SELECT ((SELECT count(*) FROM "Work" WHERE error = $1) + (SELECT count(*) FROM "Approval" WHERE result = $1)
-       + (SELECT count(*) FROM "Post" WHERE reason = $1 AND status = 'unknown'))::int AS count`,
+       + (SELECT count(*) FROM "Post" WHERE reason = $1 AND status = 'unknown'))::int AS "heldBack",
+       (SELECT count(*) FROM "Approval" WHERE status = 'pending')::int AS undecided`,
     [WHY],
   );
-  return rows[0]?.count ?? 0;
+  return rows[0] as Doubts;
 }

@@ -1,22 +1,24 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'dotenv';
 import { readEnvFile, withSettings, writePrivateFile } from '#config';
 import type { EntryOf } from './archive.js';
 
 const LARGEST_BYTES = 16 * 2 ** 20;
-/** The servers' own files, and other backups. */
-const NOT_CARRIED = /^(?:data|backups)$|\.fleet-backup|(?:^|\/)\.git$/;
+/** The servers' own files, the coding agent's work in hand, and other backups. */
+const NOT_CARRIED = /^(?:data|checkouts|backups)$|\.fleet-backup|(?:^|\/)(?:\.git|node_modules)$/;
 /** They name the old home's servers, which the restored fleet must never reach. */
 const SERVER_KEYS = ['DATABASE_URL', 'REDIS_URL'];
 
-/** The operator's files, by their paths in the home. */
-export function listHome(home: string, folder = ''): { path: string; isTooLarge: boolean }[] {
+/** The operator's files, by their paths in the home. Links are followed, unless they lead back up. */
+export function listHome(home: string, folder = '', above: string[] = []): { path: string; isTooLarge: boolean }[] {
   if (!existsSync(home)) return [];
+  const real = join(realpathSync(join(home, folder)), '/');
+  if (above.some((parent) => parent.startsWith(real))) return [];
   return readdirSync(join(home, folder)).flatMap((name) => {
     const path = join(folder, name);
     const stats = NOT_CARRIED.test(path) ? undefined : statSync(join(home, path), { throwIfNoEntry: false });
-    if (stats?.isDirectory()) return listHome(home, path);
+    if (stats?.isDirectory()) return listHome(home, path, [...above, real]);
     return stats?.isFile() ? [{ path, isTooLarge: stats.size > LARGEST_BYTES }] : [];
   });
 }

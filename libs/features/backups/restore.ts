@@ -2,22 +2,28 @@ import pg from 'pg';
 import { Refusal } from '#config';
 import { applyMigrations, changeSchema } from '#db';
 import { type EntryOf, readArchive } from './archive.js';
-import { holdBack } from './hold-back.js';
+import { type Doubts, holdBack } from './hold-back.js';
 import { restoreFiles } from './home-files.js';
 import { TableLoader, tablesOf } from './tables.js';
 
-export interface RestoreReport {
+export interface RestoreReport extends Doubts {
   takenAt: string;
   rows: number;
   files: number;
-  /** Posts, approvals and jobs that wait for the owner, because they may have been done since. */
-  heldBack: number;
   /** Where the home's earlier files were kept. */
   displaced: string[];
 }
 
-/** Opening a fleet fills these by itself, so their rows are nobody's data. */
-const SELF_MADE = new Set(['Fleet', 'BotState', 'Persona', 'PortalKey', 'Work']);
+/** Opening a fleet fills these by itself. Of their rows, only those that meet the condition are somebody's data. */
+const SELF_MADE: Record<string, string> = {
+  Fleet: 'false',
+  BotState: 'false',
+  PortalKey: 'false',
+  Work: 'false',
+  Persona: `source <> 'file'`,
+  RecordTable: '"lastId" > seeded',
+  RecordRow: 'version > 1',
+};
 
 async function refuseIfInUse(client: pg.Client): Promise<void> {
   const others = await client.query(
@@ -27,8 +33,9 @@ async function refuseIfInUse(client: pg.Client): Promise<void> {
 }
 
 async function refuseIfHoldingData(client: pg.Client): Promise<void> {
-  for (const { name } of (await tablesOf(client)).filter((table) => !SELF_MADE.has(table.name))) {
-    const { rowCount } = await client.query(`SELECT FROM ${pg.escapeIdentifier(name)} LIMIT 1`);
+  for (const { name } of await tablesOf(client)) {
+    const isData = SELF_MADE[name] ?? 'true';
+    const { rowCount } = await client.query(`SELECT FROM ${pg.escapeIdentifier(name)} WHERE ${isData} LIMIT 1`);
     if (rowCount)
       throw new Refusal(
         `The database already holds data (${name}). Restore to a new home, or replace it with --force.`,
@@ -62,7 +69,7 @@ export async function restore(path: string, databaseUrl: string, home: string, f
   const { files, ...report } = await changeSchema(databaseUrl, async (client) => {
     await refuseIfInUse(client);
     if (!force) await refuseIfHoldingData(client);
-    return { ...(await load(client, path)), heldBack: await holdBack(client) };
+    return { ...(await load(client, path)), ...(await holdBack(client)) };
   });
   return { ...report, files: files.length, displaced: restoreFiles(home, files) };
 }
