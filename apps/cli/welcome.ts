@@ -23,6 +23,9 @@ export async function welcome(core: Core, services: readonly Service[]): Promise
       ? `On Telegram: ${online.join(', ')}.`
       : 'No bot has a Telegram token yet. Run "fleet init" to add one.',
     !settings.values.ANTHROPIC_API_KEY && `ANTHROPIC_API_KEY is not set in ${settings.envPath}, so only commands work.`,
+    // Whoever runs it by "npm start" has no such command on their PATH.
+    process.env['npm_lifecycle_event'] === 'start' &&
+      'In this folder, run "fleet init" as "npm run fleet -- init", and so on.',
     claimCode && `The fleet has no owner yet. Send this to any of its bots in a private chat: /claim ${claimCode}`,
     services.includes('admin') && `Portal: ${await core.get(PortalKeys).link('link')}`,
     `Ready: ${services.length === SERVICES.length ? 'all services' : services.join(', ')}.`,

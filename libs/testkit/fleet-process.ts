@@ -6,6 +6,17 @@ import { until } from './until.js';
 
 const MAIN = join(PACKAGE_ROOT, 'dist/apps/cli/main.js');
 
+export type Command = [string, ...string[]];
+
+/** For a copy that is installed elsewhere, perhaps under another account. */
+interface Launch {
+  /** The program and its first arguments. */
+  command?: Command;
+  cwd?: string;
+  uid?: number;
+  gid?: number;
+}
+
 /** The built `fleet` command, with no environment but the one given. */
 export class FleetProcess {
   stdout = '';
@@ -13,8 +24,9 @@ export class FleetProcess {
   readonly child: ChildProcessWithoutNullStreams;
   readonly exited: Promise<number | null>;
 
-  constructor(args: string[], env: Record<string, string | undefined>) {
-    this.child = spawn(process.execPath, [MAIN, ...args], { env: { PATH: process.env['PATH'], ...env } });
+  constructor(args: string[], env: Record<string, string | undefined>, { command, ...where }: Launch = {}) {
+    const [program, ...first] = command ?? [process.execPath, MAIN];
+    this.child = spawn(program, [...first, ...args], { ...where, env: { PATH: process.env['PATH'], ...env } });
     this.child.stdout.setEncoding('utf8').on('data', (chunk: string) => (this.stdout += chunk));
     this.child.stderr.setEncoding('utf8').on('data', (chunk: string) => (this.stderr += chunk));
     this.exited = once(this.child, 'close').then(([code]) => code as number | null);
@@ -24,8 +36,8 @@ export class FleetProcess {
     return this.child.exitCode === null && this.child.signalCode === null;
   }
 
-  async ready(): Promise<this> {
-    await until(() => this.stdout.includes('Ready:') || !this.isRunning, 'the fleet to start', 60_000);
+  async ready(timeoutMs = 60_000): Promise<this> {
+    await until(() => this.stdout.includes('Ready:') || !this.isRunning, 'the fleet to start', timeoutMs);
     if (this.isRunning) return this;
     await this.exited;
     throw new Error(`The fleet exited:\n${this.stderr}`);
