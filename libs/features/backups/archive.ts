@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
 import { mkdir, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -41,7 +42,7 @@ async function* linesOf(entries: AsyncIterable<Entry>): AsyncGenerator<string> {
 
 /** The file appears whole or not at all. */
 export async function writeArchive(path: string, entries: AsyncIterable<Entry>): Promise<void> {
-  const draft = `${path}.${process.pid}.partial`;
+  const draft = `${path}.${randomUUID()}.partial`;
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   try {
     await pipeline(linesOf(entries), createGzip(), createWriteStream(draft, { mode: 0o600, flush: true }));

@@ -54,8 +54,9 @@ export class BackupsSkill implements Skill {
         .filter((name) => NIGHTLY_FILE.test(name))
         .toSorted()
         .slice(0, -this.kept);
-      const abandoned = names.filter((name) => /^nightly-.*\.partial$/.test(name));
-      await Promise.all([...outdated, ...abandoned].map((name) => rm(join(folder, name))));
+      // Today's may be another run's, still being written.
+      const abandoned = names.filter((name) => /^nightly-.*\.partial$/.test(name) && !name.includes(day));
+      await Promise.all([...outdated, ...abandoned].map((name) => rm(join(folder, name), { force: true })));
     } catch (error) {
       const text = `The nightly backup failed: ${clip(describeError(error), 300)}`;
       await this.posts.alert(this.db, `backup:${day}`, { text });

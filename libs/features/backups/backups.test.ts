@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { readEnvFile } from '#config';
 import { newId } from '#db';
-import { restore } from '#features/backups';
+import { backUp, restore } from '#features/backups';
 import { FakeSite, OWNER, person, rss, scoreAsWritten, startFleet, TestFleet, until } from '#testkit';
 
 const AWKWARD = 'tab\t"quote" \\N back\\slash\nnew line \u2028 Привет 🎺 {a,b} NULL';
@@ -70,6 +70,13 @@ test('the nights keep a week of backups, and leave other files alone', async () 
   expect(names).toHaveLength(8);
   expect(names.slice(0, 2)).toEqual(['2019-by-hand.fleet-backup', 'nightly-2020-01-03.fleet-backup']);
   expect(gunzipSync(readFileSync(join(old.home, 'backups', names[7]))).toString()).toContain('"table":"Persona"');
+});
+
+test('two runs that write the same backup at once both end well', async () => {
+  const path = join(old.home, 'data/twice.fleet-backup');
+  await Promise.all([backUp(old.db, old.home, path), backUp(old.db, old.home, path)]);
+
+  expect(gunzipSync(readFileSync(path)).toString()).toMatch(/{"kind":"end"}\n$/);
 });
 
 test('a backup is taken beside the running fleet, and a restore beside it is refused', async () => {
