@@ -198,6 +198,18 @@ test('merges and closes made on GitHub reach the chat once', async () => {
   expect((await closed.group.ask(OWNER, `/approve ${closed.pull.number}`)).text).toContain('It is closed.');
 });
 
+test('a restored fleet records a merge that it may have announced before, and says nothing', async () => {
+  const { group, pull } = await shipped();
+  repo.merge(pull.number);
+  await fleet.db.botState.updateMany({ data: { quietUntil: new Date('9999-01-01') } });
+  await fleet.runJobs('coding.watch');
+  await fleet.settled();
+  await fleet.db.botState.updateMany({ data: { quietUntil: null } });
+
+  expect(group.texts.slice(2)).toEqual([]);
+  expect((await group.ask(OWNER, '/tasks')).text).toContain('merged');
+});
+
 describe('a clawback', () => {
   test('closes an open pull request and deletes its branch', async () => {
     const { group, pull } = await shipped();

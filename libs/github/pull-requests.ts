@@ -18,6 +18,7 @@ export interface PullRequest {
   author: string | undefined;
   labels: string[];
   state: 'open' | 'closed' | 'merged';
+  closedAt: Date | undefined;
   isDraft: boolean;
   branch: string;
   /** The branch is in a fork, so its name says nothing about who made it. */
@@ -56,6 +57,7 @@ function read(pull: Listed | Fetched): PullRequest {
     author: pull.user?.login,
     labels: pull.labels?.map(({ name }) => name) ?? [],
     state: isMerged ? 'merged' : pull.state === 'open' ? 'open' : 'closed',
+    closedAt: pull.closed_at ? new Date(pull.closed_at) : undefined,
     isDraft: pull.draft ?? false,
     branch: pull.head.ref,
     isFromFork: pull.head.repo?.full_name !== pull.base.repo?.full_name,

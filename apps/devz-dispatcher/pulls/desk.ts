@@ -65,18 +65,18 @@ export class Desk {
   }
 
   /** Records a merge or a close, stops any further work, and tells the task's chat once. An order from elsewhere is answered too. */
-  conclude(task: CodingTask, state: 'merged' | 'closed', text: string, order?: Order): Promise<void> {
+  conclude(task: CodingTask, state: 'merged' | 'closed', text: string | undefined, order?: Order): Promise<void> {
     return this.db.transact(async (tx) => {
       const { count } = await tx.codingTask.updateMany({
         where: { id: task.id, prState: { not: state } },
         data: { prState: state },
       });
-      if (order && (count === 0 || order.from.chatId !== task.chatId))
+      if (text && order && (count === 0 || order.from.chatId !== task.chatId))
         await this.posts.submit(tx, { ...order.from, key: order.key, content: { text } });
       if (count === 0) return;
       await this.runs.cancelAll(tx, task.id, `PR #${task.prNumber} being ${state}`);
       const key = order?.from.chatId === task.chatId ? order.key : undefined;
-      await this.posts.submit(tx, { ...homeOf(task), key, content: { text } });
+      if (text) await this.posts.submit(tx, { ...homeOf(task), key, content: { text } });
       for (const { id, content } of await this.cardsOf(tx, task))
         await this.posts.edit(tx, id, { ...content, buttons: undefined });
     });

@@ -67,13 +67,14 @@ export class Watcher {
   }
 
   private async reportEnd({ pulls }: Repository, task: CodingTask): Promise<void> {
-    const { state, number } = await pulls.get(task.prNumber ?? 0);
+    const { state, number, closedAt } = await pulls.get(task.prNumber ?? 0);
     if (state === 'open') return;
-    await this.desk.conclude(
-      task,
-      state,
-      `[${state.toUpperCase()}] PR #${number} was ${state} on GitHub: ${task.title}`,
-    );
+    // What ended before a restored bot was resumed, the old fleet may have told.
+    const wasTold = await this.db.botState.count({
+      where: { name: task.bot, quietUntil: { gt: closedAt ?? new Date() } },
+    });
+    const text = `[${state.toUpperCase()}] PR #${number} was ${state} on GitHub: ${task.title}`;
+    await this.desk.conclude(task, state, wasTold ? undefined : text);
   }
 
   /** Once for each pair, in each chat that has one of the two. */

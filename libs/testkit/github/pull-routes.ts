@@ -22,6 +22,7 @@ function show(repo: FakeRepo, pull: FakePull) {
     html_url: `https://github.example/${repo.name}/pull/${number}`,
     user: { login: 'octocat' },
     labels: pull.labels.map((name) => ({ name })),
+    closed_at: state === 'open' ? null : new Date().toISOString(),
     merged_at: pull.mergeSha ? new Date().toISOString() : null,
     head: { ref: pull.branch, sha: pull.headSha, repo: { full_name: repo.name } },
     base: { ref: pull.base, repo: { full_name: repo.name } },
