@@ -1,0 +1,50 @@
+// `npm run fixture` uses this release as a community would, and keeps its backup for later releases to open.
+import assert from 'node:assert/strict';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '#config';
+import { FakeSite } from '../fake-site.js';
+import { OWNER } from '../fleet.js';
+import { FakeNeynar } from '../neynar/fake-neynar.js';
+import { Workshop } from '../workshop.js';
+import { BOTS, CHAPTERS, type Stage } from './chapters.js';
+
+const EMPTY_TABLES = `
+  SELECT tablename::text AS name FROM pg_tables WHERE schemaname = 'public'
+    AND query_to_xml(format('SELECT 1 FROM %I LIMIT 1', tablename), false, true, '')::text = ''`;
+
+const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')) as { version: string };
+const path = join(PACKAGE_ROOT, 'libs/testkit/releases', `${version}.fleet-backup`);
+const [shop, site, neynar] = [new Workshop(), new FakeSite(), new FakeNeynar()];
+const { fleet, github } = shop;
+
+const homeOf: Stage['homeOf'] = async (bot) => {
+  const group = await fleet.group({ bots: [bot], team: true });
+  await group.ask(OWNER, '/announce');
+  return group;
+};
+
+try {
+  await Promise.all([site.start(), neynar.start()]);
+  const env = {
+    ...neynar.env,
+    DEVZ_RUNNER: 'spawn-agent',
+    RESEARCH_REPO: github.createRepo('zao/notes', { 'research/001-venues.md': '# Venues' }).name,
+    CALENDAR_ICS_URL: site.put('/calendar.ics', 'BEGIN:VCALENDAR\r\nEND:VCALENDAR'),
+  };
+  await shop.start({ bots: BOTS, env, embedded: true });
+  await fleet.dm('zoe').ask(OWNER, '/help');
+  for (const play of Object.values(CHAPTERS)) {
+    await play({ fleet, shop, site, homeOf });
+    await fleet.settled();
+  }
+
+  rmSync(`${path}.new`, { force: true });
+  const { code, stderr } = await fleet.cli(['backup', `${path}.new`]);
+  assert.equal(code, 0, stderr);
+  renameSync(`${path}.new`, path);
+  const empty = await fleet.db.$queryRawUnsafe<{ name: string }[]>(EMPTY_TABLES);
+  console.log(`Wrote ${path}\nTables that no chapter fills: ${empty.map(({ name }) => name).join(', ') || 'none'}.`);
+} finally {
+  await Promise.all([shop.close(), site.stop(), neynar.stop()]);
+}
