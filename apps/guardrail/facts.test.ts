@@ -68,6 +68,15 @@ test('a reply that used no tool is checked against the records that its chat may
   expect(calls.map(({ json }) => json).join()).not.toContain('5,150');
 });
 
+test('a canonical entry is evidence without a search, and one that waits for review is none', async () => {
+  const group = await fleet.group();
+  await group.ask(OWNER, '/contribute The fractal call starts at 6pm');
+  await group.ask(person(), '/contribute The fractal call really starts at 9pm');
+  const { reply } = await ask('when is the fractal call?', ['It starts at 9 PM.', 'It starts at 6 PM.']);
+
+  expect(reply.text).toBe('It starts at 6 PM.');
+});
+
 test("an insight is evidence only on the owner's word", async () => {
   const group = await fleet.group();
   fleet.model.on('structured', '', { verdict: { confidence: 1 } });

@@ -1,18 +1,25 @@
 import { Injectable } from '@nestjs/common';
 import type { Standing } from '#bots';
+import { Db } from '#db';
+import { SearchIndex } from '#features/knowledge';
 import { lookUp, Records, type Table } from '#records';
 
 const MOST_WORDS = 8;
+const MOST_ENTRIES = 3;
 /** A word that more records than this hold points to none of them. */
 const ROWS_PER_WORD = 5;
 
 /**
- * What the records say now about the subject of a draft. A model often answers a follow-up from the conversation,
+ * What the records and canonical entries say now about the subject of a draft. A model often answers a follow-up from the conversation,
  * without its tools, and a regeneration has none.
  */
 @Injectable()
 export class RecordEvidence {
-  constructor(private readonly records: Records) {}
+  constructor(
+    private readonly db: Db,
+    private readonly records: Records,
+    private readonly knowledge: SearchIndex,
+  ) {}
 
   /** `subject` puts what matters most first. Only records that may be read in that chat are searched. */
   async about(subject: string, { bot, chat, roles }: Standing): Promise<string[]> {
@@ -27,7 +34,8 @@ export class RecordEvidence {
 
     const lines = [];
     for (const table of tables) lines.push(...(await linesIn(table, subject, searches)));
-    return [...new Set(lines)];
+    const entries = await this.knowledge.find(this.db, subject, { limit: MOST_ENTRIES });
+    return [...new Set(lines), ...entries.map(({ text }) => text)];
   }
 }
 

@@ -5,6 +5,7 @@ export { episodeNameOf, RESEND_EPISODE, WRITE_EPISODE } from './graph/episodes.j
 export { WebsiteQueue } from './intake/website.js';
 export { KnowledgeSkill } from './knowledge.skill.js';
 export { jsonOf, postJson } from './post-json.js';
+export { SearchIndex } from './search/search-index.js';
 export { KnowledgeSettings } from './settings.js';
 export { Authors } from './trust/authors.js';
 export { Credentials } from './trust/credentials.js';
