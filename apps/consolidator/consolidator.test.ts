@@ -166,6 +166,7 @@ test('two new insights that contradict each other both wait for the owner', asyn
 
   await dm.tap(OWNER, await dm.waitFor(/A: .*afternoon[^]*B: .*morning/), 'Keep B');
   expect((await elsewherePrompt()).match(/Nadia.*/g)).toEqual([expect.stringContaining('morning')]);
+  await dm.waitFor('B stands, and A is retired.');
 });
 
 test('an insight stays in use until the owner prefers the one that contradicts it', async () => {

@@ -89,7 +89,7 @@ export class Guardrail {
     if (approval === 'given' || (!approval && !isSupervised)) return release(post, findings);
 
     const kind = this.approvals.kind(approval?.kind ?? this.postApproval.kind.name);
-    const question = post.turnId && generation?.question;
+    const question = post.remember ? generation?.question : undefined;
     const payload = kind.payload.parse({ chatTitle: chat.title || 'its group', question, ...approval?.payload, post });
     const lapsesAt = post.expiresAt ?? (post.turnId && Date.now() + DAY_MS);
     const request = {

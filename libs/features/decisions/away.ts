@@ -18,7 +18,7 @@ const LONGEST_ABSENCE_MS = 366 * DAY_MS;
 const Absence = z.object({ until: z.string().min(1, 'say when you are back'), deputy: z.string().min(1) });
 const Cover = z.object({ deputyId: z.string().nullable(), awayUntil: z.date().nullable() });
 
-function parseAbsence(args: string, { repliedTo }: Update): z.infer<typeof Absence> {
+export function parseAbsence(args: string, { repliedTo }: Update): z.infer<typeof Absence> {
   const [, until = '', named] = /^(.*\S)[\s,]+(@\w+|\d{3,})$/s.exec(args) ?? [];
   const replied = repliedTo && !repliedTo.isBot && repliedTo.from.id;
   // A year is no Telegram id.

@@ -13,7 +13,7 @@ const Answer = z.union([
 ]);
 
 /** Besides a bare yes or no, a reply to a card can be `edit: <the new text>` or `reject: <the reason>`. */
-function readAnswer(reply: string) {
+export function readAnswer(reply: string) {
   const [, verb, rest] = /^(edit|reject)\s*[:：]\s*(\S[^]*)$/i.exec(reply) ?? [];
   if (!verb) return readDecision(reply);
   return verb.toLowerCase() === 'edit' ? { text: rest } : { decision: 'reject', reason: rest };

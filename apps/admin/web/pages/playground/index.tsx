@@ -6,7 +6,8 @@ import { BotSelect, Button, Empty, Form, Loaded, Page, Row, Select, TextArea, us
 import { ChatLine, type Quote, type Seat } from './chat-line';
 
 const ROOMS = { dm: 'Private', group: 'Group', team: 'Team' };
-const PEOPLE = { owner: 'As owner', member: 'As member' };
+const PEOPLE = { owner: 'Owner', member: 'Member' };
+const MEMBER_ALONE = 'In private, a member has only their own commands. To chat, choose Group.';
 const POLL_MS = 700;
 
 export default function PlaygroundPage() {
@@ -54,7 +55,11 @@ function Conversation({ seat }: { seat: Seat }) {
               items.map((line) => <ChatLine key={line.id} line={line} seat={seat} onReply={replyTo} />)
             ) : (
               <Empty icon={MessageCircle} title={`Say hello to ${seat.bot}`}>
-                <p>Ask it anything, or see what it can do.</p>
+                <p>
+                  {seat.as === 'member' && seat.room === 'dm'
+                    ? MEMBER_ALONE
+                    : 'Ask it anything, or see what it can do.'}
+                </p>
                 <Button onClick={() => say.run({ ...seat, text: '/help' })}>/help</Button>
               </Empty>
             )
