@@ -262,6 +262,17 @@ test('a broken feed blocks no other, is reported once, and is tried less often',
   expect((await fleet.api.get('/api/feeds')).body.items.map(({ error }) => error)).toEqual([null, null]);
 });
 
+test('a feed whose items the database refuses blocks no other', async () => {
+  await fleet.db.$executeRaw`ALTER TABLE "FeedItem" ADD CHECK (title <> 'Unstorable')`;
+  const [refused, sound] = [await watch(), await watch()];
+  refused.publish([story('Unstorable')]);
+  sound.publish([story('Stored')]);
+  await poll();
+
+  expect(titlesIn(wavewarz)).toEqual(['Stored']);
+  expect(owner.texts).toEqual([expect.stringContaining('A feed is failing')]);
+});
+
 test('items wait while the research bot is paused', async () => {
   const feed = await watch();
   await fleet.db.botState.update({ where: { name: 'research' }, data: { status: 'paused' } });
