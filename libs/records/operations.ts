@@ -54,7 +54,7 @@ export function operationsOf(
   const find = defineOperation({
     name: `${name}.find`,
     description: `Look up ${collection.about}`,
-    input: z.object({ search: z.string().max(200).optional().describe('words or #id; omit to list') }),
+    input: z.object({ search: z.string().max(200).optional().describe('omit to list') }),
     access: { chat },
     tool: true,
     command: command('find', { aliases: [name, `${word} list`], usage: '[words]', parse: (search) => ({ search }) }),
@@ -98,7 +98,7 @@ export function operationsOf(
     // One tool for both, so that a prompt lists the fields once.
     defineOperation({
       name: `${name}.save`,
-      description: `Change ${one}, or add one if no id is given`,
+      description: `Change ${one}; with no id, add one`,
       input: z.strictObject({ id: RecordId.optional(), ...fields.shape }),
       ...editing,
       tool: true,

@@ -17,6 +17,7 @@ const JOBS = defineCollection({
     owner: column.text(),
     due: column.day(),
     status: column.choice(['open', 'done']),
+    sprint: column.count(),
     notes: column.notes(),
   },
 });
@@ -28,6 +29,8 @@ test.each([
   ['Posters owner: Wren status: done', { title: 'Posters', owner: 'Wren', status: 'done' }],
   ['Posters; due Friday; done', { title: 'Posters', due: 'Friday', status: 'done' }],
   ['Posters; notes: ask, owner: unknown', { title: 'Posters', notes: 'ask, owner: unknown' }],
+  ['Tape; owner of the shop knows', { title: 'Tape; owner of the shop knows' }],
+  ['Check sprint: planning', { title: 'Check sprint: planning' }],
   ['Meet the owner: bring keys', { title: 'Meet the owner: bring keys' }],
   ['Fix battle status: it shows twice', { title: 'Fix battle status: it shows twice' }],
   ['Pick a band name: short', { title: 'Pick a band name: short' }],

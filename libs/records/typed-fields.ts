@@ -7,7 +7,7 @@ import { nearest } from './names.js';
 const PART = /([;|\n])( *["“][^"“”]*["”] *(?=[;|\n]|$)|[^;|\n]*)/g;
 const QUOTED = /^\s*["“]([^"“”]*)["”]\s*$/;
 const LABEL = /^\s*([\p{L}_ -]{1,30})[:=](?!\/\/)/u;
-const LABEL_WITHOUT_COLON = /^\s*(\p{L}+) (?=\S)/u;
+const LABEL_WITHOUT_COLON = /^\s*(\p{L}+) (?!(?:of|for|is|are|and) )(?=\S)/u;
 /** After a comma, or after a word that does not make the next one a noun of the sentence. */
 const INNER_LABEL = /(?:, *|(?<!\b(?:the|an?|our|my|its|their|this|that)) )(\p{L}+(?: date| to)?) ?:(?!\/\/)/giu;
 
@@ -28,8 +28,10 @@ export function parseFields(collection: Collection, typed: string, unnamed: stri
   for (let part = parts.shift(); part; part = parts.shift()) {
     if (!part.text.trim()) continue;
     const next = unnamed.find(isFree);
-    const [name, value] =
-      labelled(collection, part.text) ?? (next ? [next, part.text] : guessed(collection, part.text, isFree));
+    // Any words can be a name, so nothing is guessed while one is awaited.
+    const mayGuess = !next || collection.fields[next]?.kind !== 'text';
+    const [name, value] = labelled(collection, part.text) ??
+      (mayGuess ? guessed(collection, part.text, isFree) : undefined) ?? [next, part.text];
     if (name && !isFree(name)) throw new Refusal(`The ${name} is given twice.`);
     last = name ?? last;
     if (!last) throw new Refusal(`Say which field to change: ${Object.keys(collection.fields).join(', ')}.`);
@@ -54,7 +56,7 @@ function guessed(
   collection: Collection,
   text: string,
   isFree: (name: string) => boolean,
-): [string | undefined, string] {
+): [string, string] | undefined {
   const free = columnsOf(collection).filter(([name]) => isFree(name));
   const [label = '', word = ''] = LABEL_WITHOUT_COLON.exec(text) ?? [];
   if (free.some(([name]) => name === word.toLowerCase())) return [word.toLowerCase(), text.slice(label.length)];
@@ -65,8 +67,8 @@ function guessed(
     free.map(([name]) => ({ name })),
   );
   if (meant) throw new Refusal(`There is no field "${slip}". Do you mean ${meant.name}?`);
-  const alike = free.filter(([, column]) => column.recognises?.(text.trim()));
-  return [alike.length === 1 ? alike[0]?.[0] : undefined, text];
+  const [alike, another] = free.filter(([, column]) => column.recognises?.(text.trim()));
+  return alike && !another ? [alike[0], text] : undefined;
 }
 
 /** Where another field begins with no semicolon before it. Notes are free text, and run to their end. */
@@ -78,7 +80,9 @@ function innerLabelAt(collection: Collection, text: string, current: string, isF
     if (label.startsWith(',')) return true;
     // "Fix battle status: it shows twice" is all title.
     const [one = '', two = ''] = text.slice(index + label.length).match(/[^\s,]+/g) ?? [];
-    const fits = (value: string) => collection.fields[name]?.recognises?.(value) ?? true;
+    const column = collection.fields[name];
+    const fits = (value: string) =>
+      column?.recognises?.(value) ?? (column?.kind !== 'count' || idIn(value) !== undefined);
     return name === word.toLowerCase() && (fits(one) || fits(`${one} ${two}`));
   })?.index;
 }

@@ -39,7 +39,6 @@ export class BattleCalendar {
       description: 'Show the next battle',
       input: z.object({}),
       access: {},
-      tool: true,
       command: { name: 'battle next', aliases: ['battles next'] },
       run: async (_, caller) => {
         const table = this.table(caller);

@@ -16,7 +16,7 @@ export const isOn = ({ stage }: { stage: string }) => stage !== 'done' && stage 
 export const BATTLES = defineCollection({
   name: 'battles',
   noun: 'battle',
-  about: 'battles: who, when and at what stage',
+  about: 'battles, soonest first',
   skill: 'battles',
   command: 'battle',
   without: ['add'],

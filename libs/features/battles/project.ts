@@ -38,7 +38,7 @@ export class Project {
   readonly operations: Operation[] = [
     defineOperation({
       name: 'battles.pulls',
-      description: 'List the open pull requests: what is shipping',
+      description: 'List the open pull requests',
       input: z.object({}),
       access: {},
       tool: true,

@@ -24,7 +24,7 @@ const WRITE_HYPE = defineJob({
   payload: z.object({ bot: z.string(), id: z.int(), beat: z.enum(BEAT_NAMES), place: Place, askedIn: Place }),
 });
 
-const Which = z.object({ battle: z.string().max(200).default('').describe('#id or an artist; omit for the next') });
+const Which = z.object({ battle: z.string().max(200).default('').describe('#id or artist; else the next') });
 const which = { usage: '[id or artist]', parse: (battle: string) => ({ battle }) };
 
 /** Has a battle's announcement and hype written, for the owner to approve. */
@@ -47,7 +47,7 @@ export class Promotion {
   readonly operations: Operation[] = [
     defineOperation({
       name: 'battles.announce',
-      description: "Draft a battle's announcement, for the owner to send",
+      description: "Draft a battle's announcement, for approval",
       input: Which,
       access: { role: 'editor' },
       usesModel: true,
@@ -57,7 +57,7 @@ export class Promotion {
     }),
     defineOperation({
       name: 'hype.schedule',
-      description: "Propose a battle's posts at T-5d, T-2d and T-0, for the owner to approve",
+      description: "Propose a battle's T-5d, T-2d and T-0 posts, for approval",
       input: Which,
       access: { role: 'editor' },
       writes: true,

@@ -19,6 +19,14 @@ test.each(['Ada vs Friday 8pm', 'Ada vs Bo Friday in the barn 8pm'])('%s gets a 
   await expect(read(typed)).rejects.toThrow('where the names end');
 });
 
+test('a stage or a link may follow without its label', async () => {
+  expect(await read('Ada vs Bo Friday 8pm; voting; https://m.test/1')).toMatchObject({
+    starts: 'Friday 8pm',
+    stage: ' voting',
+    link: ' https://m.test/1',
+  });
+});
+
 test('no word is lost between the names and the date', async () => {
   const word = fc.constantFrom('Ada', 'vs', 'May', '5', 'Sun', 'Noon', '8pm', 'Friday');
   await fc.assert(

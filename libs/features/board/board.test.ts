@@ -101,8 +101,8 @@ test('plain words change the board for an editor, and a member has no tool for i
   expect(names).not.toContain('tasks_save');
 });
 
-test.each(['zao-stock', 'wavewarz'])("%s's first prompt is small for an editor too, with every tool", async (bot) => {
-  await (await fleet.group({ bots: [bot], team: true })).ask(EDITOR, `@${bot} how are we doing`);
+test.each(['zao-stock', 'wavewarz'])("%s's first prompt is small for the owner too, with every tool", async (bot) => {
+  await (await fleet.group({ bots: [bot], team: true })).ask(OWNER, `@${bot} how are we doing`);
   const { json } = fleet.model.about('how are we doing', 'reply').at(-1);
   expect(json).toContain('tasks_save');
   expect(json.length).toBeLessThanOrEqual(7000);

@@ -48,7 +48,7 @@ export class SprintsSkill implements Skill {
   private readonly commands: Operation[] = [
     defineOperation({
       name: 'sprints.new',
-      description: 'Begin a new sprint, which is the current one for a week',
+      description: 'Begin a new one-week sprint',
       input: z.object({ name: z.string().trim().min(1, 'give the sprint one') }),
       access: { role: 'editor' },
       writes: true,

@@ -4,7 +4,7 @@ import { column, defineCollection, type RowOf, showTime, type Table } from '#rec
 export const SPRINTS = defineCollection({
   name: 'sprints',
   noun: 'sprint',
-  about: 'sprints, past and current',
+  about: 'the current sprint',
   skill: 'sprints',
   fields: { name: column.text(), starts: column.time(), ends: column.time() },
   line: ({ name, starts, ends }, zone) => `${name} · ${showTime(starts, zone)} to ${showTime(ends, zone)}`,

@@ -37,7 +37,7 @@ export class StockSkill implements Skill {
       }),
       this.shortcut('pledge', 'pledge', 'Record money that was promised to us'),
       this.shortcut('commit', 'commitment', 'Record money that we have agreed to spend'),
-      ...records.declare(BUDGET),
+      ...records.declare(BUDGET, { interpret: async (input, _, isNew) => (isNew ? withAmount(input) : input) }),
       ...records.declare(CONTACTS),
     ];
   }

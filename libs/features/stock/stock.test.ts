@@ -16,7 +16,7 @@ test('the budget adds up exactly, without its cancelled lines', async () => {
   );
   await ask(team, '/pledge Jar 0.10');
   await ask(team, '/pledge Studio 54; 0.20');
-  await ask(team, '/budget add Bank; 10,000; pledged');
+  await ask(team, '/budget add Bank $10,000; pledged');
   expect(await ask(team, '/budget', person())).toMatch(
     /^In all: \$10,000\.30 pledged, \$8,200 committed, \$1,800\.30 left\.\n/,
   );
