@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Worker } from 'bullmq';
 import { z } from 'zod';
-import { Log, type Service } from '#config';
+import { Log, type Service, Settings } from '#config';
 import { Db, type Tx } from '#db';
 import { Bus, type Placement } from './bus.js';
 import type { Delivery } from './delivery.js';
@@ -64,6 +64,7 @@ export class Jobs {
     private readonly db: Db,
     private readonly redis: RedisLink,
     private readonly log: Log,
+    private readonly settings: Settings,
   ) {
     bus.onSetAside(async ({ message, error }) => {
       const { job = '', payload } = Envelope.safeParse(message).data ?? {};
@@ -103,12 +104,15 @@ export class Jobs {
     for (const handler of hosted) {
       if (handler.next) await this.add(this.db, handler.job, {}, { key: `every:${handler.job.name}` });
     }
+    // A job that a worker took, and died before claiming, hides its row from the others until BullMQ lets go of it.
+    const { LEASE_MS } = this.settings.values;
+    const patience = { lockDuration: LEASE_MS, stalledInterval: Math.ceil(LEASE_MS / 2) };
     for (const host of new Set(hosted.map(({ job }) => job.host))) {
       const queue = jobQueueName(host);
       const worker = new Worker<{ id: number }>(
         queue,
         ({ data: { id } }) => this.bus.deliver({ id, queue }, (delivery) => this.run(delivery)),
-        { connection: this.redis.open(), concurrency: WORKER_CONCURRENCY, runRetryDelay: 1000, skipVersionCheck: true },
+        { connection: this.redis.open(), concurrency: WORKER_CONCURRENCY, runRetryDelay: 1000, skipVersionCheck: true, ...patience },
       );
       this.workers.push(worker.on('error', (error) => this.log.debug('job worker error', { queue, error })));
     }

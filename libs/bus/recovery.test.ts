@@ -1,9 +1,10 @@
+import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import { person, TestFleet, until } from '#testkit';
 
 const OTHERS = ['telegram-ingress', 'classifier', 'guardrail', 'telegram-egress', 'admin'];
 
-let fleet;
+let fleet, responder;
 beforeAll(async () => {
   fleet = await new TestFleet().prepare({
     bots: { heron: { persona: 'You are Heron.' } },
@@ -13,8 +14,32 @@ beforeAll(async () => {
 });
 afterAll(() => fleet.close());
 
+test('a worker dies between taking a job from Redis and claiming its row: the job waits a lease, no longer', async () => {
+  const doomed = await fleet.up(['responder']);
+  const where = { key: 'every:upkeep.prune' };
+  const { id, fence } = await until(() =>
+    fleet.db.work.findFirst({ where: { ...where, status: 'ready', fence: { gt: 0 } } }),
+  );
+  const redis = new Redis(fleet.env.REDIS_URL);
+  const queue = new Queue('jobs.responder', { connection: redis });
+  const jobId = `work-${id}-${fence}`;
+
+  await fleet.db.transact(async (tx) => {
+    // Every claim waits for this lock.
+    await tx.$executeRaw`LOCK TABLE "Work" IN EXCLUSIVE MODE`;
+    await queue.add('work', { id: Number(id) }, { jobId, removeOnComplete: true, removeOnFail: true });
+    await until(async () => (await queue.getJobState(jobId)) === 'active');
+    await doomed.stop('SIGKILL');
+  });
+  expect(await redis.pttl(`${queue.toKey(jobId)}:lock`)).toBeLessThanOrEqual(Number(fleet.env.LEASE_MS));
+  redis.disconnect();
+
+  responder = await fleet.up(['responder']);
+  await fleet.runJobs('upkeep.prune');
+  expect((await fleet.db.work.findUnique({ where })).fence).toBeGreaterThan(fence);
+});
+
 test('a worker dies holding a message: it and the next are answered once, in order, and health shows the wait', async () => {
-  const responder = await fleet.up(['responder']);
   const group = await fleet.group();
   fleet.model.next('reply', 'twenty', { delayMs: 60_000 });
   group.say(person(), '@heron twenty');
@@ -45,13 +70,15 @@ test('kill -9 with a hundred in flight loses none, repeats none, and pays for no
   const groups = await Promise.all(Array.from({ length: 100 }, () => fleet.group()));
   let isKilled = false;
   fleet.model.on('tone', 'in flight', () => (isKilled ? undefined : { delayMs: 60_000 }));
-  for (const group of groups) group.say(person(), '@heron in flight');
-  await until(() => fleet.model.about('in flight', 'tone').length === 100);
+  for (const [n, group] of groups.entries()) group.say(person(), `@heron in flight ${n}`);
+  // A call that times out is made again, so it is the turns that are counted.
+  await until(() => new Set(fleet.model.about('in flight', 'tone').map(({ last }) => last)).size === 100);
   await fleet.stop('SIGKILL');
+  const paidFor = fleet.model.about('in flight', 'reply').length;
   isKilled = true;
 
   await fleet.up([], { SENDS_PER_BOT_SECOND: '1000' });
   await fleet.settled();
-  expect(groups.map(({ texts }) => texts)).toEqual(groups.map(() => ['You said: in flight']));
-  expect(fleet.model.about('in flight', 'reply')).toHaveLength(100);
+  expect(groups.map(({ texts }) => texts)).toEqual(groups.map((_, n) => [`You said: in flight ${n}`]));
+  expect(fleet.model.about('in flight', 'reply')).toHaveLength(paidFor);
 });
