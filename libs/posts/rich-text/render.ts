@@ -51,9 +51,9 @@ function inline(tokens: Token[]): RichText {
   );
 }
 
-function link({ href, text, tokens }: Tokens.Link | Tokens.Image): RichText {
+function link({ raw, href, text, tokens }: Tokens.Link | Tokens.Image): RichText {
   const label = inline(tokens);
-  if (text === href || href.endsWith(text)) return plain(text || href);
+  if (!text || [href, raw, raw.slice(1, -1)].includes(text)) return plain(text || href);
   const isWeb = /^https?:\/\//i.test(href) && URL.canParse(href);
   return isWeb ? styled({ type: 'text_link', url: href }, label) : join([label, plain(`(${href})`)], ' ');
 }

@@ -50,6 +50,7 @@ test.each([
   '<script>alert(1)</script> &amp; more',
   'see https://a.example/x_y_z?a=1&b=2',
   'C:\\Users\\ada',
+  'see www.a.example or write to ada@a.example',
 ])('%s is shown as written', (text) => {
   expect(render(text).text).toBe(text);
 });
@@ -67,6 +68,13 @@ test('Markdown becomes entities', () => {
     ['text_link', 'site'],
     ['blockquote', 'quote'],
   ]);
+});
+
+test.each(['tickets', 's', 'a.example/tickets'])('a link labelled "%s" keeps its address', (label) => {
+  expect(render(`[${label}](https://a.example/tickets)`)).toEqual({
+    text: label,
+    entities: [{ type: 'text_link', url: 'https://a.example/tickets', offset: 0, length: label.length }],
+  });
 });
 
 test('a template is never read as markup', () => {
