@@ -3,7 +3,7 @@ import { forbiddenPhraseIn, Personas, type Standing } from '#bots';
 import { clip, Settings } from '#config';
 import { checkFacts, type Doubt, RecordEvidence } from '#features/facts';
 import { Candidates } from '#features/insights';
-import { asData, Models, type Spender, TONE, tonePrompt } from '#models';
+import { asData, Models, shownText, type Spender, TONE, tonePrompt } from '#models';
 import { type Generation, type Outgoing, withoutAddresses } from '#posts';
 import { redactSecrets } from '#secrets';
 import { latestReply, membersWords } from './conversation.js';
@@ -79,15 +79,15 @@ export class Reviewer {
     if (first.passed) return { text: draft, reason: first.reason, rejected: [], costUsd: first.costUsd };
 
     const again = await this.regenerate(subject, draft, first);
-    if (generation.linkFree) again.text = withoutAddresses(again.text);
-    const second = await this.check(subject, again.text, 2);
+    const rewritten = generation.linkFree ? withoutAddresses(shownText(again)) : shownText(again);
+    const second = await this.check(subject, rewritten, 2);
     const review = {
       reason: `${first.reason}; rewritten: ${second.reason}`,
       costUsd: first.costUsd + again.costUsd + second.costUsd,
     };
     return second.passed
-      ? { ...review, text: again.text, rejected: [draft] }
-      : { ...review, rejected: [draft, again.text], doubt: second.doubt };
+      ? { ...review, text: rewritten, rejected: [draft] }
+      : { ...review, rejected: [draft, rewritten], doubt: second.doubt };
   }
 
   /** Rules first: they are free, and a secret must not reach the judge either. */

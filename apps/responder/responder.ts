@@ -111,10 +111,9 @@ export class Responder {
     };
     const reason =
       answer.results.length > 0 ? `tools: ${answer.results.map(({ tool }) => tool).join(', ')}` : undefined;
-    const text = answer.stopReason === 'max_tokens' ? `${answer.text}…` : answer.text;
     return this.replies.send(
       update,
-      { text, markdown: true, mention, generation, remember: true },
+      { text: answer.text, markdown: true, mention, generation, remember: true },
       { ...step, verdict: 'drafted', reason },
     );
   }

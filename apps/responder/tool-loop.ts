@@ -1,6 +1,6 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
-import { asData, type Call, Models } from '#models';
+import { asData, type Call, Models, shownText } from '#models';
 import type { Prompt } from './prompt.js';
 import type { Tool, ToolResult } from './tools.js';
 
@@ -33,7 +33,7 @@ export class ToolLoop {
 
     for (let round = 0; round <= rounds && !isOver(); round++) {
       const key = `${call.key}/${round}`;
-      const { message, text, costUsd } = await this.models.complete({
+      const completion = await this.models.complete({
         ...call,
         key,
         system: prompt.system,
@@ -41,9 +41,10 @@ export class ToolLoop {
         tools: tools.map(({ definition }) => definition),
         toolChoice: round === rounds ? { type: 'none' } : undefined,
       });
+      const { message, costUsd } = completion;
       answer.costUsd += costUsd;
       answer.stopReason = message.stop_reason;
-      if (message.stop_reason !== 'tool_use') return { ...answer, text };
+      if (message.stop_reason !== 'tool_use') return { ...answer, text: shownText(completion) };
       if (round === rounds) break;
 
       // Decided before this round's results: the model had not seen them when it made these calls.

@@ -4,7 +4,7 @@ export { readFailure } from './failures.js';
 export { localDay, Ledger } from './ledger.js';
 export type { Hold, Spender } from './ledger.js';
 export { lookUpModel, lookUpModels, unpricedModels } from './look-up.js';
-export { defineVerdict, Models } from './models.js';
+export { defineVerdict, Models, shownText } from './models.js';
 export type { Call, Completion, Verdict } from './models.js';
 export { personaPrompt } from './persona-prompt.js';
 export type { Lesson } from './tone.js';

@@ -14,6 +14,7 @@ beforeAll(async () => {
       shared: bot({ DAILY_BUDGET_USD: '0.50' }),
       unpriced: bot({ MODEL_VOICE: 'claude-novel-9' }),
       plain: bot({}),
+      'zao-stock': { env: { DAILY_BUDGET_USD: '0.18' } },
       tiny: bot({ DAILY_BUDGET_USD: '0.05' }),
     },
   });
@@ -90,6 +91,20 @@ test("no member spends more than a fifth of a bot's day, and the others go on", 
   for (let n = 0; n < 3; n++) await group.ask(member, '@shared greedy');
   expect(group.texts).toEqual(['Here.', 'Here.', expect.stringContaining('Your share')]);
   expect((await group.ask(person(), '@shared greedy too')).text).toBe('Here.');
+});
+
+test('a share too small for the longest reply buys shorter ones, and is never passed', async () => {
+  const usedUp = ({ body, json }) => ({
+    content: [{ type: 'text', text: 'As long as I may' }],
+    stopReason: 'max_tokens',
+    usage: { input_tokens: Math.ceil(json.length / 2), output_tokens: body.max_tokens },
+  });
+  fleet.model.on('reply', 'frugal', usedUp);
+  const [member, group] = [person(), await fleet.group()];
+  for (let n = 0; n < 2; n++) await group.ask(member, '@zao-stock frugal');
+  expect(group.texts).toEqual(['As long as I may…', expect.stringContaining('Your share')]);
+  expect(fleet.model.about('frugal', 'reply')[0].body.max_tokens).toBeGreaterThanOrEqual(768);
+  expect(await spentBy('zao-stock')).toBeLessThanOrEqual(0.18 / 5);
 });
 
 test('the owner is told once when a budget is too small for any reply', async () => {

@@ -31,6 +31,8 @@ interface Reservation extends Spender {
   model: string;
   /** The most that the call can cost, in millionths of a dollar. */
   hold: number;
+  /** The smallest hold that is still of use, for a call that can be shortened to fit under a cap. */
+  least?: number;
   /** What is booked if its usage never comes back. */
   estimate: number;
   /** After this long, the hold counts as orphaned. */
@@ -46,6 +48,8 @@ interface Settlement {
 }
 
 export interface Hold {
+  /** In millionths of a dollar. Near a cap, it can be as little as the reservation's `least`. */
+  amount: number;
   settle(settlement: Settlement): Promise<void>;
   /** For a hold that covers many calls: changes what is booked if it is never settled. */
   revise(estimate: number): Promise<void>;
@@ -85,24 +89,24 @@ export class Ledger {
 
   /** Holds the money, or answers with the response that was already paid for under this key. */
   async reserve(reservation: Reservation): Promise<Hold | { stored: unknown }> {
-    const { bot, key, purpose, model, turnId, hold, estimate, lifeMs, signal } = reservation;
+    const { bot, key, purpose, model, turnId, lifeMs, signal } = reservation;
+    let { hold } = reservation;
+    const { least = hold } = reservation;
     const id = newId();
     for (let waited = 0; waited < LONGEST_WAIT_MS && !signal?.aborted; waited += WAIT_STEP_MS) {
       const day = localDay(this.settings.zone);
       const caps = this.capsOn(reservation, day);
       const limits = caps.map(({ scope, cap }) => ({ scope, cap }));
+      const estimate = Math.min(reservation.estimate, hold);
       const call = { id, key, bot: bot.name, purpose, model, turnId, day, hold, estimate, lifeMs, caps: limits };
       const { answer, detail } = await this.reserveCall(call);
       if (answer === 'stored') return { stored: detail };
-      if (answer === 'held')
-        return { settle: (settlement) => this.settle(id, settlement, caps, hold), revise: (to) => this.revise(id, to) };
-      if (answer === 'over') {
-        const limit = caps.find(({ scope }) => scope === detail) as Cap;
-        if (limit.scope.startsWith('member/') && hold > limit.cap)
-          await this.reportTinyShare(bot, day, limit.cap, hold);
-        throw await this.reportCap(limit);
+      if (answer === 'held') {
+        const settle = (settlement: Settlement) => this.settle(id, settlement, caps, least);
+        return { amount: hold, settle, revise: (to) => this.revise(id, to) };
       }
-      await pause(WAIT_STEP_MS, signal);
+      if (answer === 'over') hold = await this.shrink({ ...reservation, least }, caps, day);
+      else await pause(WAIT_STEP_MS, signal);
     }
     throw new Outage('Calls in flight hold the rest of the budget.');
   }
@@ -125,14 +129,36 @@ export class Ledger {
     this.db.batch<{ totals: Record<string, number> }>('SELECT * FROM settle_calls($1::jsonb)', calls),
   );
 
-  private async settle(id: string, settlement: Settlement, caps: Cap[], hold: number): Promise<void> {
+  /**
+   * All that the caps have left, or a refusal. It must also cover the dearest such call of the day, since an answer
+   * that is cut off halfway is money wasted.
+   */
+  private async shrink(reservation: Reservation & { least: number }, caps: Cap[], day: string): Promise<number> {
+    const { bot, purpose, model, least } = reservation;
+    let { hold } = reservation;
+    for (const limit of caps) {
+      const { scope, cap } = limit;
+      const room = cap - Number((await this.db.budget.findUnique({ where: { scope } }))?.spent ?? 0);
+      if (room >= reservation.hold) continue;
+      const where = { day, bot: bot.name, purpose, model, scopes: { has: scope } };
+      const { _max: dearest } = await this.db.modelCall.aggregate({ where, _max: { cost: true } });
+      if (room < Math.max(least, Number(dearest.cost))) {
+        if (scope.startsWith('member/') && least > cap) await this.reportTinyShare(bot, day, cap, least);
+        throw await this.reportCap(limit);
+      }
+      hold = Math.min(hold, room);
+    }
+    return hold;
+  }
+
+  private async settle(id: string, settlement: Settlement, caps: Cap[], least: number): Promise<void> {
     const { totals } = await this.db.persist(() => this.settleCall({ ...settlement, id }));
     for (const limit of caps) {
       const { scope, cap, title } = limit;
       const spent = totals[scope] ?? 0;
       if (!title || spent < cap * WARN_AT) continue;
       // With no room for another such call, the warning and the cap are one piece of news.
-      if (spent + hold > cap) await this.reportCap(limit);
+      if (spent + Math.max(least, settlement.cost ?? 0) > cap) await this.reportCap(limit);
       else if (!(await this.wasAlerted(`over:${scope}:${cap}`)))
         await this.alertOnce(
           `near:${scope}:${cap}`,
@@ -156,8 +182,8 @@ export class Ledger {
   }
 
   /** Otherwise a small budget would silence the bot for every member, with nothing spent and nobody told. */
-  private reportTinyShare({ name }: BotConfig, day: string, share: number, hold: number): Promise<void> {
-    const figures = `a member's share is ${formatUsd(toUsd(share))}, and one call can cost ${formatUsd(toUsd(hold))}`;
+  private reportTinyShare({ name }: BotConfig, day: string, share: number, least: number): Promise<void> {
+    const figures = `a member's share is ${formatUsd(toUsd(share))}, and one call needs ${formatUsd(toUsd(least))}`;
     return this.alertOnce(
       `share:${day}:${name}`,
       `${name}'s daily budget is too small to answer: ${figures}. Raise DAILY_BUDGET_USD.`,

@@ -18,6 +18,9 @@ const TIER_DEFAULTS: Record<Tier, { maxTokens: number; timeoutMs: number }> = {
   deep: { maxTokens: 4096, timeoutMs: 120_000 },
 };
 
+/** Near a cap, a text of no stated length gets fewer tokens, down to this: a little thinking and a chat reply. */
+const LEAST_TOKENS = 768;
+
 /** The service's own framing, and its instructions for tools and schemas. */
 const OVERHEAD_TOKENS = 1000;
 const IMAGE_TOKENS = 5000;
@@ -44,6 +47,11 @@ export interface Completion {
   /** The text blocks, joined. Empty after a refusal. */
   text: string;
   costUsd: number;
+}
+
+/** The text for a reader, who is shown where it ran out of tokens. */
+export function shownText({ text, message }: Completion): string {
+  return text && message.stop_reason === 'max_tokens' ? `${text}…` : text;
 }
 
 export interface Verdict<Shape> {
@@ -132,13 +140,18 @@ export class Models {
       text: textOf(message),
       costUsd: toUsd(costOf(price, message.usage)),
     });
+    const { ceiling, estimate } = costBounds(call, request, price);
+    const leastTokens = format || call.maxTokens ? request.max_tokens : Math.min(request.max_tokens, LEAST_TOKENS);
     const hold = await this.ledger.reserve({
       ...call,
-      ...costBounds(call, request, price),
+      hold: ceiling(request.max_tokens),
+      least: ceiling(leastTokens),
+      estimate,
       model,
       lifeMs: timeout + ORPHAN_MARGIN_MS,
     });
     if ('stored' in hold) return completion(hold.stored as Anthropic.Message);
+    while (ceiling(request.max_tokens) > hold.amount) request.max_tokens--;
 
     let message: Anthropic.Message;
     // The SDK's timeout ends with the headers, and a body can stall too.
@@ -193,13 +206,12 @@ function costBounds({ serverUse }: Call, request: Anthropic.MessageCreateParams,
   const worst = {
     input_tokens: serverUse?.inputTokens ?? 0,
     cache_creation_input_tokens: bytes + OVERHEAD_TOKENS,
-    output_tokens: request.max_tokens,
     server_tool_use: { web_search_requests: serverUse?.searches ?? 0, web_fetch_requests: 0 },
   };
   const typical = {
     input_tokens: bytes / TYPICAL.bytesPerToken,
     output_tokens: Math.min(request.max_tokens, TYPICAL.outputTokens),
   };
-  const hold = costOf(price, worst);
-  return { hold, estimate: serverUse ? hold : costOf(price, typical) };
+  const ceiling = (output_tokens: number) => costOf(price, { ...worst, output_tokens });
+  return { ceiling, estimate: serverUse ? ceiling(request.max_tokens) : costOf(price, typical) };
 }

@@ -2,7 +2,7 @@ import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
 import { Personas } from '#bots';
 import { Refusal, Settings, type Tier } from '#config';
-import { asData, Models, personaPrompt, type Spender } from '#models';
+import { asData, Models, personaPrompt, shownText, type Spender } from '#models';
 import type { Generation } from '#posts';
 import { type Caller, chatOf } from './caller.js';
 
@@ -44,10 +44,10 @@ export class Writer {
       { role: 'user', content: image ? [image, { type: 'text', text: words }] : words },
     ];
 
-    const { text, message } = await this.models.complete({ ...spender, tier, system, messages });
+    const text = shownText(await this.models.complete({ ...spender, tier, system, messages }));
     if (!text) throw new Refusal('The model wrote nothing for that. Try other words.', 'unavailable');
     return {
-      text: message.stop_reason === 'max_tokens' ? `${text}…` : text,
+      text,
       markdown: true,
       generation: { tier, system, messages, question: request, evidence: facts, proposal, pool: spender.pool },
     };
