@@ -9,7 +9,7 @@ import { BotResting } from '#models';
 import { type Draft, DRAFTS, type Outgoing, Posts, SENDS, updatePost } from '#posts';
 import { redactSecrets } from '#secrets';
 import { Replies } from '#skill';
-import { type Step, traceStep, type TurnOutcome } from '#turns';
+import { type Step, traceStep, type TurnOutcome, Turns } from '#turns';
 import { admission } from './admission.js';
 import { Rejections } from './rejections.js';
 import { Reviewer } from './reviewer.js';
@@ -30,6 +30,7 @@ export class Guardrail {
     private readonly postApproval: PostApproval,
     private readonly replies: Replies,
     private readonly posts: Posts,
+    private readonly turns: Turns,
   ) {}
 
   @Consume(DRAFTS)
@@ -75,7 +76,8 @@ export class Guardrail {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error instanceof BotResting && post.unprompted) return postpone(MINUTE_MS / 4, error.message);
-      return this.explain(draft, error, { ...step, reason: error.message, drafts: [post.content.text] });
+      const costUsd = await this.turns.untracedCost(post.turnId ?? null);
+      return this.explain(draft, error, { ...step, reason: error.message, costUsd, drafts: [post.content.text] });
     }
   }
 

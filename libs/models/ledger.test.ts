@@ -135,6 +135,7 @@ test('an endless tool loop gets two paid calls under a $0.10 cap and one alert, 
   const group = await fleet.group();
   await group.ask(OWNER, '@looper endless');
   await fleet.settled();
+  expect((await fleet.turn('endless')).trace[1]).toMatchObject({ verdict: 'refused', costUsd: 0.08 });
   await fleet.restart();
   group.say(OWNER, '@looper endless again');
   expect((await fleet.turn('endless again')).outcome).toBe('over_budget');

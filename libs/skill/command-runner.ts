@@ -3,7 +3,7 @@ import { Bots, Standings } from '#bots';
 import type { Outcome } from '#bus';
 import { Refusal } from '#config';
 import { Db } from '#db';
-import type { Request } from '#turns';
+import { type Request, Turns } from '#turns';
 import { callerIn } from './caller.js';
 import { Invoker } from './invoke.js';
 import { replyOf } from './operation.js';
@@ -20,6 +20,7 @@ export class CommandRunner {
     private readonly skills: Skills,
     private readonly invoker: Invoker,
     private readonly replies: Replies,
+    private readonly turns: Turns,
   ) {}
 
   async run({ update, action }: Request): Promise<Outcome> {
@@ -40,7 +41,8 @@ export class CommandRunner {
     try {
       const input = 'input' in action ? action.input : operation.command?.parse?.(action.args.trim(), update);
       const reply = await this.invoker.invokeOnce(update.turnId, operation, input, caller, render);
-      return this.replies.send(update, reply, { ...step, verdict: 'ran', reason: operation.name });
+      const costUsd = operation.usesModel ? await this.turns.untracedCost(update.turnId) : 0;
+      return this.replies.send(update, reply, { ...step, verdict: 'ran', reason: operation.name, costUsd });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const needsUsage = error.code === 'invalid' && 'args' in action && operation.command?.usage;

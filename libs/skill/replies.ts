@@ -5,13 +5,16 @@ import { HOUR_MS, type Refusal } from '#config';
 import { newId } from '#db';
 import { BotResting, ModelUnavailable, OverBudget } from '#models';
 import { DRAFTS, insertPost, type Outgoing } from '#posts';
-import { type Step, traceStep, type TurnOutcome, type Update } from '#turns';
+import { type Step, traceStep, type TurnOutcome, Turns, type Update } from '#turns';
 import type { Reply } from './operation.js';
 
 /** Ends a request: its reply goes on to the guardrail, in the same place in the conversation. */
 @Injectable()
 export class Replies {
-  constructor(private readonly limits: Limits) {}
+  constructor(
+    private readonly limits: Limits,
+    private readonly turns: Turns,
+  ) {}
 
   send(update: Update, reply: Reply, step: Step, extra: { outcome?: TurnOutcome } = {}): Outcome {
     const { turnId, bot, chatId, topic, messageId, tap } = update;
@@ -29,7 +32,8 @@ export class Replies {
   /** Tells the sender why not. */
   async refuse(update: Update, refusal: Refusal, step: Omit<Step, 'verdict'>): Promise<Outcome> {
     const { outcome, notice } = await this.noticeOf(update, refusal);
-    return this.send(update, notice, { ...step, verdict: 'refused', reason: refusal.message }, { outcome });
+    const costUsd = await this.turns.untracedCost(update.turnId);
+    return this.send(update, notice, { ...step, verdict: 'refused', reason: refusal.message, costUsd }, { outcome });
   }
 
   /** A refusal that would repeat with every message is said to each person once an hour. */

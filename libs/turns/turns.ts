@@ -22,9 +22,10 @@ export class Turns {
     private readonly bus: Bus,
     private readonly chats: Chats,
   ) {
-    bus.onSetAside(({ turnId, queue, error }) => [
-      traceStep(turnId, { stage: queue, verdict: 'set aside', reason: error }, { outcome: 'failed' }),
-    ]);
+    bus.onSetAside(async ({ turnId, queue, error }) => {
+      const step = { stage: queue, verdict: 'set aside', reason: error, costUsd: await this.untracedCost(turnId) };
+      return [traceStep(turnId, step, { outcome: 'failed' })];
+    });
   }
 
   /** Makes updates durable, in order and once each. When this resolves, they may be confirmed to Telegram. */
@@ -58,6 +59,16 @@ export class Turns {
       return [{ message: update, turnId, lane, urgent: isUrgent(update), writes: [turn] }];
     });
     if (items.length > 0) await this.bus.send(this.db, UPDATES, items);
+  }
+
+  /** What the turn's model calls cost beyond what its trace shows, for a stage that kept no count or was cut short. */
+  async untracedCost(turnId: string | null): Promise<number> {
+    const [turn] = await this.db.$queryRaw<{ usd: number }[]>`
+      SELECT greatest(0, round(
+        (SELECT coalesce(sum(cost), 0) / 1e6 FROM "ModelCall" WHERE "turnId" = t.id) -
+        (SELECT coalesce(sum((step ->> 'costUsd')::numeric), 0) FROM jsonb_array_elements(trace) step), 6))::float8 AS usd
+      FROM "Turn" t WHERE id = ${turnId}::uuid`;
+    return turn?.usd ?? 0;
   }
 
   /** A conversation's latest answered turns, oldest first. */
