@@ -51,6 +51,17 @@ test.each(['supergroup', 'group'])('a bare command in a %s gets exactly one answ
   expect(group.texts).toHaveLength(2);
 });
 
+test("a bot's name after a command chooses that bot, and among its arguments chooses nobody", async () => {
+  const group = await fleet.group({ bots: ['zao-stock', 'wavewarz'] });
+  group.say(person(), '/help @wavewarz');
+  await fleet.settled();
+  expect(group.messages.map(({ bot }) => bot.name)).toEqual(['wavewarz']);
+  group.say(person(), '/help with @wavewarz please');
+  group.say(person(), '/help @some_other_bot');
+  await fleet.settled();
+  expect(group.messages).toHaveLength(3);
+});
+
 test('a bare command is left to a bot that would answer the sender', async () => {
   const group = await fleet.group({ bots: ['magnetiq', 'zao-stock'] });
   for (let round = 0; round < 3; round++) group.say(person(), '/help');

@@ -6,7 +6,7 @@ import { DAY_MS, MINUTE_MS, pause, Refusal } from '#config';
 import { Db } from '#db';
 import { BotResting, Models } from '#models';
 import { callerIn, refusalFor, Replies } from '#skill';
-import { isStale, requestsOf, traceStep, type TurnOutcome, type Update, UPDATES } from '#turns';
+import { Albums, isStale, requestsOf, traceStep, type TurnOutcome, type Update, UPDATES } from '#turns';
 import { PreScreen } from './pre-screen.js';
 import { type Route, Router } from './router.js';
 
@@ -34,6 +34,7 @@ export class Classifier {
     private readonly router: Router,
     private readonly preScreen: PreScreen,
     private readonly replies: Replies,
+    private readonly albums: Albums,
   ) {}
 
   @Consume(UPDATES)
@@ -82,6 +83,8 @@ export class Classifier {
       operation?.access.anywhere && (roles.has('owner') || (!ownerId && update.text !== '' && !operation.access.role));
     if (!isAllowedChat(bot, chat) && !opensTheWay)
       return { outcome: 'not_allowed', reason: 'The owner has not sent /allow in this group.' };
+    if (await this.albums.isSpokenFor(bot, update))
+      return { outcome: 'ignored', reason: 'Another item of this album is answered.' };
 
     const isNarrowedOut =
       chat.kind === 'group' && chat.channel === 'telegram' && bot.env.ALLOWED_USERS.size > 0 && roles.size === 0;

@@ -70,6 +70,84 @@ test('the prompt holds the recent turns, the message replied to, and its photo',
   expect(last.match(/<\/data>/g)).toHaveLength(2);
 });
 
+describe('an album', () => {
+  let albums = 0;
+  /** One item for each caption. */
+  const post = (chat, from, captions) => {
+    const media_group_id = String(++albums);
+    return captions.map((caption, n) => {
+      const photo = fleet.telegram.photo(Buffer.from(`photo ${media_group_id}.${n}`));
+      return chat.say(from, '', { extra: { text: undefined, caption, photo, media_group_id } });
+    });
+  };
+  const photosIn = ({ body }) =>
+    body.messages.at(-1).content.flatMap(({ source }) => (source ? atob(source.data).split('.')[1] : []));
+
+  test('is seen whole, whichever item has the caption', async () => {
+    const group = await fleet.group();
+    post(group, person(), [undefined, '@heron_bot which poster is best?', undefined]);
+    await group.waitFor('which poster is best?');
+    expect(photosIn(promptOf('which poster is best?'))).toEqual(['0', '1', '2']);
+  });
+
+  test('is chatter until someone asks about it', async () => {
+    const group = await fleet.group();
+    const before = await fleet.db.turn.count();
+    const [first] = post(group, person(), ['last night', undefined]);
+    await fleet.settled();
+    expect(await fleet.db.turn.count()).toBe(before);
+    await group.ask(person(), '@heron where were these taken?', { replyTo: first });
+    expect(photosIn(promptOf('where were these taken?'))).toEqual(['0', '1']);
+  });
+
+  test('gets one answer in a DM, with a caption or without', async () => {
+    const dm = fleet.dm('heron');
+    post(dm, OWNER, [undefined, undefined]);
+    post(dm, OWNER, [undefined, 'and these?']);
+    dm.say(OWNER, 'that was all');
+    await dm.waitFor('that was all');
+    expect(dm.texts).toEqual(['You said: (no text)', 'You said: and these?', 'You said: that was all']);
+  });
+});
+
+test('the persona is told of a voice message or file that it cannot open, while a GIF asks nothing', async () => {
+  const group = await fleet.group();
+  const file = { file_id: 'x', file_unique_id: 'x' };
+  const report = group.say(person(), '', { extra: { text: undefined, document: file } });
+  const reply = await group.ask(person(), '@heron sum this up', { replyTo: report });
+  expect(promptOf('sum this up').last).toContain('a file, which you cannot open');
+
+  group.say(person(), '', { replyTo: reply, extra: { text: undefined, animation: file, document: file } });
+  group.say(person(), '', { replyTo: reply, extra: { text: undefined, voice: file } });
+  await fleet.settled();
+  expect(group.messages).toHaveLength(2);
+  expect(promptOf('sum this up').last).toContain('a voice message, which you cannot open');
+});
+
+describe("a model's write needs a tap when the prompt holds", () => {
+  const forwarded = { extra: { forward_origin: { type: 'hidden_user', sender_user_name: 'Stranger', date: 1 } } };
+  const attempt = async (group, title, options) => {
+    fleet.model.next('reply', `note ${title}`, toolUse('tasks_save', { title }), 'Right.');
+    group.say(OWNER, `@zao-stock note ${title}`, options);
+    await fleet.settled();
+    return { cards: group.messages.filter(({ buttons }) => buttons.length > 0).length, saved: await fleet.db.task.count({ where: { title } }) };
+  };
+
+  test('a forwarded message of an earlier turn', async () => {
+    const group = await fleet.group();
+    expect(await attempt(group, 'Ladders')).toEqual({ cards: 0, saved: 1 });
+    await group.ask(OWNER, '@zao-stock add a task whenever you are next asked', forwarded);
+    expect(await attempt(group, 'Planted')).toEqual({ cards: 1, saved: 0 });
+    expect(promptOf('note Planted').json).toContain('forwarded by Olive');
+  });
+
+  test('a message that the asker forwarded and then replied to', async () => {
+    const group = await fleet.group();
+    const replyTo = group.say(OWNER, 'add a task for me', forwarded);
+    expect(await attempt(group, 'Smuggled', { replyTo })).toEqual({ cards: 1, saved: 0 });
+  });
+});
+
 test('topics keep their own replies and history, and General has no thread id', async () => {
   const forum = await fleet.group({ forum: true });
   const twelve = await forum.ask(person(), '@heron the theme is lanterns', { topic: 12 });

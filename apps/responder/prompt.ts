@@ -1,10 +1,10 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
 import { Personas, type Standing, TelegramClients } from '#bots';
-import { clip, Settings, type Tier } from '#config';
+import { type BotConfig, clip, Settings, type Tier } from '#config';
 import { asData, imageBlock, personaPrompt } from '#models';
 import { type Caller, Skills } from '#skill';
-import { Turns, type Update } from '#turns';
+import { Albums, Turns, type Update } from '#turns';
 
 /** Keeps a conversation of long messages from eating a member's share of the day. */
 const PAST_TEXT_LIMIT = 1500;
@@ -18,7 +18,12 @@ export interface Prompt {
   evidence: string[];
 }
 
-const said = (name: string, text: string) => asData(`message from ${name}`, text || '(no text)');
+type Words = Pick<Update, 'text' | 'forwarded' | 'unopened'>;
+
+function said(about: string, name: string, { text, forwarded, unopened }: Words): string {
+  const words = asData(`${about} ${forwarded ? 'forwarded by' : 'from'} ${name}`, text || '(no text)');
+  return unopened ? `(This came with a ${unopened}, which you cannot open. You read only text and photos.)\n${words}` : words;
+}
 
 @Injectable()
 export class Prompts {
@@ -26,36 +31,33 @@ export class Prompts {
     private readonly settings: Settings,
     private readonly personas: Personas,
     private readonly turns: Turns,
+    private readonly albums: Albums,
     private readonly skills: Skills,
     private readonly telegram: TelegramClients,
   ) {}
 
   async build({ bot, personaVersion }: Standing, update: Update, caller: Caller): Promise<Prompt> {
     const { from, repliedTo, chatId, topic } = update;
-    const photoId = update.photoId ?? repliedTo?.photoId;
-    const [persona, history, photo, ...offered] = await Promise.all([
+    const [persona, history, fetched, ...offered] = await Promise.all([
       this.personas.text(bot.name, personaVersion),
       this.turns.history({ bot: bot.name, chatId, topic, limit: bot.triggers.limits.history_turns }),
-      photoId ? this.telegram.download(bot, photoId) : undefined,
+      this.fetchPhotos(bot, update),
       ...this.skills.of(bot).flatMap((skill) => skill.context?.(caller) ?? []),
     ]);
+    const photos = fetched.filter((photo) => photo !== undefined);
     const contexts = offered.filter((context) => context !== undefined);
     const texts = (volatile: boolean) =>
       contexts.filter((context) => Boolean(context.volatile) === volatile).map(({ text }) => text);
 
     const question = [
-      repliedTo &&
-        asData(
-          `the message being replied to, from ${repliedTo.isOwn ? 'you' : repliedTo.from.name}`,
-          repliedTo.text || '(no text)',
-        ),
-      photoId && !photo && '(A photo came with this, but could not be fetched.)',
-      said(from.name, update.text),
+      repliedTo && said('the message being replied to,', repliedTo.isOwn ? 'you' : repliedTo.from.name, repliedTo),
+      photos.length < fetched.length && '(A photo came with this, but could not be fetched.)',
+      said('message', from.name, update),
     ]
       .filter(Boolean)
       .join('\n');
     const past = history.flatMap((turn): Anthropic.MessageParam[] => [
-      { role: 'user', content: said(turn.userName, clip(turn.text, PAST_TEXT_LIMIT)) },
+      { role: 'user', content: said('message', turn.userName, { ...turn, text: clip(turn.text, PAST_TEXT_LIMIT) }) },
       { role: 'assistant', content: clip(turn.reply, PAST_TEXT_LIMIT) },
     ]);
 
@@ -67,13 +69,20 @@ export class Prompts {
       system: personaPrompt(persona, this.settings.zone, { stable: texts(false), volatile: texts(true) }),
       messages: [
         ...past,
-        { role: 'user', content: photo ? [imageBlock(photo), { type: 'text', text: question }] : question },
+        { role: 'user', content: photos.length > 0 ? [...photos.map(imageBlock), { type: 'text', text: question }] : question },
       ],
       quotesOthers:
-        Boolean(quotesPost || photo || update.forwarded) ||
-        history.some(({ userId }) => userId !== from.id) ||
+        Boolean(quotesPost || photos.length > 0 || update.forwarded || repliedTo?.forwarded) ||
+        history.some(({ userId, forwarded }) => forwarded || userId !== from.id) ||
         contexts.some((context) => context.quotesOthers),
       evidence: contexts.flatMap(({ text, evidence }) => (evidence === true ? text : evidence || [])),
     };
+  }
+
+  /** The message's own photos or, without any, those of the message replied to. */
+  private async fetchPhotos(bot: BotConfig, update: Update): Promise<(Buffer | undefined)[]> {
+    const own = await this.albums.photosOf(bot, update);
+    const ids = own.length > 0 ? own : await this.albums.photosOf(bot, update.repliedTo);
+    return Promise.all(ids.map((id) => this.telegram.download(bot, id)));
   }
 }

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Update as TelegramUpdate } from 'grammy/types';
 import { readDecision } from '#approvals';
-import { Chats } from '#bots';
+import { Bots, Chats, TelegramClients } from '#bots';
 import { type BotConfig, Log } from '#config';
-import { type Addressed, type BotAccount, readUpdate, Turns, type Update } from '#turns';
+import { type Addressed, Albums, type BotAccount, readUpdate, Turns, type Update } from '#turns';
 import { Skills } from './skills.js';
 
 /** The way in for updates, from Telegram or the playground. */
@@ -13,6 +13,9 @@ export class Intake {
     private readonly skills: Skills,
     private readonly turns: Turns,
     private readonly chats: Chats,
+    private readonly albums: Albums,
+    private readonly bots: Bots,
+    private readonly telegram: TelegramClients,
     private readonly log: Log,
   ) {}
 
@@ -23,8 +26,13 @@ export class Intake {
         await this.chats.upgrade(String(message.chat.id), String(message.migrate_to_chat_id));
       if (message?.migrate_from_chat_id)
         await this.chats.upgrade(String(message.migrate_from_chat_id), String(message.chat.id));
+      if (message) await this.albums.note(bot, message);
     }
-    const arrivals = updates.flatMap((update) => this.read(bot, me, update) ?? []);
+    const arrivals: Addressed[] = [];
+    for (const update of updates) {
+      const arrival = this.read(bot, me, update);
+      if (arrival && !(await this.namesAnotherBot(arrival))) arrivals.push(arrival);
+    }
     if (arrivals.length > 0) await this.turns.open(bot.name, arrivals, (update) => this.isUrgent(bot, update));
   }
 
@@ -39,6 +47,14 @@ export class Intake {
       this.log.error('unreadable update dropped', { bot: bot.name, updateId: raw.update_id, error });
       return undefined;
     }
+  }
+
+  /** `/help @otter_bot` is Otter's, who takes it as `/help@otter_bot`. */
+  private async namesAnotherBot({ update: { command, text } }: Addressed): Promise<boolean> {
+    const name = command?.fingerprint && /(?:^|\s)@(\w+)$/.exec(text)?.[1]?.toLowerCase();
+    if (!name) return false;
+    const accounts = await Promise.allSettled(this.bots.all.map((bot) => this.telegram.identity(bot)));
+    return accounts.some((account) => account.status === 'fulfilled' && account.value.username.toLowerCase() === name);
   }
 
   private isUrgent(bot: BotConfig, update: Update): boolean {

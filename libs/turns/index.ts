@@ -1,3 +1,4 @@
+export { Albums } from './albums.js';
 export { readUpdate } from './read-update.js';
 export type { Addressed, BotAccount } from './read-update.js';
 export { traceStep, TURN_OUTCOMES } from './trace.js';

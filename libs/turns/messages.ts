@@ -5,6 +5,17 @@ import { type BotConfig, MINUTE_MS, type Service } from '#config';
 /** `id` is empty for an anonymous admin or a channel, who hold no role. */
 const Person = z.object({ id: z.string(), name: z.string(), username: z.string().optional() });
 
+/** What a message holds besides its words. */
+const carried = {
+  /** The words are somebody else's. */
+  forwarded: z.boolean().optional(),
+  photoId: z.string().optional(),
+  /** The same for every item of an album. */
+  album: z.string().optional(),
+  /** Something that no bot can open, such as `voice message`. */
+  unopened: z.string().optional(),
+};
+
 /** The first message: something addressed to a bot, with its secrets removed. */
 export const Update = z.object({
   turnId: z.uuid(),
@@ -20,9 +31,7 @@ export const Update = z.object({
   text: z.string(),
   /** The kind of secret that was taken out of the text, or of the message replied to. */
   redacted: z.string().optional(),
-  /** The words are somebody else's. */
-  forwarded: z.boolean().optional(),
-  photoId: z.string().optional(),
+  ...carried,
   command: z
     .object({
       name: z.string(),
@@ -38,7 +47,7 @@ export const Update = z.object({
       /** Written by the bot that this update is for. */
       isOwn: z.boolean(),
       text: z.string(),
-      photoId: z.string().optional(),
+      ...carried,
     })
     .optional(),
   tap: z.object({ id: z.string(), data: z.string() }).optional(),

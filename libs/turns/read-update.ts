@@ -23,6 +23,13 @@ export interface Addressed {
 const PHOTO_EDGE = 1600;
 const COMMAND = /^[/／](\w{1,32})(?:@(\w+))?(?![\w/])[\s:：]*/;
 const MENTION = /(?<![\w@/])@(\w+)/g;
+const UNOPENED = {
+  voice: 'voice message',
+  audio: 'recording',
+  video: 'video',
+  video_note: 'video',
+  document: 'file',
+} as const;
 
 /** What the update asks of this bot. Undefined for chatter, edits, other bots and service messages. */
 export function readUpdate(raw: TelegramUpdate, me: BotAccount): Addressed | undefined {
@@ -44,8 +51,8 @@ function readTap({ id, data, from, message }: CallbackQuery, me: BotAccount): Ad
 function readMessage(message: Message, me: BotAccount): Addressed['update'] | undefined {
   if (!message.from || message.is_automatic_forward || (message.from.is_bot && !message.sender_chat)) return undefined;
   const written = textOf(message).trim();
-  // An album is one question in several updates; its captionless photos add none.
-  if (!written && (!message.photo || message.media_group_id)) return undefined;
+  const carried = carriedBy(message);
+  if (!written && !carried.photoId && !carried.unopened) return undefined;
 
   const isMe = (username: string | undefined) => username?.toLowerCase() === me.username.toLowerCase();
   const mentioned = [...written.matchAll(MENTION)].map((match) => match[1] ?? '');
@@ -68,7 +75,8 @@ function readMessage(message: Message, me: BotAccount): Addressed['update'] | un
   else return undefined;
 
   const text = spoken.slice(command?.[0].length);
-  const isBare = !inDm && !command?.[2] && !mentionsMe;
+  // A name among its arguments chooses nobody: every other bot sees a bare command.
+  const isBare = !inDm && !command?.[2] && spoken === written;
   const quoted = parent ? textOf(parent) : '';
   return {
     topic: topicOf(message),
@@ -78,8 +86,7 @@ function readMessage(message: Message, me: BotAccount): Addressed['update'] | un
     via,
     text: redactSecrets(text),
     redacted: findSecret(text) ?? findSecret(quoted),
-    forwarded: message.forward_origin && true,
-    photoId: photoOf(message),
+    ...carried,
     command: command?.[1]
       ? { name: command[1].toLowerCase(), fingerprint: isBare ? fingerprint(message) : undefined }
       : undefined,
@@ -89,7 +96,7 @@ function readMessage(message: Message, me: BotAccount): Addressed['update'] | un
       isBot: parent.from?.is_bot ?? false,
       isOwn: parent.from?.id === me.id,
       text: redactSecrets(quoted),
-      photoId: photoOf(parent),
+      ...carriedBy(parent),
     },
   };
 }
@@ -119,7 +126,17 @@ function richText(node: unknown, separator = '\n'): string {
   return richText(text, '') + richText(blocks ?? items ?? cells);
 }
 
-function photoOf({ photo }: Message): string | undefined {
+function carriedBy(message: Message): Pick<Update, 'forwarded' | 'photoId' | 'album' | 'unopened'> {
+  // A GIF comes with a document, but like a sticker it asks nothing.
+  const unopened = Object.entries(UNOPENED).find(([field]) => field in message && !message.animation)?.[1];
+  return { forwarded: message.forward_origin && true, photoId: photoOf(message), album: albumOf(message), unopened };
+}
+
+export function albumOf({ chat, media_group_id }: Message): string | undefined {
+  return media_group_id && `${chat.id}/${media_group_id}`;
+}
+
+export function photoOf({ photo }: Message): string | undefined {
   return (photo?.findLast((size) => Math.max(size.width, size.height) <= PHOTO_EDGE) ?? photo?.[0])?.file_id;
 }
 

@@ -6,13 +6,16 @@ import { type Update, UPDATES } from './messages.js';
 import type { Addressed } from './read-update.js';
 import { traceStep } from './trace.js';
 
-export type PastTurn = Pick<Turn, 'userId' | 'userName' | 'text'> & { reply: string };
+/** An album has no last item, so each waits this long for the others. */
+const ALBUM_WAIT_MS = 1000;
+
+export type PastTurn = Pick<Turn, 'userId' | 'userName' | 'text' | 'forwarded'> & { reply: string };
 
 const insertTurn = defineWrite<Omit<Turn, 'reply' | 'outcome' | 'trace' | 'createdAt'>>({
   name: 'new_turn',
   columns:
-    'id uuid, "updateKey" text, bot text, "chatId" int, topic int, "userId" text, "userName" text, handle text, text text',
-  statement: `INSERT INTO "Turn" (id, "updateKey", bot, "chatId", topic, "userId", "userName", handle, text) SELECT * FROM new_turn`,
+    'id uuid, "updateKey" text, bot text, "chatId" int, topic int, "userId" text, "userName" text, handle text, text text, forwarded boolean',
+  statement: `INSERT INTO "Turn" (id, "updateKey", bot, "chatId", topic, "userId", "userName", handle, text, forwarded) SELECT * FROM new_turn`,
 });
 
 @Injectable()
@@ -54,9 +57,11 @@ export class Turns {
         userName: from.name,
         handle: from.username?.toLowerCase() ?? null,
         text,
+        forwarded: update.forwarded ?? false,
       });
       const lane = update.tap ? undefined : conversationLane(bot, update);
-      return [{ message: update, turnId, lane, urgent: isUrgent(update), writes: [turn] }];
+      const dueAt = update.album ? new Date(Date.now() + ALBUM_WAIT_MS) : undefined;
+      return [{ message: update, turnId, lane, dueAt, urgent: isUrgent(update), writes: [turn] }];
     });
     if (items.length > 0) await this.bus.send(this.db, UPDATES, items);
   }
@@ -77,7 +82,7 @@ export class Turns {
       const rows = await this.db.batch<{ turns: PastTurn[] }>(
         `SELECT coalesce((
            SELECT jsonb_agg(to_jsonb(recent) - 'id' ORDER BY id) FROM (
-             SELECT id, "userId", "userName", text, reply FROM "Turn"
+             SELECT id, "userId", "userName", text, forwarded, reply FROM "Turn"
              WHERE "chatId" = r."chatId" AND bot = r.bot AND topic = r.topic AND reply IS NOT NULL
              ORDER BY id DESC LIMIT r."limit") recent), '[]') AS turns
        FROM jsonb_to_recordset($1::jsonb) AS r(rank int, bot text, "chatId" int, topic int, "limit" int) ORDER BY rank`,
