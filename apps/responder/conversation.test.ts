@@ -218,6 +218,16 @@ describe('escalation', () => {
     expect((await group.ask(person(), '@heron is the hall open?')).text).toBe('Asking.\n\ncc @hall_keeper');
   });
 
+  test('reaches the contact when the model has nothing to add after calling the tool', async () => {
+    const group = await fleet.group();
+    const call = toolUse('escalate', { topic: 'venue' });
+    const spoken = { ...call, content: [{ type: 'text', text: 'I will ask.' }, ...call.content] };
+    fleet.model.next('reply', 'is there parking', spoken, { content: [] });
+    expect((await group.ask(person(), '@heron is there parking?')).text).toBe('I will ask.\n\ncc @hall_keeper');
+    fleet.model.next('reply', 'is there a ramp', call, { content: [] });
+    expect((await group.ask(person(), '@heron is there a ramp?')).text).toBe('I have passed that on.\n\ncc @hall_keeper');
+  });
+
   test('hands over one hop only, and passes no message id between bots in a basic group', async () => {
     const group = await fleet.group({ type: 'group' });
     fleet.model.next(

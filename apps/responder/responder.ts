@@ -91,6 +91,8 @@ export class Responder {
       );
       return forward(REQUESTS, this.escalations.handOver(update, handOverTo, standing), trace);
     }
+    if (!answer.text && mention)
+      return this.replies.send(update, { text: 'I have passed that on.', mention }, { ...step, verdict: 'escalated' });
     if (!answer.text) {
       const reason = `The model gave no text; it stopped with ${answer.stopReason}.`;
       return finish(traceStep(turnId, { ...step, verdict: 'no answer', reason }, { outcome: 'silenced' }));

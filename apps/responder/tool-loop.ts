@@ -30,6 +30,7 @@ export class ToolLoop {
     const rounds = call.bot.triggers.limits.tool_rounds;
     const messages = [...prompt.messages];
     const answer: Answer = { text: '', stopReason: null, costUsd: 0, results: [] };
+    let saidEarlier = '';
 
     for (let round = 0; round <= rounds && !isOver(); round++) {
       const key = `${call.key}/${round}`;
@@ -44,8 +45,11 @@ export class ToolLoop {
       const { message, costUsd } = completion;
       answer.costUsd += costUsd;
       answer.stopReason = message.stop_reason;
+      // A model that said its piece beside a tool call may have nothing to add to it.
+      if (message.stop_reason === 'end_turn') return { ...answer, text: completion.text || saidEarlier };
       if (message.stop_reason !== 'tool_use') return { ...answer, text: shownText(completion) };
       if (round === rounds) break;
+      saidEarlier = completion.text || saidEarlier;
 
       // Decided before this round's results: the model had not seen them when it made these calls.
       const needsTap = prompt.quotesOthers || answer.results.some(({ isEvidence }) => isEvidence);
