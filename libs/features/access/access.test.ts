@@ -9,7 +9,8 @@ afterAll(() => fleet.close());
 test('the code from the terminal makes one owner, once', async () => {
   const code = /\/claim (\w+)/.exec(fleet.output)[1];
   const rival = person();
-  expect((await fleet.dm('zao-stock', rival).ask(rival, '/claim WRONG')).text).toContain('wrong');
+  for (const typo of ['WRONG', 'WRONGER'])
+    expect((await fleet.dm('zao-stock', rival).ask(rival, `/claim ${typo}`)).text).toContain('wrong');
   expect((await fleet.dm('zao-stock').ask(OWNER, `/claim ${code.toLowerCase()}`)).text).toContain('You own this fleet');
   expect((await fleet.dm('wavewarz', rival).ask(rival, `/start ${code}`)).text).toContain('has been used');
 });

@@ -43,7 +43,7 @@ export class Roles {
         if (!code) return this.help.text(caller);
         const data = { ownerId: userOf(caller), claimCode: null };
         const { count } = await caller.db.fleet.updateMany({ where: { ownerId: null, claimCode: code }, data });
-        if (count === 0) throw new Refusal('That code is wrong, or has been used.', 'forbidden');
+        if (count === 0) throw new Refusal('That code is wrong, or has been used.');
         return 'You own this fleet now. Add a bot to a group and send /allow there. /help lists the rest.';
       },
     }),
