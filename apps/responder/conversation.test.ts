@@ -130,7 +130,10 @@ describe("a model's write needs a tap when the prompt holds", () => {
     fleet.model.next('reply', `note ${title}`, toolUse('tasks_save', { title }), 'Right.');
     group.say(OWNER, `@zao-stock note ${title}`, options);
     await fleet.settled();
-    return { cards: group.messages.filter(({ buttons }) => buttons.length > 0).length, saved: await fleet.db.task.count({ where: { title } }) };
+    return {
+      cards: group.messages.filter(({ buttons }) => buttons.length > 0).length,
+      saved: JSON.stringify(await fleet.db.recordRow.findMany({ select: { data: true } })).split(title).length - 1,
+    };
   };
 
   test('a forwarded message of an earlier turn', async () => {
@@ -225,7 +228,9 @@ describe('escalation', () => {
     fleet.model.next('reply', 'is there parking', spoken, { content: [] });
     expect((await group.ask(person(), '@heron is there parking?')).text).toBe('I will ask.\n\ncc @hall_keeper');
     fleet.model.next('reply', 'is there a ramp', call, { content: [] });
-    expect((await group.ask(person(), '@heron is there a ramp?')).text).toBe('I have passed that on.\n\ncc @hall_keeper');
+    expect((await group.ask(person(), '@heron is there a ramp?')).text).toBe(
+      'I have passed that on.\n\ncc @hall_keeper',
+    );
   });
 
   test('hands over one hop only, and passes no message id between bots in a basic group', async () => {

@@ -22,7 +22,9 @@ type Words = Pick<Update, 'text' | 'forwarded' | 'unopened'>;
 
 function said(about: string, name: string, { text, forwarded, unopened }: Words): string {
   const words = asData(`${about} ${forwarded ? 'forwarded by' : 'from'} ${name}`, text || '(no text)');
-  return unopened ? `(This came with a ${unopened}, which you cannot open. You read only text and photos.)\n${words}` : words;
+  return unopened
+    ? `(This came with a ${unopened}, which you cannot open. You read only text and photos.)\n${words}`
+    : words;
 }
 
 @Injectable()
@@ -69,7 +71,10 @@ export class Prompts {
       system: personaPrompt(persona, this.settings.zone, { stable: texts(false), volatile: texts(true) }),
       messages: [
         ...past,
-        { role: 'user', content: photos.length > 0 ? [...photos.map(imageBlock), { type: 'text', text: question }] : question },
+        {
+          role: 'user',
+          content: photos.length > 0 ? [...photos.map(imageBlock), { type: 'text', text: question }] : question,
+        },
       ],
       quotesOthers:
         Boolean(quotesPost || photos.length > 0 || update.forwarded || repliedTo?.forwarded) ||

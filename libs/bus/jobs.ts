@@ -112,7 +112,13 @@ export class Jobs {
       const worker = new Worker<{ id: number }>(
         queue,
         ({ data: { id } }) => this.bus.deliver({ id, queue }, (delivery) => this.run(delivery)),
-        { connection: this.redis.open(), concurrency: WORKER_CONCURRENCY, runRetryDelay: 1000, skipVersionCheck: true, ...patience },
+        {
+          connection: this.redis.open(),
+          concurrency: WORKER_CONCURRENCY,
+          runRetryDelay: 1000,
+          skipVersionCheck: true,
+          ...patience,
+        },
       );
       this.workers.push(worker.on('error', (error) => this.log.debug('job worker error', { queue, error })));
     }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Message } from 'grammy/types';
 import { RedisLink } from '#bus';
-import { type BotConfig, MINUTE_MS } from '#config';
+import { type BotConfig, MINUTE_MS, Outage } from '#config';
 import type { Update } from './messages.js';
 import { albumOf, photoOf } from './read-update.js';
 
@@ -50,7 +50,10 @@ export class Albums {
   }
 
   private async items(bot: BotConfig, album: string | undefined): Promise<Item[]> {
-    const stored = album ? await this.redis.shared.hvals(keyOf(bot, album)) : [];
+    if (!album) return [];
+    const stored = await this.redis.shared.hvals(keyOf(bot, album)).catch(() => {
+      throw new Outage('Redis does not answer.');
+    });
     return stored.map((json) => JSON.parse(json) as Item).toSorted((a, b) => a.messageId - b.messageId);
   }
 }

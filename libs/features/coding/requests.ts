@@ -81,7 +81,10 @@ export class Requests {
           if (args && !numberIn(args)) throw new Refusal('Give the number that /tasks shows.');
           return { id: numberIn(args) };
         },
-        phrase: (text, { forwarded }) => forwarded ? undefined : /^(?:cancel|stop)(?:\s+(?:task\s*)?#?(\d+))?[.!]?$/i.exec(text)?.map((part) => part ?? '')[1],
+        phrase: (text, { forwarded }) =>
+          forwarded
+            ? undefined
+            : /^(?:cancel|stop)(?:\s+(?:task\s*)?#?(\d+))?[.!]?$/i.exec(text)?.map((part) => part ?? '')[1],
       },
       run: async ({ id }, caller) => ({ message: await this.cancel(id, caller) }),
       render: ({ message }) => message,
