@@ -17,13 +17,20 @@ export interface Screening {
   costUsd: number;
 }
 
+/** A member answers for the message they reply to if they wrote it, or if they add no words to it. */
+function wordsOf({ text, from, repliedTo }: Update): string {
+  if (!repliedTo || repliedTo.isOwn) return text;
+  const isTheirs = repliedTo.from.id === from.id && !repliedTo.forwarded;
+  return isTheirs || !text ? `${repliedTo.text}\n\n${text}`.trim() : text;
+}
+
 @Injectable()
 export class PreScreen {
   constructor(private readonly models: Models) {}
 
   /** Sees the member's words alone: any wrapping of ours could itself look like an instruction. */
   async screen({ bot, roles }: Standing, update: Update, signal: AbortSignal): Promise<Screening> {
-    const words = update.text || (update.repliedTo?.isOwn ? '' : update.repliedTo?.text);
+    const words = wordsOf(update);
     if (!words) return { blocked: false, reason: 'no words to screen', costUsd: 0 };
 
     const { verdict, costUsd } = await this.models.judge(SUSPICION, {
