@@ -109,8 +109,16 @@ function fingerprint(message: Message): string {
     .digest('base64url');
 }
 
+/** A link that hides behind words is written out after them. */
 function textOf(message: Message): string {
-  return message.text ?? message.caption ?? richText(message.rich_message?.blocks);
+  const text = message.text ?? message.caption ?? richText(message.rich_message?.blocks);
+  const links = (message.entities ?? message.caption_entities ?? [])
+    .filter((entity) => entity.type === 'text_link')
+    .filter(({ url, offset, length }) => /^https?:/i.test(url) && !/^https?:/i.test(text.slice(offset, offset + length)));
+  return links.reduceRight(
+    (all, { url, offset, length }) => `${all.slice(0, offset + length)} (${url})${all.slice(offset + length)}`,
+    text,
+  );
 }
 
 /** The words of a rich message, whose blocks nest to any depth. */
