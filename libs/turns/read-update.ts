@@ -114,7 +114,9 @@ function textOf(message: Message): string {
   const text = message.text ?? message.caption ?? richText(message.rich_message?.blocks);
   const links = (message.entities ?? message.caption_entities ?? [])
     .filter((entity) => entity.type === 'text_link')
-    .filter(({ url, offset, length }) => /^https?:/i.test(url) && !/^https?:/i.test(text.slice(offset, offset + length)));
+    .filter(
+      ({ url, offset, length }) => /^https?:/i.test(url) && !/^https?:/i.test(text.slice(offset, offset + length)),
+    );
   return links.reduceRight(
     (all, { url, offset, length }) => `${all.slice(0, offset + length)} (${url})${all.slice(offset + length)}`,
     text,
