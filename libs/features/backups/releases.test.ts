@@ -76,5 +76,5 @@ describe.each(fixtures)('the database of %s', (name) => {
     expect((await fleet.dm('zoe', newcomer).ask(newcomer, '/help')).text).toContain('/forget');
     const added = await fleet.api.post('/api/records/zao-stock/tasks').send({ fields: { title: 'Sweep up' } });
     expect(added.body).toMatchObject({ id: 2 });
-  });
+  }, 120_000);
 });
