@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals, defineKind } from '#approvals';
 import { defineJob, handleJob, Jobs } from '#bus';
-import { clip, Refusal } from '#config';
+import { Refusal } from '#config';
 import { Db, type Tx } from '#db';
 import { Content, Posts } from '#posts';
 import { type RecordChange, Records } from '#records';
@@ -11,8 +11,6 @@ import { Fix, Former, reworded, StalePosts, WINDOW_MS, wordingOf } from './stale
 
 /** An import that changes more records than this is a new start, not news. */
 const MOST_CHANGES = 200;
-const SHOWN_POSTS = 5;
-const SHOWN_LENGTH = 300;
 
 const Changed = z.object({ bot: z.string(), collection: z.string(), formers: z.array(Former) });
 type Changed = z.infer<typeof Changed>;
@@ -34,10 +32,7 @@ export class CorrectionsSkill implements Skill {
     labels: { approve: 'Correct', reject: 'Leave' },
     card: ({ bot, collection, fixes }) => ({
       title: `${bot}'s ${collection} changed. Correct ${fixes.length === 1 ? 'this post' : `these ${fixes.length} posts`}?`,
-      body: [
-        ...fixes.slice(-SHOWN_POSTS).map(describe),
-        ...(fixes.length > SHOWN_POSTS ? [`…and ${fixes.length - SHOWN_POSTS} earlier, in the same way.`] : []),
-      ].join('\n\n'),
+      body: fixes.map(describe).join('\n\n'),
     }),
     apply: (tx, { fixes }) => this.correct(tx, fixes),
   });
@@ -114,6 +109,6 @@ export class CorrectionsSkill implements Skill {
 function describe({ chat, was, text, note }: Fix): string {
   const [before, after] = [was.split('\n'), text.split('\n')];
   const only = (lines: string[], others: string[]) =>
-    clip(lines.filter((line) => !others.includes(line)).join('\n') || lines.join('\n'), SHOWN_LENGTH);
+    lines.filter((line) => !others.includes(line)).join('\n') || lines.join('\n');
   return `In ${chat || 'a private chat'}: “${only(before, after)}”\nbecomes: “${only(after, before)}” ${note}`;
 }

@@ -55,3 +55,21 @@ test("a command's list is corrected too, on the record's own line", async () => 
   await until(() => list.versions.length > 1, 'the correction');
   expect(list.text).toMatch(/Posters.*Tue, May 6, 2031\n.*Tents.*Fri, May 9, 2031/);
 });
+
+test('a date that two records share is corrected only where the changed one is clearly meant, and the card shows every post', async () => {
+  for (const title of ['Badges', 'Fencing']) await team.ask(OWNER, `/task add ${title}; due: 2032-03-04`);
+  const replies = [
+    'The fencing is due on March 4, 2032.',
+    'That task is due on March 4, 2032.',
+    'Task #4 is due on March 4, 2032.',
+    ...[1, 2, 3, 4, 5, 6].map((n) => `Note ${n}: badges are due on March 4, 2032.`),
+  ];
+  for (const [index, reply] of replies.entries()) {
+    fleet.model.next('reply', `task question ${index}`, toolUse('tasks_find', {}), reply);
+    expect((await team.ask(person(), `@zao-stock task question ${index}`)).text).toBe(reply);
+  }
+  await team.ask(OWNER, '/task set 99 due: March 4, 2032');
+
+  const { text } = await change('/task set 3 due: 2032-03-09');
+  expect([...text.matchAll(/^In .*“(.*)”$/gm)].map(([, was]) => was)).toEqual(replies.slice(3));
+});

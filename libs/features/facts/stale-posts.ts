@@ -36,7 +36,7 @@ interface SentPost {
   content: unknown;
   createdAt: Date;
   question: string | null;
-  trace: { stage: string; reason?: string }[] | null;
+  trace: { stage: string; verdict: string; reason?: string }[] | null;
 }
 
 /** Code may print a record's values in the footer, so that is searched too. */
@@ -75,7 +75,10 @@ export class StalePosts {
     if (suspects.length === 0) return [];
 
     // Only now is the whole table worth reading, to tell which record a post meant.
-    const lines = new Map((await table.all()).map((row) => [row.id, table.line(row)]));
+    const lines = (await table.all()).map((row) => {
+      const text = table.line(row);
+      return { id: row.id, text, words: wordsOf(text) };
+    });
     return suspects.flatMap(({ post, was, stated, found }) => {
       const mentions = found
         .map((mention) => ({ ...mention, fit: fitOf(post, was, mention, mention.former, table, lines) }))
@@ -88,7 +91,7 @@ export class StalePosts {
     });
   }
 
-  /** Leaves out the owner's own chat, and the receipts of commands that changed something: those are history. */
+  /** Leaves out the owner's own chat, refusals, and the receipts of commands that changed something: those are history. */
   private async recentPosts(bot: string): Promise<SentPost[]> {
     const { ownerId } = await this.people.fleet(this.db);
     const posts = await this.db.$queryRaw<SentPost[]>`
@@ -99,7 +102,10 @@ export class StalePosts {
       ORDER BY p.id`;
     return posts.filter(
       ({ trace }) =>
-        !trace?.some(({ stage, reason = '' }) => stage === 'command' && this.skills.find(reason)?.operation.writes),
+        !trace?.some(
+          ({ stage, verdict, reason = '' }) =>
+            stage === 'command' && (verdict !== 'ran' || this.skills.find(reason)?.operation.writes),
+        ),
     );
   }
 }
@@ -123,20 +129,23 @@ function fitOf(
   { stated, was }: Mention,
   former: Former,
   { collection }: Table,
-  lines: Map<number, string>,
+  lines: { id: number; text: string; words: Set<string> }[],
 ): number {
   const { before, after } = sentenceOf(text, stated);
-  const listed = /^#(\d+) /.exec(text.slice(text.lastIndexOf('\n', stated.start) + 1))?.[1];
   const [sentence, context] = [wordsOf(`${before} ${after}`), wordsOf(`${text} ${question}`)];
-  const fitTo = (line: string) => 2 * shared(wordsOf(line), sentence) + shared(wordsOf(line), context);
-  const fit = fitTo(former.text);
-  if (listed && Number(listed) !== former.id) return -1;
+  const fitTo = (words: Set<string>) => 2 * shared(words, sentence) + shared(words, context);
+  const fit = fitTo(wordsOf(former.text));
+  const numbered = /#(\d+)[^#\n]*$/.exec(text.slice(0, stated.start))?.[1];
+  if (numbered) return Number(numbered) === former.id ? fit : -1;
 
-  const rivals = [...lines].filter(([id, line]) => id !== former.id && line.includes(was.text));
-  // Between a record and a total that are equal, the record is meant.
-  if (!listed && rivals.some(([, line]) => (former.id ? fitTo(line) > fit : fitTo(line) >= fit))) return -1;
-  // Unrelated things often share a date or a time, so these need some other sign.
+  const others = lines.filter(({ id }) => id !== former.id);
+  // Unrelated things often share a date or a time, so these need a clear sign.
   const isCommon = stated.kind === 'date' || stated.kind === 'time';
+  if (isCommon && others.some(({ words }) => fitTo(words) > fit)) return -1;
+  // Between a record and a total that are equal, the record is meant.
+  const winsTies = former.id !== undefined && !isCommon;
+  const rivalFits = others.filter((line) => line.text.includes(was.text)).map(({ words }) => fitTo(words));
+  if (rivalFits.some((rival) => rival > fit || (rival === fit && !winsTies))) return -1;
   const isAbout = `${text} ${question} ${JSON.stringify(trace)}`.toLowerCase().includes(collection.noun);
   return isCommon && fit === 0 && !isAbout ? -1 : fit;
 }
