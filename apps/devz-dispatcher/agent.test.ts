@@ -15,7 +15,7 @@ beforeAll(async () => {
   });
   await shop.start({
     env: {
-      DEVZ_SETUP_COMMAND: 'sh setup.sh',
+      DEVZ_SETUP_COMMAND: 'sh\u00a0setup.sh',
       DEVZ_SETUP_HOSTS: new URL(registry.url).host,
       DEVZ_TEST_COMMAND: 'test -f deps/a && test ! -f broken.txt',
     },
@@ -134,6 +134,7 @@ test('the agent reaches no secret or server, and its hooks and git settings neve
   const hidden = [fleet.model.apiKey, github.token, fleet.telegram.bot('zao-devz').token, ADMIN_TOKEN, DATABASE_URL];
   expect([...hidden, 'the-private-words'].filter((words) => json.includes(words))).toEqual([]);
   expect(outcome).toMatch(/^Done/);
+  expect((await shop.runFor(task)).log).toContainEqual(expect.stringContaining('File does not exist'));
   const { branch } = shop.pullFor(task);
   expect(repo.read('nested/x.txt', branch)).toBe('x\n');
   expect(repo.read('link.txt', branch)).toBe(secret);

@@ -1,4 +1,4 @@
-import type { SDKAssistantMessage } from '@anthropic-ai/claude-agent-sdk';
+import type { SDKAssistantMessage, SDKUserMessage } from '@anthropic-ai/claude-agent-sdk';
 import { clip, describeError } from '#config';
 import type { RunLog } from '../runs/run-log.js';
 import { DOOR_URL, finished, type Sandbox } from './sandbox.js';
@@ -30,9 +30,18 @@ export interface SessionEnd {
 function note({ message }: SDKAssistantMessage, log: RunLog): string {
   const words = message.content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n');
   if (words) log.add(words);
-  for (const block of message.content)
-    if (block.type === 'tool_use') log.add(`${block.name} ${JSON.stringify(block.input)}`);
+  for (const block of message.content) {
+    if (block.type !== 'tool_use') continue;
+    const { command, pattern, file_path } = block.input as Partial<Record<string, string>>;
+    log.add(command ? `$ ${command}` : `${block.name} ${pattern ?? file_path ?? ''}`);
+  }
   return words;
+}
+
+/** A tool that failed is the usual reason for a run that went wrong. */
+function noteFailures({ message: { content } }: Pick<SDKUserMessage, 'message'>, log: RunLog): void {
+  for (const block of Array.isArray(content) ? content : [])
+    if (block.type === 'tool_result' && block.is_error && typeof block.content === 'string') log.add(block.content);
 }
 
 /** Runs the Agent SDK with its whole process in the sandbox, file tools and all. It ends when that process has. */
@@ -91,6 +100,7 @@ export async function runSession({
   try {
     for await (const message of messages) {
       if (message.type === 'assistant' && !message.error) summary = note(message, log) || summary;
+      if (message.type === 'user') noteFailures(message, log);
       if (message.type !== 'result') continue;
       if (message.subtype === 'error_max_budget_usd') return { summary, stoppedBy: 'The budget ran out.' };
       if (message.subtype === 'success' && !message.is_error) return { summary };

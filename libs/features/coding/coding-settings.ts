@@ -16,15 +16,18 @@ const hostList = z
   )
   .pipe(z.array(z.string().refine(isHost, 'must be host names separated by commas, without https://')));
 
+/** A command copied from a web page can hold no-break spaces, which a shell takes for letters. */
+const shellCommand = field.text.transform((command) => command.replaceAll('\u00a0', ' '));
+
 const CODING_SETTINGS = {
   DEVZ_REPO: repoName.optional(),
   DEVZ_RUNNER: z.enum(['agent-sdk', 'spawn-agent'], 'must be agent-sdk or spawn-agent').default('agent-sdk'),
   SPAWN_SERVER_URL: field.httpUrl.default('http://127.0.0.1:3004'),
   DEVZ_BUDGET_USD: field.dollars.pipe(z.number().max(1000, 'must be 1000 or less')).default(5),
   DEVZ_TIMEOUT_SECONDS: field.positiveCount.pipe(z.number().max(86_400, 'must be 86400 or less')).default(1200),
-  DEVZ_SETUP_COMMAND: field.text.optional(),
+  DEVZ_SETUP_COMMAND: shellCommand.optional(),
   DEVZ_SETUP_HOSTS: hostList.prefault('registry.npmjs.org,registry.yarnpkg.com,pypi.org,files.pythonhosted.org'),
-  DEVZ_TEST_COMMAND: field.text.optional(),
+  DEVZ_TEST_COMMAND: shellCommand.optional(),
   DEVZ_DAILY_PER_USER: field.count.default(3),
   DEVZ_DAILY_PER_GROUP: field.count.default(10),
   DEVZ_DAILY_PER_FLEET: field.count.default(3),

@@ -18,7 +18,7 @@ export default function TasksPage() {
     <Page title="Coding tasks" intro="What ZAO Devz was asked to do, what it did, and what it cost.">
       <List route="GET coding/tasks" input={{ limit: 30 }} keyOf={({ id }) => id} empty={empty}>
         {({ id, title, state, requester, prNumber, costUsd, createdAt }) => (
-          <Link href={`/tasks/${id}`} className="card task-row">
+          <Link href={`/tasks/${id}`} className="card">
             <Row spread>
               <strong dir="auto">{title}</strong>
               <StateBadge state={state} />

@@ -49,7 +49,13 @@ function RunCard({ run, number, isLatest }: { run: Run; number: number; isLatest
       </Muted>
       <Text quoted>{run.request}</Text>
       <Text>{run.note}</Text>
-      <Facts of={{ "The agent's summary": run.summary, Files: run.files.join(', ') || undefined }} />
+      {run.summary && (
+        <div>
+          <Muted>The agent's summary</Muted>
+          <Text>{run.summary}</Text>
+        </div>
+      )}
+      {run.files.length > 0 && <Muted>Changed: {run.files.join(', ')}</Muted>}
       {run.log.length > 0 && (
         <details className="task-log" open={isLatest}>
           <summary>Log</summary>
