@@ -35,10 +35,10 @@ function classify(error: unknown): { code: keyof typeof STATUSES; message: strin
     return { code: 'unavailable', message: 'The database does not answer. Try again shortly.' };
 
   // Nest's and Express's own errors. Their messages can quote the request, so they are not passed on.
-  const { status, limit } = error as { status?: number; limit?: number };
+  const { status, cause } = error as { status?: number; cause?: { limit?: number } };
   const known = error instanceof HttpException ? error.getStatus() : (status ?? 500);
   if (known === 404) return { code: 'not_found', message: 'There is no such route.' };
-  if (known === 413) return { code: 'too_large', message: `The body is larger than ${limit} bytes.` };
+  if (known === 413) return { code: 'too_large', message: `The body is larger than ${cause?.limit} bytes.` };
   return known < 500
     ? { code: 'invalid', message: 'The request cannot be read. A body must be JSON in UTF-8.' }
     : undefined;
