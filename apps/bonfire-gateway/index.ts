@@ -1,8 +1,53 @@
-import { Module } from '@nestjs/common';
-import type { ServiceApp } from '#config';
-import { hostsCommands } from '#skill';
+import { Module, type OnModuleInit } from '@nestjs/common';
+import { type ServiceApp, Settings } from '#config';
+import { Db } from '#db';
+import { Authors, KnowledgeSettings } from '#features/knowledge';
+import { answerErrors, harden, serveApi } from '#http';
+import { hostsCommands, Skills } from '#skill';
+import { Doorkeeper, limitRequests } from './doorkeeper.js';
+import { EpisodeWriter } from './episode-writer.js';
+import { formFiles } from './form-files.js';
+import { Mcp } from './mcp.js';
+import { QuickAuth } from './quick-auth.js';
+import { WebsiteDrain } from './website-drain.js';
 
-@Module({ controllers: [hostsCommands('bonfire-gateway')] })
-class GatewayModule {}
+const BODY_LIMIT = '64kb';
 
-export const service: ServiceApp = { module: GatewayModule };
+@Module({
+  providers: [Doorkeeper, EpisodeWriter, Mcp, QuickAuth, WebsiteDrain],
+  controllers: [hostsCommands('bonfire-gateway')],
+})
+class GatewayModule implements OnModuleInit {
+  constructor(
+    private readonly db: Db,
+    private readonly authors: Authors,
+  ) {}
+
+  onModuleInit(): Promise<void> {
+    return this.authors.grantStewards(this.db);
+  }
+}
+
+export const service: ServiceApp = {
+  module: GatewayModule,
+  http: {
+    port: ({ values }) => ({ setting: 'GATEWAY_PORT', value: values.GATEWAY_PORT }),
+    prepare(app) {
+      const { QUICK_AUTH_URL, GATEWAY_REQUESTS_PER_MINUTE } = app.get(KnowledgeSettings).values;
+      const doorkeeper = app.get(Doorkeeper);
+      // Any Farcaster client may frame the form. There is no cookie for a framing page to ride on.
+      harden(app, { 'connect-src': ["'self'", new URL(QUICK_AUTH_URL).origin], 'frame-ancestors': ['*'] });
+      answerErrors(app);
+      app.use(formFiles(app.get(Settings).home, QUICK_AUTH_URL), limitRequests(GATEWAY_REQUESTS_PER_MINUTE));
+      app.use('/mcp', app.get(Mcp).router(BODY_LIMIT));
+      serveApi(app, {
+        title: 'zao-fleet knowledge API',
+        surface: 'public',
+        prefix: '',
+        operations: app.get(Skills).all.map(({ operation }) => operation),
+        bodyLimit: BODY_LIMIT,
+        authenticate: (request, operation) => doorkeeper.admit(request, operation),
+      });
+    },
+  },
+};

@@ -1,6 +1,6 @@
 import { type Api, InputFile } from 'grammy';
 import type { InlineKeyboardMarkup, MessageEntity } from 'grammy/types';
-import { buttonData, type Outgoing, renderContent, type RichText, splitRichText } from '#posts';
+import { buttonData, type Outgoing, renderContent, type RichText, splitRichText, shownContent } from '#posts';
 
 const CAPTION_LIMIT = 1024;
 
@@ -29,7 +29,7 @@ const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
 export function callsFor(post: Outgoing, shownIds: number[]): Call[] {
   const { topic, replyTo, content } = post;
   const { attachment } = content;
-  const whole = renderContent(content);
+  const whole = renderContent(shownContent(post));
   const placed = (isFirst: boolean) => ({
     message_thread_id: topic || undefined,
     reply_parameters: isFirst && replyTo ? { message_id: replyTo, allow_sending_without_reply: true } : undefined,

@@ -4,7 +4,7 @@ import { Bots, isAllowedChat, type Standing, Standings, TelegramClients } from '
 import { Consume, type Delivery, finish, forward, type Outcome, postpone } from '#bus';
 import { clip, MINUTE_MS } from '#config';
 import { Db } from '#db';
-import { Content, type Outgoing, Posts, type Send, SENDS, updatePost } from '#posts';
+import { Content, type Outgoing, Posts, type Send, SENDS, shownContent, updatePost } from '#posts';
 import { traceStep, type TurnOutcome } from '#turns';
 import { type Arrival, Courier, type Shown } from './courier.js';
 
@@ -64,9 +64,10 @@ export class Egress {
     if (ending.status === 'unknown' && !post.anyBot) await this.reportUnknown(post, standing, delivery);
 
     const { status, reason, messageIds } = ending;
+    const content = standing.chat.channel === 'playground' ? shownContent(post) : post.content;
     const reply = post.remember && status === 'sent' ? post.content.text : undefined;
     return finish(
-      updatePost(post.id, { status, reason, messageIds, content: post.content }),
+      updatePost(post.id, { status, reason, messageIds, content }),
       traceStep(
         post.turnId,
         { stage: 'egress', verdict: status, reason, startedAt },

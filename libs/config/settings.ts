@@ -35,6 +35,7 @@ const FLEET_SETTINGS = {
     .pipe(z.array(z.string().refine(isProxy, 'must list addresses or ranges, such as 10.0.0.5 or 10.0.0.0/8')))
     .prefault('loopback'),
   PORT: field.port.default(3000),
+  GATEWAY_PORT: field.port.default(3001),
   ADMIN_TOKEN: z.string().min(16, 'must be 16 characters or more; leave it unset to have one generated').optional(),
 
   TELEGRAM_API_ROOT: field.httpUrl.default('https://api.telegram.org'),

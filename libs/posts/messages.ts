@@ -46,10 +46,17 @@ export const Outgoing = z.object({
   expiresAt: z.number().optional(),
   /** Becomes part of the conversation's history when delivered. */
   remember: z.boolean().optional(),
+  /** A credential that is issued to the reader, in a private chat. It leads the message, and is kept only until then. */
+  credential: z.string().optional(),
   /** The message ids of the parts that have already arrived. */
   delivered: z.array(z.int()).optional(),
 });
 export type Outgoing = z.infer<typeof Outgoing>;
+
+/** What the reader is shown. */
+export function shownContent({ content, credential }: Outgoing): Content {
+  return credential ? { ...content, header: credential } : content;
+}
 
 /** How a model came to write a text: enough to judge it, and to ask for it again. */
 export const Generation = z.object({

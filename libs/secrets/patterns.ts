@@ -18,6 +18,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   },
   { kind: 'GitHub token', pattern: /gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}/g },
   { kind: 'Telegram bot token', pattern: /\d{6,12}:[\w-]{34,}/g },
+  { kind: 'agent token', pattern: /zaf_[0-9a-f]{40}/g },
   { kind: 'Slack token', pattern: /xox[abeprs]-[\w-]{10,}/g },
   { kind: 'Discord token', pattern: /\b[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}/g },
   {

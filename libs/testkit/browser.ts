@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import type { Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
 import type { TestFleet } from './fleet.js';
 
 export const SCREENS = { phone: { width: 390, height: 844 }, desktop: { width: 1280, height: 800 } };
@@ -26,6 +26,11 @@ function findChromium(): string {
   return path;
 }
 
+export async function launchChromium(): Promise<Browser> {
+  const { chromium } = await import('playwright-core');
+  return chromium.launch({ executablePath: findChromium() });
+}
+
 export function signInLink({ output }: TestFleet): string {
   const link = output.match(/http\S+#code=\S+/g)?.at(-1);
   if (!link) throw new Error('The fleet printed no sign-in link.');
@@ -34,8 +39,7 @@ export function signInLink({ output }: TestFleet): string {
 
 /** The portal in real Chromium, signed in by the link that the fleet printed. */
 export async function openPortal(fleet: TestFleet, screen: keyof typeof SCREENS = 'phone'): Promise<Portal> {
-  const { chromium } = await import('playwright-core');
-  const browser = await chromium.launch({ executablePath: findChromium() });
+  const browser = await launchChromium();
   const page = await browser.newPage({ viewport: SCREENS[screen], hasTouch: screen === 'phone' });
   const faults: string[] = [];
   page.on('pageerror', ({ message }) => faults.push(message));

@@ -133,6 +133,16 @@ export class TestFleet {
     return request.agent(this.adminUrl).auth(ADMIN_TOKEN, { type: 'bearer' });
   }
 
+  get gatewayUrl(): string {
+    return `http://127.0.0.1:${this.env['GATEWAY_PORT']}`;
+  }
+
+  /** The public API, with a Quick Auth token, an agent's token or none. */
+  gateway(token?: string): request.Agent {
+    const agent = request.agent(this.gatewayUrl);
+    return token ? agent.auth(token, { type: 'bearer' }) : agent;
+  }
+
   /** A new group that the owner has admitted, whose messages start empty. */
   async group({
     bots = this.botNames,

@@ -31,7 +31,10 @@ const HOLD_BACK = `
   UPDATE "FeedItem" SET status = 'backlog' WHERE status IN ('waiting', 'relevant');
   UPDATE "HeadsUp" SET form = 'digest' WHERE form = 'held';
 
-  DELETE FROM "Work" WHERE queue = 'lock';
+  UPDATE "Episode" SET status = 'unknown', "sentAt" = now() WHERE status IN ('queued', 'sending');
+  UPDATE "Entry" SET "wasRestored" = true WHERE status IN ('held', 'pending');
+
+  DELETE FROM "Work" WHERE queue = 'lock' OR message ->> 'job' = 'knowledge.write_episode';
   UPDATE "Work" SET status = 'done', message = '{}', lane = NULL WHERE queue = 'send' AND ${UNFINISHED};
   UPDATE "Work" SET message = message || '{"missed": true}' WHERE key LIKE 'every:%' AND ${IS_DUE};
   -- The approvals' own jobs may run: one finds its approval failed, and the other only closes an expired card.
@@ -44,7 +47,8 @@ export async function holdBack(client: pg.Client): Promise<Doubts> {
   await client.query(HOLD_BACK);
   const { rows } = await client.query<Doubts>(
     `SELECT ((SELECT count(*) FROM "Work" WHERE error = $1) + (SELECT count(*) FROM "Approval" WHERE result = $1)
-       + (SELECT count(*) FROM "Post" WHERE reason = $1 AND status = 'unknown'))::int AS "heldBack",
+       + (SELECT count(*) FROM "Post" WHERE reason = $1 AND status = 'unknown')
+       + (SELECT count(*) FROM "Episode" WHERE status = 'unknown'))::int AS "heldBack",
        (SELECT count(*) FROM "Approval" WHERE status = 'pending')::int AS undecided`,
     [WHY],
   );

@@ -25,6 +25,7 @@ export class Eraser {
     await tx.$executeRaw`
       WITH turns AS (DELETE FROM "Turn" WHERE id = ANY (${ids}::uuid[])),
         posts AS (DELETE FROM "Post" WHERE "turnId" = ANY (${ids}::uuid[])),
+        showings AS (DELETE FROM "EntryShowing" WHERE "turnId" = ANY (${ids}::uuid[])),
         receipts AS (DELETE FROM "Receipt" WHERE left(key, 36) = ANY (${ids})),
         responses AS (UPDATE "ModelCall" SET response = NULL WHERE "turnId" = ANY (${ids}::uuid[]) AND response IS NOT NULL)
       DELETE FROM "Work" WHERE "turnId" = ANY (${ids}::uuid[]) AND "turnId" IS DISTINCT FROM ${running ?? null}::uuid`;

@@ -4,6 +4,7 @@ import { defineJob, every, handleJob } from '#bus';
 import { DAY_MS, field, HOUR_MS, Refusal, Settings } from '#config';
 import { Db } from '#db';
 import { Unlearning } from '#features/insights';
+import { Withdrawing } from '#features/knowledge';
 import { chatOf, defineOperation, type Operation, type Skill, userOf } from '#skill';
 import { Eraser } from './eraser.js';
 
@@ -28,6 +29,7 @@ export class ForgettingSkill implements Skill {
     private readonly db: Db,
     private readonly eraser: Eraser,
     private readonly unlearning: Unlearning,
+    private readonly withdrawing: Withdrawing,
   ) {
     this.retentionMs = settings.section(RETENTION_SETTINGS).RETENTION_DAYS * DAY_MS;
   }
@@ -61,8 +63,13 @@ export class ForgettingSkill implements Skill {
         );
         await this.eraser.rejections(db, userId);
         const insights = await this.unlearning.member(db, userId);
+        const entries = await this.withdrawing.member(db, userId);
+        const kept =
+          entries > 0
+            ? ` The knowledge graph keeps ${counted(entries, 'contribution')} of yours, which a steward can retract.`
+            : '';
         const gone = `${counted(Math.max(turns.length - 1, 0), 'message')} of yours and ${counted(insights, 'insight')}`;
-        return `Done. The bots have forgotten ${gone}. What Telegram itself shows is still there.`;
+        return `Done. The bots have forgotten ${gone}. What Telegram itself shows is still there.${kept}`;
       },
     }),
   ];

@@ -16,13 +16,11 @@ import { pageOf, PageQuery } from '#skill';
 export type Authored = Entry & { author: Author };
 export type Wording = Pick<Entry, 'type' | 'title' | 'body' | 'url' | 'projectStatus'>;
 
+/** What is left of an entry whose text must not be kept. */
+export const NO_WORDING = { title: null, body: '', url: null, projectKey: null, projectStatus: null };
 export const WITH_AUTHOR = { author: true } as const;
 export const PROMOTED: EntryStatus[] = ['canonical', 'superseded'];
 export const WAITING: EntryStatus[] = ['held', 'pending'];
-
-/** Tokens have a shape of their own because the fleet must be able to send one, which it would not do with a known secret. */
-export const AGENT_TOKEN_PREFIX = 'zaf_';
-const AGENT_TOKEN = new RegExp(`${AGENT_TOKEN_PREFIX}[0-9a-f]{40}`);
 
 const CONFIDENCE: Record<EntryBasis, number> = { steward: 1, review: 0.9, trust: 0.7, authorship: 0.6 };
 const GRAPH_LOCK = 72_707_371;
@@ -58,11 +56,18 @@ export const EntryView = z.object({
 });
 export type EntryView = z.infer<typeof EntryView>;
 
+/** What the entry still says: without a status that its project has left behind. */
+export function currentWordingOf(entry: Entry): Wording {
+  return entry.hasOldStatus ? { ...entry, projectStatus: null } : entry;
+}
+
 export function viewOf(entry: Authored): EntryView {
   const { author, basis, status } = entry;
+  const wording = currentWordingOf(entry);
   return {
     ...entry,
-    text: textOf(entry),
+    ...wording,
+    text: textOf(wording),
     author: { id: author.id, name: nameOf(author), fid: author.fid },
     confidence: basis && PROMOTED.includes(status) ? CONFIDENCE[basis] : 0,
   };
@@ -97,8 +102,7 @@ export function citationOf({ id, author, quoting }: EntryView): string {
 }
 
 export function secretIn(wording: Wording, { name, handle }: Pick<Author, 'name' | 'handle'>): string | undefined {
-  const text = [textOf(wording), name, handle].join('\n');
-  return findSecret(text) ?? (AGENT_TOKEN.test(text) ? 'agent token' : undefined);
+  return findSecret([textOf(wording), name, handle].join('\n'));
 }
 
 export function digestOf(text: string): string {

@@ -1,7 +1,8 @@
-export { AGENT_TOKEN_PREFIX, nameOf, textOf } from './entry.js';
+export { Withdrawing } from './curation/withdrawing.js';
+export { nameOf, textOf } from './entry.js';
 export type { Authored } from './entry.js';
 export { Bonfire } from './graph/bonfire.js';
-export { episodeNameOf, RESEND_EPISODE, WRITE_EPISODE } from './graph/episodes.js';
+export { episodeNameOf, RESEND_EPISODES, WRITE_EPISODE } from './graph/episodes.js';
 export { WebsiteQueue } from './intake/website.js';
 export { KnowledgeSkill } from './knowledge.skill.js';
 export { jsonOf, postJson } from './post-json.js';

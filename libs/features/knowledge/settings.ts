@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { z } from 'zod';
-import { field, Settings } from '#config';
+import { z } from 'zod';
+import { ConfigError, field, Settings } from '#config';
 
 const KNOWLEDGE_SETTINGS = {
   BONFIRE_API_KEY: field.text.optional(),
@@ -13,15 +13,44 @@ const KNOWLEDGE_SETTINGS = {
   NEYNAR_API_KEY: field.text.optional(),
   NEYNAR_API_URL: field.httpUrl.default('https://api.neynar.com'),
   OPTIMISM_RPC_URL: field.httpUrl.default('https://mainnet.optimism.io'),
+  ZG_UPSTASH_REST_URL: field.httpUrl.optional(),
+  ZG_UPSTASH_REST_TOKEN: field.text.optional(),
   /** Where members reach the gateway. */
   GATEWAY_URL: field.httpUrl.optional(),
+  GATEWAY_REQUESTS_PER_MINUTE: field.positiveCount.default(600),
+  QUICK_AUTH_URL: field.httpUrl.default('https://auth.farcaster.xyz'),
+  QUICK_AUTH_DOMAINS: z
+    .string()
+    .transform((list) =>
+      list
+        .toLowerCase()
+        .split(/[\s,;]+/)
+        .filter(Boolean),
+    )
+    .pipe(z.array(z.string().regex(/^[a-z\d.-]+(?::\d+)?$/, 'must be bare domains, such as example.org')))
+    .prefault(''),
 };
+
+type Values = z.output<z.ZodObject<typeof KNOWLEDGE_SETTINGS>>;
+
+/** Without the second, the first would silently do nothing. */
+const NEEDS: [keyof Values, keyof Values][] = [
+  ['BONFIRE_API_KEY', 'BONFIRE_ID'],
+  ['BONFIRE_ID', 'BONFIRE_API_KEY'],
+  ['ZG_UPSTASH_REST_URL', 'ZG_UPSTASH_REST_TOKEN'],
+  ['ZG_UPSTASH_REST_TOKEN', 'ZG_UPSTASH_REST_URL'],
+  ['BONFIRE_TRUST_RESPECT', 'NEYNAR_API_KEY'],
+];
 
 @Injectable()
 export class KnowledgeSettings {
-  readonly values: z.output<z.ZodObject<typeof KNOWLEDGE_SETTINGS>>;
+  readonly values: Values;
 
   constructor(settings: Settings) {
     this.values = settings.section(KNOWLEDGE_SETTINGS);
+    for (const [given, needed] of NEEDS) {
+      if (this.values[given] && !this.values[needed])
+        throw new ConfigError(`${given} is set, so ${needed} is needed too. Add it to ${settings.envPath}.`);
+    }
   }
 }

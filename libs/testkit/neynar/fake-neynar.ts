@@ -15,13 +15,15 @@ const CastRequest = z.strictObject({
 
 type Cast = z.infer<typeof CastRequest> & { hash: string };
 
-/** Neynar's cast endpoint. Like the real one, it publishes once per idempotency key. */
+/** Neynar's cast and user endpoints. Like the real one, it publishes once per idempotency key. */
 export class FakeNeynar extends FakeServer {
   readonly apiKey = 'made-up-neynar-key-for-tests';
   readonly signers = { zao: '00000000-0000-4000-8000-00000000000a', wavewarz: '00000000-0000-4000-8000-00000000000b' };
   readonly casts: Cast[] = [];
   /** One for each coming request: a status to answer with, or `drop` to publish and then hang up. */
   readonly faults: (number | 'drop')[] = [];
+  /** Each FID's verified wallets. */
+  readonly wallets = new Map<number, string[]>();
   requestCount = 0;
 
   /** The settings that point a fleet here. */
@@ -34,9 +36,20 @@ export class FakeNeynar extends FakeServer {
     };
   }
 
+  private listUsers(url: URL, json: Exchange['json']): void {
+    const fids = url.searchParams.get('fids') ?? '';
+    if (!/^\d+(?:,\d+)*$/.test(fids)) return json(400, { code: 'InvalidField', message: 'fids must be integers' });
+    const users = fids
+      .split(',')
+      .map(Number)
+      .map((fid) => ({ fid, verified_addresses: { eth_addresses: this.wallets.get(fid) ?? [] } }));
+    json(200, { users });
+  }
+
   protected handle({ request, response, url, body, json }: Exchange): void {
     this.requestCount++;
     if (request.headers['x-api-key'] !== this.apiKey) return json(401, { message: 'Incorrect or missing API key' });
+    if (request.method === 'GET' && url.pathname === '/v2/farcaster/user/bulk/') return this.listUsers(url, json);
     if (request.method !== 'POST' || url.pathname !== '/v2/farcaster/cast/') return json(404, { message: 'Not found' });
     const { data, error } = CastRequest.safeParse(JSON.parse(body.toString()));
     if (!data) return json(400, { code: 'InvalidField', message: z.prettifyError(error) });

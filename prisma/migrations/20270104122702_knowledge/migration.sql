@@ -43,6 +43,7 @@ CREATE TABLE "Entry" (
     "url" TEXT,
     "projectKey" TEXT,
     "projectStatus" TEXT,
+    "hasOldStatus" BOOLEAN NOT NULL DEFAULT false,
     "fingerprint" TEXT NOT NULL,
     "personalData" TEXT,
     "authorId" INTEGER NOT NULL,
@@ -52,6 +53,7 @@ CREATE TABLE "Entry" (
     "status" "EntryStatus" NOT NULL,
     "basis" "EntryBasis",
     "approvalId" UUID,
+    "wasRestored" BOOLEAN NOT NULL DEFAULT false,
     "reason" TEXT,
     "submittedAt" TIMESTAMPTZ(3) NOT NULL,
     "promotedAt" TIMESTAMPTZ(3),
@@ -85,7 +87,7 @@ CREATE TABLE "Episode" (
     "entryId" INTEGER NOT NULL,
     "kind" "EpisodeKind" NOT NULL,
     "status" "EpisodeStatus" NOT NULL DEFAULT 'queued',
-    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "sentAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "Episode_pkey" PRIMARY KEY ("id")
 );
@@ -148,6 +150,9 @@ CREATE INDEX "Entry_projectKey_idx" ON "Entry"("projectKey");
 
 -- CreateIndex
 CREATE INDEX "EntryEvent_entryId_idx" ON "EntryEvent"("entryId");
+
+-- CreateIndex
+CREATE INDEX "EntryShowing_turnId_idx" ON "EntryShowing"("turnId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Episode_entryId_kind_key" ON "Episode"("entryId", "kind");

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals } from '#approvals';
 import { Refusal } from '#config';
-import { EntryStatus } from '#db';
+import { EntryStatus, type Prisma } from '#db';
 import { redactSecrets } from '#secrets';
 import { type Caller, chatOf, defineOperation, type Operation, paged, userOf } from '#skill';
 import { type Authored, EntryPage, EntryView, pageOfEntries, PROMOTED, RowId, viewOf, WITH_AUTHOR } from '../entry.js';
@@ -42,6 +42,12 @@ const Details = EntryView.extend({
 function readDecisions(args: string) {
   const [list = ''] = /^#?\d+\b(?:(?:\s*[,，]\s*#?|\s+#)\d+\b)*/.exec(args) ?? [];
   return { ids: list.match(/\d+/g) ?? [], reason: args.slice(list.length).replace(/^[\s:：,，-]+/, '') || undefined };
+}
+
+function holding(words: string): Prisma.EntryWhereInput {
+  const part = { contains: words.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
+  const author = { OR: [{ name: part }, { handle: part }] };
+  return { OR: [{ title: part }, { body: part }, { projectStatus: part }, { url: part }, { author }] };
 }
 
 /** What stewards do with entries, from Telegram, either API or the portal. */
@@ -87,12 +93,15 @@ export class Curating {
     defineOperation({
       name: 'knowledge.contributions',
       description: "List everybody's contributions",
-      input: EntryPage.extend({ authorId: RowId.optional() }),
+      input: EntryPage.extend({
+        authorId: RowId.optional(),
+        q: z.string().max(200).optional().describe("Part of its text, or of its author's name"),
+      }),
       output: paged(EntryView),
       access: STEWARDS,
       admin: 'GET contributions',
       public: 'GET curation',
-      run: ({ authorId, ...page }, { db }) => pageOfEntries(db, { authorId }, page),
+      run: ({ authorId, q, ...page }, { db }) => pageOfEntries(db, { authorId, ...(q && holding(q)) }, page),
     }),
     defineOperation({
       name: 'knowledge.contribution',

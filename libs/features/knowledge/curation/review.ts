@@ -14,6 +14,7 @@ import {
   lockGraph,
   moveEntries,
   nameOf,
+  NO_WORDING,
   secretIn,
   textOf,
   WITH_AUTHOR,
@@ -164,8 +165,7 @@ export class Review {
   }
 
   private async erase(tx: Tx, { id, author }: Authored, approval: Approval, reason: string): Promise<string> {
-    const data = { title: null, body: '', url: null, projectKey: null, projectStatus: null };
-    const erased = { ...(await tx.entry.update({ where: { id }, data })), author };
+    const erased = { ...(await tx.entry.update({ where: { id }, data: NO_WORDING })), author };
     await this.approvals.refresh(
       tx,
       this.kind,

@@ -6,6 +6,29 @@ import { Episodes } from './episodes.js';
 
 const idsOf = (entries: Entry[]) => entries.map(({ id }) => id);
 
+const describes = ({ body, url }: Entry) => Boolean(body || url);
+
+/**
+ * Of projects' entries, oldest first, each project keeps its newest status and its newest description. A description
+ * that came alone also outlasts a note that came with a later status.
+ */
+function standingOf(entries: Entry[]): (entry: Entry) => Pick<Entry, 'status' | 'hasOldStatus'> {
+  const newest = (has: (entry: Entry) => unknown) =>
+    new Map(entries.filter(has).map(({ projectKey, id }) => [projectKey, id]));
+  const statuses = newest(({ projectStatus }) => projectStatus);
+  const parts = [statuses, newest(describes), newest((entry) => describes(entry) && !entry.projectStatus)];
+  const latest = newest(() => true);
+
+  return ({ id, projectKey, projectStatus }) => {
+    const kept = parts.flatMap((part) => part.get(projectKey) ?? []);
+    const isCurrent = kept.length > 0 ? kept.includes(id) : latest.get(projectKey) === id;
+    return {
+      status: isCurrent ? 'canonical' : 'superseded',
+      hasOldStatus: isCurrent && projectStatus !== null && statuses.get(projectKey) !== id,
+    };
+  };
+}
+
 /** The only ways into and out of the canonical graph. Call them under the graph's lock. */
 @Injectable()
 export class Canon {
@@ -19,7 +42,7 @@ export class Canon {
     await moveEntries(tx, idsOf(entries), { status: 'canonical', by, promotedAt: new Date() });
     await this.index.add(tx, entries);
     await this.settleProjects(tx, entries);
-    await this.episodes.queue(tx, 'promotion', idsOf(entries));
+    await this.episodes.announce(tx, entries);
   }
 
   async retract(tx: Tx, entries: Entry[], by: string, reason: string | undefined): Promise<void> {
@@ -28,13 +51,12 @@ export class Canon {
     await moveEntries(tx, ids, { status: 'retracted', by, reason });
     await this.index.remove(tx, entries);
     await this.settleProjects(tx, entries);
-    await this.episodes.queue(tx, 'correction', ids);
+    await this.episodes.correct(tx, ids);
     // A reply that drew on them would reach later prompts as history.
     await tx.$executeRaw`
       UPDATE "Turn" SET reply = NULL WHERE id IN (SELECT "turnId" FROM "EntryShowing" WHERE "entryId" = ANY (${ids}::int[]))`;
   }
 
-  /** A project's canonical entries are its newest status and its newest description, by when they were submitted. */
   private async settleProjects(tx: Tx, changed: Entry[]): Promise<void> {
     const keys = changed.flatMap(({ projectKey }) => projectKey ?? []);
     if (keys.length === 0) return;
@@ -42,16 +64,36 @@ export class Canon {
       where: { projectKey: { in: keys }, status: { in: PROMOTED } },
       orderBy: [{ submittedAt: 'asc' }, { id: 'asc' }],
     });
-    const newest = new Set(
-      new Map(entries.map((entry) => [`${!entry.projectStatus}/${entry.projectKey}`, entry])).values(),
-    );
-    const due = (status: EntryStatus) =>
-      entries.filter((entry) => entry.status !== status && newest.has(entry) === (status === 'canonical'));
+    const settled = standingOf(entries);
+    const moves = entries.flatMap((was) => {
+      const now = { ...was, ...settled(was) };
+      return now.status === was.status && now.hasOldStatus === was.hasOldStatus ? [] : [{ was, now }];
+    });
+    if (moves.length === 0) return;
 
-    const [superseded, restored] = [due('superseded'), due('canonical')];
-    await moveEntries(tx, idsOf(superseded), { status: 'superseded', by: 'a newer entry' });
-    await this.index.remove(tx, superseded);
-    await moveEntries(tx, idsOf(restored), { status: 'canonical', by: 'a retraction' });
-    await this.index.add(tx, restored);
+    const became = (status: EntryStatus) =>
+      moves.filter(({ was, now }) => now.status === status && was.status !== status);
+    await moveEntries(
+      tx,
+      became('superseded').map(({ now }) => now.id),
+      { status: 'superseded', by: 'a newer entry' },
+    );
+    await moveEntries(
+      tx,
+      became('canonical').map(({ now }) => now.id),
+      { status: 'canonical', by: 'a retraction' },
+    );
+    const moved = moves.map(({ now }) => now);
+    await tx.$executeRaw`
+      UPDATE "Entry" SET "hasOldStatus" = id = ANY (${idsOf(moved.filter(({ hasOldStatus }) => hasOldStatus))}::int[])
+      WHERE id = ANY (${idsOf(moved)}::int[])`;
+    await this.index.remove(
+      tx,
+      moves.map(({ was }) => was),
+    );
+    await this.index.add(
+      tx,
+      moved.filter(({ status }) => status === 'canonical'),
+    );
   }
 }

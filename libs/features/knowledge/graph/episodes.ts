@@ -7,7 +7,7 @@ import { defineOperation, type Operation, paged, pageOf } from '#skill';
 import { IdPage, RowId } from '../entry.js';
 import { Bonfire } from './bonfire.js';
 
-export const RESEND_EPISODE = 'knowledge.resend';
+export const RESEND_EPISODES = 'knowledge.resend';
 export const WRITE_EPISODE = defineJob({
   name: 'knowledge.write_episode',
   host: 'bonfire-gateway',
@@ -58,34 +58,40 @@ export class Episodes {
       },
     }),
     defineOperation({
-      name: RESEND_EPISODE,
-      description: 'Write an episode again whose arrival is unknown',
-      input: z.object({ id: RowId }),
-      output: EpisodeView,
+      name: RESEND_EPISODES,
+      description: 'Write again the episodes whose arrival is unknown: this one, or all',
+      input: z.object({ id: RowId.optional() }),
+      output: z.object({ count: z.int() }),
       access: { role: 'owner' },
       writes: true,
-      admin: 'POST episodes/:id/resend',
+      admin: 'POST episodes/resend',
       run: async ({ id }, { db }) => {
-        const [episode] = await db.episode.updateManyAndReturn({
-          where: { id, status: 'unknown' },
-          data: { status: 'queued' },
-        });
-        if (!episode) throw new Refusal('That write is not unknown. It may have been resent already.', 'conflict');
-        await this.schedule(db, [episode]);
-        return episode;
+        const where = { id, status: 'unknown' } as const;
+        const episodes = await db.episode.updateManyAndReturn({ where, data: { status: 'queued' } });
+        if (episodes.length === 0)
+          throw new Refusal('No such write is unknown. It may have been resent already.', 'conflict');
+        await this.schedule(
+          db,
+          episodes.toSorted((a, b) => a.id - b.id),
+        );
+        return { count: episodes.length };
       },
-      render: () => 'Writing it again.',
+      render: ({ count }) => `Writing ${count} again.`,
     }),
   ];
 
+  async announce(tx: Tx, entries: Entry[]): Promise<void> {
+    if (!this.bonfire.isConfigured) return;
+    // To the writer, one that is already `sending` is one whose outcome is unknown.
+    const statusOf = ({ wasRestored }: Entry): EpisodeStatus => (wasRestored ? 'sending' : 'queued');
+    const data = entries.map((entry) => ({ entryId: entry.id, kind: 'promotion' as const, status: statusOf(entry) }));
+    await this.schedule(tx, await tx.episode.createManyAndReturn({ data }));
+  }
+
   /** Only what was queued for Bonfire needs a correction, and that needs one even while the keys are unset. */
-  async queue(tx: Tx, kind: EpisodeKind, entryIds: number[]): Promise<void> {
-    if (kind === 'promotion' && !this.bonfire.isConfigured) return;
-    const subjects =
-      kind === 'promotion'
-        ? entryIds.map((entryId) => ({ entryId }))
-        : await tx.episode.findMany({ where: { entryId: { in: entryIds }, kind: 'promotion' } });
-    const data = subjects.map(({ entryId }) => ({ entryId, kind }));
+  async correct(tx: Tx, entryIds: number[]): Promise<void> {
+    const promotions = await tx.episode.findMany({ where: { entryId: { in: entryIds }, kind: 'promotion' } });
+    const data = promotions.map(({ entryId }) => ({ entryId, kind: 'correction' as const }));
     await this.schedule(tx, await tx.episode.createManyAndReturn({ data }));
   }
 

@@ -33,7 +33,7 @@ export const getProject = defineOperation({
       orderBy: [{ promotedAt: 'asc' }, { id: 'asc' }],
       include: WITH_AUTHOR,
     });
-    const views = entries.map(viewOf);
+    const views = entries.map((entry) => viewOf({ ...entry, hasOldStatus: false }));
     const [first] = views;
     if (!first) throw new Refusal('No project of that name is known.', 'not_found');
     const history = views.toSorted((a, b) => b.submittedAt.getTime() - a.submittedAt.getTime() || b.id - a.id);

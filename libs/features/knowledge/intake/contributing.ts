@@ -120,6 +120,8 @@ export class Contributing {
     ]);
     if (admission instanceof Refusal) throw admission;
     const { id, type, status, personalData } = await db.entry.findUniqueOrThrow({ where: { ref: admission.ref } });
+    if (update && via !== 'command')
+      await db.entryShowing.createMany({ data: { entryId: id, turnId: update.turnId }, skipDuplicates: true });
     return { id, type, status, personalData, isRepeat: admission.isRepeat };
   }
 }

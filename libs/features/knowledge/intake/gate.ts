@@ -47,7 +47,7 @@ function draftOf({ wording, author, ref = newId(), submittedAt = new Date(), ...
 /** An author's own entry that was turned down stays so. Anyone else may ask a steward to look again. */
 function isRepeatedBy(twin: Entry, author: Author, { tier }: TrackRecord): boolean {
   if (wasTurnedDown(twin)) return twin.authorId === author.id && tier !== 'steward';
-  return twin.status === 'canonical' || WAITING.includes(twin.status);
+  return (twin.status === 'canonical' && !twin.hasOldStatus) || WAITING.includes(twin.status);
 }
 
 /** The one gate behind every door. It takes any number at once, in a fixed number of statements. */

@@ -20,7 +20,7 @@ const FIELDS: Record<string, Field> = {
   about: 'body',
 };
 
-const TYPE_LABEL = /^(fact|project|doc)(?:s|ument)?(?: ?[:=]\s*|\s*\n\s*|$)/i;
+const TYPE_LABEL = /^(fact|project|doc)(?:s|ument)?(?: {0,3}[:=]\s*| {0,3}\r?\n\s*|$)/i;
 const FIELD_LABEL = new RegExp(String.raw`(?<=^|[\s,;|、。])(${Object.keys(FIELDS).join('|')}) {0,3}[:=]`, 'gi');
 const SEPARATOR = /[\s,;|、，；｜。]/;
 const LINK = /https?:\/\/[^\s<>"，。、；！？）」]+/i;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { clip, Refusal } from '#config';
-import { asJson, type Author, Db, EntryType, type Tx } from '#db';
+import { asJson, type Author, Db, EntryType, isDatabaseOutage, type Tx } from '#db';
 import { findSecret, redactSecrets } from '#secrets';
 import { defineOperation, type Operation, paged, pageOf } from '#skill';
 import { digestOf, IdPage, lockGraph, secretIn, type Wording } from '../entry.js';
@@ -84,7 +84,21 @@ export class WebsiteQueue {
   ];
 
   /** Takes the list's strings, oldest first. When this resolves each is accounted for, and may be removed. */
-  take(strings: string[]): Promise<void> {
+  async take(strings: string[]): Promise<void> {
+    try {
+      await this.takeTogether(strings);
+    } catch (error) {
+      if (isDatabaseOutage(error)) throw error;
+      // The database refused one of them, which must not hold up the rest.
+      if (strings.length > 1) for (const raw of strings) await this.take([raw]);
+      else
+        await this.db.websiteItem.createMany({
+          data: strings.map((raw) => setAside(raw, new Refusal('It could not be stored.'))),
+        });
+    }
+  }
+
+  private takeTogether(strings: string[]): Promise<void> {
     return this.db.transact(async (tx) => {
       await lockGraph(tx);
       const fresh = new Map(strings.map((raw) => [digestOf(raw), raw]));

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import editDistance from 'damerau-levenshtein';
 import { Db, type Entry, Prisma, type Tx } from '#db';
-import { type EntryView, viewOf, WITH_AUTHOR } from '../entry.js';
+import { currentWordingOf, type EntryView, viewOf, WITH_AUTHOR, type Wording } from '../entry.js';
 import { wordsOf } from './words.js';
 
 const MOST_WORDS = 60;
@@ -58,6 +58,11 @@ function termOf({ word, same, near }: Lookup): Term | undefined {
   const stems = new Set(found.map(({ stem }) => `'${stem}'`));
   const entries = found.reduce((sum, spelling) => sum + spelling.entries, 0);
   return { query: `(${[...stems].join('|')})`, weight: 1 / Math.log(2 + entries) };
+}
+
+function indexWordsOf({ type, title, projectStatus, body, url }: Wording): string[] {
+  const parts = [type !== 'fact' ? type : '', title, projectStatus && `status ${projectStatus}`, body, url];
+  return wordsOf(parts.join(' '), 'entry');
 }
 
 /** Full-text search over canonical entries: English stems, any script, and typos mended from the entries' own words. */
@@ -117,13 +122,7 @@ export class SearchIndex {
 
   private async change(tx: Tx, statement: string, entries: Entry[]): Promise<void> {
     if (entries.length === 0) return;
-    const given = entries.map(({ id, type, title, projectStatus, body, url }) => ({
-      id,
-      words: wordsOf(
-        [type !== 'fact' ? type : '', title, projectStatus && `status ${projectStatus}`, body, url].join(' '),
-        'entry',
-      ),
-    }));
+    const given = entries.map((entry) => ({ id: entry.id, words: indexWordsOf(currentWordingOf(entry)) }));
     await this.db.batch(statement, given, tx);
   }
 }

@@ -5,8 +5,8 @@ import { People } from '#bots';
 import { MINUTE_MS, Refusal } from '#config';
 import { type Author, Db } from '#db';
 import { Posts } from '#posts';
-import { type Caller, defineOperation, type Operation } from '#skill';
-import { AGENT_TOKEN_PREFIX, digestOf, lockGraph, nameOf } from '../entry.js';
+import { type Caller, chatOf, defineOperation, type Operation } from '#skill';
+import { digestOf, lockGraph, nameOf } from '../entry.js';
 import { KnowledgeSettings } from '../settings.js';
 import { Authors } from './authors.js';
 
@@ -70,11 +70,16 @@ export class Credentials {
       },
       run: async ({ action }, caller) => {
         const { id } = await this.inGoodStanding(caller);
-        const token = action === 'new' && AGENT_TOKEN_PREFIX + randomBytes(20).toString('hex');
+        const token = action === 'new' ? `zaf_${randomBytes(20).toString('hex')}` : undefined;
         await caller.db.author.update({ where: { id }, data: { tokenHash: token ? digestOf(token) : null } });
         if (!token) return 'Your token is revoked.';
-        const where = `${this.settings.values.GATEWAY_URL ?? 'the gateway'}: REST is described at /docs, and MCP is at /mcp`;
-        return `${token}\n\nYour agent acts as you with this bearer token, at ${where}. It replaces any earlier one. /bonfire token revoke ends it.`;
+
+        const { bot, chatId, topic } = chatOf(caller);
+        const gateway = this.settings.values.GATEWAY_URL ?? '';
+        const text = `Your agent acts as you with this bearer token. The gateway's MCP server is at ${gateway}/mcp, and its REST API is described at ${gateway}/docs. The token replaces any earlier one, and /bonfire token revoke ends it.`;
+        // A reply would be stored with its receipt.
+        await this.posts.submit(caller.db, { bot: bot.name, chatId, topic, content: { text }, credential: token });
+        return undefined;
       },
     }),
   ];
@@ -82,6 +87,10 @@ export class Credentials {
   async callerWithToken(token: string): Promise<Caller | undefined> {
     const author = await this.db.author.findUnique({ where: { tokenHash: digestOf(token) } });
     return author ? this.callerOf(author.fid, author) : undefined;
+  }
+
+  get stranger(): Caller {
+    return { via: 'public', name: 'a visitor', roles: new Set(), db: this.db };
   }
 
   async callerWithFid(fid: number): Promise<Caller> {

@@ -1,0 +1,190 @@
+import { join } from 'node:path';
+import { restore } from '#features/backups';
+import { FakeBonfire, FakeUpstash, OWNER, startFleet, until } from '#testkit';
+
+const STEWARD_FID = 900;
+const KEY = `ghp_${'a1'.repeat(18)}`;
+
+const [bonfire, upstash] = [new FakeBonfire(), new FakeUpstash()];
+let fleet, dm;
+
+const get = async (path, query) =>
+  (
+    await fleet.api
+      .get(`/api/${path}`)
+      .query({ limit: 200, ...query })
+      .expect(200)
+  ).body.items;
+const add = async (body) => (await fleet.api.post('/api/contributions').send({ body }).expect(200)).body.id;
+const decide = (decision, ids) => fleet.api.post('/api/contributions/decisions').send({ decision, ids }).expect(200);
+const drained = () => until(() => upstash.list.length === 0, 'the list to be drained');
+const statusesOf = async (q) => (await get('contributions', { q })).map(({ status }) => status).toReversed();
+const writesOf = async (id) =>
+  (await get('episodes')).filter(({ entryId }) => entryId === id).map(({ status }) => status);
+const isDelayed = () => fleet.db.work.count({ where: { status: 'ready', error: { contains: 'Bonfire' } } });
+
+/** Without waiting out the pause between tries. */
+async function retried() {
+  const now = new Date();
+  await fleet.db.work.updateMany({
+    where: { status: 'ready', error: { not: null } },
+    data: { dueAt: now, leaseUntil: now },
+  });
+  await fleet.settled();
+}
+
+beforeAll(async () => {
+  await Promise.all([bonfire.start(), upstash.start()]);
+  fleet = await startFleet({ env: { ...bonfire.env, ...upstash.env, BONFIRE_STEWARD_FIDS: String(STEWARD_FID) } });
+  dm = fleet.dm('zao-stock');
+  await dm.ask(OWNER, '/help');
+});
+afterAll(() => Promise.all([fleet.close(), bonfire.stop(), upstash.stop()]));
+
+describe("the website's list", () => {
+  test('is taken oldest first and removed by exact string, and what is malformed is set aside', async () => {
+    upstash.push({ fid: 7, body: 'Puffin one' });
+    const malformed = ['{"id":', 'null', { fid: '7', body: 'No FID' }, { type: 'rumour', body: 'x' }, { body: '' }];
+    for (const item of malformed) upstash.push(item);
+    upstash.push({ body: 'Innocent', username: KEY });
+    upstash.push(`not JSON\\n${KEY}`);
+    const spaced = upstash.push(
+      '{ "id": "zg-1-a", "fid": 7, "type": "doc", "body": "Puffin tw\\u00f6 \\u0000\\ud83c" }',
+    );
+    upstash.push(spaced);
+    upstash.push({ id: 'zg-1-a', fid: 7, body: 'Puffin under a used id' });
+    upstash.push({ fid: 8, body: 'puffin ONE.' });
+    await drained();
+
+    expect((await get('contributions', { status: 'pending' })).map(({ body }) => body)).toEqual([
+      'Puffin one',
+      'Puffin twö \ufffd',
+    ]);
+    const setAside = await get('contributions/set-aside');
+    expect(setAside).toHaveLength(8);
+    expect(setAside).toContainEqual(expect.objectContaining({ text: '{"id":', problem: 'It is not JSON.' }));
+    expect(JSON.stringify(setAside) + fleet.output).not.toContain(KEY);
+  });
+
+  test('an item that cannot be removed is taken once, and the owner hears why', async () => {
+    upstash.isReadOnly = true;
+    upstash.push({ fid: 9, body: 'Gannets dive' });
+    await until(async () => (await statusesOf('Gannets')).length > 0);
+    await dm.waitFor('ZG_UPSTASH_REST_TOKEN may write');
+    upstash.isReadOnly = false;
+    await drained();
+    expect(await statusesOf('Gannets')).toEqual(['pending']);
+  });
+
+  test("a newcomer's items past five are held, and move up as a steward decides", async () => {
+    for (let n = 1; n <= 7; n++) upstash.push({ fid: 10, body: `Tern number ${n}` });
+    await drained();
+    const pending = Array.from({ length: 5 }, () => 'pending');
+    expect(await statusesOf('Tern number')).toEqual([...pending, 'held', 'held']);
+
+    await decide('reject', [(await get('contributions', { q: 'Tern number 1' }))[0].id]);
+    expect(await statusesOf('Tern number')).toEqual(['rejected', ...pending, 'held']);
+    expect(bonfire.requests).toEqual([]);
+  });
+});
+
+describe('Bonfire', () => {
+  test('hears of a promotion with its provenance, and of a retraction by a correction', async () => {
+    const ts = Date.parse('2026-06-01T02:00:00Z');
+    const item = {
+      id: 'zg-2-b',
+      fid: 11,
+      username: 'wren',
+      type: 'doc',
+      title: 'Auks',
+      body: 'A guide',
+      url: 'https://example.org/auks',
+      ts,
+    };
+    upstash.push(item);
+    upstash.push({ fid: STEWARD_FID, body: 'Skuas go straight in' });
+    await drained();
+    const [{ id }] = await get('contributions', { q: 'Auks' });
+    await decide('approve', [id]);
+    await fleet.settled();
+
+    expect(bonfire.about('Skuas')).toHaveLength(1);
+    expect(bonfire.about('Auks')).toMatchObject([
+      {
+        name: 'zg-submission:doc:zg-2-b',
+        episode_body: 'Auks\nA guide\nhttps://example.org/auks\n\nSubmitted by @wren (11) via ZABAL Gamez, 2026-05-31.',
+        source_description: 'zabalgames-web',
+        reference_time: '2026-06-01T02:00:00.000Z',
+      },
+    ]);
+    await decide('retract', [id]);
+    await fleet.settled();
+    expect(bonfire.about('Auks')[1].episode_body).toMatch(/^Correction: zg-submission:doc:zg-2-b was retracted/);
+  });
+
+  test('an outage delays a write, and one that is retracted meanwhile is never made', async () => {
+    await bonfire.stop();
+    const [kept, retracted] = [await add('Eiders wait'), await add('Scoters regret')];
+    await until(async () => (await isDelayed()) === 2);
+    await decide('retract', [retracted]);
+    await bonfire.start();
+    await retried();
+
+    expect(bonfire.about('Eiders')).toHaveLength(1);
+    expect(bonfire.about('Scoters')).toEqual([]);
+    expect([await writesOf(kept), await writesOf(retracted)]).toEqual([['written'], ['skipped', 'skipped']]);
+  });
+
+  test.each([429, 503, 403])('a %i delays a write', async (status) => {
+    bonfire.faults.push(status);
+    await add(`Loons answer ${status}`);
+    await until(
+      async () => bonfire.faults.length === 0 && ((await isDelayed()) || bonfire.about(`answer ${status}`)[0]),
+    );
+    await retried();
+    expect(bonfire.about(`answer ${status}`)).toHaveLength(1);
+    expect(dm.texts.some((text) => text.includes('Bonfire refuses BONFIRE_API_KEY'))).toBe(status === 403);
+  });
+
+  test("a write that may have arrived waits for the owner's word, and the next for Bonfire's recovery", async () => {
+    bonfire.faults.push('drop');
+    const doubtful = await add('Grebes vanish');
+    const alert = await dm.waitFor("I can't tell whether a write reached Bonfire");
+    bonfire.failing = 502;
+    const next = await add('Coots follow');
+    await until(isDelayed);
+    bonfire.failing = undefined;
+    await retried();
+    expect([await writesOf(doubtful), await writesOf(next)]).toEqual([['unknown'], ['written']]);
+    expect(bonfire.about('Grebes')).toHaveLength(1);
+
+    expect(await dm.tap(OWNER, alert, 'Resend')).toBe('Writing 1 again.');
+    await fleet.settled();
+    expect(await dm.tap(OWNER, alert, 'Resend')).toMatch(/resent already/);
+    expect(bonfire.about('Grebes')).toHaveLength(2);
+  });
+
+  test('a restored fleet repeats no write that the old one made after the backup, and still searches', async () => {
+    const file = join(fleet.home, 'data/moving.fleet-backup');
+    const [{ id: waiting }] = await get('contributions', { q: 'Gannets' });
+    await bonfire.stop();
+    const queued = await add('Petrels were queued');
+    expect((await fleet.cli(['backup', file])).code).toBe(0);
+    await bonfire.start();
+    await decide('approve', [waiting]);
+    await retried();
+    const written = [...bonfire.episodes];
+    expect([...bonfire.about('Petrels'), ...bonfire.about('Gannets')]).toHaveLength(2);
+
+    await Promise.all([fleet.stop(), fleet.db.$disconnect()]);
+    await restore(file, fleet.env.DATABASE_URL, fleet.home, true);
+    await fleet.up();
+    await decide('approve', [waiting]);
+    await until(async () => (await writesOf(waiting))[0] === 'unknown');
+
+    expect(await writesOf(queued)).toEqual(['unknown']);
+    expect(bonfire.episodes).toEqual(written);
+    bonfire.failing = 500;
+    expect(await get('knowledge', { q: 'petrles' })).toMatchObject([{ id: queued }]);
+  });
+});

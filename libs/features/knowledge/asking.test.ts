@@ -1,0 +1,159 @@
+import { FakeBonfire, OWNER, person, startFleet, toolUse } from '#testkit';
+
+const FACTS = [
+  'The fractal meeting is on Mondays in the boathouse',
+  'Respect is earned by ranking contributions',
+  'Stall permits cost $45',
+  'Le café ouvre à Orléans',
+  'Фестиваль проходит осенью в парке',
+  '音楽祭は東京で開催されます',
+  'المهرجان يقام في الخريف',
+  'เทศกาลดนตรีจัดที่กรุงเทพ',
+  'संगीत समारोह दिल्ली में होगा',
+  '음악 축제는 서울에서 열립니다',
+  'The 2026 lineup had nine acts',
+];
+
+const bonfire = new FakeBonfire();
+let fleet;
+
+const add = async (body) => (await fleet.api.post('/api/contributions').send({ body }).expect(200)).body.id;
+const retract = (id) =>
+  fleet.api
+    .post('/api/contributions/decisions')
+    .send({ ids: [id], decision: 'retract' })
+    .expect(200);
+const search = async (q, page) =>
+  (
+    await fleet.api
+      .get('/api/knowledge')
+      .query({ q, ...page })
+      .expect(200)
+  ).body;
+const found = async (q) => (await search(q)).items.map(({ text }) => text);
+const stock = () => fleet.group({ bots: ['zao-stock'] });
+
+beforeAll(async () => {
+  await bonfire.start();
+  fleet = await startFleet({ bots: { zoe: {}, 'zao-stock': {} }, env: bonfire.env });
+  for (const fact of FACTS) await add(fact);
+  await fleet.settled();
+});
+afterAll(() => Promise.all([fleet.close(), bonfire.stop()]));
+
+describe('the local index', () => {
+  beforeAll(() => void (bonfire.failing = 500));
+  afterAll(() => void (bonfire.failing = undefined));
+
+  test.each([
+    ['When do the fractals meet?', 0],
+    ['fracatl', 0],
+    ['boathuose meting', 0],
+    ['boath', 0],
+    ['contribushons', 1],
+    ['ＲＥＳＰＥＣＴ', 1],
+    ['cafe orleans', 3],
+    ['ФЕСТИВАЛЯ', 4],
+    ['東京', 5],
+    ['المهرجان', 6],
+    ['ดนตรี', 7],
+    ['दिल्ली', 8],
+    ['서울', 9],
+  ])('%s finds its entry', async (q, index) => {
+    expect(await found(q)).toEqual([FACTS[index]]);
+  });
+
+  test.each(['2027', 'submarine', "') & !:* | \\", '%', '🎺'])('%s finds nothing', async (q) => {
+    expect(await found(q)).toEqual([]);
+  });
+
+  test('matches come in pages', async () => {
+    const first = await search('permits fractal', { limit: 1 });
+    const second = await search('permits fractal', { limit: 1, cursor: first.next });
+    expect([...first.items, ...second.items].map(({ text }) => text).toSorted()).toEqual([FACTS[2], FACTS[0]]);
+    expect(second.next).toBeNull();
+  });
+});
+
+test('/ask answers from canonical entries alone, and cites them', async () => {
+  const group = await stock();
+  await group.ask(person(), '/contribute Stall permits are free for pirates');
+  fleet.model.next('reply', 'what do stall permits cost', 'They cost $45 (#3).');
+
+  const { text } = await group.ask(person(), '/ask what do stall permits cost?');
+  expect(text).toBe('They cost $45 (#3).\n\nSources: #3 by the owner');
+  expect((await group.ask(person(), '/ask where are the submarines?')).text).toMatch(/^Nothing is known/);
+  expect(fleet.model.about('submarines', 'reply')).toEqual([]);
+  expect(fleet.model.about('pirates')).toEqual([]);
+});
+
+test('a persona may state what an entry says, but not what is unreviewed', async () => {
+  bonfire.foreign.push({ name: 'chat', content: '{"content":"Parking vouchers cost $90"}' });
+  const group = await stock();
+  fleet.model.next('reply', 'about permits', toolUse('knowledge_search', { q: 'permits' }), 'A permit is $45.');
+  fleet.model.next(
+    'reply',
+    'about parking',
+    toolUse('knowledge_search', { q: 'vouchers' }),
+    'It is $90.',
+    'I do not know.',
+  );
+
+  expect((await group.ask(person(), '@zao-stock tell me about permits')).text).toBe('A permit is $45.');
+  expect((await group.ask(person(), '@zao-stock tell me about parking')).text).toBe('I do not know.');
+  expect(fleet.model.about('about parking', 'reply')[1].last).toMatch(/Unreviewed, from Bonfire.*Parking vouchers/);
+  expect((await search('vouchers')).items).toEqual([
+    { status: 'unreviewed', source: 'bonfire', text: 'Parking vouchers cost $90' },
+  ]);
+});
+
+test("/delve's finds are shown as the entries stand here, and without secrets or personal data", async () => {
+  const id = await add('Bring a raincoat');
+  await fleet.settled();
+  bonfire.foreign.push(
+    { name: bonfire.about('raincoat')[0].name, content: 'Umbrellas are compulsory' },
+    { content: { content: `Umbrellas unlock with sk-ant-${'a1'.repeat(20)}` } },
+    { content: null, summary: 'Umbrellas: mail wren@example.org' },
+  );
+  expect((await search('umbrellas')).items).toMatchObject([
+    { id, status: 'canonical', text: 'Bring a raincoat' },
+    { status: 'unreviewed', text: 'Umbrellas unlock with [Anthropic key removed]' },
+  ]);
+});
+
+test('a retracted entry leaves the index, what Bonfire returns, and the history of a conversation', async () => {
+  const id = await add('The headliner is Marmalade Sky');
+  const group = await stock();
+  fleet.model.next('reply', 'who headlines', toolUse('knowledge_search', { q: 'headliner' }), 'Marmalade Sky.');
+  await group.ask(person(), '@zao-stock who headlines?');
+  await fleet.settled();
+  bonfire.foreign.push({ content: 'Someone said: the headliner is Marmalade Sky!' });
+
+  await retract(id);
+  await fleet.settled();
+  await group.ask(person(), '@zao-stock and who opens?');
+
+  expect(bonfire.about('Marmalade')).toHaveLength(2);
+  expect(await found('headliner')).toEqual([]);
+  expect(fleet.model.about('and who opens', 'reply')[0].json).not.toContain('Marmalade');
+});
+
+test("ZOE takes the owner's contribution in plain words and answers from it, and members get no such tool", async () => {
+  const dm = fleet.dm('zoe');
+  fleet.model.next(
+    'reply',
+    'Remember that',
+    toolUse('knowledge_remember', { body: 'The cypher starts at 9pm' }),
+    'Saved.',
+  );
+  await dm.ask(OWNER, 'Remember that the cypher starts at 9pm');
+  await dm.waitFor('Saved.');
+  fleet.model.next('reply', 'When is the cypher', toolUse('knowledge_search', { q: 'cypher' }), 'At 9pm, says Olive.');
+
+  expect((await dm.ask(OWNER, 'When is the cypher?')).text).toBe('At 9pm, says Olive.');
+  expect((await search('cypher')).items).toMatchObject([
+    { status: 'canonical', confidence: 1, author: { name: 'Olive' } },
+  ]);
+  const tools = fleet.model.about('and who opens', 'reply')[0].body.tools.map(({ name }) => name);
+  expect(tools.filter((name) => name.startsWith('knowledge'))).toEqual(['knowledge_search']);
+});
