@@ -28,6 +28,7 @@ export const PAGES: PageEntry[] = [
   { path: '/personas', title: 'Personas', icon: icons.Drama, View: lazy(() => import('./personas')) },
   { path: '/records', title: 'Records', icon: icons.Table2, View: lazy(() => import('./records')) },
   { path: '/tasks', title: 'Coding tasks', icon: icons.GitPullRequest, View: lazy(() => import('./tasks')) },
+  { path: '/knowledge', title: 'Knowledge', icon: icons.Library, View: lazy(() => import('./knowledge')) },
   { path: '/insights', title: 'Insights', icon: icons.Lightbulb, View: lazy(() => import('./insights')) },
   { path: '/feeds', title: 'Feeds', icon: icons.Rss, View: lazy(() => import('./feeds')) },
   { path: '/research', title: 'Research', icon: icons.BookOpen, View: lazy(() => import('./research')) },

@@ -41,13 +41,24 @@ interface ListProps<R extends ListRoute> {
   search?: 'q' extends keyof Input<R> ? string : never;
   /** Fields to show beside the search box. */
   filters?: ReactNode;
+  /** Shown over the items, such as actions on several of them. */
+  above?: (items: Item<R>[]) => ReactNode;
   empty: ReactNode;
   keyOf: (item: Item<R>) => string | number;
   children: (item: Item<R>) => ReactNode;
 }
 
 /** A list that keeps itself fresh, with search and "Show more". */
-export function List<R extends ListRoute>({ route, input, search, filters, empty, keyOf, children }: ListProps<R>) {
+export function List<R extends ListRoute>({
+  route,
+  input,
+  search,
+  filters,
+  above,
+  empty,
+  keyOf,
+  children,
+}: ListProps<R>) {
   const [typed, setTyped] = useParam('q', '');
   const q = useSettled(search ? typed.trim() : '');
   const list = useList(route, q ? { ...input, q } : input);
@@ -69,6 +80,7 @@ export function List<R extends ListRoute>({ route, input, search, filters, empty
           {filters}
         </div>
       )}
+      {list.data && above?.(list.data)}
       <Loaded query={list}>
         {(items) =>
           items.length === 0 ? nothing : items.map((item) => <Fragment key={keyOf(item)}>{children(item)}</Fragment>)
