@@ -33,8 +33,9 @@ afterAll(() => Promise.all([fleet.close(), ...[auth, neynar, chain].map((server)
 describe('Quick Auth', () => {
   test("while Farcaster's keys are out of reach, the answer is to try again", async () => {
     await auth.stop();
-    await as(10).get('/contributions').expect(503);
+    const { status } = await as(10).get('/contributions');
     await auth.start();
+    expect(status).toBe(503);
   });
 
   test('the FID comes from the token alone, and only stewards curate', async () => {
@@ -69,7 +70,7 @@ describe('Quick Auth', () => {
     ];
     const tokens = [undefined, 'a.b.c', unsigned, auth.token(10, {}, privateKey), fleet.env.ADMIN_TOKEN];
     for (const token of [...tokens, ...claims.map((claim) => auth.token(10, claim))])
-      await fleet.gateway(token).post('/contributions').send({ body: 'Never taken' }).expect(401);
+      expect((await fleet.gateway(token).post('/contributions').send({ body: 'Never taken' })).status).toBe(401);
   });
 });
 
@@ -102,10 +103,7 @@ test('the gateway describes itself, and serves nothing of the admin API', async 
 test("the owner's mini app manifest is served from the home folder", async () => {
   await fleet.gateway().get('/.well-known/farcaster.json').expect(404);
   fleet.write('farcaster.json', '{"miniapp":{"version":"1"}}');
-  await fleet
-    .gateway()
-    .get('/.well-known/farcaster.json')
-    .expect(200, { miniapp: { version: '1' } });
+  expect((await fleet.gateway().get('/.well-known/farcaster.json')).body).toEqual({ miniapp: { version: '1' } });
 });
 
 describe('linking', () => {

@@ -70,7 +70,7 @@ describe('the local index', () => {
   test('matches come in pages', async () => {
     const first = await search('permits fractal', { limit: 1 });
     const second = await search('permits fractal', { limit: 1, cursor: first.next });
-    expect([...first.items, ...second.items].map(({ text }) => text).toSorted()).toEqual([FACTS[2], FACTS[0]]);
+    expect([...first.items, ...second.items].map(({ text }) => text)).toEqual([FACTS[2], FACTS[0]]);
     expect(second.next).toBeNull();
   });
 });
