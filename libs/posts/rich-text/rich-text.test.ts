@@ -118,3 +118,10 @@ test('every part fits and is valid alone, and together they lose only white spac
     SEEDED,
   );
 });
+
+test('no part has more styles than Telegram shows, and each line stays whole', () => {
+  const lines = Array.from({ length: 70 }, (_, n) => `- **${n}** _at_ [here](https://a.example/${n})`);
+  const parts = splitRichText(render(lines.join('\n')));
+  expect(parts.map(({ entities }) => entities.length)).toEqual([99, 99, 12]);
+  expect(parts.map(({ text }) => text.split('\n')[0])).toEqual(['• 0 at here', '• 33 at here', '• 66 at here']);
+});

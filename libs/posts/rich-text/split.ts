@@ -1,6 +1,8 @@
 import type { RichText } from './render.js';
 
 const MESSAGE_LIMIT = 4096;
+/** Telegram drops the rest without a word, and with a link's entity its address. */
+const ENTITY_LIMIT = 100;
 const BREAKS = ['\n\n', '\n', '. ', ' '];
 
 const graphemes = new Intl.Segmenter();
@@ -8,6 +10,11 @@ const graphemes = new Intl.Segmenter();
 /** Where the part that begins at `start` ends: before a code block that would be cut, or at the best late break. */
 function endOfPart({ text, entities }: RichText, start: number, limit: number): number {
   const furthest = start + limit;
+  const surplus = entities.filter(({ offset, length }) => offset + length > start)[ENTITY_LIMIT]?.offset ?? 0;
+  if (surplus > start && surplus < furthest) {
+    const line = text.lastIndexOf('\n', surplus) + 1;
+    return line > start ? Math.min(line, surplus) : surplus;
+  }
   if (furthest >= text.length) return text.length;
 
   const block = entities.find(
