@@ -1,4 +1,4 @@
-import { OWNER, person, startFleet } from '#testkit';
+import { OWNER, person, startFleet, until } from '#testkit';
 
 const EDITOR = person('Edith');
 const LISTED = person('Liam');
@@ -67,6 +67,32 @@ test('a bare command is left to a bot that would answer the sender', async () =>
   for (let round = 0; round < 3; round++) group.say(person(), '/help');
   await fleet.settled();
   expect(group.messages.map(({ bot }) => bot.name)).toEqual(['zao-stock', 'zao-stock', 'zao-stock']);
+});
+
+test('a bare command waits for a busy bot that would run it, while another would refuse it', async () => {
+  const group = await fleet.group({ bots: ['magnetiq', 'zao-stock'] });
+  let release;
+  fleet.model.next('reply', 'take your time', new Promise((resolve) => (release = resolve)));
+  group.say(person(), '@zao-stock take your time');
+  const member = person();
+  group.say(member, '/help');
+  const where = { bot: 'magnetiq', userId: String(member.id), outcome: { not: 'pending' } };
+  await until(() => fleet.db.turn.count({ where }));
+  release('Done.');
+  await fleet.settled();
+  expect(group.texts).toEqual(['Done.', expect.stringContaining("I'm zao-stock")]);
+});
+
+test('a bare command that every bot refuses is refused once, whichever takes it next', async () => {
+  const group = await fleet.group({ bots: ['zao-stock', 'wavewarz'] });
+  const member = person();
+  for (const bot of group.bots) {
+    bot.privacy = true;
+    group.say(member, '/pause');
+    await fleet.settled();
+    bot.privacy = false;
+  }
+  expect(group.texts).toEqual(['Only the owner can do that.']);
 });
 
 test('three replies in five minutes, then one notice; editors and the owner are exempt', async () => {

@@ -2,11 +2,11 @@ import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
 import { Bots, isAllowedChat, Limits, type LimitVerdict, type Standing, Standings } from '#bots';
 import { Consume, type Delivery, finish, forward, type Outcome } from '#bus';
-import { DAY_MS, MINUTE_MS, pause, Refusal } from '#config';
-import { Db } from '#db';
+import { MINUTE_MS, Refusal } from '#config';
 import { BotResting, Models } from '#models';
-import { callerIn, refusalFor, Replies } from '#skill';
+import { Replies } from '#skill';
 import { Albums, isStale, requestsOf, traceStep, type TurnOutcome, type Update, UPDATES } from '#turns';
+import { Gate } from './gate.js';
 import { PreScreen } from './pre-screen.js';
 import { type Route, Router } from './router.js';
 
@@ -19,19 +19,18 @@ interface Ruling {
   costUsd?: number;
 }
 
-const GIVE_WAY_MS = 400;
 const BLOCKED = "I can't help with that message. If it was an ordinary request, try other words.";
 
 /** Decides whether an update is allowed and whose it is. The checks that cost nothing come first. */
 @Controller()
 export class Classifier {
   constructor(
-    private readonly db: Db,
     private readonly bots: Bots,
     private readonly standings: Standings,
     private readonly limits: Limits,
     private readonly models: Models,
     private readonly router: Router,
+    private readonly gate: Gate,
     private readonly preScreen: PreScreen,
     private readonly replies: Replies,
     private readonly albums: Albums,
@@ -77,22 +76,13 @@ export class Classifier {
     { hosted, action }: Route,
     signal: AbortSignal,
   ): Promise<Ruling> {
-    const { bot, chat, roles, ownerId } = standing;
+    const { bot, roles } = standing;
     const operation = hosted?.operation;
-    const opensTheWay =
-      operation?.access.anywhere && (roles.has('owner') || (!ownerId && update.text !== '' && !operation.access.role));
-    if (!isAllowedChat(bot, chat) && !opensTheWay)
-      return { outcome: 'not_allowed', reason: 'The owner has not sent /allow in this group.' };
+    const { unheard, refusal } = this.gate.admit(standing, update, operation);
+    if (unheard) return { outcome: 'not_allowed', reason: 'The owner has not sent /allow in this group.' };
     if (await this.albums.isSpokenFor(bot, update))
       return { outcome: 'ignored', reason: 'Another item of this album is answered.' };
-
-    const isNarrowedOut =
-      chat.kind === 'group' && chat.channel === 'telegram' && bot.env.ALLOWED_USERS.size > 0 && roles.size === 0;
-    const refusal =
-      isNarrowedOut && !opensTheWay && !update.tap
-        ? 'I only answer listed people here.'
-        : operation && refusalFor(operation, callerIn(standing, update, 'command', this.db));
-    if (!(await this.isOurs(update, refusal !== undefined)))
+    if (!(await this.gate.isOurs(update, refusal !== undefined || !operation)))
       return { outcome: 'ignored', reason: 'Another bot answers this command.' };
 
     if (action && !operation?.usesModel) {
@@ -127,13 +117,6 @@ export class Classifier {
     if (!blocked) return screening;
     const { notice } = await this.replies.noticeOf(update, new Refusal(BLOCKED, 'forbidden'));
     return { ...screening, outcome: 'blocked', notice };
-  }
-
-  /** Every bot in a group may see a bare command. The first to ask has it, and one that would refuse asks last. */
-  private async isOurs({ command, chatId, bot }: Update, wouldRefuse: boolean): Promise<boolean> {
-    if (!command?.fingerprint) return true;
-    if (wouldRefuse) await pause(GIVE_WAY_MS);
-    return this.limits.isFirst(`command/${chatId}/${command.fingerprint}`, bot, DAY_MS);
   }
 
   /** By Telegram's clock, so that a backlog after downtime is not taken for a flood. */

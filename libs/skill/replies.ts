@@ -44,13 +44,17 @@ export class Replies {
       from,
       turnId,
       tap,
-    }: Pick<Update, 'bot' | 'chatId' | 'turnId'> & { from: { id: string }; tap?: object },
+      command,
+    }: Pick<Update, 'bot' | 'chatId' | 'turnId' | 'command'> & { from: { id: string }; tap?: object },
     refusal: Refusal,
   ): Promise<{ outcome?: TurnOutcome; notice?: string }> {
     const outcome = outcomeOf(refusal);
     const repeats = outcome !== undefined && outcome !== 'no_model' && !tap;
+    // Any of the group's bots may be the one to refuse a bare command.
+    const speaker = command?.fingerprint && outcome === 'not_allowed' ? '' : bot;
     const isDue =
-      !repeats || (await this.limits.isFirst(`notice/${bot}/${chatId}/${from.id}/${refusal.message}`, turnId, HOUR_MS));
+      !repeats ||
+      (await this.limits.isFirst(`notice/${speaker}/${chatId}/${from.id}/${refusal.message}`, turnId, HOUR_MS));
     return { ...(outcome && { outcome }), notice: isDue ? refusal.message : undefined };
   }
 }
