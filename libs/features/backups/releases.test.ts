@@ -12,6 +12,7 @@ const fixtures = readdirSync(FOLDER).filter((name) => name.endsWith('.fleet-back
 /** What a restore changes on purpose. A migration that moves or rewrites a column says so here, and checks it below. */
 const CHANGED = {
   BotState: ['status', 'changedAt', 'quietUntil'],
+  Entry: ['wasRestored'],
   Feed: ['readAt', 'etag', 'lastModified', 'cursor'],
   Work: ['status', 'message', 'error'],
 };

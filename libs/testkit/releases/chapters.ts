@@ -2,6 +2,7 @@ import { toolUse } from '../anthropic/fake-anthropic.js';
 import type { FakeSite } from '../fake-site.js';
 import { rss, scoreAsWritten, searched } from '../feeds/scripts.js';
 import { OWNER, type TestFleet } from '../fleet.js';
+import type { FakeUpstash } from '../knowledge/fake-upstash.js';
 import { consolidate, teach } from '../learning.js';
 import { type FakeChat, person } from '../telegram/fake-chat.js';
 import { until } from '../until.js';
@@ -13,6 +14,7 @@ export interface Stage {
   fleet: TestFleet;
   shop: Workshop;
   site: FakeSite;
+  upstash: FakeUpstash;
   /** A new team group, which is that bot's home. */
   homeOf: (bot: keyof typeof BOTS) => Promise<FakeChat>;
 }
@@ -95,10 +97,12 @@ export const CHAPTERS: Record<string, (stage: Stage) => Promise<void>> = {
     await group.tap(OWNER, card, 'APPROVE MERGE');
   },
 
-  async knowledge({ fleet, homeOf }) {
+  async knowledge({ fleet, upstash, homeOf }) {
     const [group, kai] = [await homeOf('zao-stock'), person('Kai')];
     await group.ask(OWNER, '/contribute fact: The fractal meets on Mondays');
     await group.ask(kai, '/contribute project: Harbour Sessions, status: building');
+    upstash.push({ body: 'The showcase is by the harbour.' });
+    await until(() => upstash.list.length === 0, "the website's list to be drained", 90_000);
     await fleet.settled();
     fleet.model.next('reply', 'which day', toolUse('knowledge_search', { q: 'fractal' }), 'On Mondays.');
     await group.ask(kai, '@zao-stock which day is the fractal?');

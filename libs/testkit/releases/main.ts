@@ -5,6 +5,9 @@ import { join } from 'node:path';
 import { PACKAGE_ROOT } from '#config';
 import { FakeSite } from '../fake-site.js';
 import { OWNER } from '../fleet.js';
+import { FakeBonfire } from '../knowledge/fake-bonfire.js';
+import { FakeOptimism } from '../knowledge/fake-optimism.js';
+import { FakeUpstash } from '../knowledge/fake-upstash.js';
 import { FakeNeynar } from '../neynar/fake-neynar.js';
 import { Workshop } from '../workshop.js';
 import { BOTS, CHAPTERS, type Stage } from './chapters.js';
@@ -15,7 +18,8 @@ const EMPTY_TABLES = `
 
 const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8')) as { version: string };
 const path = join(PACKAGE_ROOT, 'libs/testkit/releases', `${version}.fleet-backup`);
-const [shop, site, neynar] = [new Workshop(), new FakeSite(), new FakeNeynar()];
+const [shop, site, upstash] = [new Workshop(), new FakeSite(), new FakeUpstash()];
+const services = [upstash, new FakeNeynar(), new FakeBonfire(), new FakeOptimism()];
 const { fleet, github } = shop;
 
 const homeOf: Stage['homeOf'] = async (bot) => {
@@ -25,9 +29,9 @@ const homeOf: Stage['homeOf'] = async (bot) => {
 };
 
 try {
-  await Promise.all([site.start(), neynar.start()]);
+  await Promise.all([site, ...services].map((server) => server.start()));
   const env = {
-    ...neynar.env,
+    ...Object.fromEntries(services.flatMap((service) => Object.entries(service.env))),
     DEVZ_RUNNER: 'spawn-agent',
     RESEARCH_REPO: github.createRepo('zao/notes', { 'research/001-venues.md': '# Venues' }).name,
     CALENDAR_ICS_URL: site.put('/calendar.ics', 'BEGIN:VCALENDAR\r\nEND:VCALENDAR'),
@@ -35,7 +39,7 @@ try {
   await shop.start({ bots: BOTS, env, embedded: true });
   await fleet.dm('zoe').ask(OWNER, '/help');
   for (const play of Object.values(CHAPTERS)) {
-    await play({ fleet, shop, site, homeOf });
+    await play({ fleet, shop, site, upstash, homeOf });
     await fleet.settled();
   }
 
@@ -46,5 +50,5 @@ try {
   const empty = await fleet.db.$queryRawUnsafe<{ name: string }[]>(EMPTY_TABLES);
   console.log(`Wrote ${path}\nTables that no chapter fills: ${empty.map(({ name }) => name).join(', ') || 'none'}.`);
 } finally {
-  await Promise.all([shop.close(), site.stop(), neynar.stop()]);
+  await Promise.all([shop.close(), ...[site, ...services].map((server) => server.stop())]);
 }
