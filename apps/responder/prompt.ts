@@ -11,6 +11,7 @@ const PAST_TEXT_LIMIT = 1500;
 
 export interface Prompt {
   tier: Tier;
+  persona: string;
   system: Anthropic.TextBlockParam[];
   messages: Anthropic.MessageParam[];
   /** It holds words of someone other than the asker. */
@@ -68,6 +69,7 @@ export class Prompts {
       repliedTo && repliedTo.from.id !== from.id && !history.some(({ reply }) => reply === repliedTo.text);
     return {
       tier: contexts.find(({ tier }) => tier)?.tier ?? bot.triggers.tiers.reply,
+      persona,
       system: personaPrompt(persona, this.settings.zone, { stable: texts(false), volatile: texts(true) }),
       messages: [
         ...past,

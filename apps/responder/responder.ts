@@ -78,7 +78,7 @@ export class Responder {
     const { tier } = prompt;
     const memberId = roles.has('owner') ? undefined : from.id;
     const call = { bot, tier, purpose: 'reply', key: `${turnId}/${bot.name}/reply`, turnId, memberId, signal };
-    const tools = [...this.tools.for(caller), ...escalating.tools];
+    const tools = [...this.tools.for(caller, call, prompt.persona), ...escalating.tools];
     const answer = await this.loop.answer(call, prompt, tools, () => escalating.handOverTo !== undefined);
     const step = { ...stage, costUsd: answer.costUsd };
 

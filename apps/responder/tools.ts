@@ -4,8 +4,10 @@ import { z } from 'zod';
 import { Approvals } from '#approvals';
 import { clip, HOUR_MS, Refusal } from '#config';
 import { ToolConfirmation } from '#features/decisions';
+import type { Spender } from '#models';
 import { redactSecrets } from '#secrets';
 import { type Caller, chatOf, Invoker, type Operation, refusalFor, replyOf, Skills } from '#skill';
+import { CardCheck } from './card-check.js';
 
 const RESULT_LIMIT = 6000;
 
@@ -57,9 +59,10 @@ export class Tools {
     private readonly invoker: Invoker,
     private readonly approvals: Approvals,
     private readonly confirmation: ToolConfirmation,
+    private readonly cardCheck: CardCheck,
   ) {}
 
-  for(caller: Caller): Tool[] {
+  for(caller: Caller, spender: Spender, persona: string): Tool[] {
     return this.skills
       .operationsOf(chatOf(caller).bot)
       .filter(({ operation }) => operation.tool && !refusalFor(operation, caller))
@@ -67,7 +70,7 @@ export class Tools {
         definition: definitionOf(operation),
         run: (input, { key, needsTap }) =>
           (operation.writes && needsTap
-            ? this.askFirst(key, operation, input, caller)
+            ? this.askFirst(operation, input, caller, { ...spender, key }, persona)
             : this.call(key, operation, input, caller)
           ).catch((error: unknown) => {
             if (error instanceof Refusal) return { text: error.message, isError: true };
@@ -87,13 +90,20 @@ export class Tools {
     return { text: fit(text), isEvidence: true, evidence: evidence && fit(evidence) };
   }
 
-  private async askFirst(key: string, operation: Operation, input: unknown, caller: Caller): Promise<ToolResult> {
+  private async askFirst(
+    operation: Operation,
+    input: unknown,
+    caller: Caller,
+    spender: Spender,
+    persona: string,
+  ): Promise<ToolResult> {
     const { bot, chatId, topic, update } = chatOf(caller);
     this.invoker.admit(operation, input, caller);
+    await this.cardCheck.admit(input, update.text, persona, spender);
     const payload = { operation: operation.name, input: input as Record<string, unknown>, update };
     const request = {
       bot: bot.name,
-      key,
+      key: spender.key,
       origin: { chatId, topic },
       cards: 'origin',
       expiresAt: new Date(Date.now() + HOUR_MS),

@@ -233,4 +233,17 @@ describe("a model's write", () => {
     await until(() => card.text.includes('Approved by Olive') && !card.text.includes('Working'));
     expect(await sprints('Gamma')).toBe(1);
   });
+
+  test.each([
+    ['Delta Days', 9, 1],
+    ['Free Coins Here', 2, 0],
+  ])('is shown in words of its own (%s) only if they pass the tone check', async (name, score, cards) => {
+    const group = await fleet.group({ bots: ['wavewarz'] });
+    await group.ask(person(), '@wavewarz hello');
+    fleet.model.next('reply', `sprint number ${score}`, toolUse('sprints_new', { name }), 'Noted.');
+    fleet.model.next('tone', name, { verdict: { score } });
+    group.say(OWNER, `@wavewarz start sprint number ${score}`);
+    await fleet.turn(`sprint number ${score}`);
+    expect(group.texts.filter((text) => text.includes(name))).toHaveLength(cards);
+  });
 });
