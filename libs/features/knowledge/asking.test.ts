@@ -67,6 +67,10 @@ describe('the local index', () => {
     expect(await found(q)).toEqual([]);
   });
 
+  test('a question finds an entry that lacks some of its words', async () => {
+    expect(await found('fractal boathouse permits')).toEqual([FACTS[0]]);
+  });
+
   test('matches come in pages', async () => {
     const first = await search('permits fractal', { limit: 1 });
     const second = await search('permits fractal', { limit: 1, cursor: first.next });

@@ -10,6 +10,7 @@ const WORDS_PER_ENTRY = 20;
 const AUTHORS = 1000;
 const QUEUED = 1000;
 const SEARCHES = 100;
+const WARM_UPS = 20;
 const RUNS = 30;
 
 const SYLLABLES = ['b', 'd', 'f', 'g', 'k', 'l', 'm', 'n', 'p', 'r', 't', 'v'].flatMap((start) =>
@@ -55,8 +56,10 @@ async function fill({ db }: TestFleet): Promise<void> {
     INSERT INTO "Entry" (ref, type, body, fingerprint, "authorId", source, status, basis, "submittedAt", "promotedAt")
     SELECT 'seeded ' || n, 'fact', body, md5(body), (SELECT max(id) FROM "Author") - n % ${AUTHORS}, 'website', 'canonical', 'review', now(), now()
     FROM unnest(${bodies}::text[]) WITH ORDINALITY AS given(body, n)`;
+  await db.$executeRaw`ALTER INDEX "SearchRow_stems_idx" SET (fastupdate = on)`;
   await db.$executeRaw`
     INSERT INTO "SearchRow" SELECT id, array_to_tsvector(string_to_array(body, ' ')) FROM "Entry" WHERE status = 'canonical'`;
+  await db.$executeRaw`ALTER INDEX "SearchRow_stems_idx" SET (fastupdate = off)`;
   await db.$executeRaw`
     INSERT INTO "SearchWord" SELECT word, search_stem(word), ndoc, search_typo_keys(word) FROM ts_stat('SELECT stems FROM "SearchRow"')`;
   await db.$executeRaw`VACUUM ANALYZE`;
@@ -113,13 +116,14 @@ export default async function measure(): Promise<Figure[]> {
   });
   try {
     await fill(fleet);
-    const figures = [await timeDrain(fleet, upstash)];
-    await fleet.settled();
+    const figures: Figure[] = [];
     for (const [name, query] of Object.entries(QUERIES)) {
       const search = () => fleet.api.get('/api/knowledge').query({ q: query() }).expect(200);
+      await timeEach(WARM_UPS, search);
       figures.push(p95(`search of ${ENTRIES} entries, ${name}`, await timeEach(SEARCHES, search), 30));
     }
-    return [...figures, ...(await timeDoors(fleet))];
+    // The drain comes last: the cards of its items are prepared in the background.
+    return [...figures, ...(await timeDoors(fleet)), await timeDrain(fleet, upstash)];
   } finally {
     await Promise.all([fleet.close(), upstash.stop()]);
   }

@@ -8,6 +8,8 @@ const MOST_WORDS = 60;
 const MOST_TERMS = 8;
 const MOST_SPELLINGS = 4;
 const TWO_TYPOS_FROM = 8;
+/** Of more matches than this only the newest are ranked, so that a common word costs no more than a rare one. */
+const MOST_RANKED = 1000;
 
 interface Spelling {
   word: string;
@@ -26,6 +28,7 @@ interface Lookup {
 interface Term {
   query: string;
   weight: number;
+  isRare: boolean;
 }
 
 const GIVEN = 'given AS (SELECT * FROM jsonb_to_recordset($1::jsonb) AS entry(id int, words text[]))';
@@ -57,7 +60,22 @@ function termOf({ word, same, near }: Lookup): Term | undefined {
   if (found.length === 0) return undefined;
   const stems = new Set(found.map(({ stem }) => `'${stem}'`));
   const entries = found.reduce((sum, spelling) => sum + spelling.entries, 0);
-  return { query: `(${[...stems].join('|')})`, weight: 1 / Math.log(2 + entries) };
+  return { query: `(${[...stems].join('|')})`, weight: 1 / Math.log(2 + entries), isRare: entries <= MOST_RANKED / 2 };
+}
+
+/**
+ * What to try, in turn, for terms that come rarest first: all of them, then `needed` of them with a rare one, then any
+ * `needed`. Without the second, new entries with common words would crowd out an old one with the rare word.
+ */
+function queriesFor(terms: Term[], needed: 1 | 2): string[] {
+  const ledBy = (leaders: Term[]) =>
+    leaders
+      .flatMap(({ query }, index) =>
+        needed === 1 ? query : terms.slice(index + 1).map((other) => `${query}&${other.query}`),
+      )
+      .join('|');
+  const all = terms.map(({ query }) => query).join('&');
+  return [...new Set([all, ledBy(terms.filter(({ isRare }) => isRare)), ledBy(terms)])].filter(Boolean);
 }
 
 function indexWordsOf({ type, title, projectStatus, body, url }: Wording): string[] {
@@ -89,11 +107,10 @@ export class SearchIndex {
       .slice(0, MOST_TERMS);
     if (terms.length < needed) return [];
 
-    const queries = terms.map(({ query }) => query);
-    let ids = await this.match(tx, queries.join('&'), [], skip + limit);
-    if (ids.length === 0 && terms.length > needed) {
-      const pairs = queries.flatMap((first, index) => queries.slice(index + 1).map((second) => `${first}&${second}`));
-      ids = await this.match(tx, (needed === 1 ? queries : pairs).join('|'), terms, skip + limit);
+    let ids: number[] = [];
+    for (const query of queriesFor(terms, needed)) {
+      ids = await this.match(tx, query, terms, skip + limit);
+      if (ids.length > 0) break;
     }
     const page = ids.slice(skip);
     if (page.length === 0) return [];
@@ -114,8 +131,8 @@ export class SearchIndex {
   private async match(tx: Tx, query: string, ranked: Term[], limit: number): Promise<number[]> {
     const parts = ranked.map((term) => Prisma.sql`(stems @@ ${term.query}::tsquery)::int * ${term.weight}::float8`);
     const rows = await tx.$queryRaw<{ id: number; score: number }[]>`
-      SELECT "entryId" AS id, ${Prisma.join([Prisma.sql`0::float8`, ...parts], ' + ')} AS score
-      FROM "SearchRow" WHERE stems @@ ${query}::tsquery
+      SELECT "entryId" AS id, ${Prisma.join(parts, ' + ')} AS score
+      FROM (SELECT * FROM "SearchRow" WHERE stems @@ ${query}::tsquery ORDER BY "entryId" DESC LIMIT ${MOST_RANKED}) found
       ORDER BY score DESC, length(stems), "entryId" DESC LIMIT ${limit}`;
     return rows.filter(({ score }) => score * 2 >= (rows[0]?.score ?? 0)).map(({ id }) => id);
   }
