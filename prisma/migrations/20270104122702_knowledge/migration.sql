@@ -189,7 +189,3 @@ RETURN ARRAY(
   SELECT DISTINCT key
   FROM generate_series(1, 7) place, unnest(ARRAY[overlay(left(word, 7) PLACING '' FROM place FOR 1), left(word, greatest(place, 5))]) key
   WHERE length(word) > 2 AND word !~ '[0-9]');
-
--- Searches far outnumber promotions, and each would read through the list of postponed inserts.
-ALTER INDEX "SearchRow_stems_idx" SET (fastupdate = off);
-ALTER INDEX "SearchWord_typoKeys_idx" SET (fastupdate = off);
