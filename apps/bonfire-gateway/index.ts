@@ -1,7 +1,7 @@
 import { Module, type OnModuleInit } from '@nestjs/common';
 import { type ServiceApp, Settings } from '#config';
 import { Db } from '#db';
-import { Authors, KnowledgeSettings } from '#features/knowledge';
+import { Authors, Episodes, KnowledgeSettings } from '#features/knowledge';
 import { answerErrors, harden, serveApi } from '#http';
 import { hostsCommands, Skills } from '#skill';
 import { Doorkeeper, limitRequests } from './doorkeeper.js';
@@ -21,10 +21,12 @@ class GatewayModule implements OnModuleInit {
   constructor(
     private readonly db: Db,
     private readonly authors: Authors,
+    private readonly episodes: Episodes,
   ) {}
 
-  onModuleInit(): Promise<void> {
-    return this.authors.grantStewards(this.db);
+  async onModuleInit(): Promise<void> {
+    await this.authors.grantStewards(this.db);
+    await this.episodes.catchUp(this.db);
   }
 }
 

@@ -3,6 +3,7 @@ import { Ctx, Payload } from '@nestjs/microservices';
 import { Bots, isAllowedChat, Limits, type LimitVerdict, type Standing, Standings } from '#bots';
 import { Consume, type Delivery, finish, forward, type Outcome } from '#bus';
 import { MINUTE_MS, Refusal } from '#config';
+import { Showings } from '#features/knowledge';
 import { BotResting, Models } from '#models';
 import { Replies } from '#skill';
 import { Albums, isStale, requestsOf, traceStep, type TurnOutcome, type Update, UPDATES } from '#turns';
@@ -34,14 +35,17 @@ export class Classifier {
     private readonly preScreen: PreScreen,
     private readonly replies: Replies,
     private readonly albums: Albums,
+    private readonly showings: Showings,
   ) {}
 
   @Consume(UPDATES)
-  async classify(@Payload() update: Update, @Ctx() { signal }: Delivery): Promise<Outcome> {
+  async classify(@Payload() arrived: Update, @Ctx() { signal }: Delivery): Promise<Outcome> {
     const startedAt = performance.now();
-    const bot = this.bots.get(update.bot);
-    const standing = await this.standings.of({ bot, chatId: update.chatId, userId: update.from.id });
-    let route = await this.router.route(bot, update);
+    const bot = this.bots.get(arrived.bot);
+    const standing = await this.standings.of({ bot, chatId: arrived.chatId, userId: arrived.from.id });
+    let route = await this.router.route(bot, arrived);
+    const isForModel = !route.action || route.hosted?.operation.usesModel;
+    const update = isForModel ? await this.showings.vetted(arrived) : arrived;
 
     const { outcome, notice, ...step } = await this.rule(standing, update, route, signal)
       .catch((error: unknown) => {

@@ -121,7 +121,10 @@ export class Reviewer {
   }
 
   /** The records are read only for a reply that is in doubt, so a sound one costs no query. */
-  private async doubtIn({ standing, generation, persona, onRecord }: Case, text: string): Promise<Doubt | undefined> {
+  private async doubtIn(
+    { standing, post, generation, persona, onRecord }: Case,
+    text: string,
+  ): Promise<Doubt | undefined> {
     const check = () =>
       checkFacts(text, {
         ...generation,
@@ -132,7 +135,8 @@ export class Reviewer {
     const doubt = check();
     if (!doubt || generation.askerId === undefined) return doubt;
     const subject = [text, generation.question, latestReply(generation)].join('\n');
-    onRecord.push(...(await this.records.about(subject, standing)).filter((line) => !onRecord.includes(line)));
+    const lines = await this.records.about(subject, standing, post.turnId);
+    onRecord.push(...lines.filter((line) => !onRecord.includes(line)));
     return check();
   }
 

@@ -19,9 +19,10 @@ export interface Prompt {
   evidence: string[];
 }
 
-type Words = Pick<Update, 'text' | 'forwarded' | 'unopened'>;
+type Words = Pick<Update, 'text' | 'forwarded' | 'unopened'> & { withheld?: string };
 
-function said(about: string, name: string, { text, forwarded, unopened }: Words): string {
+function said(about: string, name: string, { text, forwarded, unopened, withheld }: Words): string {
+  if (withheld) return `(You are not shown ${about} because ${withheld}.)`;
   const words = asData(`${about} ${forwarded ? 'forwarded by' : 'from'} ${name}`, text || '(no text)');
   return unopened
     ? `(This came with a ${unopened}, which you cannot open. You read only text and photos.)\n${words}`

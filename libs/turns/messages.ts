@@ -47,6 +47,8 @@ export const Update = z.object({
       /** Written by the bot that this update is for. */
       isOwn: z.boolean(),
       text: z.string(),
+      /** Why its text was taken out, on the way to a model. */
+      withheld: z.string().optional(),
       ...carried,
     })
     .optional(),

@@ -32,7 +32,8 @@ const HOLD_BACK = `
   UPDATE "HeadsUp" SET form = 'digest' WHERE form = 'held';
 
   UPDATE "Episode" SET status = 'unknown', "sentAt" = now() WHERE status IN ('queued', 'sending');
-  UPDATE "Entry" SET "wasRestored" = true WHERE status IN ('held', 'pending');
+  UPDATE "Entry" SET "wasRestored" = true
+    WHERE status IN ('held', 'pending', 'canonical', 'superseded') AND NOT EXISTS (SELECT FROM "Episode" WHERE "entryId" = "Entry".id);
 
   DELETE FROM "Work" WHERE queue = 'lock' OR message ->> 'job' = 'knowledge.write_episode';
   UPDATE "Work" SET status = 'done', message = '{}', lane = NULL WHERE queue = 'send' AND ${UNFINISHED};

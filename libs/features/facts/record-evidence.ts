@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Standing } from '#bots';
 import { Db } from '#db';
-import { SearchIndex } from '#features/knowledge';
+import { SearchIndex, Showings } from '#features/knowledge';
 import { lookUp, Records, type Table } from '#records';
 
 const MOST_WORDS = 8;
@@ -19,10 +19,11 @@ export class RecordEvidence {
     private readonly db: Db,
     private readonly records: Records,
     private readonly knowledge: SearchIndex,
+    private readonly showings: Showings,
   ) {}
 
   /** `subject` puts what matters most first. Only records that may be read in that chat are searched. */
-  async about(subject: string, { bot, chat, roles }: Standing): Promise<string[]> {
+  async about(subject: string, { bot, chat, roles }: Standing, turnId: string | undefined): Promise<string[]> {
     const isOwnersOwn = chat.kind === 'dm' && roles.has('owner');
     const tables = this.records
       .tables()
@@ -35,6 +36,7 @@ export class RecordEvidence {
     const lines = [];
     for (const table of tables) lines.push(...(await linesIn(table, subject, searches)));
     const entries = await this.knowledge.find(this.db, subject, { limit: MOST_ENTRIES });
+    await this.showings.note(this.db, turnId, entries);
     return [...new Set(lines), ...entries.map(({ text }) => text)];
   }
 }

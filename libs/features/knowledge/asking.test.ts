@@ -142,6 +142,65 @@ test('a retracted entry leaves the index, what Bonfire returns, and the history 
   expect(fleet.model.about('and who opens', 'reply')[0].json).not.toContain('Marmalade');
 });
 
+describe('what is not in the graph is quoted into no prompt', () => {
+  /** All that the models were sent for a reply to that message. */
+  async function promptsFor(chat, replyTo, from = person()) {
+    const count = fleet.model.requests.length;
+    await chat.ask(from, '@zao-stock is that so?', { replyTo });
+    return fleet.model.requests
+      .slice(count)
+      .map(({ json }) => json)
+      .join();
+  }
+
+  test("from a contribution's own message, its card or its author's list", async () => {
+    const dm = fleet.dm('zao-stock');
+    const text = `Ring the bagpiper on (207) 555-0142. ${'And on it goes. '.repeat(251)}Then ring the bagpiper again.`;
+    const command = dm.say(OWNER, `/contribute ${text}`);
+    const [, id] = /#(\d+)/.exec((await dm.waitFor('personal data always waits')).text);
+    const list = await dm.ask(OWNER, '/contributions');
+    dm.say(OWNER, `/curate ${id}`);
+    const head = await dm.waitFor(`Contribution #${id}`);
+    const tail = await dm.waitFor('Tap a button');
+    await fleet.settled();
+
+    expect(head).not.toBe(tail);
+    expect(list.text).toContain('bagpiper');
+    await promptsFor(dm, list, OWNER);
+    for (const message of [head, tail])
+      expect(await promptsFor(dm, message, OWNER)).toContain(`contribution #${id}, which is pending`);
+    await promptsFor(dm, command, OWNER);
+    await dm.ask(OWNER, '/ask', { replyTo: head });
+    expect(fleet.model.requests.filter(({ json }) => /bagpiper/i.test(json))).toEqual([]);
+  });
+
+  test('from a listing, a rewritten reply or its echo, once the entry is retracted', async () => {
+    const id = await add('The gondola leaves at 4pm');
+    const [group, elsewhere] = await Promise.all([stock(), stock()]);
+    fleet.model.next('reply', 'when is the gondola', 'It leaves at 9pm.', 'It leaves at 4pm.');
+    fleet.model.next('reply', 'are you sure', 'Yes, it leaves then.');
+    fleet.model.next('reply', 'and hello', 'Greetings, sailor.');
+    const rewritten = await group.ask(person(), '@zao-stock when is the gondola?');
+    const echo = await group.ask(person(), '@zao-stock are you sure?');
+    await group.ask(person(), '@zao-stock and hello');
+    const listing = await elsewhere.ask(person(), '/bonfire search gondola');
+    await fleet.settled();
+    expect(rewritten.text).toBe('It leaves at 4pm.');
+    expect(await promptsFor(elsewhere, listing)).toContain('leaves at 4pm');
+    await fleet.settled();
+
+    await retract(id);
+    for (const message of [rewritten, echo]) {
+      const prompts = await promptsFor(group, message);
+      expect(prompts).not.toContain('leaves');
+      expect(prompts).toContain('Greetings, sailor.');
+    }
+    // A post outlives its row.
+    await fleet.db.post.deleteMany({ where: { content: { path: ['text'], string_contains: 'gondola' } } });
+    expect(await promptsFor(elsewhere, listing)).not.toContain('leaves');
+  });
+});
+
 test("ZOE takes the owner's contribution in plain words and answers from it, and members get no such tool", async () => {
   const dm = fleet.dm('zoe');
   fleet.model.next(

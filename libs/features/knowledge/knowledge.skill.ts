@@ -46,6 +46,6 @@ export class KnowledgeSkill implements Skill {
     ];
     this.operations = parts.flatMap(({ operations }): Operation[] => operations);
     this.approvalKinds = [review.kind];
-    this.jobs = [screening.job];
+    this.jobs = [screening.job, episodes.job];
   }
 }

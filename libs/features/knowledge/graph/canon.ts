@@ -3,6 +3,7 @@ import type { Entry, EntryStatus, Tx } from '#db';
 import { moveEntries, PROMOTED } from '../entry.js';
 import { SearchIndex } from '../search/search-index.js';
 import { Episodes } from './episodes.js';
+import { Showings } from './showings.js';
 
 const idsOf = (entries: Entry[]) => entries.map(({ id }) => id);
 
@@ -35,6 +36,7 @@ export class Canon {
   constructor(
     private readonly index: SearchIndex,
     private readonly episodes: Episodes,
+    private readonly showings: Showings,
   ) {}
 
   async promote(tx: Tx, entries: Entry[], by: string): Promise<void> {
@@ -52,9 +54,7 @@ export class Canon {
     await this.index.remove(tx, entries);
     await this.settleProjects(tx, entries);
     await this.episodes.correct(tx, ids);
-    // A reply that drew on them would reach later prompts as history.
-    await tx.$executeRaw`
-      UPDATE "Turn" SET reply = NULL WHERE id IN (SELECT "turnId" FROM "EntryShowing" WHERE "entryId" = ANY (${ids}::int[]))`;
+    await this.showings.forget(tx, entries);
   }
 
   private async settleProjects(tx: Tx, changed: Entry[]): Promise<void> {

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { defineJob, Jobs } from '#bus';
+import { defineJob, handleJob, Jobs } from '#bus';
 import { Refusal } from '#config';
-import { type Entry, type Episode, EpisodeKind, EpisodeStatus, type Tx } from '#db';
+import { Db, type Entry, type Episode, EpisodeKind, EpisodeStatus, type Tx } from '#db';
 import { defineOperation, type Operation, paged, pageOf } from '#skill';
-import { IdPage, RowId } from '../entry.js';
+import { IdPage, lockGraph, PROMOTED, RowId } from '../entry.js';
 import { Bonfire } from './bonfire.js';
 
 export const RESEND_EPISODES = 'knowledge.resend';
@@ -14,6 +14,10 @@ export const WRITE_EPISODE = defineJob({
   payload: z.object({ id: z.int() }),
 });
 
+const CATCH_UP = defineJob({ name: 'knowledge.catch_up', host: 'bonfire-gateway', payload: z.object({}) });
+
+/** Contributions wait while a batch is queued. */
+const CATCH_UP_BATCH = 500;
 /** Episodes of one entry share a lane, so a correction follows its promotion. Few lanes keep a backlog gentle. */
 const LANES = 4;
 
@@ -39,6 +43,7 @@ export const EpisodeView = z.object({
 @Injectable()
 export class Episodes {
   constructor(
+    private readonly db: Db,
     private readonly jobs: Jobs,
     private readonly bonfire: Bonfire,
   ) {}
@@ -79,6 +84,25 @@ export class Episodes {
       render: ({ count }) => `Writing ${count} again.`,
     }),
   ];
+
+  readonly job = handleJob(CATCH_UP, {
+    run: () =>
+      this.db.transact(async (tx) => {
+        await lockGraph(tx);
+        const entries = await tx.entry.findMany({
+          where: { status: { in: PROMOTED }, episodes: { none: {} } },
+          orderBy: { id: 'asc' },
+          take: CATCH_UP_BATCH,
+        });
+        await this.announce(tx, entries);
+        if (entries.length === CATCH_UP_BATCH) await this.catchUp(tx);
+      }),
+  });
+
+  /** Has what was promoted while Bonfire's keys were unset written too. */
+  async catchUp(tx: Tx): Promise<void> {
+    if (this.bonfire.isConfigured) await this.jobs.add(tx, CATCH_UP, {});
+  }
 
   async announce(tx: Tx, entries: Entry[]): Promise<void> {
     if (!this.bonfire.isConfigured) return;

@@ -5,6 +5,7 @@ import type { EntrySource } from '#db';
 import { type Caller, defineOperation, type Operation, paged } from '#skill';
 import type { Update } from '#turns';
 import { EntryPage, EntryView, lockGraph, pageOfEntries } from '../entry.js';
+import { Showings } from '../graph/showings.js';
 import { Authors } from '../trust/authors.js';
 import { Contribution, wordingOf } from './contribution.js';
 import { Gate, secretRefusal } from './gate.js';
@@ -42,7 +43,7 @@ function parse(typed: string, update: Update): z.input<typeof Contribution> {
   return { body };
 }
 
-/** It does not repeat the text: a reply to this message would carry that into a prompt. */
+/** It does not repeat the text, which may be pending. */
 function acknowledge({ id, type, status, isRepeat, personalData }: Receipt): string {
   if (isRepeat) return `That was already contributed, as #${id}, which is ${status}.`;
   if (status !== 'pending') return `Thanks. That ${type} is in the knowledge graph as #${id}.`;
@@ -55,6 +56,7 @@ export class Contributing {
   constructor(
     private readonly authors: Authors,
     private readonly gate: Gate,
+    private readonly showings: Showings,
   ) {}
 
   private readonly adding = {
@@ -120,8 +122,7 @@ export class Contributing {
     ]);
     if (admission instanceof Refusal) throw admission;
     const { id, type, status, personalData } = await db.entry.findUniqueOrThrow({ where: { ref: admission.ref } });
-    if (update && via !== 'command')
-      await db.entryShowing.createMany({ data: { entryId: id, turnId: update.turnId }, skipDuplicates: true });
+    if (via !== 'command') await this.showings.note(db, update?.turnId, [{ id }]);
     return { id, type, status, personalData, isRepeat: admission.isRepeat };
   }
 }

@@ -4,6 +4,7 @@ import { clip, Refusal } from '#config';
 import { type Caller, defineOperation, type Operation, paged, type Reply, Writer } from '#skill';
 import type { Update } from '#turns';
 import { citationOf, type EntryView, IdPage, pageOfEntries } from '../entry.js';
+import { Showings } from '../graph/showings.js';
 import { type Findings, Match, Search } from './search.js';
 
 const SHOWN = 5;
@@ -39,6 +40,7 @@ export class Asking {
   constructor(
     private readonly search: Search,
     private readonly writer: Writer,
+    private readonly showings: Showings,
   ) {}
 
   readonly operations: Operation[] = [
@@ -64,11 +66,7 @@ export class Asking {
       mcp: true,
       run: async ({ q }, caller) => {
         const findings = await this.search.find(q, { limit: SHOWN });
-        const turnId = caller.via === 'tool' && caller.in?.update.turnId;
-        if (turnId) {
-          const data = findings.entries.map(({ id }) => ({ entryId: id, turnId }));
-          await caller.db.entryShowing.createMany({ data, skipDuplicates: true });
-        }
+        if (caller.via === 'tool') await this.showings.note(caller.db, caller.in?.update.turnId, findings.entries);
         return findings;
       },
       render: list,
