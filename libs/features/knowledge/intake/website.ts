@@ -38,10 +38,20 @@ function parseJson(raw: string): unknown {
   }
 }
 
+/** Its author is not there to be asked, so a text whose labels make no record is taken as it stands. */
+function wordingOfItem(item: z.infer<typeof Item>): Wording {
+  try {
+    return wordingOf(item);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return { type: item.type, title: item.title || null, body: item.body, url: item.url || null, projectStatus: null };
+  }
+}
+
 function readItem(raw: string): Readable {
   const { data: item, error } = Item.safeParse(parseJson(raw));
   if (!item) throw new Refusal(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '));
-  const wording = wordingOf(item);
+  const wording = wordingOfItem(item);
   const secret = secretIn(wording, { name: item.id, handle: item.username ?? null });
   if (secret) throw new HoldsSecret(`FID ${item.fid}: ${secretRefusal(secret).message}`);
   return { ...item, wording };
