@@ -3,6 +3,7 @@ import { agentToken, connectMcp, FakeNeynar, FakeOptimism, FakeQuickAuth, OWNER,
 
 const STEWARD_FID = 900;
 const LIMIT = 150;
+const PROXY = '203.0.113.5';
 
 const [auth, neynar, chain] = [new FakeQuickAuth(), new FakeNeynar(), new FakeOptimism()];
 let fleet;
@@ -25,6 +26,7 @@ beforeAll(async () => {
     BONFIRE_TRUST_PROMOTIONS: '2',
     QUICK_AUTH_DOMAINS: 'zabalgamez.com',
     GATEWAY_REQUESTS_PER_MINUTE: String(LIMIT),
+    TRUSTED_PROXIES: `loopback,${PROXY}`,
   };
   fleet = await startFleet({ env: { ...auth.env, ...neynar.env, ...chain.env, ...env } });
 });
@@ -253,9 +255,9 @@ describe('the trusted tier', () => {
   });
 });
 
-test('an address that passes the limit is refused, and others are not', async () => {
-  const from = async (address) => (await fleet.gateway().get('/docs.css').set('x-forwarded-for', address)).status;
-  const statuses = await Promise.all(Array.from({ length: LIMIT + 1 }, () => from('192.0.2.1')));
-  expect(statuses.filter((status) => status !== 200)).toEqual([429]);
-  expect(await from('192.0.2.2')).toBe(200);
+test('behind trusted proxies each client has a limit of its own, whatever it claims to be', async () => {
+  const from = async (hops) => (await fleet.gateway().get('/docs.css').set('x-forwarded-for', hops)).status;
+  const claims = Array.from({ length: LIMIT + 1 }, (_, n) => `198.51.100.${n}, 192.0.2.1, ${PROXY}`);
+  expect((await Promise.all(claims.map(from))).filter((status) => status !== 200)).toEqual([429]);
+  expect(await from(`192.0.2.2, ${PROXY}`)).toBe(200);
 });

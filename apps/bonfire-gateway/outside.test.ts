@@ -1,20 +1,28 @@
 import { join } from 'node:path';
-import { restore } from '#features/backups';
-import { FakeBonfire, FakeUpstash, OWNER, startFleet, until } from '#testkit';
+import { backUp, restore } from '#features/backups';
+import {
+  agentToken,
+  FakeBonfire,
+  FakeQuickAuth,
+  FakeUpstash,
+  openPortal,
+  OWNER,
+  person,
+  SCREENS,
+  startFleet,
+  until,
+} from '#testkit';
 
 const STEWARD_FID = 900;
 const KEY = `ghp_${'a1'.repeat(18)}`;
+const MARKUP = '<img src=x onerror=alert(1)> & co';
 
-const [bonfire, upstash] = [new FakeBonfire(), new FakeUpstash()];
+const servers = [new FakeQuickAuth(), new FakeBonfire(), new FakeUpstash()];
+const [auth, bonfire, upstash] = servers;
 let fleet, dm;
 
-const get = async (path, query) =>
-  (
-    await fleet.api
-      .get(`/api/${path}`)
-      .query({ limit: 200, ...query })
-      .expect(200)
-  ).body.items;
+const getPage = (path, query) => fleet.api.get(`/api/${path}`).query({ limit: 200, ...query });
+const get = async (path, query) => (await getPage(path, query).expect(200)).body.items;
 const add = async (body) => (await fleet.api.post('/api/contributions').send({ body }).expect(200)).body.id;
 const decide = (decision, ids) => fleet.api.post('/api/contributions/decisions').send({ decision, ids }).expect(200);
 const drained = () => until(() => upstash.list.length === 0, 'the list to be drained');
@@ -25,23 +33,115 @@ const isDelayed = () => fleet.db.work.count({ where: { status: 'ready', error: {
 
 /** Without waiting out the pause between tries. */
 async function retried() {
-  const now = new Date();
-  await fleet.db.work.updateMany({
-    where: { status: 'ready', error: { not: null } },
-    data: { dueAt: now, leaseUntil: now },
-  });
+  const data = { dueAt: new Date(), leaseUntil: new Date() };
+  await fleet.db.work.updateMany({ where: { status: 'ready', error: { not: null } }, data });
   await fleet.settled();
 }
 
 beforeAll(async () => {
-  await Promise.all([bonfire.start(), upstash.start()]);
-  fleet = await startFleet({ env: { ...bonfire.env, ...upstash.env, BONFIRE_STEWARD_FIDS: String(STEWARD_FID) } });
+  await Promise.all(servers.map((server) => server.start()));
+  const env = { ...auth.env, ...bonfire.env, ...upstash.env, BONFIRE_STEWARD_FIDS: String(STEWARD_FID) };
+  fleet = await startFleet({ env });
   dm = fleet.dm('zao-stock');
   await dm.ask(OWNER, '/help');
 });
-afterAll(() => Promise.all([fleet.close(), bonfire.stop(), upstash.stop()]));
+afterAll(() => Promise.all([fleet.close(), ...servers.map((server) => server.stop())]));
+
+describe('in a browser', () => {
+  let portal, browser;
+  beforeAll(async () => {
+    portal = await openPortal(fleet);
+    browser = portal.page.context().browser();
+  });
+  afterAll(() => Promise.all([portal.close(), fleet.settled()]));
+
+  test('inside Farcaster, the form signs its user in, contributes, and links Telegram', async () => {
+    const ada = person('Ada');
+    const page = await browser.newPage({ viewport: SCREENS.phone });
+    await page.goto(auth.clientUrl(fleet.gatewayUrl, 77));
+    const form = page.frameLocator('iframe');
+
+    await form.getByLabel('Kind').selectOption('project');
+    await form.getByLabel('Status').fill('in beta');
+    await form.getByLabel('Text').fill(MARKUP);
+    await form.getByRole('button', { name: 'Contribute' }).click();
+    await form.getByText('A status belongs to a project').waitFor();
+    await form.getByLabel('Title').fill('Velvet Kiln');
+    await form.getByRole('button', { name: 'Contribute' }).click();
+    await form.getByText("It is #1, pending a steward's review.").waitFor();
+    await form.getByText('Your contributions').click();
+    await form.getByRole('listitem').getByText(MARKUP).waitFor();
+
+    const { text } = await fleet.dm('zao-stock', ada).ask(ada, '/bonfire link');
+    await form.getByText('Link Telegram').click();
+    await form.getByLabel('Code').fill(/enter (\S+)/.exec(text)[1]);
+    await form.getByRole('button', { name: 'Link' }).click();
+    await form.getByText('Linked to Ada on Telegram.').waitFor();
+
+    expect(await page.title()).toBe('ready');
+    expect(await get('contributions')).toMatchObject([
+      { title: 'Velvet Kiln', projectStatus: 'in beta', body: MARKUP, author: { fid: 77 } },
+    ]);
+  });
+
+  test("in a plain browser, it takes a member's token", async () => {
+    const page = await browser.newPage();
+    await page.goto(fleet.gatewayUrl);
+    await page.getByLabel('Token').fill(await agentToken(fleet, person('Ben')));
+    await page.getByLabel('Text').fill('Doors open at seven');
+    await page.getByRole('button', { name: 'Contribute' }).click();
+    await page.getByText('Thanks.').waitFor();
+    expect(await get('contributions', { q: 'doors' })).toMatchObject([{ status: 'pending', author: { name: 'Ben' } }]);
+  });
+
+  test('in the portal, a steward rejects, approves and retracts in bulk, and only what is listed', async () => {
+    await fleet.api.post('/api/contributions').send({ body: 'The doors open onto the harbour' });
+    for (const body of ['Buy coins now', 'Buy more coins'])
+      await fleet.gateway(auth.token(66)).post('/contributions').send({ body });
+    const { page } = portal;
+    const bar = page.getByRole('toolbar');
+    const statuses = async () => (await get('contributions')).map(({ status }) => status).toReversed();
+    await portal.visit('/knowledge');
+    await page.getByText(MARKUP).waitFor();
+    await page.getByText('Similar: #3 by the owner').waitFor();
+    await page.getByText('Newcomer · 0 approved · 0 turned down · 2 pending · FID 66').first().waitFor();
+
+    await page.getByLabel('Select all shown').check();
+    await page.getByRole('searchbox').fill('coins');
+    await bar.getByText('2 selected').waitFor();
+    await bar.getByRole('button', { name: 'Reject' }).click();
+    await page.getByLabel('Reason').fill('Spam');
+    await page.getByRole('button', { name: 'Yes, reject' }).click();
+    await page.getByText('2 contributions decided.').waitFor();
+    expect(await statuses()).toEqual(['pending', 'pending', 'canonical', 'rejected', 'rejected']);
+
+    await page.getByRole('searchbox').fill('');
+    await page.getByText(MARKUP).waitFor();
+    await bar.getByRole('button', { name: 'Approve' }).click();
+    await page.getByRole('button', { name: 'Yes, approve' }).click();
+    await page.getByText(MARKUP).waitFor({ state: 'detached' });
+    await fleet.settled();
+
+    await portal.visit('/knowledge?view=canonical');
+    await page.getByLabel('Fact #2').check();
+    await page.getByLabel('Fact #3').check();
+    await bar.getByRole('button', { name: 'Retract' }).click();
+    await page.getByRole('button', { name: 'Yes, retract' }).click();
+    await page.getByText('2 contributions decided.').waitFor();
+    expect(await statuses()).toEqual(['canonical', 'retracted', 'retracted', 'rejected', 'rejected']);
+
+    await page.getByRole('article').getByRole('button', { name: 'More' }).click();
+    await page.getByText('In the graph, by the owner').waitFor();
+    await page.getByRole('button', { name: 'Revoke the author' }).click();
+    await page.getByRole('button', { name: 'Yes, revoke' }).click();
+    await page.getByText('Revoked Ada: 1 retracted').waitFor();
+    expect(portal.faults).toEqual([]);
+  });
+});
 
 describe("the website's list", () => {
+  beforeAll(() => void (bonfire.requests.length = 0));
+
   test('is taken oldest first and removed by exact string, and what is malformed is set aside', async () => {
     upstash.push({ fid: 7, body: 'Puffin one' });
     const malformed = ['{"id":', 'null', { fid: '7', body: 'No FID' }, { type: 'rumour', body: 'x' }, { body: '' }];
@@ -54,11 +154,13 @@ describe("the website's list", () => {
     upstash.push(spaced);
     upstash.push({ id: 'zg-1-a', fid: 7, body: 'Puffin under a used id' });
     upstash.push({ fid: 8, body: 'puffin ONE.' });
+    upstash.push({ fid: 8, type: 'project', title: null, body: 'Puffin cam. Status: beta' });
     await drained();
 
     expect((await get('contributions', { status: 'pending' })).map(({ body }) => body)).toEqual([
       'Puffin one',
       'Puffin twö \ufffd',
+      'Puffin cam. Status: beta',
     ]);
     const setAside = await get('contributions/set-aside');
     expect(setAside).toHaveLength(8);
@@ -69,8 +171,8 @@ describe("the website's list", () => {
   test('an item that cannot be removed is taken once, and the owner hears why', async () => {
     upstash.isReadOnly = true;
     upstash.push({ fid: 9, body: 'Gannets dive' });
-    await until(async () => (await statusesOf('Gannets')).length > 0);
     await dm.waitFor('ZG_UPSTASH_REST_TOKEN may write');
+    expect(await statusesOf('Gannets')).toHaveLength(1);
     upstash.isReadOnly = false;
     await drained();
     expect(await statusesOf('Gannets')).toEqual(['pending']);
@@ -164,12 +266,16 @@ describe('Bonfire', () => {
     expect(bonfire.about('Grebes')).toHaveLength(2);
   });
 
-  test('a restored fleet repeats no write that the old one made after the backup, and still searches', async () => {
+  test('a restored fleet repeats no write that the old one may have made, catches up on the rest, and searches', async () => {
     const file = join(fleet.home, 'data/moving.fleet-backup');
     const [{ id: waiting }] = await get('contributions', { q: 'Gannets' });
+    // As they are left by a promotion without Bonfire's keys.
+    const [maybeWritten, neverWritten] = [await add('Shags came early'), await add('Fulmars came early')];
+    await fleet.settled();
+    await fleet.db.episode.deleteMany({ where: { entryId: maybeWritten } });
     await bonfire.stop();
     const queued = await add('Petrels were queued');
-    expect((await fleet.cli(['backup', file])).code).toBe(0);
+    await backUp(fleet.db, fleet.home, file);
     await bonfire.start();
     await decide('approve', [waiting]);
     await retried();
@@ -178,12 +284,14 @@ describe('Bonfire', () => {
 
     await Promise.all([fleet.stop(), fleet.db.$disconnect()]);
     await restore(file, fleet.env.DATABASE_URL, fleet.home, true);
-    await fleet.up();
+    await fleet.db.episode.deleteMany({ where: { entryId: neverWritten } });
+    await fleet.up(['admin', 'bonfire-gateway']);
     await decide('approve', [waiting]);
-    await until(async () => (await writesOf(waiting))[0] === 'unknown');
+    for (const id of [waiting, maybeWritten]) await until(async () => (await writesOf(id))[0] === 'unknown');
+    await until(async () => (await writesOf(neverWritten))[0] === 'written');
 
     expect(await writesOf(queued)).toEqual(['unknown']);
-    expect(bonfire.episodes).toEqual(written);
+    expect(bonfire.episodes).toEqual([...written, bonfire.about('Fulmars')[0]]);
     bonfire.failing = 500;
     expect(await get('knowledge', { q: 'petrles' })).toMatchObject([{ id: queued }]);
   });

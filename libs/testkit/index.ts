@@ -1,6 +1,6 @@
 export { FakeAnthropic, text, toolUse } from './anthropic/fake-anthropic.js';
 export type { ModelRequest, Scripted } from './anthropic/fake-anthropic.js';
-export { launchChromium, openPortal, SCREENS } from './browser.js';
+export { openPortal, SCREENS } from './browser.js';
 export { scriptModel } from './demo/scripted-model.js';
 export { DEMO_BOTS, playStory } from './demo/story.js';
 export { FakeServer } from './fake-server.js';
