@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Refusal } from '#config';
 import type { Repository } from '#github';
-import { findSecret } from '#secrets';
+import { findSecretInFile } from '#secrets';
 import { git, signedIn } from './git.js';
 
 const CI_FILE =
@@ -22,14 +22,13 @@ export interface Change {
 }
 
 function refuseSecrets(diff: string): void {
-  for (const section of diff.split(/^(?=diff --git )/m)) {
+  for (const section of diff.split('\ndiff --git ')) {
     const [header = '', ...lines] = section.split('\n');
     const added = lines.filter((line) => line.startsWith('+')).map((line) => line.slice(1));
-    const secret = findSecret([header, ...added].join('\n'));
-    if (secret)
-      throw new Refusal(
-        `The change holds a secret (${secret}) in ${header.split(' b/').at(-1)}, so it was not pushed.`,
-      );
+    // Git quotes a path that is not plain ASCII.
+    const path = header.replace(/^.*? "?b\/|"$/g, '');
+    const secret = findSecretInFile(path, added);
+    if (secret) throw new Refusal(`The change holds a secret (${secret}) in ${path}, so it was not pushed.`);
   }
 }
 
