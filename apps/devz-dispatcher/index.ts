@@ -44,4 +44,6 @@ class DispatcherModule {
   }
 }
 
+export { diagnoseCoding } from './diagnose.js';
+
 export const service: ServiceApp = { module: DispatcherModule };

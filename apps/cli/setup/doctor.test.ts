@@ -1,9 +1,13 @@
+import { chmodSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { Api } from 'grammy';
 import { freePort } from '#servers';
-import { OWNER, TestFleet, until } from '#testkit';
+import { FakeGitHub, OWNER, TestFleet, until } from '#testkit';
 
+const github = new FakeGitHub();
 let fleet;
 beforeAll(async () => {
+  await github.start();
   fleet = await new TestFleet().prepare({
     bots: { zoe: {}, 'zao-stock': {}, wavewarz: { env: { ALLOWED_USER: '5' } } },
     files: {
@@ -15,7 +19,7 @@ beforeAll(async () => {
   fleet.telegram.bot('wavewarz').privacy = true;
   fleet.telegram.bot('wavewarz').webhook = { url: 'https://old.example/hook/path-secret' };
 });
-afterAll(() => fleet.close());
+afterAll(() => Promise.all([fleet.close(), github.close()]));
 
 async function doctor(env) {
   const { code, stdout } = await fleet.cli(['doctor', '--json'], env);
@@ -32,7 +36,11 @@ test('with no fleet running it finds each fault, says how to fix it, and confirm
   fleet.telegram.group(['zao-stock']).say(OWNER, '/help');
   const rival = until(() => polls('zoe').length > 0).then(() => rivalPoll('zoe'));
 
-  const { code, ok, checks, stdout } = await doctor();
+  const bwrap = fleet.write('bin/bwrap', '#!/bin/sh\necho "No permissions to create a new namespace" >&2; exit 1');
+  chmodSync(bwrap, 0o755);
+
+  const PATH = `${dirname(bwrap)}:${process.env.PATH}`;
+  const { code, ok, checks, stdout } = await doctor({ ...github.env, DEVZ_REPO: 'zao/unseen', PATH });
   await rival;
 
   expect([code, ok]).toEqual([1, false]);
@@ -48,6 +56,8 @@ test('with no fleet running it finds each fault, says how to fix it, and confirm
     'zoe poller': { status: 'fail' },
     'zao-stock poller': { status: 'ok' },
     'owner alerts': { status: 'fail', fix: expect.stringContaining('t.me/zoe_bot') },
+    'DEVZ_REPO access': { status: 'fail', message: expect.stringContaining('no repository zao/unseen') },
+    'DEVZ_REPO sandbox': { status: 'fail', message: expect.stringMatching(/bubblewrap.*No permissions/) },
   });
   expect(stdout).toMatch(/Rename it to MONTHLY_BUDGET_USD.*Rename it to ALLOWED_USERS/);
   expect(stdout).not.toMatch(/madeUp|revokedRevoked|path-secret|made-up/);
@@ -75,12 +85,14 @@ test("beside a running fleet it makes no poll of its own, and reports what the f
   await until(() => polls('zoe').length > before + 1);
   fleet.telegram.calls.length = 0;
 
-  const { checks } = await doctor();
+  const { checks } = await doctor({ ...github.env, DEVZ_REPO: github.createRepo('zao/site').name });
 
   expect(checks).toMatchObject({
     'zoe poller': { status: 'fail' },
     'zao-stock poller': { status: 'ok' },
     'owner alerts': { status: 'ok', message: expect.stringContaining('zao-stock') },
+    'DEVZ_REPO access': { status: 'ok' },
+    'DEVZ_REPO sandbox': { status: 'ok' },
   });
   expect([...polls('zoe'), ...polls('zao-stock')].filter(({ params }) => params.limit)).toEqual([]);
 });

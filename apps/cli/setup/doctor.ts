@@ -4,6 +4,7 @@ import { type BotConfig, ConfigError, describeError, type Finding, findingsFor, 
 import { Db } from '#db';
 import { lookUpModels, unpricedModels } from '#models';
 import { redactSecrets } from '#secrets';
+import { diagnoseCoding } from '../../devz-dispatcher/index.js';
 import { diagnoseUpdates, pollerReport, probeForRival } from '../../telegram-ingress/index.js';
 import { withCore } from '../core.js';
 import { checkAlerts, checkPrivacy, checkToken, telegramApi, telegramAway } from './bot-checks.js';
@@ -91,7 +92,7 @@ async function checkTelegram(fleet: Survey): Promise<Finding[]> {
 async function examine(): Promise<Finding[]> {
   try {
     const fleet = await survey();
-    const outside = await Promise.all([checkModels(fleet), checkTelegram(fleet)]);
+    const outside = await Promise.all([checkModels(fleet), checkTelegram(fleet), diagnoseCoding(fleet.settings)]);
     return [...checkFiles(fleet), fleet.servers, ...outside.flat()];
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
