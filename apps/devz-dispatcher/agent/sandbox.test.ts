@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Sandbox } from './sandbox.js';
@@ -23,4 +23,13 @@ test('a command that outlasts its time fails, and says so', async () => {
     passed: false,
     output: expect.stringContaining('It timed out'),
   });
+});
+
+const withAutogroups = existsSync('/proc/self/autogroup') ? test : test.skip;
+
+withAutogroups('a command that lasts gives way to chat, even in a session that it started', async () => {
+  const wait = `until grep -o 'nice 19' /proc/self/autogroup; do sleep 0.1; done`;
+  expect(
+    await sandbox.run(`nice; setsid -w sh -c "${wait}"`, { signal: new AbortController().signal, seconds: 50 }),
+  ).toEqual({ passed: true, output: expect.stringMatching(/^1[5-9]\nnice 19$/) });
 });

@@ -40,10 +40,22 @@ const ENV = {
   CI: '1',
 };
 
+/**
+ * With autogroups, the kernel shares the processor equally among sessions, and `nice` counts only within one. Each
+ * command has a session of its own, which inherits no priority, so any that lasts is lowered here. The first session
+ * is spared: the agent itself mostly waits, and a busy machine must not starve it.
+ */
+const YIELD_TO_CHAT = `
+  read -r first _ </proc/self/autogroup
+  while sleep 1; do
+    for group in /proc/[0-9]*/autogroup; do
+      read -r name _ niceness <$group && [ $name != $first ] && [ $niceness != 19 ] && echo 19 >$group
+    done
+  done`;
+
 const OPEN_DOOR = `
   socat TCP-LISTEN:${DOOR.port},bind=127.0.0.1,fork UNIX-CONNECT:${DOOR.socket} >/dev/null 2>&1 &
-  until grep -qi ':${DOOR.port.toString(16)} ' /proc/net/tcp; do sleep 0.01; done
-  exec "$@"`;
+  until grep -qi ':${DOOR.port.toString(16)} ' /proc/net/tcp; do sleep 0.01; done`;
 
 interface Launch {
   signal: AbortSignal;
@@ -78,7 +90,7 @@ export class Sandbox {
     const { passed, output } = await this.run('socat -V >/dev/null', { signal, seconds: CHORE_SECONDS });
     if (passed) return;
     const fix = 'It needs Linux with bubblewrap and socat installed, and user namespaces allowed.';
-    throw new Refusal(`The sandbox is unavailable, so I did not run. ${fix} (${output})`, 'unavailable');
+    throw new Refusal(`The sandbox is unavailable, so the agent cannot run. ${fix} (${output})`, 'unavailable');
   }
 
   spawn(command: string[], { signal, env, door, files }: Launch): ChildProcessWithoutNullStreams {
@@ -86,6 +98,7 @@ export class Sandbox {
     const hidden = [this.fleetHome, homedir(), '/usr/etc', '/usr/local/etc']
       .filter(existsSync)
       .map((folder) => realpathSync(folder));
+    const start = `(${YIELD_TO_CHAT}) >/dev/null 2>&1 & ${door ? OPEN_DOOR : ''}\nexec "$@"`;
     const args = [
       ['--unshare-all', '--unshare-user', '--uid', '1000', '--gid', '1000', '--cap-drop', 'ALL'],
       ['--die-with-parent', '--clearenv'],
@@ -100,8 +113,7 @@ export class Sandbox {
         inside,
       ]),
       ...Object.entries({ ...ENV, ...env }).map(([name, value]) => (value ? ['--setenv', name, value] : [])),
-      // Chat gets the processor first.
-      ['--', 'nice', '-n', '15', ...(door ? ['sh', '-c', OPEN_DOOR, 'sh'] : []), ...command],
+      ['--', 'nice', '-n', '15', 'sh', '-c', start, 'sh', ...command],
     ];
     // Detached, it has no terminal to write to, and a process group of its own.
     const child = spawn('bwrap', args.flat(), { env: { PATH: process.env['PATH'] }, detached: true });
@@ -114,7 +126,7 @@ export class Sandbox {
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(), launch.seconds * 1000);
     const signal = AbortSignal.any([launch.signal, late.signal]);
-    const child = this.spawn(['bash', '-c', command], { ...launch, signal });
+    const child = this.spawn(['setsid', 'bash', '-c', command], { ...launch, signal });
     child.stdin.end();
     const { passed, output } = await finished(child, child.stdout);
     clearTimeout(timer);
