@@ -20,6 +20,8 @@ export interface QuotaRequest {
   chat: Pick<Chat, 'id' | 'kind'>;
 }
 
+const prefixOf = ({ name }: DailyQuota) => `quota/${name}/`;
+
 @Injectable()
 export class DailyQuotas {
   constructor(
@@ -40,7 +42,7 @@ export class DailyQuotas {
     ];
     // The key ends with the day, so the window only has to outlast it.
     const requests = shares.map(({ scope, max }) => ({
-      key: `quota/${quota.name}/${scope}/${now.toISODate()}`,
+      key: `${prefixOf(quota)}${scope}/${now.toISODate()}`,
       requestId,
       max,
       windowMs: 2 * DAY_MS,
@@ -54,5 +56,10 @@ export class DailyQuotas {
         'limited',
       );
     }, tx);
+  }
+
+  /** Undoes `take`, for a request that came to nothing. */
+  async giveBack(tx: Tx, quota: DailyQuota, requestId: string): Promise<void> {
+    await tx.limitHit.deleteMany({ where: { requestId, key: { startsWith: prefixOf(quota) } } });
   }
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { clip, Outage, Refusal, Settings } from '#config';
 import { Db } from '#db';
 import { type Run, Runs } from '#features/coding';
-import { asData, formatUsd, toUsd } from '#models';
+import { asData } from '#models';
 import { Posts } from '#posts';
 import { AgentRunner } from '../agent/agent-runner.js';
 import { Checkout } from './checkout.js';
@@ -52,12 +52,7 @@ export class Dispatcher {
 
   async fail(id: string, reason: string): Promise<void> {
     const run = await this.runs.get(id);
-    await this.runs.move(
-      this.db,
-      run,
-      'failed',
-      `Failed. ${storable(reason, 1000)}\nCost: ${formatUsd(toUsd(run.cost))}.`,
-    );
+    await this.runs.fail(run, storable(reason, 1000));
   }
 
   private async showWait(run: Run, { message }: Outage): Promise<void> {
@@ -80,7 +75,8 @@ export class Dispatcher {
         system: [{ type: 'text', text: 'Tell a developer, briefly, why their coding task led to no change.' }],
         messages: [{ role: 'user', content: asData('the task', request) }],
         question: request,
-        evidence: [],
+        // Only the agent has read the repository, so its links and dates go out as its own, under the header.
+        evidence: [summary],
       },
     });
   }

@@ -103,7 +103,6 @@ export class Requests {
         'limited',
       );
     }
-    await this.takeQuota(caller);
     const branch = isRemote ? `ws/act-devz-${newId().slice(-12)}` : branchFor(request);
     const title = clip(request.replace(/\s+/g, ' '), 72);
     const task = await caller.db.codingTask.create({
@@ -125,20 +124,16 @@ export class Requests {
     if (busy)
       throw new Refusal(`Task ${task.id} is still under way. Reply when it has finished, or /cancel it.`, 'conflict');
     await this.runs.budgetLeft(caller.db, taskId);
-    await this.takeQuota(caller);
     // With no pull request it starts afresh, and a failed run may have pushed to the old name.
     if (!task.prNumber)
       await caller.db.codingTask.update({ where: { id: taskId }, data: { branch: branchFor(task.title) } });
     await this.start(task, request, caller);
   }
 
-  private takeQuota(caller: Caller): Promise<void> {
-    const { chat, update } = chatOf(caller);
-    return this.quotas.take(caller.db, this.settings.quota, { requestId: update.turnId, userId: userOf(caller), chat });
-  }
-
   private async start(task: CodingTask, request: string, caller: Caller): Promise<void> {
     const { bot, chat, chatId, topic, update } = chatOf(caller);
+    const id = newId();
+    await this.quotas.take(caller.db, this.settings.quota, { requestId: id, userId: userOf(caller), chat });
     const ackId = await this.posts.submit(caller.db, {
       bot: bot.name,
       chatId,
@@ -149,7 +144,7 @@ export class Requests {
     });
     const requester = { requesterId: userOf(caller), requesterName: caller.name, isPrivate: chat.kind === 'dm' };
     const run = await caller.db.codingRun.create({
-      data: { id: newId(), taskId: task.id, request, note: QUEUED, ackId, ...requester },
+      data: { id, taskId: task.id, request, note: QUEUED, ackId, ...requester },
     });
     await this.runs.enqueue(caller.db, run.id, ledgerKey(run));
   }

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Approvals } from '#approvals';
+import { DailyQuotas } from '#bots';
 import { Jobs } from '#bus';
 import { Refusal } from '#config';
 import { type CodingRun, type CodingTask, Db, type Prisma, type RunStatus, type Tx } from '#db';
-import { formatUsd, toMicros } from '#models';
+import { formatUsd, toMicros, toUsd } from '#models';
 import { Posts } from '#posts';
 import { redactSecrets } from '#secrets';
 import { acknowledgement } from './cards.js';
@@ -37,6 +38,7 @@ export class Runs {
     private readonly posts: Posts,
     private readonly jobs: Jobs,
     private readonly approvals: Approvals,
+    private readonly quotas: DailyQuotas,
   ) {}
 
   get(id: string, tx: Tx = this.db): Promise<Run> {
@@ -78,6 +80,16 @@ export class Runs {
       if (count > 0 && run.ackId) await this.posts.edit(tx, run.ackId, acknowledgement(run.task, note));
       return count > 0;
     }, within);
+  }
+
+  /** The quotas are there to bound spending, so a run that failed before any gives its share back. */
+  fail(run: Run, reason: string): Promise<void> {
+    const isFree = run.cost === 0;
+    const bill = isFree ? 'It cost nothing, and used no quota.' : `Cost: ${formatUsd(toUsd(run.cost))}.`;
+    return this.db.transact(async (tx) => {
+      const hasFailed = await this.move(tx, run, 'failed', `Failed. ${reason}\n${bill}`);
+      if (hasFailed && isFree) await this.quotas.giveBack(tx, this.settings.quota, run.id);
+    });
   }
 
   /** The job takes the run on from whatever status it has. */
