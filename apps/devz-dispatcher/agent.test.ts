@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { bash, FakeSite, never, openPortal, OWNER, person, toolUse, until, Workshop } from '#testkit';
+import { bash, CODING_SERVICES, FakeSite, never, openPortal, OWNER, person, toolUse, until, Workshop } from '#testkit';
 
 const shop = new Workshop();
 const { fleet, github, repo } = shop;
@@ -13,13 +13,17 @@ beforeAll(async () => {
     'package-lock.json': '{}\n',
     'setup.sh': 'mkdir deps && echo 1 > deps/a && echo rewritten > package-lock.json',
   });
-  await shop.start({
-    env: {
-      DEVZ_SETUP_COMMAND: 'sh\u00a0setup.sh',
-      DEVZ_SETUP_HOSTS: new URL(registry.url).host,
-      DEVZ_TEST_COMMAND: 'test -f deps/a && test ! -f broken.txt',
+  await shop.start(
+    {
+      env: {
+        DEVZ_CONCURRENCY: '5',
+        DEVZ_SETUP_COMMAND: 'sh\u00a0setup.sh',
+        DEVZ_SETUP_HOSTS: new URL(registry.url).host,
+        DEVZ_TEST_COMMAND: 'test -f deps/a && test ! -f broken.txt',
+      },
     },
-  });
+    [...CODING_SERVICES, 'admin'],
+  );
 }, 90_000);
 afterAll(() => Promise.all([shop.close(), registry.stop()]));
 
@@ -58,13 +62,17 @@ describe('a task', () => {
     await fleet.turn('that looks great');
     expect(group.messages).toHaveLength(2);
 
-    shop.script('make it louder', bash('sed -i s/Hello/HELLO/ hello.txt; touch broken.txt'));
+    shop.script(
+      'make it louder',
+      bash('sed -i s/Hello/HELLO/ hello.txt; touch broken.txt; sha256sum hello.txt > Cargo.lock'),
+    );
     const ack = await group.ask(OWNER, 'make it louder', { replyTo: card });
     expect(await shop.outcome(ack)).toBe('Done: PR #1.');
     await group.waitFor('Tests FAIL.');
 
     const { branch } = shop.pullFor(task);
     expect(repo.read('hello.txt', branch)).toBe('HELLO\n');
+    expect(repo.read('Cargo.lock', branch)).toMatch(/^[0-9a-f]{64} /);
     expect(repo.resolve(`${branch}^`)).toBe(before);
     expect(shop.agentCalls('make it louder')[0].json).toContain(`Finished: ${task}.`);
     await group.tap(OWNER, card, 'APPROVE MERGE');
@@ -88,25 +96,7 @@ describe('a task', () => {
   });
 });
 
-test("a new task sees its requester's recent ones, and nobody else's or a private chat's", async () => {
-  const [group, other] = [await fleet.group(), person('Bo')];
-  await group.ask(OWNER, '/grant operator', { replyTo: group.say(other, 'hello') });
-  shop.script('plan the surprise', 'The surprise is a cake.');
-  shop.script('rename the tabs', 'The tabs were fine.');
-  const acks = [await fleet.dm('zao-devz').ask(OWNER, 'spawn plan the surprise')];
-  acks.push(await shop.spawn(group, 'rename the tabs', other));
-  await Promise.all(acks.map((ack) => shop.outcome(ack)));
-  const branches = repo.branches;
-
-  expect(await shop.work(group, 'tidy the footer', 'The footer is tidy already.')).toMatch(/^No changes/);
-  await group.waitFor('The footer is tidy already.');
-  const [{ json }] = shop.agentCalls('tidy the footer');
-  expect(json).toContain('Finished: add a greeting.');
-  expect(json).not.toMatch(/surprise is|tabs were/);
-  expect(repo.branches).toEqual(branches);
-});
-
-test('the agent reaches no secret or server, and its hooks and git settings never run', async () => {
+test.concurrent('the agent reaches no secret or server, and its hooks and git settings never run', async () => {
   const [task, marker] = ['look around', join(fleet.home, 'hook-ran')];
   const secret = fleet.write('private.txt', 'the-private-words');
   const { DATABASE_URL, REDIS_URL, ADMIN_TOKEN } = fleet.env;
@@ -141,35 +131,79 @@ test('the agent reaches no secret or server, and its hooks and git settings neve
   expect(existsSync(marker)).toBe(false);
 });
 
-test('a secret is not pushed or kept, even in a file that looks binary', async () => {
-  const [group, branches] = [await fleet.group(), repo.branches];
-  const write = bash(`printf '\\0key=%s%s\\n' ${AWS_KEY.join(' ')} > keys.bin`);
-  const outcome = await shop.work(group, 'add the keys', write, `I used ${AWS_KEY.join('')}.`);
+test.concurrent('/cancel stops the agent, pushes nothing and frees the budget', async () => {
+  const [group, task] = [await fleet.group(), 'take your time'];
+  shop.script(task, bash('touch half.txt'), never);
+  const ack = await shop.spawn(group, task);
+  await until(() => shop.agentCalls(task).length === 2);
 
-  expect(outcome).toMatch(/^Failed\. The change holds a secret .* in keys\.bin, so it was not pushed/);
-  expect(repo.branches).toEqual(branches);
-  expect(JSON.stringify([await shop.runFor('add the keys'), group.texts])).not.toContain(AWS_KEY.join(''));
+  expect((await group.ask(OWNER, 'add more', { replyTo: ack })).text).toContain('still under way');
+  expect((await group.ask(person(), '/cancel')).text).not.toContain('is cancelled');
+  expect((await group.ask(OWNER, '/cancel')).text).toMatch(/^Task \d+ is cancelled/);
+  expect(await shop.outcome(ack)).toBe('Cancelled by Olive. Nothing was pushed.');
+  expect(await shop.booked(task)).toBeLessThan(1_000_000);
+  const { id } = await shop.runFor(task);
+  await until(() => !existsSync(join(fleet.home, 'checkouts', id)));
+  expect(shop.branchesFor(task)).toEqual([]);
 });
 
-test('a change to CI workflows is pushed only if the owner approves it', async () => {
-  const branches = repo.branches;
-  const [approved, rejected] = await Promise.all(
-    ['add a lint job', 'add a deploy job'].map(async (task) => {
-      const group = await fleet.group();
-      shop.script(task, bash(`mkdir -p .github/workflows && echo 'name: ${task}' > .github/workflows/ci.yml`));
-      const ack = await shop.spawn(group, task);
-      return { group, ack, card: await group.waitFor(`+name: ${task}`) };
-    }),
-  );
-  expect(await approved.group.tap(person(), approved.card, 'Approve and push')).toContain('not yours');
-  await rejected.group.tap(OWNER, rejected.card, 'Reject');
-  await until(() => rejected.ack.text.includes('not approved. Nothing was pushed.'));
-  expect(repo.branches).toEqual(branches);
+describe('a change to CI workflows', () => {
+  let approved;
+  async function propose(task, from) {
+    const group = await fleet.group();
+    if (from !== OWNER) await group.ask(OWNER, '/grant operator', { replyTo: group.say(from, 'hello') });
+    shop.script(task, bash(`mkdir -p .github/workflows && echo 'name: ${task}' > .github/workflows/ci.yml`));
+    const ack = await shop.spawn(group, task, from);
+    return { group, ack, card: await group.waitFor(`+name: ${task}`) };
+  }
 
-  await approved.group.tap(OWNER, approved.card, 'Approve and push');
-  expect(await shop.outcome(approved.ack)).toMatch(/^Done/);
-  expect(repo.branches).toHaveLength(branches.length + 1);
-  expect(repo.read('.github/workflows/ci.yml', shop.pullFor('add a lint job').branch)).toBe('name: add a lint job\n');
+  test('waits for the owner, who may reject it', async () => {
+    const proposals = await Promise.all([propose('add a lint job', OWNER), propose('add a deploy job', person('Bo'))]);
+    const rejected = proposals[1];
+    approved = proposals[0];
+    expect(await approved.group.tap(person(), approved.card, 'Approve and push')).toContain('not yours');
+    await rejected.group.tap(OWNER, rejected.card, 'Reject');
+    await until(() => rejected.ack.text.includes('not approved. Nothing was pushed.'));
+    expect(['add a lint job', 'add a deploy job'].flatMap((task) => shop.branchesFor(task))).toEqual([]);
+  });
+
+  test('is pushed once approved; a refused pull request is not announced, and a reply tries again', async () => {
+    const { group, ack, card } = approved;
+    github.next(/POST .*\/pulls$/, { status: 403, message: 'Resource not accessible by personal access token' });
+    await group.tap(OWNER, card, 'Approve and push');
+    expect(await shop.outcome(ack)).toMatch(/^Failed\..*Resource not accessible.*ws\/devz-add-a-lint-job/s);
+    expect(shop.branchesFor('add a lint job').map((branch) => repo.read('.github/workflows/ci.yml', branch))).toEqual([
+      'name: add a lint job\n',
+    ]);
+    expect(group.messages).toEqual([ack, card]);
+
+    shop.script('retry it', bash('echo 2 > lint.txt'));
+    expect(await shop.outcome(await group.ask(OWNER, 'retry it', { replyTo: ack }))).toMatch(/^Done/);
+    expect(repo.read('lint.txt', shop.pullFor('add a lint job').branch)).toBe('2\n');
+  });
+});
+
+test('a secret is not pushed or kept, even in a file that looks binary', async () => {
+  const [chat, task] = [fleet.dm('zao-devz'), 'add the keys'];
+  const write = bash(`printf '\\0key=%s%s\\n' ${AWS_KEY.join(' ')} > keys.bin`);
+  shop.script(task, write, `The private key is ${AWS_KEY.join('')}.`);
+  const outcome = await shop.outcome(await chat.ask(OWNER, `spawn ${task}`));
+
+  expect(outcome).toMatch(/^Failed\. The change holds a secret .* in keys\.bin, so it was not pushed/);
+  expect(shop.branchesFor(task)).toEqual([]);
+  expect(JSON.stringify([await shop.runFor(task), chat.texts])).not.toContain(AWS_KEY.join(''));
+});
+
+test("a new task sees its requester's recent ones, not another's or a private chat's, and may say why it changed nothing", async () => {
+  const [group, task] = [await fleet.group(), 'tidy the footer'];
+  const reason = 'The footer was tidied on 3 March 2026, in https://example.com/zao/site/pull/7.';
+
+  expect(await shop.work(group, task, reason)).toMatch(/^No changes/);
+  await group.waitFor(reason);
+  const [{ json }] = shop.agentCalls(task);
+  expect(json).toContain('Finished: add a lint job.');
+  expect(json).not.toMatch(/private key is|add a deploy job/);
+  expect(shop.branchesFor(task)).toEqual([]);
 });
 
 describe('the budget', () => {
@@ -207,34 +241,6 @@ describe('the budget', () => {
     await group.waitFor('[CLOSED]');
     expect((await group.ask(OWNER, 'add one more', { replyTo: card })).text).toContain('is closed');
   });
-});
-
-test('/cancel stops the agent, pushes nothing and frees the budget', async () => {
-  const [group, task, branches] = [await fleet.group(), 'take your time', repo.branches];
-  shop.script(task, bash('touch half.txt'), never);
-  const ack = await shop.spawn(group, task);
-  await until(() => shop.agentCalls(task).length === 2);
-
-  expect((await group.ask(OWNER, 'add more', { replyTo: ack })).text).toContain('still under way');
-  expect((await group.ask(person(), '/cancel')).text).not.toContain('is cancelled');
-  expect((await group.ask(OWNER, '/cancel')).text).toMatch(/^Task \d+ is cancelled/);
-  expect(await shop.outcome(ack)).toBe('Cancelled by Olive. Nothing was pushed.');
-  expect(await shop.booked(task)).toBeLessThan(1_000_000);
-  await until(() => readdirSync(join(fleet.home, 'checkouts')).length === 0);
-  expect(repo.branches).toEqual(branches);
-});
-
-test('a refused pull request is not announced, and a reply tries again', async () => {
-  const [group, task] = [await fleet.group(), 'add a banner'];
-  github.next(/POST .*\/pulls$/, { status: 403, message: 'Resource not accessible by personal access token' });
-  shop.script(task, bash('echo 1 > banner.txt'));
-  const ack = await shop.spawn(group, task);
-  expect(await shop.outcome(ack)).toMatch(/^Failed\..*Resource not accessible.*ws\/devz-add-a-banner/s);
-  expect(group.messages).toEqual([ack]);
-
-  shop.script('retry it', bash('echo 2 > banner.txt'));
-  expect(await shop.outcome(await group.ask(OWNER, 'retry it', { replyTo: ack }))).toMatch(/^Done/);
-  expect(repo.read('banner.txt', shop.pullFor(task).branch)).toBe('2\n');
 });
 
 test('setup reaches only the listed hosts, and its failure costs nothing', async () => {

@@ -1,10 +1,10 @@
-import { OWNER, person, Workshop } from '#testkit';
+import { CODING_SERVICES, OWNER, person, Workshop } from '#testkit';
 
 // The spawn runner is the quick way to a pull request, so its own tests are here too.
 const shop = new Workshop();
 const { fleet, github, repo, spawnServer } = shop;
 
-beforeAll(() => shop.start({ env: { DEVZ_RUNNER: 'spawn-agent' } }), 90_000);
+beforeAll(() => shop.start({ env: { DEVZ_RUNNER: 'spawn-agent' } }, CODING_SERVICES), 90_000);
 afterAll(() => shop.close());
 
 let count = 0;
@@ -65,9 +65,13 @@ describe('the spawn runner', () => {
 });
 
 describe('REVIEW', () => {
+  let group, task, card, pull;
+  beforeAll(async () => ({ group, task, card, pull } = await shipped({ 'review.txt': 'first words\n' })));
+
   test('is paid for once per commit, and reads the checks each time', async () => {
-    const { group, task, card, pull } = await shipped({ 'review.txt': 'first words\n' });
-    fleet.model.on('reply', task, 'It adds a text file.');
+    fleet.model.on('reply', task, ({ json }) =>
+      json.includes('third words') ? 'Trust me, it is bug-free.' : 'It adds a text file.',
+    );
     repo.checks.set(pull.headSha, [{ name: 'lint', result: 'pending' }]);
     await group.tap(person(), card, 'REVIEW');
     expect((await group.waitFor('Checks still running: lint.')).text).toMatch(
@@ -85,19 +89,19 @@ describe('REVIEW', () => {
   });
 
   test('never posts a summary that failed its checks', async () => {
-    const { group, task, card, pull } = await shipped();
-    fleet.model.on('reply', task, 'Trust me, it is bug-free.');
+    repo.commit({ 'review.txt': 'third words\n' }, { branch: pull.branch });
     await group.tap(person(), card, 'REVIEW');
     await fleet.settled();
 
-    expect((await group.ask(person(), `/review ${pull.number}`)).text).toContain('could not be posted');
-    await group.tap(OWNER, card, 'APPROVE MERGE');
+    const bare = await group.ask(person(), `/review ${pull.number}`);
+    expect(bare.text).toContain('could not be posted');
+    await group.tap(OWNER, bare, 'APPROVE MERGE');
+    await group.waitFor('[MERGED]');
     await fleet.settled();
     expect(group.texts.join()).not.toContain('Trust me');
   });
 
   test("does not show one chat's pull request to another", async () => {
-    const { pull } = await shipped();
     expect((await (await fleet.group()).ask(person(), `/review ${pull.number}`)).text).toContain('not a pull request');
   });
 });
@@ -121,9 +125,33 @@ describe('a merge', () => {
     expect(group.texts.filter((text) => text.startsWith('[MERGED]'))).toHaveLength(1);
     expect(card.buttons).toEqual([]);
   });
+});
 
-  test('takes only a commit that was shown', async () => {
-    const { group, pull } = await shipped();
+describe('an approval', () => {
+  let group, pull;
+  beforeAll(async () => ({ group, pull } = await shipped({ 'clash.txt': 'ours\n' })));
+
+  test('explains failing checks, running checks and a conflict instead', async () => {
+    const approveWith = async (...checks) => {
+      repo.checks.set(pull.headSha, checks);
+      return (await group.ask(OWNER, `/approve ${pull.number}`)).text;
+    };
+    expect(await approveWith({ name: 'deploy', result: 'failure', isStatus: true })).toContain('failing: deploy.');
+    expect(await approveWith({ name: 'test', result: 'pending' })).toContain('still running: test.');
+    repo.commit({ 'clash.txt': 'theirs\n' });
+    pull.computedFor = undefined;
+    expect(await approveWith()).toContain('merge conflict');
+    expect(pull).toMatchObject({ state: 'open', draft: true });
+  });
+
+  test('waits for a check that leaving draft starts', async () => {
+    repo.commit({ 'clash.txt': 'ours\n' });
+    github.next(/POST \/graphql/, () => repo.checks.set(pull.headSha, [{ name: 'e2e', result: 'pending' }]));
+    expect((await group.ask(OWNER, `/approve ${pull.number}`)).text).toContain('still running: e2e.');
+    expect(pull.state).toBe('open');
+  });
+
+  test("takes only a commit that was shown, and announces it though GitHub's answer is lost", async () => {
     const approve = async () => (await group.ask(OWNER, `@zao-devz approve ${pull.number}`)).text;
     const review = async () => {
       await group.ask(OWNER, `/review ${pull.number}`);
@@ -139,63 +167,10 @@ describe('a merge', () => {
     expect(repo.read('moved.txt')).toBeUndefined();
 
     await review();
+    github.next(/PUT .*\/merge/, 'lose_answer');
     expect(await approve()).toMatch(/^\[MERGED\]/);
     expect(repo.read('moved.txt')).toBe('at the last moment');
   });
-
-  test('explains failing checks, running checks and a conflict instead', async () => {
-    const { group, pull } = await shipped({ 'clash.txt': 'ours\n' });
-    const approveWith = async (...checks) => {
-      repo.checks.set(pull.headSha, checks);
-      return (await group.ask(OWNER, `/approve ${pull.number}`)).text;
-    };
-    expect(await approveWith({ name: 'deploy', result: 'failure', isStatus: true })).toContain('failing: deploy.');
-    expect(await approveWith({ name: 'test', result: 'pending' })).toContain('still running: test.');
-    repo.commit({ 'clash.txt': 'theirs\n' });
-    pull.computedFor = undefined;
-    expect(await approveWith()).toContain('merge conflict');
-    expect(pull).toMatchObject({ state: 'open', draft: true });
-  });
-
-  test('waits for a check that leaving draft starts', async () => {
-    const { group, pull } = await shipped();
-    github.next(/POST \/graphql/, () => repo.checks.set(pull.headSha, [{ name: 'e2e', result: 'pending' }]));
-    expect((await group.ask(OWNER, `/approve ${pull.number}`)).text).toContain('still running: e2e.');
-    expect(pull.state).toBe('open');
-  });
-
-  test('whose answer is lost is still announced', async () => {
-    const { group, pull } = await shipped();
-    github.next(/PUT .*\/merge/, 'lose_answer');
-    expect((await group.ask(OWNER, `/approve ${pull.number}`)).text).toMatch(/^\[MERGED\]/);
-  });
-});
-
-test('pull requests that touch the same file get one notice, past the first page of files', async () => {
-  const many = Object.fromEntries(Array.from({ length: 101 }, (_, n) => [`many/${n}.txt`, 'x']));
-  const { group, pull: first } = await shipped({ ...many, 'shared.txt': 'a' });
-  await shop.ship(group, 'an unrelated one', { 'apart.txt': 'b' });
-  const { pull: second } = await shop.ship(group, 'a rival one', { 'shared.txt': 'c' });
-  await group.waitFor('[CONFLICT]');
-  await fleet.runJobs('coding.watch');
-  await fleet.settled();
-
-  expect(group.texts.filter((text) => text.startsWith('[CONFLICT]'))).toEqual([
-    `[CONFLICT] PRs #${first.number} and #${second.number} touch the same files: shared.txt. The owner picks.`,
-  ]);
-});
-
-test('merges and closes made on GitHub reach the chat once', async () => {
-  const [merged, closed] = [await shipped(), await shipped()];
-  repo.merge(merged.pull.number);
-  repo.close(closed.pull.number);
-  await fleet.runJobs('coding.watch');
-  await fleet.runJobs('coding.watch');
-  await fleet.settled();
-
-  expect(merged.group.texts.slice(2)).toEqual([expect.stringMatching(/^\[MERGED\] .* merged on GitHub/)]);
-  expect(closed.group.texts.slice(2)).toEqual([expect.stringMatching(/^\[CLOSED\] .* closed on GitHub/)]);
-  expect((await closed.group.ask(OWNER, `/approve ${closed.pull.number}`)).text).toContain('It is closed.');
 });
 
 test('a restored fleet records a merge that it may have announced before, and says nothing', async () => {
@@ -210,30 +185,58 @@ test('a restored fleet records a merge that it may have announced before, and sa
   expect((await group.ask(OWNER, '/tasks')).text).toContain('merged');
 });
 
-describe('a clawback', () => {
-  test('closes an open pull request and deletes its branch', async () => {
-    const { group, pull } = await shipped();
-    expect((await group.ask(person(), `/clawback ${pull.number}`)).text).toMatch(/owner/);
-    expect(pull.state).toBe('open');
-
-    expect((await group.ask(OWNER, `/clawback ${pull.number}`)).text).toMatch(/^\[CLOSED\]/);
-    expect(pull.state).toBe('closed');
-    expect(repo.branches).not.toContain(pull.branch);
+describe('of three pull requests', () => {
+  let group, large, apart, rival;
+  beforeAll(async () => {
+    const many = Object.fromEntries(Array.from({ length: 101 }, (_, n) => [`many/${n}.txt`, 'x']));
+    ({ group, pull: large } = await shipped({ ...many, 'shared.txt': 'a' }));
+    ({ pull: apart } = await shop.ship(group, 'an unrelated one', { 'regret.txt': 'x' }));
+    ({ pull: rival } = await shop.ship(group, 'a rival one', { 'shared.txt': 'c' }));
   });
 
-  test('of a merged one opens one revert, which waits for approval', async () => {
-    const { group, pull } = await shipped({ 'regret.txt': 'x' });
-    const clawback = () => group.ask(OWNER, `@zao-devz clawback ${pull.number}`);
-    repo.merge(pull.number);
+  test('two that touch the same file get one notice, past the first page of files', async () => {
+    await group.waitFor('[CONFLICT]');
     await fleet.runJobs('coding.watch');
-    await group.waitFor('[MERGED]');
+    await fleet.settled();
+
+    expect(group.texts.filter((text) => text.startsWith('[CONFLICT]'))).toEqual([
+      `[CONFLICT] PRs #${large.number} and #${rival.number} touch the same files: shared.txt. The owner picks.`,
+    ]);
+  });
+
+  test('a merge and a close made on GitHub reach the chat once', async () => {
+    const told = group.texts.length;
+    repo.merge(apart.number);
+    repo.close(rival.number);
+    await fleet.runJobs('coding.watch');
+    await fleet.runJobs('coding.watch');
+    await fleet.settled();
+
+    expect(group.texts.slice(told).toSorted()).toEqual([
+      `[CLOSED] PR #${rival.number} was closed on GitHub: a rival one`,
+      `[MERGED] PR #${apart.number} was merged on GitHub: an unrelated one`,
+    ]);
+    expect((await group.ask(OWNER, `/approve ${rival.number}`)).text).toContain('It is closed.');
+  });
+
+  test('a clawback closes the open one and deletes its branch', async () => {
+    expect((await group.ask(person(), `/clawback ${large.number}`)).text).toMatch(/owner/);
+    expect(large.state).toBe('open');
+
+    expect((await group.ask(OWNER, `/clawback ${large.number}`)).text).toMatch(/^\[CLOSED\]/);
+    expect(large.state).toBe('closed');
+    expect(repo.branches).not.toContain(large.branch);
+  });
+
+  test('a clawback of the merged one opens one revert, which waits for approval', async () => {
+    const clawback = () => group.ask(OWNER, `@zao-devz clawback ${apart.number}`);
     await clawback();
     const card = await clawback();
-    expect(repo.pulls.slice(pull.number)).toMatchObject([{ state: 'open' }]);
+    expect(repo.pulls.slice(rival.number)).toMatchObject([{ state: 'open' }]);
     expect(repo.read('regret.txt')).toBe('x');
 
     await group.tap(OWNER, card, 'APPROVE MERGE');
-    await group.waitFor(`[MERGED] PR #${pull.number + 1}`);
+    await group.waitFor(`[MERGED] PR #${rival.number + 1}`);
     expect(repo.read('regret.txt')).toBeUndefined();
     expect((await clawback()).text).toContain('has already reverted it');
   });

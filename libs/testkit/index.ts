@@ -23,4 +23,4 @@ export type { BotMessage, FakeBot } from './telegram/fake-chat.js';
 export { until } from './until.js';
 export { FakeNeynar } from './neynar/fake-neynar.js';
 export { consolidate, promptIn, teach } from './learning.js';
-export { bash, never, Workshop } from './workshop.js';
+export { bash, CODING_SERVICES, never, Workshop } from './workshop.js';

@@ -15,6 +15,16 @@ export type Step = Scripted | (() => Scripted | Promise<Scripted>);
 export const bash = (command: string): Scripted => toolUse('Bash', { command });
 export const never = (): Promise<never> => new Promise(() => undefined);
 
+/** All that a task passes through. A fleet of these alone starts sooner. */
+export const CODING_SERVICES = [
+  'telegram-ingress',
+  'classifier',
+  'responder',
+  'guardrail',
+  'telegram-egress',
+  'devz-dispatcher',
+];
+
 const ENDED = /\n(?:Done|Stopped|Failed|No changes|Cancelled)/;
 
 /** ZAO Devz in a fleet of its own, with a repository on the GitHub stand-in. */
@@ -25,7 +35,7 @@ export class Workshop {
   readonly repo = this.github.createRepo('zao/site');
 
   /** The quotas are out of the way, and GitHub is watched only when a test runs that job. */
-  async start({ bots, env, ...setup }: FleetSetup = {}): Promise<void> {
+  async start({ bots, env, ...setup }: FleetSetup = {}, services: string[] = []): Promise<void> {
     await Promise.all([this.github.start(), this.spawnServer.start()]);
     const settings = {
       ...this.github.env,
@@ -37,7 +47,7 @@ export class Workshop {
       DEVZ_POLL_SECONDS: '3600',
     };
     await this.fleet.prepare({ ...setup, bots: { 'zao-devz': {}, ...bots }, env: { ...settings, ...env } });
-    await this.fleet.up();
+    await this.fleet.up(services);
   }
 
   async close(): Promise<void> {
@@ -91,6 +101,11 @@ export class Workshop {
     const [pull, ...others] = this.repo.pulls.filter(({ title }) => title === task);
     if (!pull || others.length > 0) throw new Error(`There is not exactly one pull request for "${task}".`);
     return this.repo.pull(pull.number);
+  }
+
+  /** What has been pushed for a task whose words are plain. */
+  branchesFor(task: string): string[] {
+    return this.repo.branches.filter((name) => name.startsWith(`ws/devz-${task.replaceAll(' ', '-')}-`));
   }
 
   runFor(request: string): Promise<CodingRun> {

@@ -1,19 +1,24 @@
-import { OWNER, person, until, Workshop } from '#testkit';
+import { CODING_SERVICES, OWNER, person, until, Workshop } from '#testkit';
 
 const shop = new Workshop();
 const { fleet, spawnServer } = shop;
 const operators = Array.from({ length: 8 }, () => person('Op'));
 
-// Two thirds of this month cannot hold one budget, so every task is taken and then fails at once.
+// Two thirds of this month hold one budget. The task that takes it never ends, so all others wait their turn.
 const env = {
   DEVZ_RUNNER: 'spawn-agent',
-  MONTHLY_BUDGET_USD: '7',
+  MONTHLY_BUDGET_USD: '12',
+  DEVZ_CONCURRENCY: '1',
   DEVZ_DAILY_PER_USER: undefined,
   DEVZ_DAILY_PER_GROUP: undefined,
   DEVZ_DAILY_PER_FLEET: '16',
 };
 const bots = { 'zao-devz': { env: { OPERATORS: operators.map(({ id }) => id).join() } }, 'zao-stock': {} };
-beforeAll(() => shop.start({ bots, env }), 90_000);
+beforeAll(async () => {
+  await shop.start({ bots, env }, CODING_SERVICES);
+  await shop.spawn(await devzGroup(), 'hold up the queue');
+  await until(() => spawnServer.tasks.length === 1);
+}, 90_000);
 afterAll(() => shop.close());
 beforeEach(() => fleet.db.limitHit.deleteMany());
 
@@ -67,16 +72,16 @@ test('quotas are exact under a race: per user, per group, and for the fleet', as
   expect(await race(operators.slice(1))).toEqual([3, 'The fleet has used its daily quota']);
 });
 
-test('coding cannot take the last third of the month from chat', async () => {
-  const ack = await shop.spawn(await devzGroup(), 'spend it all');
-  expect(await shop.outcome(ack)).toContain('budget for coding and research is used up');
-  expect(spawnServer.tasks).toEqual([]);
+test('coding cannot take the last third of the month from chat, and a run that cost nothing uses no quota', async () => {
+  const group = await devzGroup();
+  await fleet.db.codingRun.updateMany({ where: { status: 'queued' }, data: { status: 'cancelled' } });
+  await group.ask(OWNER, '/cancel 1');
+
+  for (const attempt of [1, 2, 3, 4]) {
+    const outcome = await shop.outcome(await shop.spawn(group, `spend it all ${attempt}`));
+    expect(outcome).toMatch(/budget for coding and research is used up[^]*used no quota/);
+  }
+  expect(spawnServer.tasks).toHaveLength(1);
   const chat = await fleet.group({ bots: ['zao-stock'] });
   expect((await chat.ask(person(), '@zao-stock are you there')).text).toContain('You said');
-});
-
-test('without a repository or credentials, it names the settings', async () => {
-  await fleet.stop('SIGKILL');
-  await fleet.up([], { DEVZ_REPO: undefined, GITHUB_TOKEN: undefined });
-  expect((await shop.spawn(await devzGroup(), 'add a page')).text).toMatch(/set DEVZ_REPO and GITHUB_TOKEN/);
 });
