@@ -1,4 +1,4 @@
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Sandbox } from './sandbox.js';
@@ -25,11 +25,12 @@ test('a command that outlasts its time fails, and says so', async () => {
   });
 });
 
-const withAutogroups = existsSync('/proc/self/autogroup') ? test : test.skip;
-
-withAutogroups('a command that lasts gives way to chat, even in a session that it started', async () => {
-  const wait = `until grep -o 'nice 19' /proc/self/autogroup; do sleep 0.1; done`;
-  expect(
-    await sandbox.run(`nice; setsid -w sh -c "${wait}"`, { signal: new AbortController().signal, seconds: 50 }),
-  ).toEqual({ passed: true, output: expect.stringMatching(/^1[5-9]\nnice 19$/) });
+test('a command that lasts gives way to chat, even in a session that it started', async () => {
+  // A kernel without autogroups has no such file, and there `nice` is enough.
+  const lowered = 'g=/proc/self/autogroup; while [ -e $g ] && ! grep -q "nice 19" $g; do sleep 0.1; done; nice';
+  const { output } = await sandbox.run(`setsid -w sh -c '${lowered}'`, {
+    signal: new AbortController().signal,
+    seconds: 50,
+  });
+  expect(output).toMatch(/^1[5-9]$/);
 });
