@@ -243,7 +243,7 @@ describe("a model's write", () => {
     fleet.model.next('reply', `sprint number ${score}`, toolUse('sprints_new', { name }), 'Noted.');
     fleet.model.next('tone', name, { verdict: { score } });
     group.say(OWNER, `@wavewarz start sprint number ${score}`);
-    await fleet.turn(`sprint number ${score}`);
+    await fleet.settled();
     expect(group.texts.filter((text) => text.includes(name))).toHaveLength(cards);
   });
 });

@@ -1,9 +1,13 @@
+import { setFlagsFromString } from 'node:v8';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pLimit from 'p-limit';
 import { pause } from '#config';
 import { type Prisma, PrismaClient } from './generated/client.js';
 import { toJson } from './json.js';
 import { isDatabaseOutage } from './outage.js';
+
+// Prisma's query compiler is WebAssembly, and its plans are cached. Optimising it costs a second of CPU and 90 MiB at start.
+setFlagsFromString('--liftoff-only');
 
 const OUTAGE_RETRY_MS = 500;
 const POOL_SIZE = 10;
