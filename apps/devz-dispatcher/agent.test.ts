@@ -5,12 +5,14 @@ import { bash, CODING_SERVICES, FakeSite, never, openPortal, OWNER, person, tool
 const shop = new Workshop();
 const { fleet, github, repo } = shop;
 const registry = new FakeSite();
+const CHECKSUM = 'ab12'.repeat(16);
 const AWS_KEY = ['AKIA', 'Q7MADEUP2KEY4TST'];
 
 beforeAll(async () => {
   await registry.start();
   repo.commit({
     'package-lock.json': '{}\n',
+    '.github/workflows/ci.yml': `pinned: ${CHECKSUM}\n`,
     'setup.sh': 'mkdir deps && echo 1 > deps/a && echo rewritten > package-lock.json',
   });
   await shop.start(
@@ -152,9 +154,9 @@ describe('a change to CI workflows', () => {
   async function propose(task, from) {
     const group = await fleet.group();
     if (from !== OWNER) await group.ask(OWNER, '/grant operator', { replyTo: group.say(from, 'hello') });
-    shop.script(task, bash(`mkdir -p .github/workflows && echo 'name: ${task}' > .github/workflows/ci.yml`));
+    shop.script(task, bash(`echo 'name: ${task} # checksum ${CHECKSUM}' > .github/workflows/ci.yml`));
     const ack = await shop.spawn(group, task, from);
-    return { group, ack, card: await group.waitFor(`+name: ${task}`) };
+    return { group, ack, card: await group.waitFor(`+name: ${task} # checksum ${CHECKSUM.slice(0, 12)}…`) };
   }
 
   test('waits for the owner, who may reject it', async () => {
@@ -173,7 +175,7 @@ describe('a change to CI workflows', () => {
     await group.tap(OWNER, card, 'Approve and push');
     expect(await shop.outcome(ack)).toMatch(/^Failed\..*Resource not accessible.*ws\/devz-add-a-lint-job/s);
     expect(shop.branchesFor('add a lint job').map((branch) => repo.read('.github/workflows/ci.yml', branch))).toEqual([
-      'name: add a lint job\n',
+      `name: add a lint job # checksum ${CHECKSUM}\n`,
     ]);
     expect(group.messages).toEqual([ack, card]);
 

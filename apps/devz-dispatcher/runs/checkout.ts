@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Refusal } from '#config';
 import type { Repository } from '#github';
-import { findSecretInFile } from '#secrets';
+import { findSecretInFile, redactSecrets } from '#secrets';
 import { git, signedIn } from './git.js';
 
 const CI_FILE =
@@ -30,6 +30,19 @@ function refuseSecrets(diff: string): void {
     const secret = findSecretInFile(path, added);
     if (secret) throw new Refusal(`The change holds a secret (${secret}) in ${path}, so it was not pushed.`);
   }
+}
+
+/**
+ * A post that seems to hold a secret is never sent. The added lines have been scanned, so only their checksums are
+ * shortened. The rest is redacted apart from them, so that nothing new is hidden.
+ */
+function showable(diff: string): string {
+  return diff
+    .split(/^(\+.*)/m)
+    .map((part) =>
+      redactSecrets(part.startsWith('+') ? part.replace(/\b((?:0x)?[0-9a-f]{12})[0-9a-f]{52}\b/gi, '$1…') : part),
+    )
+    .join('');
 }
 
 /**
@@ -104,7 +117,7 @@ export class Checkout {
       (await this.git('diff', '--cached', '--text', ...options)).replaceAll('\0', '');
     refuseSecrets(await diff('--unified=0'));
     const ciFiles = files.filter((path) => CI_FILE.test(path));
-    const workflows = ciFiles.length > 0 ? { files: ciFiles, diff: await diff('--', ...ciFiles) } : undefined;
+    const workflows = ciFiles.length > 0 ? { files: ciFiles, diff: showable(await diff('--', ...ciFiles)) } : undefined;
     if (workflows && workflows.diff.length > LONGEST_WORKFLOW_DIFF)
       throw new Refusal('Its change to CI workflows is too long to approve in a chat, so it was not pushed.');
 
