@@ -204,7 +204,11 @@ describe('of three pull requests', () => {
     ]);
   });
 
-  test('a merge and a close made on GitHub reach the chat once', async () => {
+  test('a merge and a close made on GitHub reach the chat once, beside a diff that GitHub will not list', async () => {
+    repo.commit({ 'huge.txt': 'x' }, { branch: 'huge' });
+    const huge = repo.openPull({ branch: 'huge', title: 'Vendor everything' });
+    const tooLarge = { status: 422, message: 'Sorry, this diff is taking too long to generate.' };
+    for (let poll = 0; poll < 2; poll++) github.next(new RegExp(`/pulls/${huge.number}/files`), tooLarge);
     const told = group.texts.length;
     repo.merge(apart.number);
     repo.close(rival.number);
@@ -229,14 +233,15 @@ describe('of three pull requests', () => {
   });
 
   test('a clawback of the merged one opens one revert, which waits for approval', async () => {
+    const before = repo.pulls.length;
     const clawback = () => group.ask(OWNER, `@zao-devz clawback ${apart.number}`);
     await clawback();
     const card = await clawback();
-    expect(repo.pulls.slice(rival.number)).toMatchObject([{ state: 'open' }]);
+    expect(repo.pulls.slice(before)).toMatchObject([{ state: 'open' }]);
     expect(repo.read('regret.txt')).toBe('x');
 
     await group.tap(OWNER, card, 'APPROVE MERGE');
-    await group.waitFor(`[MERGED] PR #${rival.number + 1}`);
+    await group.waitFor(`[MERGED] PR #${before + 1}`);
     expect(repo.read('regret.txt')).toBeUndefined();
     expect((await clawback()).text).toContain('has already reverted it');
   });

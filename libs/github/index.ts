@@ -1,4 +1,4 @@
-export { GitHubRefusal } from './failures.js';
+export { GitHubRefusal, ignoring } from './failures.js';
 export { GitHub } from './github.js';
 export type { ChangedFile, Checks, PullRequest } from './pull-requests.js';
 export type { FolderEntry, Repository } from './repository.js';

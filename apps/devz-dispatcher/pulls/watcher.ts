@@ -2,9 +2,15 @@ import { Injectable } from '@nestjs/common';
 import { Log, Refusal } from '#config';
 import { type CodingTask, Db } from '#db';
 import { CodingSettings, listed } from '#features/coding';
-import type { PullRequest, Repository } from '#github';
+import { ignoring, type PullRequest, type Repository } from '#github';
 import { Posts } from '#posts';
 import { Desk, homeOf } from './desk.js';
+
+/** GitHub refuses to list a diff that is too large for it. One such must not end the watch on all the others. */
+async function pathsIn(pulls: Repository['pulls'], number: number): Promise<Set<string>> {
+  const files = (await pulls.files(number).catch(ignoring(404, 422))) ?? [];
+  return new Set(files.flatMap(({ path, previousPath }) => [path, previousPath ?? path]));
+}
 
 /** Brings what happens on GitHub to the chat. With no pull request of ours open, it asks GitHub nothing. */
 @Injectable()
@@ -56,9 +62,7 @@ export class Watcher {
     const touched = [];
     for (const { number, headSha } of open) {
       const version = `${number}@${headSha}`;
-      const paths =
-        known?.get(version) ??
-        new Set((await pulls.files(number)).flatMap(({ path, previousPath }) => [path, previousPath ?? path]));
+      const paths = known?.get(version) ?? (await pathsIn(pulls, number));
       current.set(version, paths);
       touched.push({ number, paths });
     }
