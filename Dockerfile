@@ -17,5 +17,5 @@ COPY --from=build /app/bots bots
 COPY --from=build /app/prisma prisma
 USER node
 ENV NODE_ENV=production FLEET_HOME=/fleet
-ENTRYPOINT ["node", "dist/apps/cli/main.js"]
+ENTRYPOINT ["node", "dist/bin/fleet.js"]
 CMD ["up"]

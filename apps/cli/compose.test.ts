@@ -34,7 +34,7 @@ test('every service has a container and a health check, and only loopback ports 
     '127.0.0.1:3001:3001',
     '127.0.0.1:3000:3000',
   ]);
-  expect(read('Dockerfile')).toMatch(/^USER node$.*^ENTRYPOINT \["node", "dist\/apps\/cli\/main.js"\]$/ms);
+  expect(read('Dockerfile')).toMatch(/^USER node$.*^ENTRYPOINT \["node", "dist\/bin\/fleet.js"\]$/ms);
 });
 
 describe("the file's commands and environment as plain processes, beside a second replica of every service", () => {

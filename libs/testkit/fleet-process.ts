@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { PACKAGE_ROOT } from '#config';
 import { until } from './until.js';
 
-const MAIN = join(PACKAGE_ROOT, 'dist/apps/cli/main.js');
+const MAIN = join(PACKAGE_ROOT, 'dist/bin/fleet.js');
 
 export type Command = [string, ...string[]];
 

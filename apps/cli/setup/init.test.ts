@@ -35,7 +35,7 @@ test('piped answers are checked one by one, and only the sound ones are saved, a
 });
 
 test('a terminal shows nothing that is pasted, asks again after a refusal, and keeps what came before Ctrl-C', async () => {
-  const command = `${process.execPath} ${join(PACKAGE_ROOT, 'dist/apps/cli/main.js')} init`;
+  const command = `${process.execPath} ${join(PACKAGE_ROOT, 'dist/bin/fleet.js')} init`;
   const terminal = spawn('script', ['-qec', command, '/dev/null'], { env: { PATH: process.env.PATH, ...fleet.env } });
   let screen = '';
   terminal.stdout.on('data', (chunk) => (screen += chunk));

@@ -1,0 +1,16 @@
+// The `fleet` command is a bundle of tsc's output, because Node takes longer to find a thousand modules than to run them.
+export default {
+  input: {
+    fleet: 'dist/apps/cli/main.js',
+    // Runs on a thread of its own, which finds it by this name.
+    'parse-feed': 'dist/libs/features/feeds/reader/parse-feed.js',
+  },
+  platform: 'node',
+  // These start programs and threads from files beside their own.
+  external: ['@anthropic-ai/claude-agent-sdk', 'piscina'],
+  // Nest names transports and validators that are not installed, and never loads them.
+  onLog(level, log, report) {
+    if (log.code !== 'UNRESOLVED_IMPORT' || !log.id.includes('node_modules')) report(level, log);
+  },
+  output: { dir: 'dist/bin', cleanDir: true, keepNames: true, strictExecutionOrder: true, comments: { jsdoc: false } },
+};
