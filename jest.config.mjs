@@ -16,6 +16,8 @@ export default {
       },
     ],
   },
+  testEnvironment: '<rootDir>/libs/testkit/jest/environment.mjs',
+  setupFiles: ['<rootDir>/libs/testkit/jest/share-kit.mjs'],
   globalSetup: '<rootDir>/dist/libs/testkit/global-setup.js',
   globalTeardown: '<rootDir>/dist/libs/testkit/global-teardown.js',
   testTimeout: 60_000,

@@ -1,0 +1,3 @@
+import { jest } from '@jest/globals';
+
+jest.unstable_mockModule('#testkit', () => globalThis.testkit);
