@@ -1,18 +1,22 @@
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { type AddressInfo, createServer } from 'node:net';
+import { createServer } from 'node:net';
 
 export const LOOPBACK = '127.0.0.1';
 
+/** Below the range for outgoing connections, any of which could take the port while its server restarts. */
+const anyPort = () => randomInt(10_000, 32_768);
+
 /** The preferred port if it is free, and otherwise any free one. */
-export async function freePort(preferred = 0): Promise<number> {
-  const server = createServer().listen(preferred, LOOPBACK);
+export async function freePort(preferred?: number): Promise<number> {
+  const port = preferred || anyPort();
+  const server = createServer().listen(port, LOOPBACK);
   try {
     await once(server, 'listening');
   } catch (error) {
-    if (preferred === 0) throw error;
+    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
     return freePort();
   }
-  const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');
   return port;
 }
