@@ -115,10 +115,11 @@ describe('linking', () => {
     const code = await linkCode(ada);
 
     await as(20).post('/link').send({ code: '0000-0000-0000' }).expect(403);
-    await as(20)
+    const linked = await as(20)
       .post('/link')
       .send({ code: ` ${code.toLowerCase()}` })
-      .expect(200, { fid: 20, name: 'Ada' });
+      .expect(200);
+    expect(linked.body).toEqual({ fid: 20, name: 'Ada' });
     await as(21).post('/link').send({ code }).expect(403);
     await decide('approve', [id]);
 

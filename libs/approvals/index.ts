@@ -1,5 +1,5 @@
 export { Approvals } from './approvals.js';
-export type { ApprovalRequest, Decision } from './approvals.js';
+export type { Decision } from './approvals.js';
 export { DECIDE_OPERATION, describeStatus, isCard, labelsOf, readDecision } from './card.js';
 export { defineKind } from './kind.js';
 export type { Actor, ApprovalKind } from './kind.js';

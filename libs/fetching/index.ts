@@ -1,3 +1,3 @@
 export { download, isWebAddress, readSource } from './download.js';
-export type { Download, DownloadOptions, Validators } from './download.js';
+export type { Download, DownloadOptions } from './download.js';
 export { FetchFailed } from './errors.js';

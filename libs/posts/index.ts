@@ -1,7 +1,7 @@
 export { withoutAddresses } from './addresses.js';
 export { buttonData, findButton } from './buttons.js';
 export { mentionOf } from './mention.js';
-export { Action, Content, Draft, DRAFTS, Generation, Outgoing, Send, SENDS, shownContent } from './messages.js';
+export { Content, Draft, DRAFTS, Generation, Outgoing, Send, SENDS, shownContent } from './messages.js';
 export type { Button } from './messages.js';
 export { insertPost, updatePost } from './post-writes.js';
 export { laneOf, Posts } from './posts.js';

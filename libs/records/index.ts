@@ -10,5 +10,5 @@ export { nameKey, nearest } from './names.js';
 export { fieldsInput, RecordId } from './operations.js';
 export { Records } from './records.js';
 export { RecordsSkill } from './records.skill.js';
-export type { ChangeListener, Found, Query, RecordChange, Table } from './table.js';
+export type { Found, RecordChange, Table } from './table.js';
 export { idIn, parseFields, parseId, parseOnlyId, withDue } from './typed-fields.js';

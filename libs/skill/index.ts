@@ -1,5 +1,5 @@
 export { callerIn, chatOf, ownerCaller, userOf } from './caller.js';
-export type { Caller, ChatContext } from './caller.js';
+export type { Caller } from './caller.js';
 export { hostsCommands } from './command-host.js';
 export { Invoker, refusalFor } from './invoke.js';
 export { Intake } from './intake.js';
@@ -11,4 +11,4 @@ export { Skills, usageOf } from './skills.js';
 export type { Hosted, PromptContext, Skill, Transfer } from './skills.js';
 export { CommandRunner } from './command-runner.js';
 export { Writer } from './writer.js';
-export type { Assignment, Written } from './writer.js';
+export type { Written } from './writer.js';

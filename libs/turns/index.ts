@@ -4,5 +4,4 @@ export type { Addressed, BotAccount } from './read-update.js';
 export { traceStep, TURN_OUTCOMES } from './trace.js';
 export type { Step, TurnOutcome } from './trace.js';
 export { Turns } from './turns.js';
-export type { PastTurn } from './turns.js';
 export { isStale, Request, requestsOf, Update, UPDATES } from './messages.js';

@@ -103,7 +103,7 @@ describe('"Try it"', () => {
     const { body } = await post('samples', { text: 'Sample 9' }).expect(200);
     await post('samples', { text: 'One too many' }).expect(409);
 
-    await fleet.api.delete(`/api/bots/heron/samples/${body.id}`).expect(200, { removed: true });
+    expect((await fleet.api.delete(`/api/bots/heron/samples/${body.id}`).expect(200)).body).toEqual({ removed: true });
     expect((await fleet.api.get('/api/bots/heron/samples')).body.items).toHaveLength(9);
   });
 });
