@@ -282,7 +282,7 @@ describe('Bonfire', () => {
     const written = [...bonfire.episodes];
     expect([...bonfire.about('Petrels'), ...bonfire.about('Gannets')]).toHaveLength(2);
 
-    await Promise.all([fleet.stop(), fleet.db.$disconnect()]);
+    await Promise.all([fleet.stop(), fleet.leaveDatabase()]);
     await restore(file, fleet.env.DATABASE_URL, fleet.home, true);
     await fleet.db.episode.deleteMany({ where: { entryId: neverWritten } });
     await fleet.up(['admin', 'bonfire-gateway']);

@@ -24,7 +24,7 @@ export async function backupTo(target: string | undefined, { json }: { json?: bo
     const db = new Db(databaseUrl);
     return backUp(db, settings.home, path)
       .catch(explainOutage)
-      .finally(() => db.$disconnect());
+      .finally(() => db.close());
   });
   if (json) return console.log(JSON.stringify(report));
   print([

@@ -76,7 +76,7 @@ export class Core {
 
   async close(): Promise<void> {
     this.get(RedisLink).close();
-    await this.get(Db).$disconnect();
+    await this.get(Db).close();
   }
 }
 

@@ -1,10 +1,11 @@
 import { setFlagsFromString } from 'node:v8';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pLimit from 'p-limit';
-import { pause } from '#config';
+import pg from 'pg';
+import { describeError, pause } from '#config';
 import { type Prisma, PrismaClient } from './generated/client.js';
 import { toJson } from './json.js';
-import { isDatabaseOutage } from './outage.js';
+import { isDatabaseOutage, StatementFailed } from './outage.js';
 
 // Prisma's query compiler is WebAssembly, and its plans are cached. Optimising it costs a second of CPU and 90 MiB at start.
 setFlagsFromString('--liftoff-only');
@@ -24,21 +25,27 @@ export class Db extends PrismaClient {
   /** Some connections stay free for batched statements, which an open transaction may be waiting on. */
   private readonly inTurn = pLimit(POOL_SIZE / 2);
 
+  private readonly pool: pg.Pool;
+
   constructor(url: string) {
-    super({
-      adapter: new PrismaPg(
-        // Prisma's adapter reads and writes times as UTC, whatever the server's zone.
-        {
-          connectionString: url,
-          // By which a restore sees that a fleet is running.
-          application_name: 'zao-fleet',
-          max: POOL_SIZE,
-          connectionTimeoutMillis: 10_000,
-          options: '-c TimeZone=UTC -c jit=off',
-        },
-        { statementNameGenerator: ({ sql }) => statementNames.get(sql) ?? '' },
-      ),
+    const pool = new pg.Pool({
+      connectionString: url,
+      // By which a restore sees that a fleet is running.
+      application_name: 'zao-fleet',
+      max: POOL_SIZE,
+      connectionTimeoutMillis: 10_000,
+      // Prisma's adapter reads and writes times as UTC, whatever the server's zone.
+      options: '-c TimeZone=UTC -c jit=off',
     });
+    // An idle connection that breaks is simply replaced.
+    pool.on('error', () => undefined);
+    super({ adapter: new PrismaPg(pool, { statementNameGenerator: ({ sql }) => statementNames.get(sql) ?? '' }) });
+    this.pool = pool;
+  }
+
+  async close(): Promise<void> {
+    await this.$disconnect();
+    await this.pool.end();
   }
 
   /** Runs `work` in a transaction: the given one if it is open, otherwise a new one. */
@@ -78,8 +85,15 @@ export class Db extends PrismaClient {
   }
 
   /** Runs a prepared statement whose one parameter, `$1`, is `input` as JSON. The text must be a constant. */
-  batch<Row>(sql: string, input: unknown, tx: Tx = this): Promise<Row[]> {
+  async batch<Row>(sql: string, input: unknown, tx: Tx = this): Promise<Row[]> {
     if (!statementNames.has(sql)) statementNames.set(sql, `batch_${statementNames.size}`);
-    return tx.$queryRawUnsafe<Row[]>(sql, toJson(input));
+    if (tx !== this) return tx.$queryRawUnsafe<Row[]>(sql, toJson(input));
+    // A reply takes some thirty of these, one after another, and Prisma's own steps add a fifth to its CPU time.
+    try {
+      const result = await this.pool.query({ name: statementNames.get(sql), text: sql, values: [toJson(input)] });
+      return result.rows as Row[];
+    } catch (cause) {
+      throw new StatementFailed(describeError(cause), { cause });
+    }
   }
 }

@@ -4,9 +4,13 @@ const CODES =
 const WORDS =
   /can't reach database|connection (?:terminated|error)|closed the connection|database system is|terminating connection|timeout exceeded when trying to connect/i;
 
+/** Marks an error as the database's, when the statement did not go through Prisma. */
+export class StatementFailed extends Error {}
+
 export function isDatabaseOutage(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
   const { code, meta, cause } = error as { code?: unknown; meta?: unknown; cause?: unknown };
-  const fromDatabase = /^(?:PrismaClient|DriverAdapter)/.test(error.name);
-  return WORDS.test(error.message) || (fromDatabase && CODES.test(JSON.stringify([code, meta, cause])));
+  if (WORDS.test(error.message)) return true;
+  if (error instanceof StatementFailed) return CODES.test(String((cause as { code?: unknown }).code));
+  return /^(?:PrismaClient|DriverAdapter)/.test(error.name) && CODES.test(JSON.stringify([code, meta, cause]));
 }

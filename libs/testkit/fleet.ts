@@ -124,6 +124,12 @@ export class TestFleet {
     return (this.database ??= new Db(this.env['DATABASE_URL'] ?? embedded().running.databaseUrl));
   }
 
+  /** A restore would take the kit's own connections for a running fleet. */
+  async leaveDatabase(): Promise<void> {
+    await this.database?.close();
+    this.database = undefined;
+  }
+
   get adminUrl(): string {
     return `http://127.0.0.1:${this.env['PORT']}`;
   }
@@ -196,7 +202,7 @@ export class TestFleet {
   async close(): Promise<void> {
     // Embedded servers need the fleet to stop them.
     await this.stop(this.redis ? 'SIGKILL' : 'SIGTERM');
-    await Promise.all([this.database?.$disconnect(), this.redis?.stop(), this.telegram.stop(), this.model.stop()]);
+    await Promise.all([this.leaveDatabase(), this.redis?.stop(), this.telegram.stop(), this.model.stop()]);
     rmSync(this.home, { recursive: true, force: true });
     if (this.model.refused.length > 0) throw new Error(`The model service refused: ${this.model.refused.join('; ')}`);
   }

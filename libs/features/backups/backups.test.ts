@@ -120,7 +120,7 @@ test('a backup is taken beside the running fleet, and a restore beside it is ref
 });
 
 test('data is replaced only by force, and a damaged backup changes nothing even then', async () => {
-  await Promise.all([old.stop(), old.db.$disconnect()]);
+  await Promise.all([old.stop(), old.leaveDatabase()]);
   const bytes = readFileSync(file);
   const text = gunzipSync(bytes).toString();
   const attempts = [
