@@ -9,6 +9,7 @@ import { Skills } from '#skill';
 import { sentenceOf } from './framing.js';
 import { corrected, type Mention, mentionsOf, staleValues } from './stale.js';
 import { valuesInProse } from './values/read-values.js';
+import type { Stated } from './values/value.js';
 
 export const WINDOW_MS = 48 * HOUR_MS;
 
@@ -51,6 +52,12 @@ export function reworded({ text }: Content, wording: string): Pick<Content, 'tex
 const wordsOf = (text: string) => new Set(text.toLowerCase().match(/\p{L}{4,}/gu));
 const shared = (a: Set<string>, b: Set<string>) => [...a].filter((word) => b.has(word)).length;
 
+/** The id in the last "#12" that stands before a value on its line. */
+function numberBefore(text: string, { start }: Stated): number | undefined {
+  const id = /#(\d+)[^#\n]*$/.exec(text.slice(0, start))?.[1];
+  return id ? Number(id) : undefined;
+}
+
 /** Finds the recent posts that state what a record used to say. */
 @Injectable()
 export class StalePosts {
@@ -69,7 +76,8 @@ export class StalePosts {
       const stated = valuesInProse(was, zone);
       const found = changes
         .filter(({ former }) => former.at >= post.createdAt.getTime())
-        .flatMap(({ former, stale }) => mentionsOf(stale, stated, zone).map((mention) => ({ ...mention, former })));
+        .flatMap(({ former, stale }) => mentionsOf(stale, stated, zone).map((mention) => ({ ...mention, former })))
+        .filter(({ stated, former }) => (numberBefore(was, stated) ?? former.id) === former.id);
       return found.length > 0 ? [{ post, was, stated, found }] : [];
     });
     if (suspects.length === 0) return [];
@@ -135,8 +143,7 @@ function fitOf(
   const [sentence, context] = [wordsOf(`${before} ${after}`), wordsOf(`${text} ${question}`)];
   const fitTo = (words: Set<string>) => 2 * shared(words, sentence) + shared(words, context);
   const fit = fitTo(wordsOf(former.text));
-  const numbered = /#(\d+)[^#\n]*$/.exec(text.slice(0, stated.start))?.[1];
-  if (numbered) return Number(numbered) === former.id ? fit : -1;
+  if (numberBefore(text, stated)) return fit;
 
   const others = lines.filter(({ id }) => id !== former.id);
   // Unrelated things often share a date or a time, so these need a clear sign.
