@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { People } from '#bots';
-import { HOUR_MS } from '#config';
+import { HOUR_MS, pause } from '#config';
 import { Db } from '#db';
 import { Content } from '#posts';
 import type { Table } from '#records';
@@ -58,6 +58,12 @@ function numberBefore(text: string, { start }: Stated): number | undefined {
   return id ? Number(id) : undefined;
 }
 
+/** Lists make up most of what a bot posts, so their lines about unchanged records are blanked before values are read. */
+const withoutOtherRecords = (text: string, changes: { former: Former }[]) =>
+  text.replace(/^#(\d+) [^#\n]*/gm, (line, id) =>
+    changes.some(({ former }) => former.id === Number(id)) ? line : ' '.repeat(line.length),
+  );
+
 /** Finds the recent posts that state what a record used to say. */
 @Injectable()
 export class StalePosts {
@@ -71,15 +77,18 @@ export class StalePosts {
     const { zone } = table;
     const changes = await changesIn(table, formers);
     if (changes.length === 0) return [];
-    const suspects = (await this.recentPosts(table.bot)).flatMap((post) => {
+    const suspects = [];
+    for (const post of await this.recentPosts(table.bot)) {
+      // Two days of posts take long to read, and chat must not wait for them.
+      await pause(0);
       const was = wordingOf(Content.parse(post.content));
-      const stated = valuesInProse(was, zone);
+      const stated = valuesInProse(withoutOtherRecords(was, changes), zone);
       const found = changes
         .filter(({ former }) => former.at >= post.createdAt.getTime())
         .flatMap(({ former, stale }) => mentionsOf(stale, stated, zone).map((mention) => ({ ...mention, former })))
         .filter(({ stated, former }) => (numberBefore(was, stated) ?? former.id) === former.id);
-      return found.length > 0 ? [{ post, was, stated, found }] : [];
-    });
+      if (found.length > 0) suspects.push({ post, was, stated, found });
+    }
     if (suspects.length === 0) return [];
 
     // Only now is the whole table worth reading, to tell which record a post meant.
