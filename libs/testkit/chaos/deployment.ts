@@ -10,7 +10,7 @@ import type { TestFleet } from '../fleet.js';
 import type { FakeChat } from '../telegram/fake-chat.js';
 
 const GROUPS = 300;
-export const TIGHT_BUDGET_USD = 0.06;
+export const TIGHT_BUDGET_USD = 0.04;
 
 const BOTS = {
   'zao-stock': {},
