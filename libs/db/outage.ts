@@ -1,6 +1,6 @@
 /** Prisma's codes for a server that is away or busy, and Postgres's for a shutdown, an overload or a lost race. */
 const CODES =
-  /\b(?:P1001|P1002|P1008|P1017|P2024|P2028|P2034|08\d{3}|53\d{3}|57P0[1-3]|40001|40P01|ECONN\w+|EPIPE|ETIMEDOUT)\b/;
+  /\b(?:P1001|P1002|P1008|P1017|P2024|P2028|P2034|08\d{3}|53\d{3}|57P0[1-3]|40001|40P01|ECONN\w+|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH)\b/;
 const WORDS =
   /can't reach database|connection (?:terminated|error)|closed the connection|database system is|terminating connection|timeout exceeded when trying to connect/i;
 
