@@ -14,4 +14,9 @@ done
 echo "The tests need these, which apt-get will now install: ${missing[*]}" >&2
 sudo=$([ "$(id -u)" = 0 ] || echo sudo)
 $sudo apt-get update -qq
-$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${missing[@]}" >/dev/null
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null
+
+# The tests start a Dovecot of their own. Debian's would listen on the network.
+if [[ " ${missing[*]} " == *' dovecot-imapd '* && -d /run/systemd/system ]]; then
+  $sudo systemctl disable --now dovecot
+fi
