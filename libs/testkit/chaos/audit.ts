@@ -38,6 +38,9 @@ export async function audit({ fleet: { db }, groups }: Deployment, { sent }: Tra
   const writes = sent.filter(({ kind }) => kind === 'command' || kind === 'contribution');
   const decisions = await db.approvalEvent.groupBy({ by: ['approvalId', 'event'], _count: true });
 
+  const approved = decisions.filter(({ event }) => event === 'approve').length;
+  const posted = sent.filter((one) => one.kind === 'supervised' && answersTo(one).length > 0).length;
+
   const { _sum } = await db.modelCall.aggregate({ where: { bot: 'thrifty' }, _sum: { cost: true } });
   const tally = [...new Set(outcomes.values())].sort().map((outcome) => ({
     name: `ended as ${outcome}`,
@@ -61,6 +64,8 @@ export async function audit({ fleet: { db }, groups }: Deployment, { sent }: Tra
       'approvals decided or performed twice',
       decisions.filter(({ _count }) => _count > 1),
     ),
+    { name: 'drafts posted', value: posted, unit: '', goal: { atLeast: 1 } },
+    { name: 'drafts approved', value: approved, unit: '', goal: { atLeast: posted } },
     {
       name: 'messages that met the cap',
       value: turns.filter(({ outcome }) => outcome === 'over_budget').length,

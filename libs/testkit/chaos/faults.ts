@@ -47,7 +47,7 @@ export function faultsOf(deployment: Deployment, traffic: Traffic, random: Rando
       ),
     );
   const poison = async () => {
-    traffic.send('poison');
+    traffic.send('poison', pick(deployment.groups, random));
     await fleet.db.work.create({ data: { queue: 'update', message: { not: 'an update' }, leaseUntil: new Date() } });
   };
 

@@ -32,8 +32,13 @@ try {
     options.soak ? soak(deployment, traffic) : storm(deployment, traffic, seeded(options.seed + 1)),
     traffic.run(messages, options.rate),
   ]);
-  await traffic.drain();
-  figures = [...observed, ...(await audit(deployment, traffic))];
+  const drained = {
+    name: 'all work came to an end',
+    value: Number(await traffic.drain()),
+    unit: '',
+    goal: { atLeast: 1 },
+  };
+  figures = [...observed, drained, ...(await audit(deployment, traffic))];
 } finally {
   await deployment.close();
 }

@@ -63,15 +63,15 @@ export class Traffic {
     this.sent.push({ kind, tag, group, id, at: performance.now() });
   }
 
-  /** Until every message has ended, one way or another. */
-  async drain(): Promise<void> {
+  /** Whether every message and work row came to an end, one way or another. */
+  async drain(): Promise<boolean> {
     const { fleet } = this.deployment;
     const isDrained = async () => {
       await this.approveDrafts();
       await fleet.settled();
       return (await fleet.db.turn.count({ where: { outcome: { in: ['pending', 'awaiting_approval'] } } })) === 0;
     };
-    await until(() => isDrained().catch(() => false), 'the fleet to drain', DRAIN_MS).catch(console.error);
+    return until(() => isDrained().catch(() => false), 'the fleet to drain', DRAIN_MS).catch(() => false);
   }
 
   private async keepApproving(): Promise<void> {
