@@ -10,6 +10,8 @@ export type { LimitVerdict } from './limits.js';
 export { GRANTED_ROLES, People, PLAYGROUND_MEMBER, PLAYGROUND_OWNER } from './people.js';
 export type { Role } from './people.js';
 export { Personas } from './personas.js';
+export { isPrivateChat, mayUse, scopeOf } from './scope.js';
+export type { Audience, Scope } from './scope.js';
 export { isAllowedChat, Standings } from './standings.js';
 export type { Standing } from './standings.js';
 export { TelegramClients } from './telegram-clients.js';
