@@ -4,9 +4,10 @@ import { dirname, join } from 'node:path';
 import { PACKAGE_ROOT } from '#config';
 
 /** Each may import only those before it. */
-const CORE = 'secrets config fetching db servers bus bots turns posts models approvals skill http records github'.split(
-  ' ',
-);
+const CORE =
+  'secrets config bounds fetching db servers bus bots turns posts models approvals skill http records github'.split(
+    ' ',
+  );
 const IMPORT = /(?:from|import)\s*\(?'([#.][^']*)'/g;
 
 const unitOf = (path: string) => /^(?:libs\/features|libs|apps)\/[^/]+/.exec(path)?.[0] ?? path;

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 missing=()
-for pair in chromium:chromium bwrap:bubblewrap socat:socat rg:ripgrep dovecot:dovecot-imapd git:git docker-compose:docker-compose; do
+for pair in chromium:chromium bwrap:bubblewrap socat:socat rg:ripgrep dovecot:dovecot-imapd pgbouncer:pgbouncer openssl:openssl git:git docker-compose:docker-compose; do
   PATH=$PATH:/usr/sbin command -v "${pair%:*}" >/dev/null || missing+=("${pair#*:}")
 done
 for package in "$@"; do
@@ -16,7 +16,9 @@ sudo=$([ "$(id -u)" = 0 ] || echo sudo)
 $sudo apt-get update -qq
 $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >/dev/null
 
-# The tests start a Dovecot of their own. Debian's would listen on the network.
-if [[ " ${missing[*]} " == *' dovecot-imapd '* && -d /run/systemd/system ]]; then
-  $sudo systemctl disable --now dovecot
-fi
+# The tests start servers of their own. Debian's would stay running, and its Dovecot would listen on the network.
+for pair in dovecot:dovecot-imapd pgbouncer:pgbouncer; do
+  if [[ " ${missing[*]} " == *" ${pair#*:} "* && -d /run/systemd/system ]]; then
+    $sudo systemctl disable --now "${pair%:*}"
+  fi
+done

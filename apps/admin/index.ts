@@ -1,7 +1,6 @@
 import { Module } from '@nestjs/common';
-import express from 'express';
 import type { ServiceApp } from '#config';
-import { answerErrors, harden, serveApi } from '#http';
+import { answerErrors, harden, jsonBody, serveApi } from '#http';
 import { Skills } from '#skill';
 import { describeAdminApi } from './api-description.js';
 import { Gatekeeper } from './gatekeeper.js';
@@ -22,7 +21,7 @@ export const service: ServiceApp = {
       harden(app);
       answerErrors(app);
       app.use(portalFiles());
-      app.use('/api/session', express.json({ limit: '1kb' }));
+      app.use('/api/session', jsonBody('1kb'));
       serveApi(app, {
         ...describeAdminApi(app.get(Skills)),
         bodyLimit: '1mb',

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { readJson } from '#bounds';
 import { handleJob, Jobs } from '#bus';
 import { MINUTE_MS, neverConnected, Outage, Settings } from '#config';
 import { Db, type Episode, type EpisodeStatus } from '#db';
@@ -66,7 +67,7 @@ export class EpisodeWriter {
       });
     if (!response) return 'unknown';
     const { ok, status, headers } = response;
-    const answer = Answer.safeParse(await response.json().catch(() => undefined)).data;
+    const answer = Answer.safeParse(await readJson(response).catch(() => undefined)).data;
 
     if (BUSY.includes(status)) {
       const askedMs = Math.min(Number(headers.get('retry-after')) * 1000, 60 * MINUTE_MS);

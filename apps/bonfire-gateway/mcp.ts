@@ -3,6 +3,7 @@ import type { CallToolResult } from '@modelcontextprotocol/server';
 import express, { type Request, type Response, type Router } from 'express';
 import { Log, Refusal } from '#config';
 import { asJson } from '#db';
+import { jsonBody } from '#http';
 import { type Caller, Invoker, type Operation, replyOf, Skills } from '#skill';
 import { Doorkeeper } from './doorkeeper.js';
 
@@ -27,7 +28,7 @@ export class Mcp {
         response.locals['caller'] = { ...(await this.doorkeeper.identify(request)), via: 'mcp' };
         next();
       },
-      express.json({ limit: bodyLimit, type: () => true }),
+      jsonBody(bodyLimit, { anyType: true }),
       (request, response) => this.serve(request, response, response.locals['caller'] as Caller),
     );
   }

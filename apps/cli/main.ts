@@ -1,9 +1,14 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { ConfigError, describeError, Refusal, SERVICES } from '#config';
+import { ConfigError, describeError, Refusal, SERVICES, Settings } from '#config';
 
 // Each command's code is loaded when it runs, so that none pays for the others.
 const program = new Command('fleet').description("Runs a community's Telegram bots.").showHelpAfterError();
+
+program.hook('preAction', async (_, command) => {
+  // The doctor does this itself, since it reports a bad setting as a finding.
+  if (command.name() !== 'doctor') await (await import('#fetching')).useProxies(new Settings());
+});
 
 program
   .command('up')

@@ -1,6 +1,6 @@
 import { Module } from '@nestjs/common';
-import type { NestExpressApplication } from '@nestjs/platform-express';
 import type { ServiceApp } from '#config';
+import { answerErrors, jsonBody } from '#http';
 import { Ingress } from './ingress.js';
 import { Poller } from './poller.js';
 import { WebhookController } from './webhook.controller.js';
@@ -15,6 +15,9 @@ export const service: ServiceApp = {
   http: {
     port: ({ values }) =>
       values.TELEGRAM_WEBHOOK_URL ? { setting: 'WEBHOOK_PORT', value: values.WEBHOOK_PORT } : undefined,
-    prepare: (app) => void (app as NestExpressApplication).useBodyParser('json', { limit: '1mb' }),
+    prepare(app) {
+      answerErrors(app);
+      app.use(jsonBody('1mb'));
+    },
   },
 };

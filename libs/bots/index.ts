@@ -15,3 +15,4 @@ export type { Audience, Scope } from './scope.js';
 export { isAllowedChat, Standings } from './standings.js';
 export type { Standing } from './standings.js';
 export { TelegramClients } from './telegram-clients.js';
+export { telegramTransport } from './telegram-transport.js';

@@ -1,26 +1,23 @@
-import { Agent } from 'node:http';
-import { Agent as HttpsAgent } from 'node:https';
 import { Injectable } from '@nestjs/common';
-import { Api } from 'grammy';
+import { Api, type ApiClientOptions } from 'grammy';
 import type { UserFromGetMe } from 'grammy/types';
 import { type BotConfig, Outage, Refusal, Settings } from '#config';
+import { telegramTransport } from './telegram-transport.js';
 
 /** Longer than a long poll, and far shorter than grammY's 500 s. */
 const REQUEST_SECONDS = 35;
-const IDLE_MS = 20_000;
 
 /** One Bot API client for each bot that has a token. Only egress may post with it. */
 @Injectable()
 export class TelegramClients {
   private readonly apiRoot: string;
-  private readonly agent: Agent;
+  private readonly transport: ApiClientOptions;
   private readonly clients = new Map<string, Api>();
   private readonly identities = new Map<string, UserFromGetMe>();
 
   constructor(settings: Settings) {
     this.apiRoot = settings.values.TELEGRAM_API_ROOT;
-    // Idle connections are closed before the server would: a send on one that it had closed counts as unknown.
-    this.agent = new (this.apiRoot.startsWith('https:') ? HttpsAgent : Agent)({ keepAlive: true, timeout: IDLE_MS });
+    this.transport = telegramTransport(this.apiRoot);
   }
 
   api(bot: BotConfig): Api {
@@ -28,11 +25,7 @@ export class TelegramClients {
     if (!token) throw new Refusal(`${bot.name} is not on Telegram: set TELEGRAM_BOT_TOKEN in its .env.`, 'unavailable');
     let api = this.clients.get(token);
     if (!api) {
-      api = new Api(token, {
-        apiRoot: this.apiRoot,
-        timeoutSeconds: REQUEST_SECONDS,
-        baseFetchConfig: { agent: this.agent },
-      });
+      api = new Api(token, { ...this.transport, timeoutSeconds: REQUEST_SECONDS });
       this.clients.set(token, api);
     }
     return api;

@@ -37,6 +37,9 @@ const NO_CONNECTION = new Set([
   'ENETUNREACH',
   'EHOSTUNREACH',
   'UND_ERR_CONNECT_TIMEOUT',
+  'PROXY_FAILED',
+  // How undici reports a proxy's 407 to plain HTTP.
+  'UND_ERR_INVALID_ARG',
 ]);
 
 /** True when a request surely did not arrive, so that sending it again cannot repeat it. */

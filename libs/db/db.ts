@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pLimit from 'p-limit';
-import pg from 'pg';
 import { describeError, pause } from '#config';
+import { Pool } from './connection.js';
 import { type Prisma, PrismaClient } from './generated/client.js';
 import { toJson } from './json.js';
 import { isDatabaseOutage, StatementFailed } from './outage.js';
@@ -20,26 +20,19 @@ export type Tx = Prisma.TransactionClient;
 /** Statements that run through `Db.batch`, by text. Only these are prepared: their number is bounded. */
 const statementNames = new Map<string, string>();
 
+/** A statement without a name is not kept by the server. */
+const nameOf = (sql: string, pool: Pool) => (pool.canPrepare && statementNames.get(sql)) || '';
+
 export class Db extends PrismaClient {
   private readonly afterCommits = new WeakMap<Tx, (() => void)[]>();
   /** Some connections stay free for batched statements, which an open transaction may be waiting on. */
   private readonly inTurn = pLimit(POOL_SIZE / 2);
 
-  private readonly pool: pg.Pool;
+  private readonly pool: Pool;
 
   constructor(url: string) {
-    const pool = new pg.Pool({
-      connectionString: url,
-      // By which a restore sees that a fleet is running.
-      application_name: 'zao-fleet',
-      max: POOL_SIZE,
-      connectionTimeoutMillis: 10_000,
-      // Prisma's adapter reads and writes times as UTC, whatever the server's zone.
-      options: '-c TimeZone=UTC -c jit=off',
-    });
-    // An idle connection that breaks is simply replaced.
-    pool.on('error', () => undefined);
-    super({ adapter: new PrismaPg(pool, { statementNameGenerator: ({ sql }) => statementNames.get(sql) ?? '' }) });
+    const pool = new Pool(url, POOL_SIZE);
+    super({ adapter: new PrismaPg(pool, { statementNameGenerator: ({ sql }) => nameOf(sql, pool) }) });
     this.pool = pool;
   }
 
@@ -90,7 +83,7 @@ export class Db extends PrismaClient {
     if (tx !== this) return tx.$queryRawUnsafe<Row[]>(sql, toJson(input));
     // A reply takes some thirty of these, one after another, and Prisma's own steps add a fifth to its CPU time.
     try {
-      const result = await this.pool.query({ name: statementNames.get(sql), text: sql, values: [toJson(input)] });
+      const result = await this.pool.query({ name: nameOf(sql, this.pool), text: sql, values: [toJson(input)] });
       return result.rows as Row[];
     } catch (cause) {
       throw new StatementFailed(describeError(cause), { cause });

@@ -1,4 +1,5 @@
 export { batched } from './batched.js';
+export { connect, isFleetConnected } from './connection.js';
 export { Db } from './db.js';
 export type { Tx } from './db.js';
 export * from './generated/client.js';

@@ -1,8 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import pg from 'pg';
-import { ConfigError, describeError, PACKAGE_ROOT } from '#config';
+import type pg from 'pg';
+import { ConfigError, PACKAGE_ROOT } from '#config';
+import { connect } from './connection.js';
 
 const FOLDER = join(PACKAGE_ROOT, 'prisma/migrations');
 
@@ -35,10 +36,7 @@ export const APPLIED_MIGRATIONS =
 
 /** Runs `work` in one transaction, while nobody else migrates. */
 export async function changeSchema<Result>(url: string, work: (client: pg.Client) => Promise<Result>): Promise<Result> {
-  const client = new pg.Client({ connectionString: url, connectionTimeoutMillis: 10_000 });
-  await client.connect().catch((error: unknown) => {
-    throw new ConfigError(`Postgres does not answer (${describeError(error)}). Start it, or correct DATABASE_URL.`);
-  });
+  const client = await connect(url);
   try {
     await client.query(`BEGIN; SELECT pg_advisory_xact_lock(${PRISMA_LOCK})`);
     const result = await work(client);

@@ -2,7 +2,7 @@
 const CODES =
   /\b(?:P1001|P1002|P1008|P1017|P2024|P2028|P2034|08\d{3}|53\d{3}|57P0[1-3]|40001|40P01|ECONN\w+|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH)\b/;
 const WORDS =
-  /can't reach database|connection (?:terminated|error)|closed the connection|database system is|terminating connection|timeout exceeded when trying to connect/i;
+  /can't reach database|connection (?:terminated|error)|closed the connection|database system is|terminating connection|timeout exceeded when trying to connect|query read timeout/i;
 
 /** Marks an error as the database's, when the statement did not go through Prisma. */
 export class StatementFailed extends Error {}

@@ -3,6 +3,7 @@ import express, { type Request, type RequestHandler } from 'express';
 import { Refusal } from '#config';
 import { type Caller, Invoker, type Operation } from '#skill';
 import { DOCS_STYLE, docsPage } from './docs-page.js';
+import { jsonBody } from './json-body.js';
 import { type ApiDescription, endpointsOf, openApiDocument } from './openapi.js';
 
 export interface Api extends ApiDescription {
@@ -24,7 +25,7 @@ export function serveApi(app: INestApplication, api: Api): void {
   const invoker = app.get(Invoker);
   const router = express.Router();
   // Whatever its declared type: `curl -d` calls JSON a form.
-  const readBody = express.json({ limit: api.bodyLimit, type: () => true });
+  const readBody = jsonBody(api.bodyLimit, { anyType: true });
 
   router.get(`${api.prefix}/openapi.json`, (_, response) => void response.json(openApiDocument(api)));
   router.get(`${api.prefix}/docs`, (_, response) => void response.type('html').send(docsPage(api)));

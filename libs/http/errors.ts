@@ -37,6 +37,7 @@ function classify(error: unknown): { code: keyof typeof STATUSES; message: strin
   // Nest's and Express's own errors. Their messages can quote the request, so they are not passed on.
   const { status, cause } = error as { status?: number; cause?: { limit?: number } };
   const known = error instanceof HttpException ? error.getStatus() : (status ?? 500);
+  if (known === 401) return { code: 'unauthorized', message: 'The credential is missing or wrong.' };
   if (known === 404) return { code: 'not_found', message: 'There is no such route.' };
   if (known === 413) return { code: 'too_large', message: `The body is larger than ${cause?.limit} bytes.` };
   return known < 500

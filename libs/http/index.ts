@@ -5,3 +5,4 @@ export { harden } from './harden.js';
 export { openApiDocument } from './openapi.js';
 export type { ApiDescription } from './openapi.js';
 export { bearerToken, Throttle } from './throttle.js';
+export { jsonBody } from './json-body.js';

@@ -1,11 +1,12 @@
 import { Api, GrammyError } from 'grammy';
 import type { UserFromGetMe } from 'grammy/types';
+import { telegramTransport } from '#bots';
 import { type BotConfig, describeError, type Finding, findingsFor, type Settings } from '#config';
 
 const REQUEST_SECONDS = 10;
 
 export function telegramApi({ values }: Settings, token: string): Api {
-  return new Api(token, { apiRoot: values.TELEGRAM_API_ROOT, timeoutSeconds: REQUEST_SECONDS });
+  return new Api(token, { ...telegramTransport(values.TELEGRAM_API_ROOT), timeoutSeconds: REQUEST_SECONDS });
 }
 
 const isRefusal = (error: unknown, ...codes: number[]) =>

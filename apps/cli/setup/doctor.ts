@@ -2,6 +2,7 @@ import { Bots, People } from '#bots';
 import { RedisLink } from '#bus';
 import { type BotConfig, ConfigError, describeError, type Finding, findingsFor, loadBots, Settings } from '#config';
 import { Db } from '#db';
+import { useProxies } from '#fetching';
 import { lookUpModels, unpricedModels } from '#models';
 import { redactSecrets } from '#secrets';
 import { diagnoseCoding } from '../../devz-dispatcher/index.js';
@@ -22,6 +23,7 @@ interface Survey {
 
 async function survey(): Promise<Survey> {
   const settings = new Settings();
+  await useProxies(settings);
   const { ok, fail } = findingsFor('fleet', 'servers');
   const where = (url?: string) => (url ? 'external' : 'embedded');
   try {

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { readJson } from '#bounds';
 import { type BotConfig, clip, field, Outage, Refusal, Settings } from '#config';
 import { redactSecrets, rememberSecret } from '#secrets';
 
@@ -69,7 +70,7 @@ export class Neynar {
     }).catch(() => undefined);
     if (!response) throw new Outage('Neynar did not answer.');
 
-    const body: unknown = await response.json().catch(() => undefined);
+    const body: unknown = await readJson(response).catch(() => undefined);
     if (response.status === 429) throw new Outage('Neynar is limiting requests.', RATE_LIMIT_WAIT_MS);
     if (!response.ok && response.status < 500) {
       const reason = Refused.safeParse(body).data?.message ?? `status ${response.status}`;

@@ -1,6 +1,9 @@
 import type { Opml } from 'feedsmith';
+import { checkXml } from '#bounds';
 import { Refusal } from '#config';
 import { Listing } from './listings.js';
+
+const MOST_PARTS = 200_000;
 
 const flatten = (outlines: Opml.Outline<string>[] = []): Opml.Outline<string>[] =>
   outlines.flatMap((outline) => [outline, ...flatten(outline.outlines)]);
@@ -9,6 +12,7 @@ const flatten = (outlines: Opml.Outline<string>[] = []): Opml.Outline<string>[] 
 export async function readOpml({ name, bytes }: { name: string; bytes: Buffer }): Promise<Listing[]> {
   const [{ parseOpml }, { decode }] = await Promise.all([import('feedsmith'), import('./reader/decode.js')]);
   const text = decode(bytes);
+  checkXml(text, MOST_PARTS);
   let outlines: Opml.Outline<string>[];
   try {
     outlines = flatten(parseOpml(text).body?.outlines).filter(({ xmlUrl }) => xmlUrl);

@@ -1,12 +1,17 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { CsvError, parse } from 'csv-parse/sync';
 import { z } from 'zod';
+import { checkCount, checkJson } from '#bounds';
 import { clip, describeError, Refusal } from '#config';
 import { type Collection, fieldNamed, requiredFields } from '../collection.js';
 import { nameKey } from '../names.js';
 import { unguard } from './formulas.js';
 
 const MOST_ROWS = 50_000;
+const MOST_CELLS = 2_000_000;
+const MOST_JSON_VALUES = 1_000_000;
+/** Filled ones. A spreadsheet may add thousands that are empty. */
+const MOST_COLUMNS = 1000;
 const DELIMITERS = [',', ';', '\t', '|'];
 /** How far down a header may be, under a title and notes. */
 const HEADER_WITHIN = 20;
@@ -18,7 +23,10 @@ export interface FileRow {
   cells: Record<string, string>;
 }
 
-const JsonRows = z.array(z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])));
+const JsonRow = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
+
+const tooManyRows = () => new Refusal(`There are more than ${MOST_ROWS} rows. Split the file.`);
+const tooManyColumns = (place: string) => new Refusal(`${place} has more than ${MOST_COLUMNS} columns.`);
 
 /** The rows of a JSON or CSV file, still as text. */
 export function readFile(collection: Collection, { name, bytes }: { name: string; bytes: Buffer }): FileRow[] {
@@ -26,7 +34,9 @@ export function readFile(collection: Collection, { name, bytes }: { name: string
   const text = legacyHookDecode(bytes);
   const damage = text.search(/\ufffd|\0/);
   if (damage >= 0)
-    throw new Refusal(`Line ${text.slice(0, damage).split('\n').length} is not UTF-8 text. Save it as "CSV UTF-8".`);
+    throw new Refusal(
+      `Line ${text.slice(0, damage).split('\n', MOST_CELLS).length} is not UTF-8 text. Save it as "CSV UTF-8".`,
+    );
   const isJson = /\.json$/i.test(name) || (!/\.[ct]sv$/i.test(name) && /^\s*[[{]/.test(text));
   return isJson ? readJson(collection, text) : readCsv(collection, text);
 }
@@ -40,7 +50,7 @@ function meaningOf(collection: Collection, heading: string): string | undefined 
  * group, so there it stops the import, as it does where it would replace notes that the file does not have.
  */
 function rowsOf(collection: Collection, rows: { place: string; pairs: [string, string][] }[]): FileRow[] {
-  if (rows.length > MOST_ROWS) throw new Refusal(`There are more than ${MOST_ROWS} rows. Split the file.`);
+  if (rows.length > MOST_ROWS) throw tooManyRows();
   const meanings = new Map<string, string | undefined>();
   return rows.map(({ place, pairs }) => {
     const cells: FileRow['cells'] = {};
@@ -67,6 +77,7 @@ function stray({ fields }: Collection, heading: string, value: string): string {
 }
 
 function readJson(collection: Collection, text: string): FileRow[] {
+  checkJson(text, MOST_JSON_VALUES);
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -76,20 +87,18 @@ function readJson(collection: Collection, text: string): FileRow[] {
   // Also { "tasks": [...] }.
   const lists =
     json && typeof json === 'object' && !Array.isArray(json) ? Object.values(json).filter(Array.isArray) : [];
-  const parsed = JsonRows.safeParse(lists.length === 1 ? lists[0] : json);
-  if (!parsed.success) {
-    const [index] = parsed.error.issues[0]?.path ?? [];
-    throw new Refusal(
-      typeof index === 'number'
-        ? `Row ${index + 1} must be an object whose values are text, numbers, true, false or null.`
-        : 'It must be a list of objects, one for each record.',
-    );
-  }
-  const pairsOf = (row: object) => Object.entries(row).map(([key, value]): [string, string] => [key, `${value ?? ''}`]);
-  return rowsOf(
-    collection,
-    parsed.data.map((row, index) => ({ place: `Row ${index + 1}`, pairs: pairsOf(row) })),
-  );
+  const list: unknown = lists.length === 1 ? lists[0] : json;
+  if (!Array.isArray(list)) throw new Refusal('It must be a list of objects, one for each record.');
+  if (list.length > MOST_ROWS) throw tooManyRows();
+  // Row by row, since zod would gather every fault of the whole file.
+  const rows = list.map((given: unknown, index) => {
+    const place = `Row ${index + 1}`;
+    if (given instanceof Object && Object.keys(given).length > MOST_COLUMNS) throw tooManyColumns(place);
+    const row = JsonRow.safeParse(given).data;
+    if (!row) throw new Refusal(`${place} must be an object whose values are text, numbers, true, false or null.`);
+    return { place, pairs: Object.entries(row).map(([key, value]): [string, string] => [key, `${value ?? ''}`]) };
+  });
+  return rowsOf(collection, rows);
 }
 
 function readCsv(collection: Collection, text: string): FileRow[] {
@@ -104,21 +113,28 @@ function readCsv(collection: Collection, text: string): FileRow[] {
   if (!header?.known)
     throw new Refusal(`No row names the columns. Start with a header such as: ${requiredFields(collection).join(',')}`);
 
+  checkCount(text, new RegExp(`[${header.delimiter}\n]`, 'g'), MOST_CELLS, 'cells');
   let lines: string[][];
   try {
     const to = MOST_ROWS * 2;
     lines = parse(text, { ...options, delimiter: header.delimiter, relax_quotes: true, to });
-    if (lines.length === to) throw new Refusal(`There are more than ${MOST_ROWS} rows. Split the file.`);
+    if (lines.length === to) throw tooManyRows();
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     throw new Refusal(`Row ${Number(error['records']) + 1} has a quotation mark that is not closed properly.`);
   }
-  const isHeader = (cells: string[]) => cells.join() === header.cells.join();
+  const headerLine = header.cells.join();
+  const isHeader = (cells: string[]) => cells.join() === headerLine;
   const start = lines.findIndex(isHeader);
   const rows = lines.flatMap((cells, index) => {
     if (index <= start || isHeader(cells) || cells.every((cell) => !cell.trim())) return [];
-    const pairs = cells.map((cell, column): [string, string] => [header.cells[column] ?? '', unguard(cell)]);
-    return [{ place: `Row ${index + 1}`, pairs }];
+    const place = `Row ${index + 1}`;
+    if (cells.filter(Boolean).length > MOST_COLUMNS) throw tooManyColumns(place);
+    const pairs = cells.flatMap((cell, column): [string, string][] => {
+      const heading = header.cells[column] ?? '';
+      return heading || cell ? [[heading, unguard(cell)]] : [];
+    });
+    return [{ place, pairs }];
   });
   return rowsOf(collection, rows);
 }

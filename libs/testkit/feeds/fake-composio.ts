@@ -10,6 +10,7 @@ const Execution = z.strictObject({
     max_results: z.int().min(1).max(500).default(1),
     page_token: z.string().optional(),
     include_payload: z.boolean().optional(),
+    verbose: z.boolean().default(true),
   }),
 });
 
@@ -26,6 +27,8 @@ export class FakeComposio extends FakeServer {
   readonly mails: GmailMessage[] = [];
   /** The tool's own failure, which arrives inside a 200. */
   failure?: string;
+  /** A larger answer is refused with a 413. */
+  largestAnswer = Infinity;
   private readonly apiKey = 'made-up-composio-key-for-tests';
 
   get env(): Record<string, string> {
@@ -39,13 +42,13 @@ export class FakeComposio extends FakeServer {
     if (!execution.success) return json(400, { error: { message: execution.error.message } });
     if (this.failure) return json(200, { successful: false, error: this.failure, data: {} });
 
-    const { query, max_results, page_token, include_payload } = execution.data.arguments;
+    const { query, max_results, page_token, include_payload, verbose } = execution.data.arguments;
     const found = this.mails
       .map(({ label, messageId, subject, text, at }, index) => ({
         label,
         messageId: `gmail${index}`,
         subject,
-        messageText: text,
+        messageText: verbose ? text : undefined,
         messageTimestamp: at.toISOString(),
         payload: include_payload ? { headers: [{ name: 'Message-Id', value: messageId }] } : undefined,
       }))
@@ -54,6 +57,10 @@ export class FakeComposio extends FakeServer {
     const from = Number(page_token ?? 0);
     const to = from + max_results;
     const data = { messages: found.slice(from, to), nextPageToken: to < found.length ? String(to) : '' };
+    if (JSON.stringify(data).length > this.largestAnswer)
+      return json(413, {
+        error: { message: 'The tool response payload is too large.', slug: 'Upstream_PayloadTooLarge' },
+      });
     json(200, { successful: true, error: null, data });
   }
 }

@@ -1,5 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import ICAL from 'ical.js';
+import { checkCount } from '#bounds';
 import { clip, Refusal } from '#config';
 import { type Clock, UTC, Zones } from './zones.js';
 
@@ -36,6 +37,11 @@ export interface Calendar {
 
 type Property = [name: string, parameters: Record<string, string | undefined>, type: string, ...values: unknown[]];
 
+const MOST_EVENTS = 50_000;
+/** Of a title, a place or a line's parameters, which are parsed in one piece. */
+const LONGEST_TEXT = 10_000;
+const MOST_VALUES = 1_000_000;
+
 const STAMP = /^(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):?(\d\d):?(\d\d)?(?:\.\d+)?)?(Z)?(?:\/.*)?$/i;
 
 const blocksOf = (text: string, name: string) =>
@@ -60,7 +66,7 @@ class Properties {
 
   text(name: string): string {
     const [line] = this.lines.get(name) ?? [];
-    return line ? (ICAL.parse.property(line) as Property).slice(3).join(',').trim() : '';
+    return line ? (ICAL.parse.property(line.slice(0, LONGEST_TEXT)) as Property).slice(3).join(',').trim() : '';
   }
 
   /** Dates and rules hold no colon, and calendars often mislabel their types, so these values are left as written. */
@@ -70,7 +76,7 @@ class Properties {
       const line = written.replace(/:([^:"]*)"$/, '":$1');
       const colon = line.lastIndexOf(':');
       const head = line
-        .slice(name.length, colon)
+        .slice(name.length, Math.min(colon, LONGEST_TEXT))
         .replace(/;VALUE=[\w-]+/i, '')
         .replace(/;TZID=([^";]*:[^";]*)/i, ';TZID="$1"');
       const [, parameters] = ICAL.parse.property(`X-RAW${head}:`) as Property;
@@ -80,8 +86,11 @@ class Properties {
 }
 
 export function openCalendar(bytes: Buffer, fallbackZone: string): Calendar {
+  const raw = bytes.toString('latin1');
+  checkCount(raw, /\r\n?|[\n,]/g, MOST_VALUES, 'lines and listed values');
+  checkCount(raw, /^BEGIN:V(?:EVENT|TIMEZONE)/gim, MOST_EVENTS, 'events');
   // Lines are folded by the byte, often in the middle of a character.
-  const unfolded = Buffer.from(bytes.toString('latin1').replace(/\r?\n[ \t]/g, ''), 'latin1');
+  const unfolded = Buffer.from(raw.replace(/\r?\n[ \t]/g, ''), 'latin1');
   const text = legacyHookDecode(unfolded)
     .split(/[\r\n]+/)
     .map((line) => line.trimEnd())

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { OutOfBounds, readJson } from '#bounds';
 import { clip, MINUTE_MS, Refusal } from '#config';
 import type { Entry } from '../reader/entry.js';
 import type { Reading } from '../source.js';
@@ -6,6 +7,7 @@ import { entryOf, NEWEST_MAILS } from './letter.js';
 import type { MailSettings } from './mailboxes.js';
 
 const PAGE_SIZE = 25;
+const TOO_LARGE = 'too large';
 
 const Message = z.object({
   /** Gmail's own id, which differs between copies of one mail. */
@@ -22,20 +24,38 @@ const Answer = z.object({
   data: z.object({ messages: z.array(Message).nullish(), nextPageToken: z.string().nullish() }).nullish(),
 });
 
+interface Page {
+  token?: string;
+  size: number;
+  /** Without the mails' bodies and headers. */
+  brief?: boolean;
+}
+
 /** Gmail sorts by arrival and a label can be put on older mail, so each reading takes the label's newest mails again. */
 export async function readGmail(mail: MailSettings, signal: AbortSignal): Promise<Reading> {
   const items: Entry[] = [];
   let token: string | undefined;
-  for (let asked = 0; asked < NEWEST_MAILS; asked += PAGE_SIZE) {
-    const page = await fetchPage(mail, token, signal);
+  let size = PAGE_SIZE;
+  for (let left = NEWEST_MAILS; left > 0;) {
+    const wanted = { token, size: Math.min(size, left) };
+    const whole = await fetchPage(mail, wanted, signal);
+    if (whole === TOO_LARGE && wanted.size > 1) {
+      size = Math.floor(wanted.size / 2);
+      continue;
+    }
+    // A mail that is too large by itself is read without its body, so that it holds up no other.
+    const page = whole === TOO_LARGE ? await fetchPage(mail, { ...wanted, brief: true }, signal) : whole;
+    if (page === TOO_LARGE) throw new Refusal('Composio finds one mail too large. Take the label off the largest.');
+    if (whole === TOO_LARGE) size = PAGE_SIZE;
     items.push(...(page?.messages ?? []).map(toEntry));
+    left -= wanted.size;
     token = page?.nextPageToken ?? undefined;
     if (!token) break;
   }
   return { items };
 }
 
-async function fetchPage(mail: MailSettings, token: string | undefined, signal: AbortSignal) {
+async function fetchPage(mail: MailSettings, { token, size, brief }: Page, signal: AbortSignal) {
   const response = await fetch(`${mail.COMPOSIO_BASE_URL}/api/v3/tools/execute/GMAIL_FETCH_EMAILS`, {
     method: 'POST',
     headers: { 'content-type': 'application/json', 'x-api-key': mail.COMPOSIO_API_KEY ?? '' },
@@ -48,18 +68,25 @@ async function fetchPage(mail: MailSettings, token: string | undefined, signal: 
       arguments: {
         // Gmail's search spells a space in a label as a hyphen.
         query: `label:${mail.MAIL_LABEL.replaceAll(' ', '-')}`,
-        max_results: PAGE_SIZE,
-        include_payload: true,
+        max_results: size,
+        include_payload: !brief,
+        ...(brief && { verbose: false }),
         page_token: token,
       },
     }),
   });
   if (response.status === 401) throw new Refusal('Composio refuses COMPOSIO_API_KEY.');
+  if (response.status === 413) return TOO_LARGE;
   if (!response.ok) throw new Refusal(`Composio answered ${response.status}.`);
-  const answer = Answer.safeParse(await response.json()).data;
-  if (!answer?.successful)
-    throw new Refusal(`Composio failed: ${clip(answer?.error ?? 'its answer is malformed', 200)}`);
-  return answer.data;
+  const json = await readJson(response).catch((error: unknown) => {
+    if (error instanceof OutOfBounds) return TOO_LARGE;
+    throw error;
+  });
+  const answer = Answer.safeParse(json).data;
+  if (answer?.successful) return answer.data;
+  // The tool's own 413 arrives inside a 200.
+  if (json === TOO_LARGE || /^413\b|too ?large/i.test(answer?.error ?? '')) return TOO_LARGE;
+  throw new Refusal(`Composio failed: ${clip(answer?.error ?? 'its answer is malformed', 200)}`);
 }
 
 function toEntry({ messageId, subject, messageText, messageTimestamp, payload }: z.infer<typeof Message>): Entry {

@@ -1,7 +1,9 @@
+import { isIPv6 } from 'node:net';
 import { ImapFlow } from 'imapflow';
 import PostalMime from 'postal-mime';
 import { MINUTE_MS, Refusal } from '#config';
 import type { Feed } from '#db';
+import { proxyFor } from '#fetching';
 import type { Entry } from '../reader/entry.js';
 import type { Reading } from '../source.js';
 import { entryOf, NEWEST_MAILS } from './letter.js';
@@ -16,9 +18,11 @@ const BYTES_PER_MAIL = 256 * 1024;
 /** Reads what has arrived in the label's folder since the last reading, and leaves it unread. */
 export async function readImap(mail: MailSettings, feed: Feed, signal: AbortSignal): Promise<Reading | undefined> {
   const secure = mail.IMAP_SECURITY === 'tls';
+  const [host, port] = [mail.IMAP_HOST ?? '', mail.IMAP_PORT ?? (secure ? 993 : 143)];
   const client = new ImapFlow({
-    host: mail.IMAP_HOST ?? '',
-    port: mail.IMAP_PORT ?? (secure ? 993 : 143),
+    host,
+    port,
+    proxy: proxyFor(`https://${isIPv6(host) ? `[${host}]` : host}:${port}`),
     secure,
     doSTARTTLS: secure ? undefined : mail.IMAP_SECURITY === 'starttls',
     auth: { user: mail.IMAP_USER ?? '', pass: mail.IMAP_PASSWORD },

@@ -1,4 +1,5 @@
 import { type AnyFeed, type AtomFeed, type JsonFeed, parseFeed, type RdfFeed, type RssFeed } from 'feedsmith';
+import { checkJson, checkXml, OutOfBounds } from '#bounds';
 import { readDate } from './dates.js';
 import { decode } from './decode.js';
 import { type Entry, type ParsedFeed, TEXT_LIMIT } from './entry.js';
@@ -6,6 +7,10 @@ import { fromHtml, fromTitle, oneLine } from './plain-text.js';
 
 /** Enough markup to hold the text that is kept. */
 const MARKUP_LIMIT = 10 * TEXT_LIMIT;
+const MOST_ITEMS = 10_000;
+const MOST_PARTS = 300_000;
+/** A base address is copied into every item's link. */
+const LONGEST_BASE = 2000;
 const WEB = /^https?:\/\/[^\s\p{Cc}]+$/iu;
 
 export interface FeedDocument {
@@ -38,7 +43,9 @@ function linkOf(links: AtomFeed.Link<string>[] = [], relation = 'alternate'): st
 /** For ids that double as the item's address. */
 const ifWeb = (id = '') => (WEB.test(id) ? id : undefined);
 
-function rssItem(item: RssFeed.Item<string> & RdfFeed.Item<string>): Written {
+type RssItem = RssFeed.Item<string> & RdfFeed.Item<string>;
+
+function rssItem(item: RssItem): Written {
   const { guid, dc, atom, itunes, media } = item;
   const id = guid?.value ?? item.rdf?.about;
   const permalink = guid?.isPermaLink === false ? undefined : ifWeb(id);
@@ -74,18 +81,29 @@ function jsonItem(item: JsonFeed.Item<string>): Written {
   };
 }
 
-function outline({ format, feed }: AnyFeed): { title: string; home?: string; base?: string; items?: Written[] } {
+function within<Item>(items: Item[] = []): Item[] {
+  if (items.length > MOST_ITEMS) throw new OutOfBounds(`It has more than ${MOST_ITEMS.toLocaleString('en-US')} items.`);
+  return items;
+}
+
+function outline({ format, feed }: AnyFeed): { title: string; home?: string; base?: string; items: Written[] } {
   if (format === 'json')
-    return { title: oneLine(feed.title), home: feed.feed_url ?? feed.home_page_url, items: feed.items?.map(jsonItem) };
+    return {
+      title: oneLine(feed.title),
+      home: feed.feed_url ?? feed.home_page_url,
+      items: within(feed.items).map(jsonItem),
+    };
   const base = feed.xml?.base;
   if (format !== 'atom')
-    return { title: fromTitle(feed.title), home: feed.link, base, items: feed.items?.map(rssItem) };
+    return { title: fromTitle(feed.title), home: feed.link, base, items: within<RssItem>(feed.items).map(rssItem) };
   const home = linkOf(feed.links, 'self') ?? linkOf(feed.links);
-  return { title: fromAtomText(feed.title), home, base, items: feed.entries?.map(atomEntry) };
+  return { title: fromAtomText(feed.title), home, base, items: within(feed.entries).map(atomEntry) };
 }
 
 const resolve = (base: string | undefined, address: string | undefined) =>
-  address === undefined ? base : URL.parse(address, ifWeb(base))?.href;
+  address === undefined
+    ? base
+    : URL.parse(address, base && base.length <= LONGEST_BASE ? ifWeb(base) : undefined)?.href;
 
 /** Only a web address is a link. One that is already whole stays as it was written. */
 function webLink(base: string | undefined, link: string | undefined): string | null {
@@ -97,7 +115,9 @@ const withoutContents = (text: string) => text.replace(/(?<=<\/?rdf:)Seq\b/g, 'B
 
 /** Reads RSS, Atom, RDF or JSON Feed, and throws on anything else. */
 export default function parse({ bytes, contentType, url }: FeedDocument): ParsedFeed {
-  const { title, home, base, items = [] } = outline(parseFeed(withoutContents(decode(bytes, contentType))));
+  const text = decode(bytes, contentType);
+  (/^\s*[[{]/.test(text) ? checkJson : checkXml)(text, MOST_PARTS);
+  const { title, home, base, items } = outline(parseFeed(withoutContents(text)));
   const feedBase = resolve(url ?? home, base);
   const toEntry = (item: Written): Entry => ({
     id: item.id ?? null,

@@ -2,6 +2,10 @@ import { compile } from 'html-to-text';
 
 const HEADINGS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'];
 
+/** Only the start of a text is ever kept, and converting deep HTML takes time by the square of its tags. */
+const LONGEST = 256 * 1024;
+const MOST_TAGS = 4000;
+
 const convert = compile({
   wordwrap: false,
   limits: { maxDepth: 100 },
@@ -12,9 +16,15 @@ const convert = compile({
   ],
 });
 
-export const oneLine = (text = ''): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+export const oneLine = (text = ''): string =>
+  text
+    .slice(0, LONGEST)
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
 
-export const fromHtml = (html = ''): string => oneLine(/[<&]/.test(html) ? convert(html) : html);
+const startOf = (html: string) => html.slice(0, LONGEST).split('<', MOST_TAGS).join('<');
+
+export const fromHtml = (html = ''): string => oneLine(/[<&]/.test(html) ? convert(startOf(html)) : html);
 
 const FORMATTING = 'a|abbr|b|big|br|cite|code|del|em|font|h[1-6]|i|img|mark|p|q|s|small|span|strong|sub|sup|u';
 const CLOSES_FORMATTING = new RegExp(`</(?:${FORMATTING})>|<br\\s*/>`, 'i');
@@ -25,5 +35,5 @@ const BARE_AMPERSAND = /&(?!#?\w+;)/g;
 /** RSS does not say whether a title is HTML. Only formatting that is closed counts: "<10 left" and "Vec<T>" are text. */
 export function fromTitle(title = ''): string {
   const brackets = CLOSES_FORMATTING.test(title) ? OTHER_BRACKET : /</g;
-  return fromHtml(title.replace(BARE_AMPERSAND, '&amp;').replace(brackets, '&lt;'));
+  return fromHtml(title.slice(0, LONGEST).replace(BARE_AMPERSAND, '&amp;').replace(brackets, '&lt;'));
 }

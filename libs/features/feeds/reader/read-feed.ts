@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { Piscina } from 'piscina';
+import { isOutOfBounds } from '#bounds';
 import { Refusal } from '#config';
 import type { DownloadOptions } from '#fetching';
 import type { ParsedFeed } from './entry.js';
@@ -30,12 +31,15 @@ export function readFeed(document: FeedDocument): Promise<ParsedFeed> {
       idleTimeout: IDLE_MS,
     });
     const signal = AbortSignal.timeout(PARSE_MS);
-    return parser.run(document, { signal }).catch(() => {
+    return parser.run(document, { signal }).catch((error: unknown) => {
       if (signal.aborted) throw new Refusal(`It took longer than ${PARSE_MS / 1000} s to parse.`);
+      if ((error as { code?: string }).code === 'ERR_WORKER_OUT_OF_MEMORY')
+        throw new Refusal('It needs more memory to parse than there is.');
       const hint = document.contentType?.startsWith('text/html')
         ? " It is a web page: look on it for the feed's address."
         : '';
-      throw new Refusal(`It is not a well-formed RSS, Atom, RDF or JSON feed.${hint}`);
+      const reason = isOutOfBounds(error) ? error.message : 'It is not a well-formed RSS, Atom, RDF or JSON feed.';
+      throw new Refusal(reason + hint);
     });
   });
 }
