@@ -7,11 +7,11 @@ import { GitHub } from '#github';
 import { Sandbox } from './agent/sandbox.js';
 import { git } from './runs/git.js';
 
-async function checkTools(fleetHome: string): Promise<void> {
+async function checkTools(fleetHome: string, { limits }: CodingSettings): Promise<void> {
   const { signal } = new AbortController();
   const folder = await mkdtemp(join(tmpdir(), 'zao-doctor-'));
   try {
-    await new Sandbox({ workspace: folder, home: folder }, fleetHome).check(signal);
+    await new Sandbox({ workspace: folder, home: folder, tmp: folder }, fleetHome, limits).check(signal);
     await git(['--version'], { cwd: folder, signal });
   } finally {
     await rm(folder, { recursive: true });
@@ -35,6 +35,8 @@ export function diagnoseCoding(fleet: Settings): Promise<Finding[]> {
   if (!repo) return Promise.resolve([]);
   return Promise.all([
     attempt('access', `GitHub shows ${repo} to our credentials.`, () => settings.repository().describe()),
-    ...(runner === 'agent-sdk' ? [attempt('sandbox', 'The sandbox and git work.', () => checkTools(fleet.home))] : []),
+    ...(runner === 'agent-sdk'
+      ? [attempt('sandbox', 'The sandbox and git work.', () => checkTools(fleet.home, settings))]
+      : []),
   ]);
 }

@@ -1,7 +1,8 @@
 import { Module } from '@nestjs/common';
 import { every, handleJob, Jobs } from '#bus';
 import type { ServiceApp } from '#config';
-import { CLAWBACK, CodingSettings, CONFLICTS, MERGE, REVIEW, RUN, WATCH } from '#features/coding';
+import { Db } from '#db';
+import { CLAWBACK, CodingSettings, CONFLICTS, laneFor, MERGE, MERGE_LATER, REVIEW, RUN, WATCH } from '#features/coding';
 import { hostsCommands } from '#skill';
 import { AgentRunner } from './agent/agent-runner.js';
 import { Clawback } from './pulls/clawback.js';
@@ -20,6 +21,7 @@ import { SpawnRunner } from './runs/spawn-runner.js';
 })
 class DispatcherModule {
   constructor(
+    db: Db,
     jobs: Jobs,
     { values }: CodingSettings,
     dispatcher: Dispatcher,
@@ -37,6 +39,9 @@ class DispatcherModule {
       }),
       desk.handle(REVIEW, 'reviewed', (order) => reviews.review(order)),
       desk.handle(MERGE, 'merged', (order) => merger.merge(order)),
+      handleJob(MERGE_LATER, {
+        run: (order, { id }) => jobs.add(db, MERGE, order, { key: `coding/again/${id}`, lane: laneFor(order) }),
+      }),
       desk.handle(CLAWBACK, 'taken back', (order) => clawback.takeBack(order)),
       handleJob(WATCH, { next: every(values.DEVZ_POLL_SECONDS * 1000), run: () => watcher.watch() }),
       handleJob(CONFLICTS, { run: ({ repo }) => watcher.watch(repo) }),

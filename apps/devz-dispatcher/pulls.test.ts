@@ -144,14 +144,9 @@ describe('an approval', () => {
     expect(pull).toMatchObject({ state: 'open', draft: true });
   });
 
-  test('waits for a check that leaving draft starts', async () => {
-    repo.commit({ 'clash.txt': 'ours\n' });
-    github.next(/POST \/graphql/, () => repo.checks.set(pull.headSha, [{ name: 'e2e', result: 'pending' }]));
-    expect((await group.ask(OWNER, `/approve ${pull.number}`)).text).toContain('still running: e2e.');
-    expect(pull.state).toBe('open');
-  });
-
   test("takes only a commit that was shown, and announces it though GitHub's answer is lost", async () => {
+    repo.commit({ 'clash.txt': 'ours\n' });
+    repo.markReady(pull.number);
     const approve = async () => (await group.ask(OWNER, `@zao-devz approve ${pull.number}`)).text;
     const review = async () => {
       await group.ask(OWNER, `/review ${pull.number}`);

@@ -1,5 +1,6 @@
 import type { Octokit } from 'octokit';
 import { clip, describeError, MINUTE_MS, Outage, Refusal } from '#config';
+import { type Checks, readChecks, readRequiredChecks, type RequiredChecks } from './checks.js';
 import type { Address } from './connection.js';
 import { GitHubRefusal, ignoring, RateLimited } from './failures.js';
 
@@ -8,7 +9,6 @@ type Listed = Awaited<ReturnType<Pulls['list']>>['data'][number];
 type Fetched = Awaited<ReturnType<Pulls['get']>>['data'];
 
 const PAGE = { per_page: 100 };
-const HARMLESS_CONCLUSIONS = new Set(['success', 'neutral', 'skipped']);
 
 export interface PullRequest {
   number: number;
@@ -21,6 +21,7 @@ export interface PullRequest {
   closedAt: Date | undefined;
   isDraft: boolean;
   branch: string;
+  base: string;
   /** The branch is in a fork, so its name says nothing about who made it. */
   isFromFork: boolean;
   headSha: string;
@@ -38,15 +39,6 @@ export interface ChangedFile {
   patch: string | undefined;
 }
 
-/** Check runs and commit statuses together, by name. */
-export interface Checks {
-  passed: string[];
-  pending: string[];
-  failed: string[];
-  /** False when the credentials may not read them all, as with a fine-grained personal token. */
-  isComplete: boolean;
-}
-
 function read(pull: Listed | Fetched): PullRequest {
   const isMerged = Boolean(pull.merged_at) || ('merged' in pull && pull.merged);
   return {
@@ -60,6 +52,7 @@ function read(pull: Listed | Fetched): PullRequest {
     closedAt: pull.closed_at ? new Date(pull.closed_at) : undefined,
     isDraft: pull.draft ?? false,
     branch: pull.head.ref,
+    base: pull.base.ref,
     isFromFork: pull.head.repo?.full_name !== pull.base.repo?.full_name,
     headSha: pull.head.sha,
     isMergeable: ('mergeable' in pull ? pull.mergeable : undefined) ?? undefined,
@@ -132,23 +125,11 @@ export class PullRequests {
   }
 
   async checks(sha: string): Promise<Checks> {
-    const { rest, paginate } = await this.octokit();
-    const commit = { ...this.address, ref: sha, ...PAGE };
-    const [runs, combined] = await Promise.all([
-      paginate(rest.checks.listForRef, commit).catch(ignoring(403)),
-      rest.repos.getCombinedStatusForRef(commit).catch(ignoring(403)),
-    ]);
-    const { statuses = [], total_count = 0 } = combined?.data ?? {};
-    const isComplete = Boolean(runs && combined) && statuses.length >= total_count;
-    const checks: Checks = { passed: [], pending: [], failed: [], isComplete };
-    for (const { name, status, conclusion } of runs ?? []) {
-      const hasPassed = HARMLESS_CONCLUSIONS.has(conclusion ?? '');
-      checks[status !== 'completed' ? 'pending' : hasPassed ? 'passed' : 'failed'].push(name);
-    }
-    // Not the combined state, which is `pending` when there are no statuses at all.
-    for (const { context, state } of statuses)
-      checks[state === 'pending' ? 'pending' : state === 'success' ? 'passed' : 'failed'].push(context);
-    return checks;
+    return readChecks(await this.octokit(), this.address, sha);
+  }
+
+  async requiredChecks(base: string): Promise<RequiredChecks> {
+    return readRequiredChecks(await this.octokit(), this.address, base);
   }
 
   async markReady({ nodeId }: PullRequest): Promise<void> {

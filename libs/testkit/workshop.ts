@@ -45,6 +45,7 @@ export class Workshop {
       DEVZ_DAILY_PER_GROUP: '1000',
       DEVZ_DAILY_PER_FLEET: '1000',
       DEVZ_POLL_SECONDS: '3600',
+      DEVZ_CHECKS_START_SECONDS: '0',
     };
     await this.fleet.prepare({ ...setup, bots: { 'zao-devz': {}, ...bots }, env: { ...settings, ...env } });
     await this.fleet.up(services);

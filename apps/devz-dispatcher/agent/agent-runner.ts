@@ -48,7 +48,7 @@ export class AgentRunner {
       run,
       checkout,
       signal,
-      sandbox: new Sandbox(checkout, this.fleet.home),
+      sandbox: new Sandbox(checkout, this.fleet.home, this.settings.limits),
       log: new RunLog(this.db, run.id),
     };
     try {
@@ -119,6 +119,7 @@ export class AgentRunner {
     await this.db.codingRun.update({ where: { id: run.id }, data: account });
 
     const tidied = await sandbox.run(TIDY, { signal, seconds: CHORE_SECONDS });
+    if (tidied.excess) throw new Refusal(`${tidied.excess} Nothing was pushed.`);
     if (!tidied.passed) throw new Refusal(`The checkout could not be read: ${clip(tidied.output, 300)}`);
     const change = await checkout.commit(clip(run.request.replace(/\s+/g, ' '), 72));
     if (change) return this.store(run, change, end.stoppedBy ? null : await this.test(bench));
@@ -130,9 +131,14 @@ export class AgentRunner {
     const { DEVZ_TEST_COMMAND: command, DEVZ_TIMEOUT_SECONDS: seconds } = this.settings.values;
     if (!command) return null;
     await this.runs.move(this.db, run, 'running', 'Running the tests.');
-    const { passed, output } = await sandbox.run(command, { signal, seconds });
+    const { passed, output, excess } = await sandbox.run(command, { signal, seconds });
     log.add(`$ ${command}\n${output}`);
-    return passed;
+    if (!excess) return passed;
+    await this.db.codingRun.update({
+      where: { id: run.id },
+      data: { stoppedBy: `The test run was stopped. ${excess}` },
+    });
+    return null;
   }
 
   private async store(run: Run, { workflows, ...change }: Change, testsPassed: boolean | null): Promise<void> {

@@ -1,10 +1,15 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Sandbox } from './sandbox.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'sandbox-test-'));
-const sandbox = new Sandbox({ workspace: folder, home: folder }, '/nonexistent');
+const ROOMY = { memoryMb: 2048, processes: 2048, diskMb: 1024 };
+function open(limits = {}) {
+  const [workspace, home, tmp] = ['workspace', 'home', 'tmp'].map((name) => mkdtempSync(join(folder, name)));
+  return new Sandbox({ workspace, home, tmp }, '/nonexistent', { ...ROOMY, ...limits });
+}
+const sandbox = open();
 afterAll(() => rmSync(folder, { recursive: true }));
 
 // A run ends only when every process that holds its output has.
@@ -33,4 +38,44 @@ test('a command that lasts gives way to chat, even in a session that it started'
     seconds: 50,
   });
   expect(output).toMatch(/^1[5-9]$/);
+});
+
+describe('under small limits', () => {
+  const launch = { signal: new AbortController().signal, seconds: 40 };
+  const run = (command) => open({ memoryMb: 100, processes: 40, diskMb: 5 }).run(command, launch);
+  const write = (path, mb) => `head -c ${mb}M /dev/zero > ${path}`;
+  const hold = (mb) => `node -e 'const b = Buffer.alloc(${mb} << 20, 1); setTimeout(() => b, 60000)'`;
+
+  test.each([
+    ['DEVZ_MEMORY_MB', hold(150)],
+    ['DEVZ_MEMORY_MB', `setsid ${hold(60)} & ${hold(60)}`],
+    ['DEVZ_PROCESSES', 'for n in $(seq 50); do setsid sleep 60 & done; sleep 60'],
+    ['DEVZ_DISK_MB', `${write('big', 6)}; sleep 60`],
+    ['DEVZ_DISK_MB', write('big', 12)],
+    ['DEVZ_DISK_MB', ['/tmp/a', '/dev/shm/b', '~/c'].map((path) => write(path, 2)).join('; ')],
+  ])('%s ends `%s`', async (setting, command) => {
+    const { passed, output } = await run(command);
+    expect(passed).toBe(false);
+    expect(output.split('\n').at(-1)).toContain(setting);
+  });
+
+  test('work within them passes, and can write nowhere that is not counted', async () => {
+    const elsewhere = 'for f in /x /dev/x /etc/x /opt/x; do touch $f 2>/dev/null && echo $f; done';
+    expect(await run(`${write('/tmp/a', 2)} && node -p 1+1; ${elsewhere}; sleep 0.5`)).toEqual({
+      passed: true,
+      output: '2',
+    });
+  });
+});
+
+test.each([
+  ['setting up uid map: Permission denied', 'sudo tee /etc/apparmor.d/bwrap'],
+  ['loopback: Failed RTM_NEWADDR: Operation not permitted', 'sudo tee /etc/apparmor.d/bwrap'],
+  ['No permissions to create new namespace', 'user namespaces allowed'],
+])('when bubblewrap says "%s", the fix is named', async (said, fix) => {
+  const [bin, path] = [mkdtempSync(join(folder, 'bin')), process.env.PATH];
+  writeFileSync(join(bin, 'bwrap'), `#!/bin/sh\necho 'bwrap: ${said}' >&2; exit 1`, { mode: 0o755 });
+  process.env.PATH = `${bin}:${path}`;
+  const checked = sandbox.check(new AbortController().signal).finally(() => (process.env.PATH = path));
+  await expect(checked).rejects.toThrow(fix);
 });

@@ -1,7 +1,7 @@
 import type { SDKAssistantMessage, SDKUserMessage } from '@anthropic-ai/claude-agent-sdk';
 import { clip, describeError } from '#config';
 import type { RunLog } from '../runs/run-log.js';
-import { DOOR_URL, finished, type Sandbox } from './sandbox.js';
+import { DOOR_URL, type Ending, type Sandbox } from './sandbox.js';
 
 const TOOLS = ['Bash', 'Read', 'Edit', 'Write', 'Glob', 'Grep'];
 const AGENT_BINARY = '/opt/agent/claude';
@@ -57,7 +57,7 @@ export async function runSession({
 }: Session): Promise<SessionEnd> {
   const { query } = await import('@anthropic-ai/claude-agent-sdk/core');
   const over = new AbortController();
-  let exit: ReturnType<typeof finished> | undefined;
+  let exit: Promise<Ending> | undefined;
   const messages = query({
     prompt,
     options: {
@@ -88,8 +88,8 @@ export async function runSession({
           files: { [AGENT_BINARY]: command },
           signal: AbortSignal.any([signal, over.signal]),
         };
-        const child = sandbox.spawn([AGENT_BINARY, ...args], launch);
-        exit = finished(child);
+        const { child, ended } = sandbox.spawn([AGENT_BINARY, ...args], launch);
+        exit = ended;
         return child;
       },
     },
@@ -113,6 +113,8 @@ export async function runSession({
     over.abort();
     await exit;
   }
-  if (!signal.aborted) log.add(`${failure}\n${(await exit)?.output ?? ''}`);
+  const { output = '', excess } = (await exit) ?? {};
+  if (excess) return { summary, stoppedBy: excess };
+  if (!signal.aborted) log.add(`${failure}\n${output}`);
   return { summary, stoppedBy: `The agent failed: ${clip(failure, 300)}` };
 }

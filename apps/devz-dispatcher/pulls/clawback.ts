@@ -17,13 +17,14 @@ export class Clawback {
     await this.db.transact((tx) => this.runs.cancelAll(tx, task.id, 'a clawback'));
     if (pull.state === 'merged') return this.revert(order);
     if (pull.state === 'open') await repository.pulls.close(pull.number);
-    await repository.deleteBranch(task.branch);
-    await this.desk.conclude(
-      task,
-      'closed',
-      `[CLOSED] PR #${pull.number} is closed, and its branch is deleted.`,
-      order,
+    const fate = await repository.deleteBranch(task.branch).then(
+      () => 'and its branch is deleted.',
+      (error: unknown) => {
+        if (!(error instanceof Refusal)) throw error;
+        return `but its branch could not be deleted. ${error.message}`;
+      },
     );
+    await this.desk.conclude(task, 'closed', `[CLOSED] PR #${pull.number} is closed, ${fate}`, order);
   }
 
   /** The revert is a task of its own, to be reviewed and approved like any other. */
@@ -34,7 +35,7 @@ export class Clawback {
     if (merged) throw new Refusal(`PR #${merged.prNumber} has already reverted it.`);
 
     const { number: prNumber, url: prUrl, branch, headSha } = await repository.pulls.revert(pull);
-    const opened = { prNumber, prUrl, prState: 'open' } as const;
+    const opened = { prNumber, prUrl, prState: 'open', checksTriggeredAt: new Date() } as const;
     const title = clip(`Revert "${task.title}"`, 72);
     const revert = await this.db.codingTask.upsert({
       where: { branch },

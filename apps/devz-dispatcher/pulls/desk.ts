@@ -1,10 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { handleJob, type Job, type JobHandler } from '#bus';
-import { describeError, Refusal } from '#config';
+import { describeError, Outage, Refusal } from '#config';
 import { type CodingTask, Db, type Tx } from '#db';
 import { CodingSettings, type PullRequestOrder, Runs, shownCommit } from '#features/coding';
 import type { PullRequest, Repository } from '#github';
 import { Content, type NewPost, Posts } from '#posts';
+
+/** An outage that delays an order for longer is told to the chat. */
+const PATIENCE_MS = 20_000;
 
 /** An order, with its pull request as GitHub has it now. */
 export interface Order extends PullRequestOrder {
@@ -31,12 +34,12 @@ export class Desk {
   /** A Refusal from `work` is explained where the order was given, as "PR #1 was not <done>". */
   handle(job: Job<PullRequestOrder>, done: string, work: (order: Order) => Promise<void>): JobHandler {
     const load = (id: number) => this.db.codingTask.findUniqueOrThrow({ where: { id } });
-    const explain = async ({ taskId, from }: PullRequestOrder, reason: string, key?: string) => {
-      const text = `PR #${(await load(taskId)).prNumber} was not ${done}. ${reason}`;
+    const tell = async ({ taskId, from }: PullRequestOrder, news: string, key?: string) => {
+      const text = `PR #${(await load(taskId)).prNumber} ${news}`;
       await this.posts.submit(this.db, { ...from, key, content: { text } });
     };
     return handleJob(job, {
-      giveUp: explain,
+      giveUp: (order, error) => tell(order, `may not have been ${done}: the work kept failing. ${error}`),
       run: async (order, { id, signal }) => {
         const key = `coding/order/${id}`;
         try {
@@ -44,8 +47,12 @@ export class Desk {
           const repository = this.settings.repository(task);
           await work({ ...order, task, repository, pull: await repository.pulls.get(task.prNumber ?? 0), key, signal });
         } catch (error) {
-          if (!(error instanceof Refusal)) throw error;
-          await explain(order, describeError(error), key);
+          if (error instanceof Refusal) return await tell(order, `was not ${done}. ${describeError(error)}`, key);
+          if (error instanceof Outage && Date.now() + error.retryAfterMs > order.givenAt + PATIENCE_MS) {
+            const news = `is waiting to be ${done}. I will keep trying. ${describeError(error)}`;
+            await tell(order, news, `${key}/delayed`);
+          }
+          throw error;
         }
       },
     });

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Log, Refusal } from '#config';
+import { DAY_MS, Refusal } from '#config';
 import { type CodingTask, Db } from '#db';
 import { CodingSettings, listed } from '#features/coding';
 import { ignoring, type PullRequest, type Repository } from '#github';
@@ -20,7 +20,6 @@ export class Watcher {
 
   constructor(
     private readonly db: Db,
-    private readonly log: Log,
     private readonly settings: CodingSettings,
     private readonly posts: Posts,
     private readonly desk: Desk,
@@ -32,9 +31,10 @@ export class Watcher {
       await this.watchRepository(
         name,
         tasks.filter((task) => task.repo === name),
-      ).catch((error: unknown) => {
+      ).catch(async (error: unknown) => {
         if (!(error instanceof Refusal)) throw error;
-        this.log.warn('pull requests not watched', { repo: name, error });
+        const text = `I cannot watch the pull requests in ${name}, so merges and conflicts go unreported. ${error.message}`;
+        await this.posts.alert(this.db, `coding/unwatched/${name}/${Math.floor(Date.now() / DAY_MS)}`, { text });
       });
     }
   }

@@ -52,6 +52,7 @@ function showable(diff: string): string {
 export class Checkout {
   readonly workspace: string;
   readonly home: string;
+  readonly tmp: string;
   private readonly gitFolder: string;
 
   private constructor(
@@ -61,6 +62,7 @@ export class Checkout {
   ) {
     this.workspace = join(root, 'workspace');
     this.home = join(root, 'home');
+    this.tmp = join(root, 'tmp');
     this.gitFolder = join(root, 'git');
   }
 
@@ -72,7 +74,8 @@ export class Checkout {
   ): Promise<Checkout> {
     await Checkout.discard(fleetHome, runId);
     const checkout = new Checkout(join(fleetHome, 'checkouts', runId), repository, signal);
-    for (const folder of [checkout.workspace, checkout.home]) await mkdir(folder, { recursive: true, mode: 0o700 });
+    for (const folder of [checkout.workspace, checkout.home, checkout.tmp])
+      await mkdir(folder, { recursive: true, mode: 0o700 });
     await checkout.git('init', '-q', '--template=', '-b', 'work');
     return checkout;
   }

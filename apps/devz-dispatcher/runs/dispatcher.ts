@@ -57,7 +57,8 @@ export class Dispatcher {
 
   private async showWait(run: Run, { message }: Outage): Promise<void> {
     const note = `Waiting. ${clip(message, 200)}`;
-    if (run.status === 'queued' && run.note !== note) await this.runs.move(this.db, run, 'queued', note);
+    const canWait = run.status === 'queued' || run.status === 'publishing';
+    if (canWait && run.note !== note) await this.runs.move(this.db, run, run.status, note);
   }
 
   /** Why the agent changed nothing. These are a model's words, so they go apart from the acknowledgement, to be checked. */

@@ -61,7 +61,10 @@ export class Publisher {
         : `Done: PR #${number}.`;
       if (!(await this.runs.move(tx, run, 'shipped', note, { files: run.files }))) return;
       const data = { prNumber: number, prUrl: url, prState: run.task.prState ? undefined : 'open', branch } as const;
-      const task = await tx.codingTask.update({ where: { id: run.taskId }, data });
+      const task = await tx.codingTask.update({
+        where: { id: run.taskId },
+        data: { ...data, checksTriggeredAt: new Date() },
+      });
       await this.desk.showCard(tx, task, { content: announcement(task, run, headSha) });
       await this.jobs.add(tx, CONFLICTS, { repo: task.repo });
     });

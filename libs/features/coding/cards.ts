@@ -32,6 +32,15 @@ export function offer(task: CodingTask, sha: string): Pick<Content, 'buttons' | 
   };
 }
 
+/** The second tap. It covers these failing checks on this commit, and no others. */
+export function offerAnyway(task: CodingTask, sha: string, despite: string[]): Pick<Content, 'buttons' | 'onReply'> {
+  const input = { taskId: task.id, sha, despite };
+  return {
+    onReply: followUp(task),
+    buttons: [[{ label: 'MERGE ANYWAY', operation: OPERATIONS.merge, input, style: 'danger' }]],
+  };
+}
+
 export function shownCommit({ buttons = [] }: Content): string | undefined {
   const sha = buttons.flat().find(({ operation }) => operation === OPERATIONS.merge)?.input['sha'];
   return typeof sha === 'string' ? sha : undefined;

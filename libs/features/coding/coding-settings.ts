@@ -1,3 +1,4 @@
+import { totalmem } from 'node:os';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { DailyQuota } from '#bots';
@@ -19,6 +20,16 @@ const hostList = z
 /** A command copied from a web page can hold no-break spaces, which a shell takes for letters. */
 const shellCommand = field.text.transform((command) => command.replaceAll('\u00a0', ' '));
 
+/** In a container, of the container's. */
+const halfOfMemoryMb = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 21);
+
+export interface SandboxLimits {
+  memoryMb: number;
+  /** Threads count too, as they do for the kernel. */
+  processes: number;
+  diskMb: number;
+}
+
 const CODING_SETTINGS = {
   DEVZ_REPO: repoName.optional(),
   DEVZ_RUNNER: z.enum(['agent-sdk', 'spawn-agent'], 'must be agent-sdk or spawn-agent').default('agent-sdk'),
@@ -28,11 +39,15 @@ const CODING_SETTINGS = {
   DEVZ_SETUP_COMMAND: shellCommand.optional(),
   DEVZ_SETUP_HOSTS: hostList.prefault('registry.npmjs.org,registry.yarnpkg.com,pypi.org,files.pythonhosted.org'),
   DEVZ_TEST_COMMAND: shellCommand.optional(),
+  DEVZ_MEMORY_MB: field.positiveCount.default(Math.max(halfOfMemoryMb, 2048)),
+  DEVZ_PROCESSES: field.positiveCount.default(2048),
+  DEVZ_DISK_MB: field.positiveCount.default(10_240),
   DEVZ_DAILY_PER_USER: field.count.default(3),
   DEVZ_DAILY_PER_GROUP: field.count.default(10),
   DEVZ_DAILY_PER_FLEET: field.count.default(3),
   DEVZ_CONCURRENCY: field.positiveCount.default(2),
   DEVZ_POLL_SECONDS: field.positiveCount.default(15),
+  DEVZ_CHECKS_START_SECONDS: field.count.pipe(z.number().max(1800, 'must be 1800 or less')).default(20),
 };
 
 @Injectable()
@@ -53,6 +68,11 @@ export class CodingSettings {
       DEVZ_DAILY_PER_FLEET: perFleet,
     } = this.values;
     return { name: 'coding tasks', perUser, perGroup, perFleet };
+  }
+
+  get limits(): SandboxLimits {
+    const { DEVZ_MEMORY_MB: memoryMb, DEVZ_PROCESSES: processes, DEVZ_DISK_MB: diskMb } = this.values;
+    return { memoryMb, processes, diskMb };
   }
 
   /** A task keeps its repository when DEVZ_REPO changes. */

@@ -1,8 +1,8 @@
-export { announcement, listed, offer, shownCommit } from './cards.js';
+export { announcement, listed, offer, offerAnyway, shownCommit } from './cards.js';
 export { CodingSettings } from './coding-settings.js';
+export type { SandboxLimits } from './coding-settings.js';
 export { CodingSkill } from './coding.skill.js';
-export { CLAWBACK, CONFLICTS, MERGE, REVIEW, RUN, WATCH } from './jobs.js';
-export type { PullRequestOrder } from './jobs.js';
+export { CLAWBACK, CONFLICTS, laneFor, MERGE, MERGE_LATER, PullRequestOrder, REVIEW, RUN, WATCH } from './jobs.js';
 export { ledgerKey, Runs } from './runs.js';
 export type { Run } from './runs.js';
 export { WorkflowApproval } from './workflow-approval.js';

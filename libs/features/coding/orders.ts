@@ -5,11 +5,14 @@ import { Refusal } from '#config';
 import { type Access, type Caller, chatOf, defineOperation, type Operation } from '#skill';
 import { OPERATIONS } from './cards.js';
 import { CodingSettings } from './coding-settings.js';
-import { CLAWBACK, MERGE, type PullRequestOrder, REVIEW } from './jobs.js';
+import { CLAWBACK, laneFor, MERGE, type PullRequestOrder, REVIEW } from './jobs.js';
 import { after, numberIn } from './phrases.js';
 
 /** Typed, it is a pull request's number. A button knows the task. */
-const Target = z.union([z.object({ number: z.int() }), z.object({ taskId: z.int(), sha: z.string().optional() })]);
+const Target = z.union([
+  z.object({ number: z.int() }),
+  z.object({ taskId: z.int(), sha: z.string().optional(), despite: z.array(z.string()).optional() }),
+]);
 
 interface OrderKind {
   name: string;
@@ -89,7 +92,7 @@ export class Orders {
     const task = await caller.db.codingTask.findFirst({ where: { ...which, ...(!isEntitled && { chatId }) } });
     if (!task)
       throw new Refusal('That is not a pull request that I opened for this chat. /tasks lists them.', 'not_found');
-    const order = { ...target, taskId: task.id, from: { bot: bot.name, chatId, topic } };
-    await this.jobs.add(caller.db, job, order, { lane: `coding/${task.id}` });
+    const order = { ...target, taskId: task.id, givenAt: Date.now(), from: { bot: bot.name, chatId, topic } };
+    await this.jobs.add(caller.db, job, order, { lane: laneFor(order) });
   }
 }

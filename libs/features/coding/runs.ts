@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Approvals } from '#approvals';
-import { DailyQuotas } from '#bots';
+import { DailyQuotas, People } from '#bots';
 import { Jobs } from '#bus';
 import { Refusal } from '#config';
 import { type CodingRun, type CodingTask, Db, type Prisma, type RunStatus, type Tx } from '#db';
@@ -18,7 +18,7 @@ const FOLLOWS: Record<RunStatus, RunStatus[]> = {
   queued: ['queued'],
   running: ['queued', 'running'],
   awaiting_approval: ['running'],
-  publishing: ['running', 'awaiting_approval'],
+  publishing: ['running', 'awaiting_approval', 'publishing'],
   shipped: ['running', 'publishing'],
   unchanged: ['running'],
   failed: ['queued', 'running', 'awaiting_approval', 'publishing'],
@@ -39,6 +39,7 @@ export class Runs {
     private readonly jobs: Jobs,
     private readonly approvals: Approvals,
     private readonly quotas: DailyQuotas,
+    private readonly people: People,
   ) {}
 
   get(id: string, tx: Tx = this.db): Promise<Run> {
@@ -82,13 +83,20 @@ export class Runs {
     }, within);
   }
 
-  /** The quotas are there to bound spending, so a run that failed before any gives its share back. */
+  /**
+   * Tells the owner too, unless they asked for it. The quotas are there to bound spending, so a run that failed before
+   * any gives its share back.
+   */
   fail(run: Run, reason: string): Promise<void> {
     const isFree = run.cost === 0;
     const bill = isFree ? 'It cost nothing, and used no quota.' : `Cost: ${formatUsd(toUsd(run.cost))}.`;
     return this.db.transact(async (tx) => {
       const hasFailed = await this.move(tx, run, 'failed', `Failed. ${reason}\n${bill}`);
-      if (hasFailed && isFree) await this.quotas.giveBack(tx, this.settings.quota, run.id);
+      if (!hasFailed) return;
+      if (isFree) await this.quotas.giveBack(tx, this.settings.quota, run.id);
+      if (run.requesterId === (await this.people.fleet(tx)).ownerId) return;
+      const text = `Coding task ${run.taskId} failed. ${redactSecrets(reason)}\n${bill}`;
+      await this.posts.alert(tx, `${ledgerKey(run)}/failed`, { text });
     });
   }
 

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { ZodError } from 'zod';
 import { type Exchange, FakeServer } from '../fake-server.js';
 import type { Files } from './bare-repo.js';
+import { CHECK_ROUTES } from './check-routes.js';
 import { ApiError, FakeRepo } from './fake-repo.js';
 import { GIT_ROUTES } from './git-routes.js';
 import { mutate, PULL_ROUTES } from './pull-routes.js';
@@ -22,6 +23,7 @@ const ROUTES: Routes = {
   }),
   ...GIT_ROUTES,
   ...PULL_ROUTES,
+  ...CHECK_ROUTES,
 };
 
 /** `lose_answer` does the work and then drops the connection. A function runs first, and the request then goes on. */

@@ -39,6 +39,10 @@ export class FakeRepo extends BareRepo {
   readonly pulls: FakePull[] = [];
   /** By commit. */
   readonly checks = new Map<string, FakeCheck[]>();
+  /** The checks that leaving draft starts. As on GitHub, they appear only some time later. */
+  onReady: { checks: FakeCheck[]; afterMs: number } = { checks: [], afterMs: 0 };
+  /** The checks that `main` requires. The token is an administrator's, so GitHub would let it merge past them. */
+  required: { byProtection: string[]; byRuleset: string[] } = { byProtection: [], byRuleset: [] };
 
   constructor(
     readonly name: string,
@@ -72,6 +76,14 @@ export class FakeRepo extends BareRepo {
       else pull.state = 'closed';
     }
     return pull;
+  }
+
+  markReady(number: number): void {
+    const pull = this.pull(number);
+    const [{ headSha }, { checks, afterMs }] = [pull, this.onReady];
+    const start = () => this.checks.set(headSha, [...(this.checks.get(headSha) ?? []), ...checks]);
+    if (pull.draft) setTimeout(start, afterMs).unref();
+    pull.draft = false;
   }
 
   /** Undefined when there is a conflict. */

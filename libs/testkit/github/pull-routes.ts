@@ -78,22 +78,6 @@ export const PULL_ROUTES: Routes = {
     repo.close(Number(param));
     return show(repo, repo.pull(Number(param)));
   },
-
-  'GET /commits/*/check-runs': ({ repo, param, page }) => {
-    const runs = (repo.checks.get(param) ?? []).filter(({ isStatus }) => !isStatus);
-    const check_runs = page(runs).map(({ name, result }) =>
-      result === 'pending'
-        ? { name, status: 'in_progress', conclusion: null }
-        : { name, status: 'completed', conclusion: result },
-    );
-    return { total_count: runs.length, check_runs };
-  },
-  'GET /commits/*/status': ({ repo, param, page }) => {
-    const all = (repo.checks.get(param) ?? []).filter(({ isStatus }) => isStatus);
-    const worst = ['failure', 'pending', 'success'].find((state) => all.some(({ result }) => result === state));
-    const statuses = page(all).map(({ name, result }) => ({ context: name, state: result }));
-    return { state: worst ?? 'pending', total_count: all.length, statuses };
-  },
 };
 
 /** The two things that only GraphQL can do. */
@@ -108,7 +92,7 @@ export function mutate(repos: Map<string, FakeRepo>, body: unknown): object {
     if (query.includes('revertPullRequest('))
       return { data: { revertPullRequest: { revertPullRequest: { number: repo.revert(Number(number)).number } } } };
     if (!query.includes('markPullRequestReadyForReview(')) throw new Error("Field doesn't exist on type 'Mutation'");
-    repo.pull(Number(number)).draft = false;
+    repo.markReady(Number(number));
     return { data: { markPullRequestReadyForReview: { pullRequest: { isDraft: false } } } };
   } catch (error) {
     return { data: null, errors: [{ type: 'UNPROCESSABLE', message: (error as Error).message }] };

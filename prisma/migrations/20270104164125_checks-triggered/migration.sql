@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "CodingTask" ADD COLUMN     "checksTriggeredAt" TIMESTAMPTZ(3);
