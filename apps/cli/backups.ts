@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { DateTime } from 'luxon';
 import { Refusal, Settings } from '#config';
-import { Db, isDatabaseOutage } from '#db';
+import { connect, Db, isDatabaseOutage } from '#db';
 import { backUp, backupFolder, restore } from '#features/backups';
 import { withServers } from '#servers';
 
@@ -20,7 +20,9 @@ export async function backupTo(target: string | undefined, { json }: { json?: bo
   if (existsSync(path)) throw new Refusal(`${path} exists. Remove it, or choose another name.`);
 
   // The database is not migrated first, so that a backup before an upgrade holds it as it was.
-  const report = await withServers(settings, ({ databaseUrl }) => {
+  const report = await withServers(settings, async ({ databaseUrl }) => {
+    // Unlike the pool, this says why a connection fails.
+    await (await connect(databaseUrl)).end();
     const db = new Db(databaseUrl);
     return backUp(db, settings.home, path)
       .catch(explainOutage)

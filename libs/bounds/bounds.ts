@@ -33,6 +33,8 @@ export function checkJson(text: string, mostValues: number): void {
   for (let at = 0; at < text.length; at++) {
     const char = text[at];
     if (char === '"') inString = !inString;
+    // No string spans lines, so one damaged line of JSON Lines does not hide the rest.
+    else if (char === '\n') inString = false;
     else if (inString) at += Number(char === '\\');
     else if (char === ']' || char === '}') depth = Math.max(0, depth - 1);
     else if (char === '[' || char === '{' || char === ',') {

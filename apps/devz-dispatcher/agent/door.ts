@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { createServer, type Server } from 'node:http';
-import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
+import { openConnection } from '#fetching';
 
 /** Serves on a Unix socket that only this account can reach, for as long as `work` takes. */
 export async function withDoor<Result>(server: Server, work: (socket: string) => Promise<Result>): Promise<Result> {
@@ -26,9 +26,14 @@ export function tunnelTo(hosts: string[]): Server {
   return createServer((_, response) => response.writeHead(403).end()).on('connect', ({ url = '' }, client, head) => {
     client.on('error', () => undefined);
     if (!allowed.has(url.toLowerCase())) return void client.end('HTTP/1.1 403 Not in DEVZ_SETUP_HOSTS\r\n\r\n');
-    const [host, port] = url.split(':');
-    const remote = connect(Number(port), host, () => client.write('HTTP/1.1 200 OK\r\n\r\n'));
-    remote.write(head);
-    pipeline(client, remote, client, () => remote.destroy());
+    const [host = '', port] = url.split(':');
+    openConnection(host, Number(port)).then(
+      (remote) => {
+        client.write('HTTP/1.1 200 OK\r\n\r\n');
+        remote.write(head);
+        pipeline(client, remote, client, () => remote.destroy());
+      },
+      () => client.end('HTTP/1.1 502 Bad Gateway\r\n\r\n'),
+    );
   });
 }

@@ -1,13 +1,14 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { clip, MINUTE_MS, Outage, Refusal } from '#config';
+import { proxyEnv } from '#fetching';
 
 const LARGEST_OUTPUT_MB = 20;
 const TIMEOUT_MS = 5 * MINUTE_MS;
 const TRANSIENT =
-  /Could not resolve|Failed to connect|Couldn't connect|timed out|Connection reset|Empty reply|early EOF|hung up|error: (?:429|5\d\d)/i;
+  /Could not resolve|Failed to connect|Couldn't connect|timed out|Connection reset|Empty reply|early EOF|hung up|CONNECT tunnel|after CONNECT|error: (?:429|5\d\d)/i;
 /** What git needs to reach GitHub from this machine. */
-const INHERITED = ['PATH', 'HTTPS_PROXY', 'https_proxy', 'NO_PROXY', 'no_proxy', 'SSL_CERT_FILE', 'GIT_SSL_CAINFO'];
+const INHERITED = ['PATH', 'SSL_CERT_FILE', 'GIT_SSL_CAINFO'];
 
 const FIXED = {
   GIT_CONFIG_NOSYSTEM: '1',
@@ -43,7 +44,7 @@ export async function git(args: string[], { cwd, signal, env }: Invocation): Pro
         cwd,
         signal,
         encoding: 'buffer',
-        env: { ...inherited, ...FIXED, ...env },
+        env: { ...inherited, ...proxyEnv(), ...FIXED, ...env },
       })
     ).stdout;
   } catch (error) {

@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { Refusal } from '#config';
-import { applyMigrations, changeSchema } from '#db';
+import { applyMigrations, changeSchema, isFleetConnected } from '#db';
 import { type EntryOf, readArchive } from './archive.js';
 import { type Doubts, holdBack } from './hold-back.js';
 import { restoreFiles } from './home-files.js';
@@ -26,10 +26,8 @@ const SELF_MADE: Record<string, string> = {
 };
 
 async function refuseIfInUse(client: pg.Client): Promise<void> {
-  const others = await client.query(
-    `SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'zao-fleet'`,
-  );
-  if (others.rowCount) throw new Refusal('A fleet is running on that database. Stop every service first.');
+  if (await isFleetConnected(client))
+    throw new Refusal('A fleet is running on that database. Stop every service first.');
 }
 
 async function refuseIfHoldingData(client: pg.Client): Promise<void> {

@@ -1,18 +1,22 @@
 import { createHash } from 'node:crypto';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
+import { checkCount, checkJson } from '#bounds';
 import { Refusal } from '#config';
 import { asJson } from '#db';
 import { findSecret } from '#secrets';
 import { LONGEST_INSIGHT, oneLine } from './settings.js';
 
 const MOST_ENTRIES = 100_000;
+const MOST_VALUES = 2_000_000;
+const MOST_LINES = 3_000_000;
 
 /** `fleet`, a chat, or one bot in a chat. */
 export const SCOPE = /^(?:fleet|(telegram|playground):([^/\s]+)(\/bot)?)$/;
 
 const name = z.union([z.string().trim(), z.number().transform(String)], 'must be text');
-const list = z.array(name, 'must be a list, such as ["a", "b"]').max(10_000);
+// Its length is checked first, since zod would gather a fault for every item.
+const list = z.array(z.unknown(), 'must be a list, such as ["a", "b"]').max(10_000).pipe(z.array(name));
 
 /** A field that is null or blank was not given. */
 const given = (entry: unknown) =>
@@ -69,9 +73,13 @@ function decode(bytes: Buffer): string {
 
 /** One object to a line. A file that is one JSON value, a list or a single entry, is read too. */
 function itemsOf(text: string): { place: string; json: unknown }[] {
+  checkJson(text, MOST_VALUES);
+  checkCount(text, /\r\n?|\n/g, MOST_LINES, 'lines');
   try {
-    return [JSON.parse(text) as unknown].flat().map((json, index) => ({ place: `Entry ${index + 1}`, json }));
+    const entries = [JSON.parse(text) as unknown].flat().slice(0, MOST_ENTRIES + 1);
+    return entries.map((json, index) => ({ place: `Entry ${index + 1}`, json }));
   } catch {
+    checkCount(text, /\S.*/gm, MOST_ENTRIES, 'entries');
     return text.split(/\r\n|\r|\n/).flatMap((line, index) => {
       const place = `Line ${index + 1}`;
       try {

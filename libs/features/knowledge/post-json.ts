@@ -1,3 +1,5 @@
+import { readJson } from '#bounds';
+
 /** Posts JSON to an outside service. A redirect is not followed, since it would take the credential along. */
 export function postJson(
   url: string,
@@ -14,7 +16,7 @@ export function postJson(
 }
 
 export async function jsonOf(response: Response): Promise<unknown> {
-  if (response.ok) return response.json();
+  if (response.ok) return readJson(response);
   await response.body?.cancel();
   throw new Error(`${new URL(response.url).host} answered ${response.status}.`);
 }

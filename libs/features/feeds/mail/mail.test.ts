@@ -82,6 +82,18 @@ test("Gmail's pages are followed, within the label", async () => {
   expect(all).not.toContain('Unlabelled');
 });
 
+test("Gmail's page shrinks until Composio takes it, and a mail that is too large alone holds up no other", async () => {
+  composio.largestAnswer = 10_000;
+  for (let index = 0; index < 9; index++)
+    label(`long-${index}`, 'Long', { text: 'word '.repeat(index === 4 ? 9000 : 600) });
+  await poll();
+  await poll();
+  composio.largestAnswer = Infinity;
+  composio.mails.splice(-9);
+
+  expect((await subjects()).filter((subject) => subject === 'Long')).toHaveLength(9);
+});
+
 test('a failure inside a 200, and a missing folder, are reported', async () => {
   composio.failure = 'The connected account has expired.';
   await dovecot.session((imap) => imap.mailboxDelete(LABEL));

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { checkJson } from '#bounds';
 import { clip, Refusal } from '#config';
 import { asJson, type Author, Db, EntryType, isDatabaseOutage, type Tx } from '#db';
 import { findSecret, redactSecrets } from '#secrets';
@@ -10,6 +11,7 @@ import { Contribution, wordingOf } from './contribution.js';
 import { Gate, secretRefusal } from './gate.js';
 
 const KEPT_CHARACTERS = 8000;
+const MOST_VALUES = 1000;
 
 const Item = Contribution.extend({
   id: z.string().regex(/^[\w.:-]{1,100}$/),
@@ -31,6 +33,7 @@ interface Ledgered {
 class HoldsSecret extends Refusal {}
 
 function parseJson(raw: string): unknown {
+  checkJson(raw, MOST_VALUES);
   try {
     return asJson(JSON.parse(raw));
   } catch {
