@@ -19,6 +19,7 @@ beforeAll(async () => {
     {
       env: {
         DEVZ_CONCURRENCY: '5',
+        GITHUB_COMMIT_AUTHOR: 'Ada L <ada@example.com>',
         DEVZ_SETUP_COMMAND: 'sh\u00a0setup.sh',
         DEVZ_SETUP_HOSTS: new URL(registry.url).host,
         DEVZ_TEST_COMMAND: 'test -f deps/a && test ! -f broken.txt',
@@ -45,6 +46,7 @@ describe('a task', () => {
     expect(pull.body).toContain(`Finished: ${task}.`);
     expect(repo.git(['diff', '--name-only', 'main', pull.branch])).toBe('hello.txt');
     expect(repo.read('hello.txt', pull.branch)).toBe('Hello\n');
+    expect(repo.git(['log', '-1', '--format=%an %ae %ce', pull.branch])).toBe('Ada L ada@example.com ada@example.com');
     expect(ack.versions[0]).toMatch(/^\[DEVZ\] Task 1: add a greeting\nOn it/);
     expect(group.messages).toEqual([ack, card]);
     expect(card.text).toContain(`Commit ${pull.headSha.slice(0, 7)} changes hello.txt. Tests pass.`);

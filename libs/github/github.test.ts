@@ -23,6 +23,15 @@ test.each([
   expect(() => open({ GITHUB_API_URL: server.url, ...env }, name)).toThrow(message);
 });
 
+test("a commit bears the owner's chosen author, who needs a name and an address", async () => {
+  const as = (author) => arrange(undefined, { ...server.env, GITHUB_COMMIT_AUTHOR: author });
+  const { remote, repository } = as('Zoë Q  <1+zoe@users.noreply.github.com>');
+  await repository.commitFiles({ message: 'Add', files: { 'a.md': 'a' } });
+  expect(remote.git(['log', '-1', '--format=%an|%ae'])).toMatch(/^Zoë Q\|1\+zoe@users.noreply.github.com$/);
+  for (const author of ['Zoë', 'zoe@example.com', '<zoe@example.com>', 'Zoë <zoe>'])
+    expect(() => as(author)).toThrow(/GITHUB_COMMIT_AUTHOR must look like/);
+});
+
 test('a repository may be named as it is copied', () => {
   const copies = [
     'zao/site',

@@ -29,7 +29,8 @@ export class GitHub {
 
     const [owner = '', repo = ''] = name.split('/');
     const repository =
-      this.repositories.get(name) ?? new Repository({ owner, repo }, () => this.connect({ owner, repo }));
+      this.repositories.get(name) ??
+      new Repository({ owner, repo }, () => this.connect({ owner, repo }), this.settings.GITHUB_COMMIT_AUTHOR);
     this.repositories.set(name, repository);
     return repository;
   }

@@ -3,6 +3,7 @@ import { Outage, Refusal } from '#config';
 import { ignoring } from './failures.js';
 import { PullRequests } from './pull-requests.js';
 import type { Address, Connection } from './connection.js';
+import type { Author } from './settings.js';
 
 export interface FolderEntry {
   /** From the repository's root. */
@@ -29,6 +30,8 @@ export class Repository {
   constructor(
     private readonly address: Address,
     private readonly open: () => Promise<Connection>,
+    /** Whose name our commits bear, if the owner has said. */
+    readonly author?: Author,
   ) {
     this.name = `${address.owner}/${address.repo}`;
     this.pulls = new PullRequests(address, () => this.octokit());
@@ -93,7 +96,8 @@ export class Repository {
     const after = (await git.createTree({ ...this.address, base_tree: before, tree })).data.sha;
     if (after === before) return { sha: parent, changed: false };
 
-    const { sha } = (await git.createCommit({ ...this.address, message, tree: after, parents: [parent] })).data;
+    const commit = { message, tree: after, parents: [parent], author: this.author };
+    const { sha } = (await git.createCommit({ ...this.address, ...commit })).data;
     const move = head
       ? git.updateRef({ ...this.address, ref: `heads/${branch}`, sha })
       : git.createRef({ ...this.address, ref: `refs/heads/${branch}`, sha });

@@ -21,9 +21,18 @@ const privateKey = z.string().transform((value, context) => {
   }
 });
 
+const author = z.string().transform((value, context) => {
+  const [, name, email] = /^([^<>\n]*[\p{L}\p{N}][^<>\n]*)<\s*([^<>\s@]+@[^<>\s@]+)\s*>$/u.exec(value.trim()) ?? [];
+  if (name && email) return { name: name.trim(), email };
+  context.addIssue('must look like Ada Lovelace <ada@example.com>');
+  return z.NEVER;
+});
+export type Author = z.output<typeof author>;
+
 export const GITHUB_SETTINGS = {
   GITHUB_API_URL: field.httpUrl.default('https://api.github.com'),
   GITHUB_TOKEN: field.text.optional(),
   GITHUB_APP_ID: field.text.optional(),
   GITHUB_APP_PRIVATE_KEY: privateKey.optional(),
+  GITHUB_COMMIT_AUTHOR: author.optional(),
 };

@@ -5,7 +5,7 @@ import { promisify } from 'node:util';
 import { Refusal } from '#config';
 import type { Repository } from '#github';
 import { findSecretInFile, redactSecrets } from '#secrets';
-import { git, signedIn } from './git.js';
+import { authoredBy, git, signedIn } from './git.js';
 
 const CI_FILE =
   /^(?:\.github(?:\/(?:workflows|actions)(?:\/|$)|$)|\.circleci(?:\/|$)|\.gitlab-ci\.yml$|\.travis\.yml$|Jenkinsfile$|azure-pipelines\.yml$)/i;
@@ -159,6 +159,10 @@ export class Checkout {
 
   private run(args: string[], env?: Record<string, string>): Promise<Buffer> {
     const folders = { GIT_DIR: this.gitFolder, GIT_WORK_TREE: this.workspace };
-    return git(args, { cwd: this.workspace, signal: this.signal, env: { ...folders, ...env } });
+    return git(args, {
+      cwd: this.workspace,
+      signal: this.signal,
+      env: { ...folders, ...authoredBy(this.repository.author), ...env },
+    });
   }
 }

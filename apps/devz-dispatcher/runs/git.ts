@@ -15,10 +15,6 @@ const FIXED = {
   GIT_CONFIG_GLOBAL: '/dev/null',
   GIT_TERMINAL_PROMPT: '0',
   GIT_LITERAL_PATHSPECS: '1',
-  GIT_AUTHOR_NAME: 'ZAO Devz',
-  GIT_AUTHOR_EMAIL: 'devz@zao-fleet.invalid',
-  GIT_COMMITTER_NAME: 'ZAO Devz',
-  GIT_COMMITTER_EMAIL: 'devz@zao-fleet.invalid',
 };
 
 interface Invocation {
@@ -31,6 +27,10 @@ interface Invocation {
 export function signedIn(token: string): Record<string, string> {
   const header = `Authorization: Basic ${btoa(`x-access-token:${token}`)}`;
   return { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'http.extraHeader', GIT_CONFIG_VALUE_0: header };
+}
+
+export function authoredBy({ name, email } = { name: 'ZAO Devz', email: 'devz@zao-fleet.invalid' }) {
+  return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
 }
 
 /** Runs git with none of the machine's settings. A network fault is an Outage, and any other failure a Refusal. */

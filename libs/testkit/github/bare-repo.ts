@@ -30,6 +30,17 @@ export class BareRepo {
     return this.bytes(args, input).toString().trim();
   }
 
+  /** Runs `commit-tree`. With no author, it is the token's owner. */
+  commitAs(author: { name: string; email: string } | undefined, args: string[], message: string): string {
+    const env = {
+      ...this.options.env,
+      ...(author && { GIT_AUTHOR_NAME: author.name, GIT_AUTHOR_EMAIL: author.email }),
+    };
+    return execFileSync('git', ['commit-tree', ...args], { ...this.options, env, input: message })
+      .toString()
+      .trim();
+  }
+
   /** The output, or undefined if git fails. */
   attempt(...args: string[]): string | undefined {
     const { status, stdout } = spawnSync('git', args, this.options);

@@ -18,6 +18,13 @@ const NewTree = z.object({
     .min(1),
 });
 
+const NewCommit = z.object({
+  message: z.string().min(1),
+  tree: z.string(),
+  parents: z.array(z.string()),
+  author: z.object({ name: z.string().min(1), email: z.string().min(1) }).optional(),
+});
+
 function found(repo: FakeRepo, revision: string): string {
   const sha = repo.resolve(revision);
   if (sha) return sha;
@@ -61,9 +68,9 @@ export const GIT_ROUTES: Routes = {
 
   'GET /git/commits/*': ({ repo, param: sha }) => ({ sha, tree: { sha: found(repo, `${sha}^{tree}`) } }),
   'POST /git/commits': ({ repo, body }) => {
-    const commit = z.object({ message: z.string().min(1), tree: z.string(), parents: z.array(z.string()) }).parse(body);
+    const commit = NewCommit.parse(body);
     const parents = commit.parents.flatMap((parent) => ['-p', parent]);
-    return { sha: repo.git(['commit-tree', commit.tree, ...parents], commit.message) };
+    return { sha: repo.commitAs(commit.author, [commit.tree, ...parents], commit.message) };
   },
 
   'GET /git/ref/*': ({ repo, param }) => ({ object: { type: 'commit', sha: found(repo, `refs/${param}`) } }),
