@@ -195,9 +195,10 @@ test('a saved persona file is live without a restart', async () => {
 test('a model that calls tools for ever is stopped', async () => {
   const group = await fleet.group();
   fleet.model.on('reply', 'loop for ever', () => toolUse('no_such_tool', {}));
-  group.say(person(), '@heron loop for ever');
+  expect((await group.ask(person(), '@heron loop for ever')).text).toContain('I ran out of steps');
   expect((await fleet.turn('loop for ever')).outcome).toBe('silenced');
-  expect(fleet.model.about('loop for ever', 'reply')).toHaveLength(6);
+  const wasWarned = fleet.model.about('loop for ever', 'reply').map(({ last }) => last.includes('no more tools'));
+  expect(wasWarned).toEqual([false, false, false, false, false, true]);
 });
 
 test('an outage delays the reply, however long it lasts, and counts against nobody', async () => {

@@ -95,7 +95,8 @@ export class Responder {
       return this.replies.send(update, { text: 'I have passed that on.', mention }, { ...step, verdict: 'escalated' });
     if (!answer.text) {
       const reason = `The model gave no text; it stopped with ${answer.stopReason}.`;
-      return finish(traceStep(turnId, { ...step, verdict: 'no answer', reason }, { outcome: 'silenced' }));
+      const notice = whyNoAnswer(answer);
+      return this.replies.send(update, notice, { ...step, verdict: 'no answer', reason }, { outcome: 'silenced' });
     }
 
     const evidence = [
@@ -132,6 +133,19 @@ export class Responder {
     show();
     return setInterval(show, TYPING_MS);
   }
+}
+
+/** What the member is told in place of an answer. */
+function whyNoAnswer({ stopReason, results }: Answer): string {
+  const reasons: Partial<Record<Anthropic.StopReason, string>> = {
+    refusal: "I can't help with that one.",
+    max_tokens: 'I ran out of room while thinking about that. Try a smaller question.',
+    model_context_window_exceeded: 'That is more than I can read at once. Try a shorter message.',
+    tool_use: 'I ran out of steps before I had an answer. Try asking for one thing at a time.',
+  };
+  const reason = (stopReason && reasons[stopReason]) ?? 'I came up with no answer to that. Try other words.';
+  const mayHaveActed = results.some(({ isError, isEvidence }) => !isError && !isEvidence);
+  return mayHaveActed ? `${reason} Part of it may be done already, so check before you ask again.` : reason;
 }
 
 /** The prompt for a regeneration, which has no tools: what they answered is given as text. */

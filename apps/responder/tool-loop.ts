@@ -7,8 +7,13 @@ import type { Tool, ToolResult } from './tools.js';
 /** More calls than this in one answer are turned down. */
 const CALLS_PER_ROUND = 8;
 
+const LAST_ROUND: Anthropic.TextBlockParam = {
+  type: 'text',
+  text: 'You can call no more tools. Answer now from what you have, and say what you could not do.',
+};
+
 export interface Answer {
-  /** Empty if the model refused, or never stopped calling tools. */
+  /** Empty if the model refused, ran out of room, or never stopped calling tools. */
   text: string;
   stopReason: Anthropic.StopReason | null;
   costUsd: number;
@@ -64,7 +69,11 @@ export class ToolLoop {
         const shown = result.isEvidence ? asData('result', result.text) : result.text;
         content.push({ type: 'tool_result', tool_use_id: use.id, content: shown, is_error: result.isError });
       }
-      messages.push({ role: 'assistant', content: message.content }, { role: 'user', content });
+      const notice = round === rounds - 1 ? [LAST_ROUND] : [];
+      messages.push(
+        { role: 'assistant', content: message.content },
+        { role: 'user', content: [...content, ...notice] },
+      );
     }
     return answer;
   }

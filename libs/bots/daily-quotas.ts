@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { DAY_MS, Refusal, Settings } from '#config';
 import { type Chat, Db, type Tx } from '#db';
+import { BudgetDays } from './budget-days.js';
 import { Limits } from './limits.js';
 
 /** How many of something costly may be started in one of the fleet's days. */
@@ -28,11 +29,14 @@ export class DailyQuotas {
     private readonly db: Db,
     private readonly limits: Limits,
     private readonly settings: Settings,
+    private readonly days: BudgetDays,
   ) {}
 
   /** Takes one from the user's, the group's and the fleet's day, or refuses and takes none. Let the refusal end `tx`. */
   async take(tx: Tx, quota: DailyQuota, { requestId, userId, chat }: QuotaRequest): Promise<void> {
-    const now = DateTime.now().setZone(this.settings.zone).setLocale('en-US');
+    const { day, endsAt } = await this.days.begin(tx);
+    const end = DateTime.fromJSDate(endsAt, { zone: this.settings.zone }).setLocale('en-US');
+    const reset = end.toFormat(end.hour === 0 && end.minute === 0 ? "'midnight', ZZZZ" : 'HH:mm ZZZZ');
     const shares = [
       { scope: `user/${userId}`, max: quota.perUser, holder: 'You have used your' },
       ...(chat.kind === 'group'
@@ -40,19 +44,19 @@ export class DailyQuotas {
         : []),
       { scope: 'fleet', max: quota.perFleet, holder: 'The fleet has used its' },
     ];
-    // The key ends with the day, so the window only has to outlast it.
+    // The key ends with the day, so the window only has to outlast it, even across a change of zone.
     const requests = shares.map(({ scope, max }) => ({
-      key: `${prefixOf(quota)}${scope}/${now.toISODate()}`,
+      key: `${prefixOf(quota)}${scope}/${day}`,
       requestId,
       max,
-      windowMs: 2 * DAY_MS,
+      windowMs: 3 * DAY_MS,
     }));
     await this.db.transact(async (within) => {
       const verdicts = await this.limits.takeAll(within, requests);
       const spent = shares.find((_, index) => verdicts[index] !== 'allowed');
       if (!spent) return;
       throw new Refusal(
-        `${spent.holder} daily quota of ${quota.name} (${spent.max}). It resets at midnight, ${now.toFormat('ZZZZ')}.`,
+        `${spent.holder} daily quota of ${quota.name} (${spent.max}). It resets at ${reset}.`,
         'limited',
       );
     }, tx);

@@ -1,5 +1,6 @@
 export { Bots } from './bots.js';
 export { Breaker } from './breaker.js';
+export { BudgetDays } from './budget-days.js';
 export { Chats, conversationLane } from './chats.js';
 export type { ChatSighting, Place } from './chats.js';
 export { DailyQuotas } from './daily-quotas.js';

@@ -1,13 +1,14 @@
 export { asData, imageBlock } from './data.js';
 export { BotResting, MalformedVerdict, ModelUnavailable, OverBudget } from './errors.js';
-export { readFailure } from './failures.js';
+export { lostTooOften, MOST_LOST_ANSWERS, readFailure } from './failures.js';
 export { localDay, Ledger } from './ledger.js';
 export type { Spender } from './ledger.js';
 export { lookUpModel, lookUpModels, unpricedModels } from './look-up.js';
 export { defineVerdict, Models, shownText } from './models.js';
-export type { Call, Verdict } from './models.js';
+export type { Completion, Verdict } from './models.js';
 export { personaPrompt } from './persona-prompt.js';
 export type { Lesson } from './tone.js';
 export { ASKER, TONE, tonePrompt } from './tone.js';
 export { formatUsd, Prices, toMicros, toUsd } from './prices.js';
 export type { Usage } from './prices.js';
+export type { Call } from './request.js';

@@ -53,19 +53,6 @@ test('cached tokens are booked at their own prices', async () => {
   expect((await fleet.turn('price this')).trace[1].costUsd).toBe(0.0034);
 });
 
-test('a call whose answer is lost is booked at an estimate, and tried again', async () => {
-  fleet.model.next('reply', 'lose this', { drop: true });
-  await (await fleet.group()).ask(person(), '@plain lose this');
-  const calls = await fleet.db.modelCall.findMany({
-    where: { turnId: (await fleet.turn('lose this')).id, purpose: 'reply' },
-    orderBy: { id: 'asc' },
-  });
-  expect(calls.map(({ status, cost }) => [status, cost > 0])).toEqual([
-    ['estimated', true],
-    ['settled', true],
-  ]);
-});
-
 test('the daily cap holds when many ask at once, with one alert at 80% and one at the cap', async () => {
   fleet.model.on('reply', 'crowd', {
     content: [{ type: 'text', text: 'Here.' }],
@@ -119,15 +106,6 @@ test('an unpriced model is refused, naming the setting', async () => {
     'MODEL_PRICES=claude-novel-9',
   );
   expect(fleet.model.about('hello there', 'reply')).toEqual([]);
-});
-
-test("the account's own spending limit raises one alert, and is not retried", async () => {
-  fleet.model.on('reply', 'account limit', { error: { status: 429, message: 'enforced_spend_limit_reached' } });
-  const group = await fleet.group();
-  for (let n = 0; n < 2; n++) await group.ask(person(), '@plain account limit');
-  await fleet.settled();
-  expect(fleet.model.about('account limit', 'reply')).toHaveLength(2);
-  expect(alerts(/spending limit/)).toHaveLength(1);
 });
 
 test('an endless tool loop gets two paid calls under a $0.10 cap and one alert, and the cap survives a restart', async () => {

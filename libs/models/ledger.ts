@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
+import { BudgetDays } from '#bots';
 import { type BotConfig, Outage, pause, Settings } from '#config';
-import { batched, Db, newId } from '#db';
+import { batched, type BudgetDay, Db, newId } from '#db';
 import { Posts } from '#posts';
 import { OverBudget } from './errors.js';
 import { formatUsd, toMicros, toUsd } from './prices.js';
@@ -33,8 +34,8 @@ interface Reservation extends Spender {
   hold: number;
   /** The smallest hold that is still of use, for a call that can be shortened to fit under a cap. */
   least?: number;
-  /** What is booked if its usage never comes back. */
-  estimate: number;
+  /** What is booked if its usage never comes back: the whole hold, unless the holder keeps this up with `revise`. */
+  estimate?: number;
   /** After this long, the hold counts as orphaned. */
   lifeMs: number;
 }
@@ -62,7 +63,8 @@ interface Cap {
   title?: string;
   /** What has run out, for the person who asked. */
   spentOut: string;
-  resets?: 'day' | 'month';
+  /** The cap resets when this day ends, or when its month does. */
+  resets?: { with: 'day' | 'month' } & BudgetDay;
 }
 
 let today = { zone: '', day: '', from: 0, until: 0 };
@@ -76,6 +78,12 @@ export function localDay(zone: string, now = Date.now()): string {
   return today.day;
 }
 
+function resetTime({ with: period, day, endsAt }: NonNullable<Cap['resets']>, zone: string): DateTime {
+  const dayEnd = DateTime.fromJSDate(endsAt, { zone });
+  if (period === 'day') return dayEnd;
+  return DateTime.max(dayEnd, DateTime.fromISO(day, { zone }).plus({ months: 1 }).startOf('month'));
+}
+
 /** Money is reserved before each model call and settled after it, so no cap is passed by calls that overlap. */
 @Injectable()
 export class Ledger {
@@ -85,6 +93,7 @@ export class Ledger {
     private readonly db: Db,
     private readonly settings: Settings,
     private readonly posts: Posts,
+    private readonly days: BudgetDays,
   ) {}
 
   /** Holds the money, or answers with the response that was already paid for under this key. */
@@ -94,10 +103,11 @@ export class Ledger {
     const { least = hold } = reservation;
     const id = newId();
     for (let waited = 0; waited < LONGEST_WAIT_MS && !signal?.aborted; waited += WAIT_STEP_MS) {
-      const day = localDay(this.settings.zone);
-      const caps = this.capsOn(reservation, day);
+      const budgetDay = await this.days.begin();
+      const { day } = budgetDay;
+      const caps = this.capsOn(reservation, budgetDay);
       const limits = caps.map(({ scope, cap }) => ({ scope, cap }));
-      const estimate = Math.min(reservation.estimate, hold);
+      const estimate = reservation.estimate ?? hold;
       const call = { id, key, bot: bot.name, purpose, model, turnId, day, hold, estimate, lifeMs, caps: limits };
       const { answer, detail } = await this.reserveCall(call);
       if (answer === 'stored') return { stored: detail };
@@ -140,7 +150,7 @@ export class Ledger {
       const { scope, cap } = limit;
       const room = cap - Number((await this.db.budget.findUnique({ where: { scope } }))?.spent ?? 0);
       if (room >= reservation.hold) continue;
-      const where = { day, bot: bot.name, purpose, model, scopes: { has: scope } };
+      const where = { day, bot: bot.name, purpose, model, status: 'settled', scopes: { has: scope } } as const;
       const { _max: dearest } = await this.db.modelCall.aggregate({ where, _max: { cost: true } });
       if (room < Math.max(least, Number(dearest.cost))) {
         if (scope.startsWith('member/') && least > cap) await this.reportTinyShare(bot, day, cap, least);
@@ -173,8 +183,7 @@ export class Ledger {
 
   /** Tells the owner, and answers with what to tell the asker. */
   private async reportCap({ scope, cap, title, spentOut, resets }: Cap): Promise<OverBudget> {
-    const now = DateTime.now().setZone(this.settings.zone).setLocale('en-US');
-    const at = resets && now.plus({ [resets]: 1 }).startOf(resets);
+    const at = resets && resetTime(resets, this.settings.zone).setLocale('en-US');
     const when = at ? ` It resets at ${at.toFormat("HH:mm ZZZZ 'on' cccc, LLLL d")}.` : '';
     if (title)
       await this.alertOnce(`over:${scope}:${cap}`, `${title} has reached its cap of ${formatUsd(toUsd(cap))}.${when}`);
@@ -201,7 +210,7 @@ export class Ledger {
   }
 
   /** Widest first: that is the one a member should hear about. */
-  private capsOn({ bot, pool = 'chat', memberId, allowance }: Spender, day: string): Cap[] {
+  private capsOn({ bot, pool = 'chat', memberId, allowance }: Spender, { day, endsAt }: BudgetDay): Cap[] {
     const month = day.slice(0, 7);
     const monthly = toMicros(this.settings.values.MONTHLY_BUDGET_USD);
     const daily = toMicros(bot.dailyBudgetUsd);
@@ -211,7 +220,7 @@ export class Ledger {
         cap: monthly,
         title: "The fleet's monthly budget (MONTHLY_BUDGET_USD)",
         spentOut: "This month's budget is used up.",
-        resets: 'month',
+        resets: { with: 'month', day, endsAt },
       },
       pool === 'work'
         ? {
@@ -219,14 +228,14 @@ export class Ledger {
             cap: Math.floor(monthly * WORK_SHARE),
             title: 'The share of the month for coding and research',
             spentOut: "This month's budget for coding and research is used up.",
-            resets: 'month',
+            resets: { with: 'month', day, endsAt },
           }
         : {
             scope: `day/${day}/${bot.name}`,
             cap: daily,
             title: `${bot.name}'s daily budget (DAILY_BUDGET_USD)`,
             spentOut: 'My budget for today is used up.',
-            resets: 'day',
+            resets: { with: 'day', day, endsAt },
           },
     ];
     if (memberId !== undefined) {
@@ -235,11 +244,11 @@ export class Ledger {
         scope: `member/${day}/${bot.name}/${memberId}`,
         cap,
         spentOut: "Your share of today's budget is used up.",
-        resets: 'day',
+        resets: { with: 'day', day, endsAt },
       });
     }
     if (allowance) {
-      const spentOut = `Its budget of ${formatUsd(allowance.usd)} is used up.`;
+      const spentOut = `Its budget of ${formatUsd(allowance.usd)} has no room for the next step.`;
       caps.push({ scope: `allowance/${allowance.scope}`, cap: toMicros(allowance.usd), spentOut });
     }
     return caps;

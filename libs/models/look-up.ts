@@ -1,18 +1,20 @@
-import Anthropic, { APIError } from '@anthropic-ai/sdk';
+import { APIError } from '@anthropic-ai/sdk';
 import { type BotConfig, clip, describeError, type Finding, findingsFor, type Settings } from '#config';
+import { createClient } from './client.js';
 import { Prices } from './prices.js';
 
 const LOOK_UP_MS = 10_000;
 
-/** Asks the model service about one model, which costs nothing. Only a refused key or a retired model fails. */
+/** Asks the model service about one model, which costs nothing. Only a refused key or workspace, or a retired model, fails. */
 export async function lookUpModel(
-  { values, envPath }: Settings,
+  settings: Settings,
   model: string,
-  apiKey = values.ANTHROPIC_API_KEY,
+  apiKey = settings.values.ANTHROPIC_API_KEY,
 ): Promise<Finding> {
+  const { values, envPath } = settings;
   const { ok, warn, fail } = findingsFor(model, 'model');
   const choose = `Set MODEL_FAST, MODEL_VOICE or MODEL_DEEP to a current model, in ${envPath} or the bot's .env.`;
-  const client = new Anthropic({ apiKey, authToken: null, baseURL: values.ANTHROPIC_BASE_URL, maxRetries: 0 });
+  const client = createClient(settings, apiKey);
   try {
     const { lifecycle, retires_at } = await client.models.retrieve(model, null, { timeout: LOOK_UP_MS });
     if (lifecycle === 'retired') return fail('Anthropic has retired it.', choose);
@@ -26,6 +28,14 @@ export async function lookUpModel(
         'Anthropic refuses the key.',
         'Create another at https://platform.claude.com, and give it to "fleet init".',
       );
+    // A look-up has no body, so a bad request is about its headers.
+    if (status === 400)
+      return findingsFor('ANTHROPIC_WORKSPACE_ID', 'workspace').fail(
+        `Anthropic refused a look-up (${clip(describeError(error), 200)}).`,
+        `A key that spans workspaces needs ANTHROPIC_WORKSPACE_ID in ${envPath}. Copy the id from Settings, Workspaces at https://platform.claude.com.`,
+      );
+    if (status === 404 && values.ANTHROPIC_WORKSPACE_ID)
+      return warn('The service does not list it in that workspace.', `Check ANTHROPIC_WORKSPACE_ID. ${choose}`);
     if (status === 404) return warn('The service does not list it.', choose);
     return warn(
       `The look-up failed (${clip(describeError(error), 200)}).`,

@@ -1,52 +1,30 @@
-import Anthropic from '@anthropic-ai/sdk';
+import type Anthropic from '@anthropic-ai/sdk';
 import { zodOutputFormat } from '@anthropic-ai/sdk/helpers/zod';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots } from '#bots';
-import { Outage, Settings, type Tier } from '#config';
+import { Outage, Refusal, Settings } from '#config';
 import { Db } from '#db';
 import { Posts } from '#posts';
 import { BotResting, MalformedVerdict, ModelUnavailable } from './errors.js';
-import { readFailure } from './failures.js';
-import { Ledger, localDay, type Spender } from './ledger.js';
-import { costOf, type Price, Prices, toUsd } from './prices.js';
+import { createClient } from './client.js';
+import { type Failure, lostTooOften, MOST_LOST_ANSWERS, readFailure } from './failures.js';
+import { type Hold, Ledger, localDay } from './ledger.js';
+import { costOf, Prices, toUsd } from './prices.js';
+import { buildRequest, type Call, sizesOf, TIER_DEFAULTS } from './request.js';
+import { promptCeiling, worstCase } from './worst-case.js';
 
-/** Thinking counts toward `maxTokens`, hence the headroom. */
-const TIER_DEFAULTS: Record<Tier, { maxTokens: number; timeoutMs: number }> = {
-  fast: { maxTokens: 512, timeoutMs: 15_000 },
-  voice: { maxTokens: 3072, timeoutMs: 60_000 },
-  deep: { maxTokens: 4096, timeoutMs: 120_000 },
-};
-
-/** Near a cap, a text of no stated length gets fewer tokens, down to this: a little thinking and a chat reply. */
-const LEAST_TOKENS = 768;
-
-/** The service's own framing, and its instructions for tools and schemas. */
-const OVERHEAD_TOKENS = 1000;
-const IMAGE_TOKENS = 5000;
-const TYPICAL = { bytesPerToken: 3, outputTokens: 400 };
 const ORPHAN_MARGIN_MS = 15_000;
-
-export interface Call extends Spender {
-  tier: Tier;
-  system: string | Anthropic.TextBlockParam[];
-  messages: Anthropic.MessageParam[];
-  tools?: Anthropic.ToolUnion[];
-  toolChoice?: Anthropic.ToolChoice;
-  maxTokens?: number;
-  effort?: 'low' | 'medium' | 'high';
-  timeoutMs?: number;
-  /** The owner asked for it, and it posts nothing, so a pause or an open breaker does not stop it. */
-  evenIfResting?: boolean;
-  /** The most that server tools may add to the prompt and the bill, which the hold must cover. */
-  serverUse?: { inputTokens: number; searches: number };
-}
+/** A call that may take longer is streamed: Node's fetch drops a connection that is silent for five minutes. */
+const LONGEST_UNSTREAMED_MS = 120_000;
 
 export interface Completion {
   message: Anthropic.Message;
   /** The text blocks, joined. Empty after a refusal. */
   text: string;
   costUsd: number;
+  /** Near a cap, fewer than the call asked for. */
+  searchesAllowed: number;
 }
 
 /** The text for a reader, who is shown where it ran out of tokens. */
@@ -97,9 +75,8 @@ export class Models {
     private readonly posts: Posts,
     private readonly db: Db,
   ) {
-    const { ANTHROPIC_API_KEY: apiKey, ANTHROPIC_BASE_URL: baseURL } = settings.values;
-    // The SDK's own retries could repeat a request that was billed.
-    this.client = apiKey ? new Anthropic({ apiKey, authToken: null, baseURL, maxRetries: 0 }) : undefined;
+    const apiKey = settings.values.ANTHROPIC_API_KEY;
+    this.client = apiKey ? createClient(settings, apiKey) : undefined;
   }
 
   /** Refuses, naming the setting, when the fleet has no model key. */
@@ -119,6 +96,8 @@ export class Models {
     const isSound = (message: Anthropic.Message) =>
       message.stop_reason === 'refusal' || readVerdict(kind, message) !== undefined;
     const { message, costUsd } = await this.send(call, kind.format, isSound);
+    if (message.stop_reason === 'model_context_window_exceeded')
+      throw new Refusal('That is too long for the model to read.');
     if (!isSound(message)) throw new MalformedVerdict(`The ${call.purpose} verdict was malformed.`);
     return { verdict: readVerdict(kind, message), costUsd };
   }
@@ -133,85 +112,79 @@ export class Models {
     const price = this.prices.of(model);
     if (!call.evenIfResting && (await this.bots.status(call.bot.name)) !== 'active') throw new BotResting();
 
-    const request = buildRequest(call, model, price, format);
+    const plan = { call, model, price, format };
+    const { full: size, least } = sizesOf(plan);
+    const pageTokens = call.web && 'pageTokens' in call.web ? call.web.pageTokens : 0;
+    const promptTokens = promptCeiling(buildRequest(plan, size), pageTokens);
     const timeout = call.timeoutMs ?? TIER_DEFAULTS[call.tier].timeoutMs;
     const completion = (message: Anthropic.Message) => ({
       message,
       text: textOf(message),
       costUsd: toUsd(costOf(price, message.usage)),
+      searchesAllowed: size.searches,
     });
-    const { ceiling, estimate } = costBounds(call, request, price);
-    const leastTokens = format || call.maxTokens ? request.max_tokens : Math.min(request.max_tokens, LEAST_TOKENS);
     const hold = await this.ledger.reserve({
       ...call,
-      hold: ceiling(request.max_tokens),
-      least: ceiling(leastTokens),
-      estimate,
+      hold: worstCase(price, promptTokens, size),
+      least: worstCase(price, promptTokens, least),
       model,
       lifeMs: timeout + ORPHAN_MARGIN_MS,
     });
     if ('stored' in hold) return completion(hold.stored as Anthropic.Message);
-    while (ceiling(request.max_tokens) > hold.amount) request.max_tokens--;
+    while (worstCase(price, promptTokens, size) > hold.amount) {
+      if (size.searches > least.searches) size.searches--;
+      else size.maxTokens--;
+    }
+    if (call.signal?.aborted) {
+      await hold.settle({ cost: 0 });
+      throw new Outage('The call was stopped before it was made.');
+    }
 
     let message: Anthropic.Message;
-    // The SDK's timeout ends with the headers, and a body can stall too.
-    const deadline = new AbortController();
-    const abort = () => deadline.abort();
-    const timer = setTimeout(abort, timeout);
-    call.signal?.addEventListener('abort', abort);
     try {
-      message = await client.messages.create(request, { timeout, signal: deadline.signal });
-      if (!Billed.safeParse(message).success) throw new Outage('The answer was no message.');
+      message = await transmit(client, buildRequest(plan, size), timeout, call.signal);
     } catch (cause) {
-      const { error, maybeBilled, alert } = readFailure(cause, model);
-      await hold.settle(maybeBilled ? {} : { cost: 0 });
-      if (alert)
-        await this.posts.alert(this.db, `model:${localDay(this.settings.zone)}:${error.message}`, { text: alert });
-      throw error;
-    } finally {
-      clearTimeout(timer);
-      call.signal?.removeEventListener('abort', abort);
+      throw await this.fail(call, hold, readFailure(cause, model));
     }
     const { usage } = message;
     await hold.settle({ cost: costOf(price, usage), usage, response: isWorthKeeping(message) ? message : undefined });
     return completion(message);
   }
+
+  /** Books a failed call, tells the owner if need be, and answers with the error to throw. */
+  private async fail({ key, signal }: Call, hold: Hold, failure: Failure): Promise<Error> {
+    await hold.settle(failure.maybeBilled ? {} : { cost: 0 });
+    const isLastTry =
+      failure.maybeBilled &&
+      !signal?.aborted &&
+      (await this.db.modelCall.count({ where: { key, status: 'estimated' } })) >= MOST_LOST_ANSWERS;
+    const { error, alert } = isLastTry ? lostTooOften(failure) : failure;
+    if (alert)
+      await this.posts.alert(this.db, `model:${localDay(this.settings.zone)}:${error.message}`, { text: alert });
+    return error;
+  }
 }
 
-function buildRequest(
-  { tier, system, messages, tools, toolChoice, maxTokens, effort }: Call,
-  model: string,
-  { thinking }: Price,
-  format: Anthropic.JSONOutputFormat | undefined,
-): Anthropic.MessageCreateParamsNonStreaming {
-  const thinks = thinking === 'always' || (thinking && effort);
-  const output_config = { ...(format && { format }), ...(thinks && { effort: effort ?? 'low' }) };
-  return {
-    model,
-    max_tokens: maxTokens ?? TIER_DEFAULTS[thinks && tier === 'fast' ? 'voice' : tier].maxTokens,
-    system,
-    messages,
-    ...(tools?.length && { tools, tool_choice: toolChoice }),
-    ...(thinking && thinking !== 'always' && !thinks && { thinking: { type: thinking } }),
-    ...((format || thinks) && { output_config }),
-  };
-}
-
-/** No token is shorter than a byte, so the hold is a true ceiling without a request to count them. */
-function costBounds({ serverUse }: Call, request: Anthropic.MessageCreateParams, price: Price) {
-  const images = request.messages
-    .flatMap(({ content }) => (typeof content === 'string' ? [] : content))
-    .flatMap((block) => (block.type === 'image' && block.source.type === 'base64' ? [block.source.data.length] : []));
-  const bytes = images.reduce((total, size) => total - size + IMAGE_TOKENS, Buffer.byteLength(JSON.stringify(request)));
-  const worst = {
-    input_tokens: serverUse?.inputTokens ?? 0,
-    cache_creation_input_tokens: bytes + OVERHEAD_TOKENS,
-    server_tool_use: { web_search_requests: serverUse?.searches ?? 0, web_fetch_requests: 0 },
-  };
-  const typical = {
-    input_tokens: bytes / TYPICAL.bytesPerToken,
-    output_tokens: Math.min(request.max_tokens, TYPICAL.outputTokens),
-  };
-  const ceiling = (output_tokens: number) => costOf(price, { ...worst, output_tokens });
-  return { ceiling, estimate: serverUse ? ceiling(request.max_tokens) : costOf(price, typical) };
+async function transmit(
+  client: Anthropic,
+  request: Anthropic.MessageCreateParamsNonStreaming,
+  timeout: number,
+  signal: AbortSignal | undefined,
+): Promise<Anthropic.Message> {
+  // The SDK's timeout ends with the headers, and a body can stall too.
+  const deadline = new AbortController();
+  const abort = () => deadline.abort();
+  const timer = setTimeout(abort, timeout);
+  signal?.addEventListener('abort', abort);
+  try {
+    const options = { timeout, signal: deadline.signal };
+    const message = await (timeout > LONGEST_UNSTREAMED_MS
+      ? client.messages.stream(request, options).finalMessage()
+      : client.messages.create(request, options));
+    if (!Billed.safeParse(message).success) throw new Outage('The answer was no message.');
+    return message;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', abort);
+  }
 }

@@ -10,12 +10,14 @@ export interface Price {
   cacheRead: number;
   /** A prompt above this many tokens costs `factor` times as much. */
   longPrompt?: { tokens: number; factor: number };
+  /** The context window in tokens, where it is under a million. */
+  window?: number;
   /** How to ask for the least thinking. Absent where thinking is off unless asked for. */
   thinking?: 'disabled' | 'between_tools' | 'always';
 }
 
 const TABLE: Record<string, Price> = {
-  'claude-haiku-4-5': { input: 1, output: 5, cacheRead: 0.1 },
+  'claude-haiku-4-5': { input: 1, output: 5, cacheRead: 0.1, window: 200_000 },
   'claude-sonnet-4-6': { input: 3, output: 15, cacheRead: 0.3 },
   'claude-opus-4-7': { input: 5, output: 25, cacheRead: 0.5 },
   'claude-haiku-5-5': {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { asData } from './data.js';
-import { type Call, defineVerdict } from './models.js';
+import { defineVerdict } from './models.js';
+import type { Call } from './request.js';
 
 /** What the same call notices in the member's words. Most turns teach nothing. */
 const Lesson = z.object({

@@ -46,10 +46,12 @@ export class Writer {
 
     const text = shownText(await this.models.complete({ ...spender, tier, system, messages }));
     if (!text) throw new Refusal('The model wrote nothing for that. Try other words.', 'unavailable');
+    // With the asker, the guardrail's checks are paid from the same share as the text.
+    const { pool, memberId: askerId } = spender;
     return {
       text,
       markdown: true,
-      generation: { tier, system, messages, question: request, evidence: facts, proposal, pool: spender.pool },
+      generation: { tier, system, messages, question: request, evidence: facts, proposal, pool, askerId },
     };
   }
 
@@ -57,8 +59,13 @@ export class Writer {
   async writeFor(caller: Caller, purpose: string, assignment: Assignment): Promise<Written> {
     const { bot, update } = chatOf(caller);
     const { turnId, from } = update;
-    const memberId = caller.roles.has('owner') ? undefined : from.id;
-    const written = await this.write({ bot, purpose, key: `${turnId}/${purpose}`, turnId, memberId }, assignment);
+    const spender = { bot, purpose, key: `${turnId}/${purpose}`, turnId, memberId: payerOf(caller) };
+    const written = await this.write(spender, assignment);
     return { ...written, generation: { ...written.generation, askerId: from.id } };
   }
+}
+
+/** The member whose share of the day pays for what a caller asks for. The owner has no such share. */
+export function payerOf(caller: Caller): string | undefined {
+  return caller.roles.has('owner') ? undefined : caller.userId;
 }

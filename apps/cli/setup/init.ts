@@ -19,6 +19,8 @@ const FLEET_TEMPLATE = `# The fleet's settings. The real environment wins over t
 # FLEET_TIMEZONE=America/New_York
 # MONTHLY_BUDGET_USD=300
 # DAILY_BUDGET_USD=3
+# Only for an Anthropic key that spans workspaces:
+# ANTHROPIC_WORKSPACE_ID=
 `;
 
 interface Question {

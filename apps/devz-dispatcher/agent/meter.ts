@@ -9,6 +9,8 @@ export interface MeteredCall {
   /** The request in pieces: its settings, then each message. */
   parts: string[];
   maxTokens: number;
+  /** Writing to the one-hour cache costs more. */
+  cachesForAnHour: boolean;
 }
 
 const bytesIn = (parts: string[]) => parts.reduce((total, part) => total + Buffer.byteLength(part), 0);
@@ -55,13 +57,15 @@ export class Meter {
   }
 
   /** No token is shorter than a byte. The parts that the last call also had cost no more than it did. */
-  private worstCase({ model, parts, maxTokens }: MeteredCall): number {
+  private worstCase({ model, parts, maxTokens, cachesForAnHour }: MeteredCall): number {
     const previous = this.previous.get(model) ?? { parts: [], promptTokens: 0 };
     const added = parts.filter((part, index) => part !== previous.parts[index]);
     const promptTokens = Math.min(bytesIn(parts), previous.promptTokens + bytesIn(added));
+    const written = promptTokens + OVERHEAD_TOKENS;
     const usage = {
       input_tokens: 0,
-      cache_creation_input_tokens: promptTokens + OVERHEAD_TOKENS,
+      cache_creation_input_tokens: written,
+      cache_creation: cachesForAnHour ? { ephemeral_1h_input_tokens: written, ephemeral_5m_input_tokens: 0 } : null,
       output_tokens: maxTokens,
     };
     return toMicros(this.prices.cost(model, usage));

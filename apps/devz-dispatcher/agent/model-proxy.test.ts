@@ -2,7 +2,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import request from 'supertest';
 import { Settings } from '#config';
 import { Prices } from '#models';
-import { FakeAnthropic } from '#testkit';
+import { FakeAnthropic, until } from '#testkit';
 import { Meter } from './meter.js';
 import { ModelProxy } from './model-proxy.js';
 
@@ -42,6 +42,12 @@ test.each([
   ['an MCP server', { mcp_servers: [] }],
   ['a linked document', { messages: said([{ type: 'document', source: { type: 'url', url: 'http://127.0.0.1/a' } }]) }],
   ['a stored file', { messages: said([{ type: 'image', source: { type: 'file', file_id: 'file_1' } }]) }],
+  ['a dearer region', { inference_geo: 'us' }],
+  ['a conversation stored with the service', { thread: { type: 'continue' } }],
+  [
+    'text that poses as an image',
+    { messages: said([{ type: 'tool_use', input: { type: 'image', a: 'a'.repeat(2e6) } }]) },
+  ],
   ['a dearer speed', { speed: 'fast' }],
   ['a model with no price', { model: 'claude-unknown' }],
   ['an answer that might not fit the budget', { max_tokens: 300_000 }],
@@ -69,6 +75,44 @@ test('a refused call is free, and one that was cut off is booked at its worst ca
   expect(meter.spent).toBe(0);
   await call().expect(502);
   expect(meter.spent).toBeGreaterThan(1000 * 20);
+});
+
+test.each([
+  ['a stream that ends early', { breakStream: 'end' }],
+  ['a stream that is cut', { breakStream: 'cut' }],
+  ['an error in mid-stream', { breakStream: 'error' }],
+  ["a gateway's timeout", { error: { status: 504 } }],
+])('%s is booked at no less than its bill, and the third ends the run', async (about, fault) => {
+  const { meter, halts, call } = arrange();
+  const before = model.bill;
+  model.on('reply', about, { ...fault, usage: { output_tokens: 1000 } });
+  for (let n = 0; n < 3; n++) {
+    expect(halts).toEqual([]);
+    await call({ stream: true, messages: said(about) }).catch(() => undefined);
+    await until(() => meter.spent >= (n + 1) * 20_000);
+  }
+  expect(meter.spent / 1e6).toBeGreaterThanOrEqual(model.bill - before);
+  expect(halts).toEqual([expect.stringContaining('lost 3 times')]);
+});
+
+test('a write to the one-hour cache is held at its own price', async () => {
+  const cached = (ttl) =>
+    said([{ type: 'text', text: 'c'.repeat(100_000), cache_control: { type: 'ephemeral', ttl } }]);
+  model.on('reply', 'cccc', 'Yes?');
+  await arrange(600_000)
+    .call({ messages: cached('5m') })
+    .expect(200);
+  await arrange(600_000)
+    .call({ messages: cached('1h') })
+    .expect(400);
+});
+
+test('a PDF, whose size says nothing of its cost, is not passed on', async () => {
+  const pdf = { type: 'document', source: { type: 'base64', media_type: 'application/pdf', data: 'JVBERi0x' } };
+  await arrange()
+    .call({ messages: said([pdf]) })
+    .expect(200);
+  expect(model.requests.at(-1).last).toContain('A PDF cannot be shown');
 });
 
 test('a bad key ends the run at once, and names the setting', async () => {

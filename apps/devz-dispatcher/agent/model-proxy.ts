@@ -5,9 +5,9 @@ import { Stream } from '@anthropic-ai/sdk/core/streaming';
 import pLimit from 'p-limit';
 import { z } from 'zod';
 import { describeError, Refusal } from '#config';
-import { readFailure, type Usage } from '#models';
+import { lostTooOften, MOST_LOST_ANSWERS, readFailure, type Usage } from '#models';
 import type { Meter } from './meter.js';
-import { AgentRequest, partsOf } from './request.js';
+import { AgentRequest, meteredCall } from './request.js';
 
 const LARGEST_REQUEST = 32 * 1024 * 1024;
 
@@ -36,6 +36,7 @@ export class ModelProxy {
     });
   });
   private readonly inTurn = pLimit(1);
+  private lostInARow = 0;
 
   constructor(private readonly setup: ProxySetup) {}
 
@@ -51,8 +52,7 @@ export class ModelProxy {
     if (!(bytes <= LARGEST_REQUEST)) return refuse(response, 413, 'The request is too large.');
     const body = AgentRequest.parse(await json(request));
     this.setup.signal.throwIfAborted();
-    const call = { model: body.model, maxTokens: body.max_tokens, parts: partsOf(body) };
-    await this.setup.meter.pay(call, () => this.forward(request, body, response));
+    await this.setup.meter.pay(meteredCall(body), () => this.forward(request, body, response));
     response.end();
   }
 
@@ -66,15 +66,18 @@ export class ModelProxy {
     try {
       const answer = await client.post(url, { body, headers: passedOn, signal }).asResponse();
       response.writeHead(200, { 'content-type': answer.headers.get('content-type') ?? 'application/json' });
-      return Billed.safeParse(await relay(answer, response, signal)).data;
+      const usage = Billed.safeParse(await relay(answer, response, signal)).data;
+      if (!usage) throw new Error('The answer ended before its usage came.');
+      this.lostInARow = 0;
+      return usage;
     } catch (cause) {
-      const { maybeBilled, alert } = readFailure(cause, body.model);
-      if (alert) this.setup.halt(alert);
-      refuse(
-        response,
-        (cause instanceof APIError && (cause.status as number | undefined)) || 502,
-        describeError(cause),
-      );
+      const failure = readFailure(cause, body.model);
+      const isLastTry = failure.maybeBilled && !signal.aborted && ++this.lostInARow >= MOST_LOST_ANSWERS;
+      const { maybeBilled, alert } = isLastTry ? lostTooOften(failure) : failure;
+      const status = (cause instanceof APIError && (cause.status as number | undefined)) || 502;
+      // The agent mends some bad requests itself, as by shortening its conversation, and ends the run on the others.
+      if (alert && status !== 400) this.setup.halt(alert);
+      refuse(response, status, describeError(cause));
       return maybeBilled ? undefined : 'free';
     }
   }

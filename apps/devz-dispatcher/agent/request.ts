@@ -1,33 +1,65 @@
 import { z } from 'zod';
+import type { MeteredCall } from './meter.js';
 
 /** An image is billed by its pixels, which are capped, and not by its bytes. */
 const DEAREST_IMAGE = 'x'.repeat(5000);
+/** A PDF is billed by its pages, and a small file can hold hundreds. */
+const NO_PDF = { type: 'text', text: 'A PDF cannot be shown here. Extract its text with a command.' };
+/** These hold any JSON, all of which the model reads as text. */
+const FREE_FORM = new Set(['input', 'input_schema', 'input_examples', 'schema']);
+
+type Block = { type?: unknown; source?: { type?: unknown }; content?: unknown } | null;
 
 /** The service would fetch any other source for the agent, at a cost that the request does not show. */
 function isSelfContained(value: unknown): boolean {
   if (typeof value !== 'object' || value === null) return true;
-  const { type, source } = value as { type?: unknown; source?: { type?: unknown } };
+  const { type, source } = value as NonNullable<Block>;
   if (source && (type === 'image' || type === 'document')) return source.type === 'base64' || source.type === 'text';
   return Object.values(value).every(isSelfContained);
 }
 
-/** What the sandbox may ask of the model service. Server tools would reach the web, and extras have other prices. */
+function withoutPdfs(value: unknown): unknown {
+  const block = value as Block;
+  if (block?.type === 'document' && block.source?.type === 'base64') return NO_PDF;
+  return Array.isArray(block?.content) ? { ...block, content: block.content.map(withoutPdfs) } : value;
+}
+
+const absent = z.null().optional();
+
+/**
+ * What the sandbox may ask of the model service. Server tools would reach the web, and the other extras have prices,
+ * further model calls or stored context that the request does not show.
+ */
 export const AgentRequest = z.looseObject({
   model: z.string(),
   max_tokens: z.int().positive(),
-  messages: z.array(z.unknown()).refine(isSelfContained, 'may not name a file or an address as a source'),
+  messages: z
+    .array(z.unknown())
+    .refine(isSelfContained, 'may not name a file or an address as a source')
+    .transform((messages) => messages.map(withoutPdfs)),
   tools: z.array(z.looseObject({ type: z.literal('custom').optional() })).optional(),
-  mcp_servers: z.never().optional(),
+  context_management: z
+    .looseObject({ edits: z.array(z.looseObject({ type: z.string().startsWith('clear_') })).optional() })
+    .nullish(),
   speed: z.literal('standard').optional(),
+  mcp_servers: absent,
+  compaction: absent,
+  container: absent,
+  fallbacks: absent,
+  inference_geo: absent,
+  thread: absent,
 });
 export type AgentRequest = z.infer<typeof AgentRequest>;
 
-/** Leaves out the cache marks, which move from call to call. */
-function billable(key: string, value: { type?: unknown } | null): unknown {
-  if (key === 'cache_control') return undefined;
-  return value?.type === 'image' ? DEAREST_IMAGE : value;
-}
-
-export function partsOf({ messages, ...rest }: AgentRequest): string[] {
-  return [rest, ...messages].map((part) => JSON.stringify(part, billable));
+export function meteredCall({ messages, ...rest }: AgentRequest): MeteredCall {
+  let cachesForAnHour = false;
+  const billable = (key: string, value: { type?: unknown; ttl?: unknown } | null) => {
+    if (FREE_FORM.has(key)) return JSON.stringify(value);
+    if (key !== 'cache_control') return value?.type === 'image' ? DEAREST_IMAGE : value;
+    // Cache marks move from call to call, so they are left out of the parts.
+    cachesForAnHour ||= value?.ttl === '1h';
+    return undefined;
+  };
+  const parts = [rest, ...messages].map((part) => JSON.stringify(part, billable));
+  return { model: rest.model, maxTokens: rest.max_tokens, parts, cachesForAnHour };
 }

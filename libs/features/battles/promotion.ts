@@ -9,7 +9,7 @@ import { Schedule } from '#features/schedule';
 import { Models } from '#models';
 import { Posts } from '#posts';
 import { idIn, joinParts, parseOnlyId, RecordId, Records, showTime } from '#records';
-import { type Caller, chatOf, defineOperation, type Operation, Writer } from '#skill';
+import { type Caller, chatOf, defineOperation, type Operation, payerOf, Writer } from '#skill';
 import { BattlePosts, hypeSlot, hypeSubject } from './battle-posts.js';
 import { BEAT_NAMES, BEATS, timesOf } from './beats.js';
 import { type Battle, BATTLES, billing, isOn } from './collections.js';
@@ -21,7 +21,14 @@ const Place = z.object({ chatId: z.int(), topic: z.int() });
 const WRITE_HYPE = defineJob({
   name: 'battles.hype',
   host: 'responder',
-  payload: z.object({ bot: z.string(), id: z.int(), beat: z.enum(BEAT_NAMES), place: Place, askedIn: Place }),
+  payload: z.object({
+    bot: z.string(),
+    id: z.int(),
+    beat: z.enum(BEAT_NAMES),
+    place: Place,
+    askedIn: Place,
+    memberId: z.string().optional(),
+  }),
 });
 
 const Which = z.object({ battle: z.string().max(200).default('').describe('#id or artist; else the next') });
@@ -82,7 +89,7 @@ export class Promotion {
   ];
 
   readonly job = handleJob(WRITE_HYPE, {
-    run: async ({ bot: name, id, beat, place, askedIn }, { id: jobId, signal }) => {
+    run: async ({ bot: name, id, beat, place, askedIn, memberId }, { id: jobId, signal }) => {
       const table = this.records.table(BATTLES, name);
       const battle = await table.find(id);
       if (!battle || !isOn(battle)) return;
@@ -90,7 +97,7 @@ export class Promotion {
       try {
         // Without the time, the fact check stops a text that would be wrong after a move.
         const { generation, ...content } = await this.writer.write(
-          { bot: this.bots.get(name), purpose: 'hype', key, signal },
+          { bot: this.bots.get(name), purpose: 'hype', key, memberId, signal },
           { task: HYPE, request: BEATS[beat].aim, facts: [joinParts(battle.artists, battle.notes)] },
         );
         const post = { ...place, bot: name };
@@ -135,7 +142,7 @@ export class Promotion {
     const post = { ...(await this.announcements.audience(bot, caller)), bot: bot.name };
     const key = `${update.turnId}/announcement/${battle.id}`;
     const { generation, ...content } = await this.writer.write(
-      { bot, purpose: 'announcement', key, turnId: update.turnId },
+      { bot, purpose: 'announcement', key, turnId: update.turnId, memberId: payerOf(caller) },
       { task: ANNOUNCE, request: `Announce ${battle.artists}.`, facts: [table.line(battle)] },
     );
     const payload = { battle, cast: await this.casts.comeWithApproval(this.db, post) };
@@ -162,6 +169,7 @@ export class Promotion {
       .map(({ payload }) => payload)
       .filter((card) => card.battle.id === battle.id && card.post.chatId === place.chatId);
 
+    const order = { bot: bot.name, id: battle.id, place, askedIn: { chatId, topic }, memberId: payerOf(caller) };
     const lines = [`Hype for #${battle.id} ${battle.artists}:`];
     for (const beat of BEAT_NAMES) {
       const { at, until } = timesOf(beat, battle.starts, zone);
@@ -169,8 +177,7 @@ export class Promotion {
         (approved.some(({ slot }) => slot === hypeSlot(beat, place.chatId, battle.starts)) && 'approved already') ||
         (offered.some((card) => 'beat' in card && card.beat === beat) && 'still waiting for the owner') ||
         (until < new Date() && 'skipped, as that has passed');
-      if (!obstacle)
-        await this.jobs.add(db, WRITE_HYPE, { bot: bot.name, id: battle.id, beat, place, askedIn: { chatId, topic } });
+      if (!obstacle) await this.jobs.add(db, WRITE_HYPE, { ...order, beat });
       lines.push(`${beat} · ${showTime(at, zone)} · ${obstacle || 'going to the owner for approval'}`);
     }
     return lines.join('\n');

@@ -22,7 +22,7 @@ export interface Report {
 }
 
 /** Titles by address. Only a search result puts a page here. */
-function retrievedIn(blocks: Anthropic.ContentBlock[]): Map<string, string> {
+export function retrievedIn(blocks: Anthropic.ContentBlock[]): Map<string, string> {
   const results = blocks.flatMap((block) => (block.type === 'web_search_tool_result' ? [block.content] : []));
   const pages = results.flatMap((result) => (Array.isArray(result) ? result : []));
   const [failure] = results.flatMap((result) => (Array.isArray(result) ? [] : [result.error_code]));

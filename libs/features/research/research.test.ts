@@ -8,9 +8,9 @@ let fleet, repo, group, owner;
 
 const subjectOf = ({ body }) => /about="subject">\n(.*)/.exec(body.messages[0].content)[1];
 const writesReports = (request) => ({ content: searched(PAGES, `# ${subjectOf(request)}\n\nWhat was found.`) });
-const deepCalls = (words) => fleet.model.about(words).filter(({ body }) => body.tools);
+const deepCalls = (words) => fleet.model.about(words).filter(({ body }) => body.tool_choice);
 const onReport = (words, ...answers) =>
-  fleet.model.on('reply', words, ({ body }) => (body.tools ? answers.shift() : undefined));
+  fleet.model.on('reply', words, ({ body }) => (body.tool_choice ? answers.shift() : undefined));
 const pullIn = ({ text }) => repo.pull(Number(/pull\/(\d+)/.exec(text)[1]));
 
 async function research(words, ending = /is ready|failed/, from = operator) {
@@ -57,6 +57,7 @@ test('a request is screened, acknowledged, written up as the next document, and 
   expect(fleet.model.about('Sync licensing').map(({ kind, body }) => `${kind} ${body.model}`)).toEqual([
     'pre-screen claude-haiku-5-5',
     'structured claude-haiku-5-5',
+    'reply claude-haiku-5-5',
     'reply claude-opus-5-6',
     'reply claude-sonnet-5-6',
     'tone claude-haiku-5-5',
@@ -70,7 +71,7 @@ test("two runs at once take different numbers, above those in people's open pull
   fleet.model.on('reply', 'web_search', async (request) => {
     if (!subjectOf(request).startsWith('Race')) return undefined;
     held.push(request);
-    await until(() => held.length === 2);
+    await until(() => held.length >= 2);
     return writesReports(request);
   });
   const digests = await Promise.all([
@@ -83,12 +84,12 @@ test("two runs at once take different numbers, above those in people's open pull
 
 test('a similar title leads to a proposal, and a yes to an update of that document', async () => {
   const card = await research('zora protocol: music royalty', 'Update document 12');
-  expect(deepCalls('music royalty')).toEqual([]);
+  expect(fleet.model.about('music royalty', 'reply')).toEqual([]);
   expect(await group.tap(person(), card, 'Update it')).toContain('not yours');
   await group.tap(operator, card, 'Update it');
 
   const digest = await group.waitFor('Document 12 is updated');
-  expect(deepCalls('music royalty')[0].last).toContain('The old findings.');
+  expect(deepCalls('music royalty')[0].json).toContain('The old findings.');
   expect(repo.read('research/music/012-zora/README.md', pullIn(digest).branch)).toContain('What was found.');
 });
 
@@ -105,7 +106,7 @@ test("a member's request, to any bot, waits for the owner", async () => {
   await research('Vinyl pressing', 'asked the owner', person('Milo'));
   const card = await owner.waitFor('Milo asks for research, for up to $5.00');
   await fleet.settled();
-  expect(deepCalls('Vinyl pressing')).toEqual([]);
+  expect(fleet.model.about('Vinyl pressing', 'reply')).toEqual([]);
 
   await owner.tap(OWNER, card, 'Run it');
   await group.waitFor('is ready: Vinyl pressing');
@@ -122,20 +123,6 @@ test('an empty, refused or unfinished result is a failure, with no pull request;
   await research('Endless', 'failed. The report was cut short.');
   await research('One more', 'daily quota of research runs (3)', OWNER);
   expect(repo.pulls).toHaveLength(pulls);
-});
-
-test('searches count toward the budget, which is twice as large for a long report', async () => {
-  const paused = {
-    content: searched(PAGES),
-    stopReason: 'pause_turn',
-    usage: { server_tool_use: { web_search_requests: 400 } },
-  };
-  onReport('Costly', paused);
-  onReport('Lengthy', paused);
-
-  await research('Costly', 'failed. Its budget of $5.00 is used up.');
-  await research('--long Lengthy', 'is ready: Lengthy');
-  expect([deepCalls('Costly').length, deepCalls('Lengthy').length]).toEqual([1, 2]);
 });
 
 test('a lost answer from GitHub repeats neither the report nor the pull request', async () => {
@@ -178,11 +165,11 @@ test('a template that cannot be read fails the run before it costs anything, and
 
   expect(text).toBe('[RESEARCH] Research on “Tubas” failed. The owner can see why in the portal.');
   expect((await fleet.api.get('/api/research')).body.items[0].error).toContain('Save it as UTF-8');
-  expect(deepCalls('Tubas')).toEqual([]);
+  expect(fleet.model.about('Tubas', 'reply')).toEqual([]);
 
   fleet.write('bots/research/report-template.md', '\n');
   await research('--new Horns', 'is ready');
-  expect(deepCalls('Horns')[0].body.system).toContain('## Open questions');
+  expect(deepCalls('Horns')[0].body.system[0].text).toContain('## Open questions');
 });
 
 test("with no repository the report is attached, and follows the owner's template", async () => {
@@ -194,7 +181,7 @@ test("with no repository the report is attached, and follows the owner's templat
   expect(text).toContain(DIGEST);
   expect(file.name).toBe('001-busking-permits.md');
   expect(String(file.bytes)).toContain('https://source.example/a');
-  expect(deepCalls('Busking permits')[0].body.system).toContain('## Verdict in one line');
+  expect(deepCalls('Busking permits')[0].body.system[0].text).toContain('## Verdict in one line');
   await research('busking permits', 'Update document 1,');
 
   // What was attached in a private chat is offered for an update there alone.

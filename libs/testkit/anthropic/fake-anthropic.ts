@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type Anthropic from '@anthropic-ai/sdk';
 import { type Exchange, FakeServer } from '../fake-server.js';
+import { costOf, pageTokensIn } from './bill.js';
 import { faultIn, MODELS } from './rules.js';
-import { streamMessage } from './stream.js';
+import { type StreamFault, streamMessage } from './stream.js';
 
 export interface ModelRequest {
   /** `structured` is any verdict but the two guards'. */
@@ -23,9 +24,11 @@ export type Scripted =
       stopReason?: Anthropic.StopReason;
       usage?: Partial<Anthropic.Usage>;
       delayMs?: number;
-      error?: { status: number; type?: string; message?: string; headers?: Record<string, string> };
-      /** Closes the connection without an answer. */
+      error?: { status: number; type?: string; message?: string; code?: string; headers?: Record<string, string> };
+      /** Closes the connection without an answer. The answer is billed even so. */
       drop?: boolean;
+      /** Bills the answer, but ends its stream early: by closing it, by cutting the connection, or with an error event. */
+      breakStream?: StreamFault;
     };
 
 type Script = (request: ModelRequest) => Scripted | undefined | Promise<Scripted | undefined>;
@@ -71,6 +74,10 @@ export class FakeAnthropic extends FakeServer {
   readonly refused: string[] = [];
   /** What a look-up says of a model, where that is not "active". A promise holds the answer back. */
   readonly lookUps = new Map<string, object>();
+  /** In dollars, as the service counts it: an answer that was written is billed, whether or not it arrived. */
+  bill = 0;
+  /** When set, the key spans workspaces, and each request must name this one. */
+  workspaceId: string | undefined;
   delayMs = 0;
   private scripts: { kind: ModelRequest['kind']; about: string; script: Script }[] = [];
 
@@ -90,11 +97,15 @@ export class FakeAnthropic extends FakeServer {
 
   protected async handle(exchange: Exchange): Promise<void> {
     const { request, url, json, response } = exchange;
-    const fail = (status: number, type: string, message: string, headers?: Record<string, string>) =>
-      json(status, { type: 'error', error: { type, message } }, headers);
+    const fail = (status: number, type: string, message: string, headers?: Record<string, string>, code?: string) =>
+      json(status, { type: 'error', error: { type, message, details: code && { error_code: code } } }, headers);
     if (request.headers.authorization !== `Bearer ${this.apiKey}` && request.headers['x-api-key'] !== this.apiKey) {
       return fail(401, 'authentication_error', 'invalid API key');
     }
+    const workspaceId = request.headers['anthropic-workspace-id'];
+    if (workspaceId === '' || (this.workspaceId && !workspaceId))
+      return fail(400, 'invalid_request_error', 'anthropic-workspace-id is required with this API key');
+    if (this.workspaceId && workspaceId !== this.workspaceId) return fail(404, 'not_found_error', 'workspace');
     const lookedUp = /^\/v1\/models\/(.+)$/.exec(url.pathname)?.[1];
     if (lookedUp && MODELS[lookedUp]) {
       const facts = await Promise.resolve(this.lookUps.get(lookedUp) ?? { lifecycle: 'active' });
@@ -116,23 +127,28 @@ export class FakeAnthropic extends FakeServer {
     this.requests.push(asked);
     const scripted = await this.answer(asked);
     const answer = typeof scripted === 'string' ? { content: [text(scripted)] } : scripted;
-    const delayMs = answer.delayMs ?? this.delayMs;
-    if (delayMs > 0) await sleep(delayMs, undefined, { ref: false });
-    if (answer.drop) return void response.destroy();
-    if (answer.error)
-      return fail(
-        answer.error.status,
-        answer.error.type ?? 'api_error',
-        answer.error.message ?? 'Scripted failure',
-        answer.error.headers,
-      );
-
     const content = answer.content ?? (answer.verdict ? [text(JSON.stringify(answer.verdict))] : []);
     const tokens = {
-      input_tokens: Math.ceil(raw.length / 4),
+      input_tokens: Math.ceil(raw.length / 4) + pageTokensIn(raw),
       output_tokens: Math.ceil(JSON.stringify(content).length / 4),
     };
     const usage = { ...tokens, cache_creation_input_tokens: 0, cache_read_input_tokens: 0, ...answer.usage };
+    const { error } = answer;
+    // An error with a usage is a gateway's, which gave up on an answer that the model went on to write.
+    if (!error || answer.usage) this.bill += costOf(body.model, usage);
+
+    const delayMs = answer.delayMs ?? this.delayMs;
+    if (delayMs > 0) await sleep(delayMs, undefined, { ref: false });
+    if (answer.drop) return void response.destroy();
+    if (error)
+      return fail(
+        error.status,
+        error.type ?? 'api_error',
+        error.message ?? 'Scripted failure',
+        error.headers,
+        error.code,
+      );
+
     const ending = { stop_reason: answer.stopReason ?? 'end_turn', stop_sequence: null };
     const message = {
       id: `msg_${++lastId}`,
@@ -143,7 +159,7 @@ export class FakeAnthropic extends FakeServer {
       ...ending,
       usage,
     };
-    if (body.stream) streamMessage(response, message);
+    if (body.stream) streamMessage(response, message, answer.breakStream);
     else json(200, message);
   }
 

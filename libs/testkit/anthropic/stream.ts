@@ -1,5 +1,7 @@
 import type { ServerResponse } from 'node:http';
 
+export type StreamFault = 'end' | 'cut' | 'error';
+
 interface Answer {
   content: object[];
   stop_reason: string;
@@ -21,7 +23,11 @@ function blockEvents(block: object, index: number): object[] {
 }
 
 /** Sends a message as server-sent events. As with the real service, the output tokens are known only at the end. */
-export function streamMessage(response: ServerResponse, { content, stop_reason, usage, ...message }: Answer): void {
+export function streamMessage(
+  response: ServerResponse,
+  { content, stop_reason, usage, ...message }: Answer,
+  fault?: StreamFault,
+): void {
   const events = [
     {
       type: 'message_start',
@@ -35,8 +41,11 @@ export function streamMessage(response: ServerResponse, { content, stop_reason, 
       usage: { input_tokens: null, output_tokens: usage.output_tokens },
     },
     { type: 'message_stop' },
-  ] as { type: string }[];
+  ] as { type: string; error?: object }[];
+  if (fault) events.splice(-2);
+  if (fault === 'error') events.push({ type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } });
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   for (const event of events) response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
-  response.end();
+  if (fault === 'cut') response.write('\n', () => response.destroy());
+  else response.end();
 }
