@@ -2,8 +2,9 @@
 export default {
   input: {
     fleet: 'dist/apps/cli/main.js',
-    // Runs on a thread of its own, which finds it by this name.
-    'parse-feed': 'dist/libs/features/feeds/reader/parse-feed.js',
+    // These run on threads of their own, which find them by these names.
+    'feed-thread': 'dist/libs/features/feeds/reader/feed-thread.js',
+    'calendar-thread': 'dist/libs/features/calendar/calendar-thread.js',
   },
   platform: 'node',
   // These start programs and threads from files beside their own.

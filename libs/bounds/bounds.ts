@@ -1,7 +1,6 @@
 // A parser needs far more memory than its input, and stack for each level. These checks need neither, so they go first.
 import { Refusal } from '#config';
 
-const OUT_OF_BOUNDS = 'out of bounds';
 const DEEPEST_JSON = 64;
 const DEEPEST_XML = 100;
 
@@ -10,12 +9,7 @@ const LEFT_OPEN = /^(?:br|hr|img|p|li|td|th|tr|dd|dt|input|source|wbr)$/i;
 const SKIPPED_UNTIL: Record<string, string> = { '<![CDATA[': ']]>', '<!--': '-->' };
 
 /** Input with more parts, or more levels, than the fleet reads. */
-export class OutOfBounds extends Refusal {
-  /** An error that comes from another thread has lost its class, and kept its cause. */
-  override readonly cause = OUT_OF_BOUNDS;
-}
-
-export const isOutOfBounds = (error: unknown): error is Error => (error as Error | undefined)?.cause === OUT_OF_BOUNDS;
+export class OutOfBounds extends Refusal {}
 
 const tooMany = (most: number, parts: string) =>
   new OutOfBounds(`It has more than ${most.toLocaleString('en-US')} ${parts}.`);

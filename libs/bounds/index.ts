@@ -1,2 +1,3 @@
-export { checkCount, checkJson, checkXml, isOutOfBounds, OutOfBounds } from './bounds.js';
+export { checkCount, checkJson, checkXml, OutOfBounds } from './bounds.js';
 export { readJson } from './read-json.js';
+export { onThread, threadEntry } from './thread.js';

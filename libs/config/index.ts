@@ -13,5 +13,6 @@ export type { Service, ServiceApp } from './services.js';
 export { Settings } from './settings.js';
 export { readTextFile, writePrivateFile } from './text-file.js';
 export { clip, HOUR_MS, DAY_MS, MINUTE_MS, pause } from './units.js';
-export { describeIssues, readYaml } from './triggers.js';
+export { readYaml } from './yaml-file.js';
+export { describeIssues } from './triggers.js';
 export type { Escalation } from './triggers.js';

@@ -1,8 +1,7 @@
-import { parseDocument } from 'yaml';
 import { z } from 'zod';
-import { ConfigError, describeError } from './errors.js';
+import { ConfigError } from './errors.js';
 import { meantName } from './spelling.js';
-import { readTextFile } from './text-file.js';
+import { readYaml } from './yaml-file.js';
 
 /** A map that refuses a key it does not know, and says which was meant. */
 function section<Shape extends z.ZodRawShape>(shape: Shape) {
@@ -81,26 +80,6 @@ function overlay(base: unknown, change: unknown): unknown {
   const merged = { ...(isMap(base) ? base : {}) };
   for (const [key, value] of Object.entries(change)) merged[key] = overlay(merged[key], value);
   return merged;
-}
-
-export function readYaml(path: string): unknown {
-  // Text copied from a web page has no-break spaces, which YAML takes for letters.
-  const text = (readTextFile(path) ?? '').replaceAll('\u00a0', ' ');
-  const document = parseDocument(text, { prettyErrors: true, merge: true, logLevel: 'error' });
-  const [error] = document.errors;
-  if (error) {
-    // Only the first line: the rest quotes the file.
-    const reason = error.message.split('\n')[0]?.replace(/:$/, '');
-    const fix = reason?.includes('character @') ? ' Put quotes around an "@handle".' : '';
-    throw new ConfigError(`${path}: not valid YAML: ${reason}.${fix}`);
-  }
-  try {
-    return document.toJS();
-  } catch (cause) {
-    throw new ConfigError(
-      `${path}: not valid YAML: ${describeError(cause)}. Put quotes around text that begins with *.`,
-    );
-  }
 }
 
 export function describeIssues(path: string, error: z.ZodError, prefix: string[] = []): string {

@@ -1,5 +1,9 @@
+import { onThread } from '#bounds';
 import { readSource } from '#fetching';
+import type { CalendarDocument } from './calendar-thread.js';
 import type { Reading } from './ical/read-calendar.js';
+
+const readCalendar = onThread<CalendarDocument, Reading>(new URL('calendar-thread.js', import.meta.url));
 
 /** Reads the calendar at an address or in a file that the owner gave. */
 export async function fetchCalendar(
@@ -7,6 +11,5 @@ export async function fetchCalendar(
   { from, to, zone, signal }: { from: Date; to: Date; zone: string; signal?: AbortSignal },
 ): Promise<Reading> {
   const { bytes } = await readSource(source.replace(/^webcals?:/i, 'https:'), { accept: 'text/calendar, */*', signal });
-  const { readCalendar } = await import('./ical/read-calendar.js');
-  return readCalendar(bytes, { from: from.getTime(), to: to.getTime() }, zone);
+  return readCalendar({ bytes, span: { from: from.getTime(), to: to.getTime() }, zone });
 }

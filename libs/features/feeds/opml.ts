@@ -3,6 +3,8 @@ import { checkXml } from '#bounds';
 import { Refusal } from '#config';
 import { Listing } from './listings.js';
 
+/** The XML parser needs some forty bytes for each byte of text. */
+const LARGEST_MIB = 4;
 const MOST_PARTS = 200_000;
 
 const flatten = (outlines: Opml.Outline<string>[] = []): Opml.Outline<string>[] =>
@@ -10,6 +12,7 @@ const flatten = (outlines: Opml.Outline<string>[] = []): Opml.Outline<string>[] 
 
 /** Every outline that has an `xmlUrl`, in whatever folder. */
 export async function readOpml({ name, bytes }: { name: string; bytes: Buffer }): Promise<Listing[]> {
+  if (bytes.length > LARGEST_MIB * 2 ** 20) throw new Refusal(`${name} is larger than ${LARGEST_MIB} MiB. Split it.`);
   const [{ parseOpml }, { decode }] = await Promise.all([import('feedsmith'), import('./reader/decode.js')]);
   const text = decode(bytes);
   checkXml(text, MOST_PARTS);

@@ -126,9 +126,19 @@ function render(anyToken: Token, depth = 0): RichText {
   }
 }
 
+/** Markdown that is nested deeper than the stack allows is shown as it was written. */
+function fromMarkdown(text: string): RichText {
+  try {
+    return blocks(new Lexer().lex(text));
+  } catch (error) {
+    if (error instanceof RangeError) return plain(text);
+    throw error;
+  }
+}
+
 /** What the reader will see. */
 export function renderContent({ text, markdown, header = '', footer = '', mention }: Content): RichText {
-  const body = markdown ? blocks(new Lexer().lex(text)) : plain(text);
+  const body = markdown ? fromMarkdown(text) : plain(text);
   const label = plain(mention?.label ?? '');
   const notified = mention?.userId
     ? styled({ type: 'text_link', url: `tg://user?id=${mention.userId}` }, label)

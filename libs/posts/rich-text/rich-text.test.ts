@@ -125,3 +125,8 @@ test('no part has more styles than Telegram shows, and each line stays whole', (
   expect(parts.map(({ entities }) => entities.length)).toEqual([99, 99, 12]);
   expect(parts.map(({ text }) => text.split('\n')[0])).toEqual(['• 0 at here', '• 33 at here', '• 66 at here']);
 });
+
+test('Markdown that is nested thousands of levels deep is shown as written', () => {
+  const text = `${'>'.repeat(20_000)} deep`;
+  expect(render(text)).toEqual({ text, entities: [] });
+});

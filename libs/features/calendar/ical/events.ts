@@ -40,6 +40,8 @@ type Property = [name: string, parameters: Record<string, string | undefined>, t
 const MOST_EVENTS = 50_000;
 /** Of a title, a place or a line's parameters, which are parsed in one piece. */
 const LONGEST_TEXT = 10_000;
+const MOST_RULES = 20;
+const MOST_DATES = 20_000;
 const MOST_VALUES = 1_000_000;
 
 const STAMP = /^(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d):?(\d\d):?(\d\d)?(?:\.\d+)?)?(Z)?(?:\/.*)?$/i;
@@ -122,6 +124,9 @@ export function summaryOf(block: string): string {
 }
 
 export function readEntry(block: string, zones: Zones): CalendarEntry {
+  if (block.split(/^(?:R|EX)RULE/im).length > MOST_RULES + 1) throw new Refusal(`it has more than ${MOST_RULES} rules`);
+  if (block.split(/[,:]\d{4}-?\d\d-?\d\d/, MOST_DATES + 2).length > MOST_DATES + 1)
+    throw new Refusal(`it has more than ${MOST_DATES.toLocaleString('en-US')} dates`);
   const properties = new Properties(block);
   const stamps = (name: string) =>
     properties.raw(name).flatMap(({ parameters: { tzid, range }, value }) => {

@@ -4,7 +4,7 @@ import { readCalendar } from './read-calendar.js';
 const YEAR = { from: Date.UTC(2027, 0), to: Date.UTC(2028, 0) };
 const event = (...lines) => ['BEGIN:VEVENT', 'UID:a', ...lines, 'END:VEVENT'];
 const textOf = (...blocks) => ['BEGIN:VCALENDAR', ...blocks.flat(), 'END:VCALENDAR'].join('\r\n');
-const read = (content) => readCalendar(Buffer.from(content), YEAR, 'America/New_York');
+const read = async (content) => readCalendar(Buffer.from(content), YEAR, 'America/New_York');
 
 async function starts(...blocks) {
   const { occurrences, problems } = await read(textOf(...blocks));

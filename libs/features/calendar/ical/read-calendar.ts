@@ -1,11 +1,10 @@
-import { setImmediate } from 'node:timers/promises';
 import { clip, describeError, Refusal } from '#config';
 import { type CalendarEntry, openCalendar, readEntry, summaryOf } from './events.js';
 import { type Span, type Start, startsOf } from './series.js';
 
 const MOST_OCCURRENCES = 100_000;
-/** A long calendar is read in slices, so that chat does not wait for it. */
-const SLICE_MS = 10;
+/** Of all their titles and places together, since each occurrence has its own copy. */
+const MOST_CHARACTERS = 20_000_000;
 
 export interface Occurrence {
   /** For an all-day event, midnight UTC of its date. */
@@ -24,24 +23,20 @@ export interface Reading {
 }
 
 /** `zone` is for times that name none. */
-export async function readCalendar(bytes: Buffer, span: Span, zone: string): Promise<Reading> {
+export function readCalendar(bytes: Buffer, span: Span, zone: string): Reading {
   const { zones, blocks } = openCalendar(bytes, zone);
   const problems: string[] = [];
-  let sliceStart = performance.now();
-  const attempt = async (summary: () => string, work: () => void) => {
+  const attempt = (summary: () => string, work: () => void) => {
     try {
       work();
     } catch (error) {
       problems.push(`"${clip(summary(), 60)}" is left out: ${clip(describeError(error), 200).replace(/\.$/, '')}.`);
     }
-    if (performance.now() - sliceStart < SLICE_MS) return;
-    await setImmediate();
-    sliceStart = performance.now();
   };
 
   const series = new Map<string, CalendarEntry[]>();
   for (const block of blocks) {
-    await attempt(
+    attempt(
       () => summaryOf(block),
       () => {
         const entry = readEntry(block, zones);
@@ -52,13 +47,16 @@ export async function readCalendar(bytes: Buffer, span: Span, zone: string): Pro
 
   const starts: Start[] = [];
   for (const entries of series.values()) {
-    await attempt(
+    attempt(
       () => entries[0]?.summary ?? '',
       () => startsOf(entries, span, zones).forEach((start) => starts.push(start)),
     );
     if (starts.length > MOST_OCCURRENCES)
       throw new Refusal(`It has more than ${MOST_OCCURRENCES} occurrences in that time. Ask for a shorter one.`);
   }
+
+  if (starts.reduce((sum, { entry }) => sum + entry.summary.length + entry.location.length, 0) > MOST_CHARACTERS)
+    throw new Refusal('Its titles and places in that time are too long to hold. Ask for a shorter one.');
 
   const occurrences = starts
     .toSorted(

@@ -1,0 +1,4 @@
+import { threadEntry } from '#bounds';
+import parse from './parse-feed.js';
+
+export default threadEntry(parse);
