@@ -1,9 +1,10 @@
 import { Controller, Get, Req, Res } from '@nestjs/common';
 import type { Request, Response } from 'express';
+import { BudgetDays } from '#bots';
 import { Presence, type ServiceHealth } from '#bus';
 import { Settings } from '#config';
 import { Db } from '#db';
-import { localDay, toUsd } from '#models';
+import { toUsd } from '#models';
 import { Gatekeeper } from './gatekeeper.js';
 
 type Sample = [labels: Record<string, string>, value: number];
@@ -16,6 +17,7 @@ export class MetricsController {
     private readonly presence: Presence,
     private readonly settings: Settings,
     private readonly db: Db,
+    private readonly days: BudgetDays,
   ) {}
 
   @Get()
@@ -36,7 +38,7 @@ export class MetricsController {
   }
 
   private async gauges(): Promise<[name: string, help: string, samples: Sample[]][]> {
-    const month = localDay(this.settings.zone).slice(0, 7);
+    const month = (await this.days.today()).day.slice(0, 7);
     const [health, turns, approvals, spend, bots] = await Promise.all([
       this.presence.report(),
       this.db.turn.groupBy({ by: ['bot', 'outcome'], _count: true }),

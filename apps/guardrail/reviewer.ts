@@ -55,7 +55,7 @@ export class Reviewer {
   async review(standing: Standing, post: Outgoing, generation: Generation, signal: AbortSignal): Promise<Review> {
     const { bot, roles, personaVersion } = standing;
     const { pool, askerId } = generation;
-    const memberId = roles.has('owner') || pool === 'work' ? undefined : askerId;
+    const memberId = roles.has('owner') ? undefined : askerId;
     const spender = (purpose: string, attempt: number) => ({
       bot,
       purpose,

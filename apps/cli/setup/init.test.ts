@@ -52,3 +52,17 @@ test('a terminal shows nothing that is pasted, asks again after a refusal, and k
   expect(readEnvFile(join(fleet.home, '.env'))).toEqual({ ANTHROPIC_API_KEY: fleet.model.apiKey });
   expect(tokenOf('magnetiq')).toBe(token);
 });
+
+test('a key that spans workspaces is saved, and init and doctor name the setting that it needs', async () => {
+  fleet.model.workspaceId = 'wrkspc_01Test';
+  const init = fleet.spawn(['init']);
+  init.child.stdin.end(`${fleet.model.apiKey}\n`);
+  expect(await init.exited).toBe(0);
+  expect(init.stdout).toContain('needs ANTHROPIC_WORKSPACE_ID');
+  expect(readEnvFile(join(fleet.home, '.env'))).toEqual({ ANTHROPIC_API_KEY: fleet.model.apiKey });
+
+  expect((await fleet.cli(['doctor'])).stdout).toContain('needs ANTHROPIC_WORKSPACE_ID');
+  const { stdout } = await fleet.cli(['doctor'], { ANTHROPIC_WORKSPACE_ID: 'wrkspc_01Test' });
+  expect(stdout).toContain('It is available');
+  expect(stdout).not.toContain('ANTHROPIC_WORKSPACE_ID');
+});

@@ -53,7 +53,7 @@ export class Reviews {
   }
 
   private async summary(
-    { task, pull, signal }: Order,
+    { task, pull, memberId, signal }: Order,
     files: ChangedFile[],
   ): Promise<Pick<NewPost, 'content' | 'generation' | 'key'>> {
     const key = `coding/${task.id}/review/${pull.headSha}`;
@@ -72,7 +72,7 @@ export class Reviews {
     };
     try {
       const { generation, ...content } = await this.writer.write(
-        { bot, key, purpose: 'review', pool: 'work', signal },
+        { bot, key, purpose: 'review', pool: 'work', memberId, signal },
         assignment,
       );
       return { key, generation, content };

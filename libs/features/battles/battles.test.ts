@@ -154,6 +154,18 @@ test("a change of artists closes the battle's cards, whose words no longer fit",
   expect(offer.buttons).toEqual([]);
 });
 
+test("an editor's announcement and hype are written and checked within their share of the day", async () => {
+  const id = await add('Reed vs Sedge May 7 2038 7pm');
+  const since = { createdAt: { gte: new Date() }, bot: 'wavewarz' };
+  await ask(`/battle announce ${id}`);
+  await ask(`/hype schedule ${id}`);
+  await until(async () => (await fleet.db.modelCall.count({ where: { ...since, purpose: 'tone' } })) >= 4);
+
+  const calls = await fleet.db.modelCall.findMany({ where: since });
+  expect(calls.map(({ purpose }) => purpose)).toEqual(expect.arrayContaining(['announcement', 'hype']));
+  expect(calls.filter(({ scopes }) => !scopes.some((scope) => scope.startsWith('member/')))).toEqual([]);
+});
+
 test('an announcement asked for in the playground stays there, and is not cast', async () => {
   const [posted, cast] = [group.messages.length + dm.messages.length, neynar.casts.length];
   await fleet.api.post('/api/playground/wavewarz/messages').send({ text: '/battle announce 1' }).expect(200);

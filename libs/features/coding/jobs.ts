@@ -14,6 +14,8 @@ export const PullRequestOrder = z.object({
   givenAt: z.number().default(() => Date.now()),
   /** The chat has been told that this merge waits for checks. */
   isWaiting: z.boolean().optional(),
+  /** The member whose share of the day pays for a review. */
+  memberId: z.string().optional(),
   from: z.object({ bot: z.string(), chatId: z.int(), topic: z.int() }),
 });
 export type PullRequestOrder = z.infer<typeof PullRequestOrder>;

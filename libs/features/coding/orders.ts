@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { type Job, Jobs } from '#bus';
 import { Refusal } from '#config';
-import { type Access, type Caller, chatOf, defineOperation, type Operation } from '#skill';
+import { type Access, type Caller, chatOf, defineOperation, type Operation, payerOf } from '#skill';
 import { OPERATIONS } from './cards.js';
 import { CodingSettings } from './coding-settings.js';
 import { CLAWBACK, laneFor, MERGE, type PullRequestOrder, REVIEW } from './jobs.js';
@@ -92,7 +92,8 @@ export class Orders {
     const task = await caller.db.codingTask.findFirst({ where: { ...which, ...(!isEntitled && { chatId }) } });
     if (!task)
       throw new Refusal('That is not a pull request that I opened for this chat. /tasks lists them.', 'not_found');
-    const order = { ...target, taskId: task.id, givenAt: Date.now(), from: { bot: bot.name, chatId, topic } };
+    const from = { bot: bot.name, chatId, topic };
+    const order = { ...target, taskId: task.id, givenAt: Date.now(), memberId: payerOf(caller), from };
     await this.jobs.add(caller.db, job, order, { lane: laneFor(order) });
   }
 }

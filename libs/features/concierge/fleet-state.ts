@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Bots } from '#bots';
+import { Bots, BudgetDays } from '#bots';
 import { clip, Settings } from '#config';
 import { type BotState, Db } from '#db';
 import { Tiles } from '#features/overview';
-import { formatUsd, localDay, toUsd } from '#models';
+import { formatUsd, toUsd } from '#models';
 import { Outgoing } from '#posts';
 import { joinParts } from '#records';
 
@@ -51,6 +51,7 @@ export class FleetState {
     private readonly settings: Settings,
     private readonly bots: Bots,
     private readonly tiles: Tiles,
+    private readonly days: BudgetDays,
   ) {}
 
   async overview(): Promise<string> {
@@ -68,7 +69,7 @@ export class FleetState {
   }
 
   async spend(): Promise<string> {
-    const today = localDay(this.settings.zone);
+    const { day: today } = await this.days.today();
     const where = { day: { startsWith: today.slice(0, 7) } };
     const total = async (title: string, by: 'bot' | 'purpose', day?: string) => {
       const sums = await this.db.spend.groupBy({ by: [by], where: day ? { day } : where, _sum: { cost: true } });
@@ -98,7 +99,8 @@ export class FleetState {
   }
 
   async report(): Promise<Report> {
-    const scope = `month/${localDay(this.settings.zone).slice(0, 7)}`;
+    const { day } = await this.days.today();
+    const scope = `month/${day.slice(0, 7)}`;
     const bots = this.bots.all.map(({ name }) => name);
     const [counts] = await this.db.batch<Counts>(COUNTS, { scope, bots });
     const { approvals, resting, setAside, undelivered, spent } = counts as Counts;

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { Bots, Breaker } from '#bots';
+import { Bots, Breaker, BudgetDays } from '#bots';
 import { type BotConfig, MINUTE_MS, Settings } from '#config';
 import { BotStatus, Db, firstIdAt } from '#db';
-import { localDay, toUsd } from '#models';
+import { toUsd } from '#models';
 
 export const Tile = z.object({
   name: z.string(),
@@ -44,6 +44,7 @@ export class Tiles {
     private readonly settings: Settings,
     private readonly bots: Bots,
     private readonly breaker: Breaker,
+    private readonly days: BudgetDays,
   ) {}
 
   /** Those on Telegram come first. */
@@ -71,6 +72,7 @@ export class Tiles {
 
   private async count({ name, triggers }: BotConfig): Promise<Counts> {
     const { zone } = this.settings;
+    const { day } = await this.days.today();
     const midnight = DateTime.now().setZone(zone).startOf('day').toJSDate();
     const windowStart = new Date(Date.now() - triggers.limits.replies.minutes * MINUTE_MS);
     const [counts] = await this.db.$queryRaw<[Counts]>`
@@ -82,7 +84,7 @@ export class Tiles {
         (SELECT coalesce(max(hits), 0)::int FROM (
            SELECT count(*) AS hits FROM "LimitHit"
            WHERE starts_with(key, ${`replies/${name}/`}) AND verdict = 'allowed' AND at > ${windowStart} GROUP BY key) members) AS used,
-        coalesce((SELECT spent FROM "Budget" WHERE scope = ${`day/${localDay(zone)}/${name}`}), 0)::float8 AS spent
+        coalesce((SELECT spent FROM "Budget" WHERE scope = ${`day/${day}/${name}`}), 0)::float8 AS spent
       FROM "BotState" s
       LEFT JOIN (SELECT id, "createdAt" FROM "Turn" WHERE bot = ${name} ORDER BY id DESC LIMIT 1) latest ON true
       WHERE s.name = ${name}`;

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
+import { BudgetDays } from '#bots';
 import { Settings } from '#config';
-import { formatUsd, localDay, toUsd } from '#models';
+import { formatUsd, toUsd } from '#models';
 import { defineOperation, type Operation, paged, type Skill } from '#skill';
 
 const Line = z.object({
@@ -31,7 +32,10 @@ export class SpendSkill implements Skill {
   readonly host = 'responder';
   readonly everyBot = true;
 
-  constructor(private readonly settings: Settings) {}
+  constructor(
+    private readonly settings: Settings,
+    private readonly days: BudgetDays,
+  ) {}
 
   readonly operations: Operation[] = [
     defineOperation({
@@ -43,7 +47,7 @@ export class SpendSkill implements Skill {
       admin: 'GET spend',
       command: { name: 'spend', control: true },
       run: async ({ days }, { db }) => {
-        const today = localDay(this.settings.zone);
+        const { day: today } = await this.days.today(db);
         const since = DateTime.fromISO(today).minus({ days }).toISODate() ?? '';
         const rows = await db.spend.findMany({
           where: { day: { gt: since } },
