@@ -24,6 +24,9 @@ export interface SetAside extends Lease {
 
 type Handler = (delivery: Delivery) => Promise<Outcome>;
 
+/** What becomes of work that keeps failing, if it is not to be set aside. */
+type Reprieve = (work: SetAside) => Promise<Outcome | undefined>;
+
 /** Runs work rows under heartbeated leases, and recovers the ones whose lease ran out. */
 @Injectable()
 export class Bus {
@@ -32,6 +35,7 @@ export class Bus {
   private readonly leaseMs: number;
   private readonly running = new Map<Delivery, Promise<unknown>>();
   private readonly setAsideListeners: ((work: SetAside) => Write[] | Promise<Write[]>)[] = [];
+  private staleHandler?: (lease: Lease) => Promise<Outcome>;
   private readonly stopped = new AbortController();
   private draining = false;
 
@@ -59,7 +63,7 @@ export class Bus {
   async replay(tx: Tx, id: number): Promise<boolean> {
     const rows = await tx.work.updateManyAndReturn({
       where: { id, status: 'failed' },
-      data: { status: 'ready', attempts: 0, stalls: 0, error: null, leaseUntil: new Date() },
+      data: { status: 'ready', attempts: 0, stalls: 0, error: null, staleAt: null, leaseUntil: new Date() },
     });
     this.db.afterCommit(tx, () => this.publisher.publish(rows.map((row) => ({ ...row, id }))));
     return rows.length > 0;
@@ -69,11 +73,16 @@ export class Bus {
     this.setAsideListeners.push(listener);
   }
 
+  /** Ends a message that is still waiting for a model at its `staleAt`, at whichever stage. */
+  onStale(handler: (lease: Lease) => Promise<Outcome>): void {
+    this.staleHandler = handler;
+  }
+
   /** Claims the row, if it is this consumer's to take, and commits what the handler makes of it. Never throws. */
-  async deliver(pointer: Pick<Pointer, 'id' | 'queue'>, handler: Handler): Promise<void> {
+  async deliver(pointer: Pick<Pointer, 'id' | 'queue'>, handler: Handler, reprieve?: Reprieve): Promise<void> {
     try {
       const lease = await this.table.claim(pointer);
-      if (lease) await this.hold(lease, (delivery) => this.settle(delivery, handler));
+      if (lease) await this.hold(lease, (delivery) => this.settle(delivery, handler, reprieve));
     } catch (error) {
       this.log.warn('work left for the sweep', { ...pointer, error });
     }
@@ -112,13 +121,13 @@ export class Bus {
   }
 
   private async hold(lease: Lease, work: (delivery: Delivery) => Promise<void>): Promise<void> {
-    const delivery = new Delivery(lease, this.table, this.db);
+    const delivery = new Delivery(lease, this.table, this.db, () => this.wakeLane(lease));
     const done = work(delivery);
     this.running.set(delivery, done);
     await done.finally(() => this.running.delete(delivery));
   }
 
-  private async settle(delivery: Delivery, handler: Handler): Promise<void> {
+  private async settle(delivery: Delivery, handler: Handler, reprieve?: Reprieve): Promise<void> {
     const { lease } = delivery;
     let outcome: Outcome;
     try {
@@ -127,20 +136,26 @@ export class Bus {
       if (!(await delivery.commit(outcome))) return;
     } catch (error) {
       if (error instanceof LeaseLost) return;
-      outcome = await this.afterError(delivery, error);
+      outcome = await this.afterError(delivery, error, reprieve);
       if (!(await delivery.commit(outcome))) return;
     }
 
     this.log.debug('work handled', { queue: lease.queue, turnId: lease.turnId, next: outcome.queue ?? outcome.status });
     if (outcome.status === 'ready')
       this.publishLater({ ...lease, queue: outcome.queue ?? lease.queue }, outcome.delayMs);
-    else if (lease.lane) this.publisher.publish(await this.table.nextInLane(lease.lane));
+    if (outcome.status !== 'ready' || outcome.lane) await this.wakeLane(lease);
   }
 
-  private async afterError({ lease, signal }: Delivery, cause: unknown): Promise<Outcome> {
+  private async wakeLane({ lane }: Lease): Promise<void> {
+    if (lane) this.publisher.publish(await this.table.nextInLane(lane));
+  }
+
+  private async afterError({ lease, signal }: Delivery, cause: unknown, reprieve?: Reprieve): Promise<Outcome> {
     const error = describeError(cause);
     const fields = { queue: lease.queue, turnId: lease.turnId, error };
     if (signal.aborted) return postpone(0);
+    const isStale = cause instanceof Outage && lease.aside && (lease.staleAt ?? Infinity) <= Date.now();
+    if (isStale && this.staleHandler) return this.staleHandler(lease);
     if (cause instanceof Outage || isDatabaseOutage(cause)) {
       this.log.warn('work delayed by an outage', fields);
       return postpone(cause instanceof Outage ? cause.retryAfterMs : FIRST_RETRY_MS, error);
@@ -150,6 +165,8 @@ export class Bus {
       this.log.warn('work failed, and will be tried again', fields);
       return { ...postpone(FIRST_RETRY_MS * 2 ** lease.attempts, error), attempts };
     }
+    const reprieved = await reprieve?.({ ...lease, error });
+    if (reprieved) return reprieved;
     this.log.error('work set aside', fields);
     const writes = await Promise.all(this.setAsideListeners.map(async (listener) => listener({ ...lease, error })));
     return { status: 'failed', error, attempts, writes: writes.flat() };

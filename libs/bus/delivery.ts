@@ -13,6 +13,7 @@ export class Delivery {
     readonly lease: Lease,
     private readonly table: WorkTable,
     private readonly db: Db,
+    private readonly wakeLane: () => Promise<void>,
   ) {}
 
   /** Aborts when the lease is lost or the process is stopping. */
@@ -22,6 +23,14 @@ export class Delivery {
 
   abort(): void {
     this.controller.abort();
+  }
+
+  /** Lets later rows of the lane pass this one, until it moves on to its next stage. */
+  async stepAside(): Promise<void> {
+    if (this.lease.aside) return;
+    await this.table.stepAside(this.lease);
+    this.lease.aside = true;
+    await this.wakeLane();
   }
 
   /** Stores progress and keeps the lease. After a crash, the next handler gets this message. */

@@ -1,10 +1,13 @@
 export { Bus } from './bus.js';
+export type { SetAside } from './bus.js';
 export { Delivery } from './delivery.js';
 export { defineJob, every, handleJob, Jobs } from './jobs.js';
 export type { Job, JobHandler, JobRun } from './jobs.js';
+export { waitForModel } from './model-wait.js';
 export { defineQueue, defineWrite, finish, forward, postpone } from './outcome.js';
 export type { Outcome, Queue, Write } from './outcome.js';
 export { Presence } from './presence.js';
 export type { ServiceHealth } from './presence.js';
 export { RedisLink } from './redis-link.js';
+export type { Lease } from './work-table.js';
 export { Consume, PassErrorsOn, StreamTransport } from './stream-transport.js';

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Worker } from 'bullmq';
 import { z } from 'zod';
-import { Log, type Service, Settings } from '#config';
+import { describeError, Log, type Service, Settings } from '#config';
 import { Db, type Tx } from '#db';
-import { Bus, type Placement } from './bus.js';
+import { Bus, type Placement, type SetAside } from './bus.js';
 import type { Delivery } from './delivery.js';
 import { defineQueue, finish, type Outcome, postpone } from './outcome.js';
 import { jobQueueName } from './publisher.js';
@@ -14,6 +14,7 @@ const BUSY_RETRY_MS = 1000;
 
 /** `missed` marks a run of a recurring job that a restored fleet must not make up for. */
 const Envelope = z.object({ job: z.string(), payload: z.unknown(), missed: z.boolean().optional() });
+const recurringKey = (job: string) => `every:${job}`;
 const queueOf = (host: Service) => defineQueue(jobQueueName(host), Envelope);
 
 export interface Job<Payload> {
@@ -52,11 +53,14 @@ export function every(ms: number): (now: Date) => Date {
   return (now) => new Date(now.getTime() + ms);
 }
 
+type MissListener = (job: string, error: string) => Promise<void>;
+
 /** Timed and long work: rows in Postgres, which BullMQ hands to the service that hosts them. */
 @Injectable()
 export class Jobs {
   private readonly handlers = new Map<string, JobHandler>();
   private readonly active = new Map<string, number>();
+  private readonly missListeners: MissListener[] = [];
   private readonly workers: Worker[] = [];
 
   constructor(
@@ -99,11 +103,17 @@ export class Jobs {
     }
   }
 
+  /** Hears of a recurring job whose run was given up. The job itself comes back at its next time. */
+  onMissedRun(listener: MissListener): void {
+    this.missListeners.push(listener);
+  }
+
   async start(services: readonly Service[]): Promise<void> {
     const hosted = [...this.handlers.values()].filter(({ job }) => services.includes(job.host));
     for (const handler of hosted) {
-      if (handler.next) await this.add(this.db, handler.job, {}, { key: `every:${handler.job.name}` });
+      if (handler.next) await this.add(this.db, handler.job, {}, { key: recurringKey(handler.job.name) });
     }
+    await this.revive(hosted);
     // A job that a worker took, and died before claiming, hides its row from the others until BullMQ lets go of it.
     const { LEASE_MS } = this.settings.values;
     const patience = { lockDuration: LEASE_MS, stalledInterval: Math.ceil(LEASE_MS / 2) };
@@ -111,7 +121,7 @@ export class Jobs {
       const queue = jobQueueName(host);
       const worker = new Worker<{ id: number }>(
         queue,
-        ({ data: { id } }) => this.bus.deliver({ id, queue }, (delivery) => this.run(delivery)),
+        ({ data: { id } }) => this.bus.deliver({ id, queue }, (delivery) => this.run(delivery), (work) => this.skipRun(work)),
         {
           connection: this.redis.open(),
           concurrency: WORKER_CONCURRENCY,
@@ -142,11 +152,42 @@ export class Jobs {
     } catch (error) {
       // A recurring job is never set aside: after one retry it waits for its next time.
       if (!handler.next || lease.attempts === 0) throw error;
-      this.log.error('recurring job failed', { job, error });
+      await this.reportMiss(job, describeError(error));
     } finally {
       this.active.set(job, (this.active.get(job) ?? 1) - 1);
     }
-    if (!handler.next) return finish();
-    return { ...postpone(handler.next(new Date()).getTime() - Date.now()), message: { job, payload }, fresh: true };
+    return nextRun(handler) ?? finish();
   }
+
+  private async skipRun({ message, error }: SetAside): Promise<Outcome | undefined> {
+    const handler = this.handlers.get(Envelope.safeParse(message).data?.job ?? '');
+    if (!handler?.next) return undefined;
+    await this.reportMiss(handler.job.name, error);
+    return nextRun(handler);
+  }
+
+  /** Brings back the recurring jobs that an earlier release, or a replica without their handler, set aside. */
+  private async revive(handlers: JobHandler[]): Promise<void> {
+    const failed = await this.db.work.findMany({ where: { status: 'failed', key: { startsWith: recurringKey('') } } });
+    for (const { id, key, error } of failed) {
+      const handler = handlers.find(({ job }) => recurringKey(job.name) === key);
+      if (!handler?.next) continue;
+      await this.reportMiss(handler.job.name, error ?? 'It was set aside.');
+      const dueAt = handler.next(new Date());
+      await this.db.work.updateMany({
+        where: { id, status: 'failed' },
+        data: { status: 'ready', attempts: 0, stalls: 0, error: null, dueAt, leaseUntil: dueAt },
+      });
+    }
+  }
+
+  private async reportMiss(job: string, error: string): Promise<void> {
+    this.log.error('recurring job failed', { job, error });
+    for (const listener of this.missListeners) await listener(job, error);
+  }
+}
+
+function nextRun(handler: JobHandler): Outcome | undefined {
+  const at = handler.next?.(new Date());
+  return at && { ...postpone(at.getTime() - Date.now()), message: { job: handler.job.name, payload: {} }, fresh: true };
 }

@@ -47,10 +47,12 @@ export interface Outcome {
   status: 'ready' | 'leased' | 'failed' | 'done';
   queue?: string;
   message?: unknown;
+  /** Moves the row to another lane. */
+  lane?: string;
   delayMs?: number;
   error?: string;
   attempts?: number;
-  /** Starts the counts of attempts and stalls again. */
+  /** Starts the counts of attempts and stalls again, and takes the row's place in its lane back. */
   fresh?: boolean;
   writes: Write[];
 }

@@ -5,6 +5,7 @@ import { lastValueFrom, type Observable, throwError } from 'rxjs';
 import { pause } from '#config';
 import type { Bus } from './bus.js';
 import type { Delivery } from './delivery.js';
+import { currentMessage } from './model-wait.js';
 import type { Outcome, Queue } from './outcome.js';
 import { streamName } from './publisher.js';
 import type { RedisLink } from './redis-link.js';
@@ -74,7 +75,7 @@ export class StreamTransport extends Server implements CustomTransportStrategy {
 
     // Server.handleEvent() would swallow the handler's errors and drop its result.
     const handle = async (delivery: Delivery) => {
-      const result: unknown = await handler(queue.schema.parse(delivery.lease.message), delivery);
+      const result: unknown = await currentMessage.run(delivery, handler, queue.schema.parse(delivery.lease.message), delivery);
       return lastValueFrom(this.transformToObservable(result) as Observable<Outcome>);
     };
 

@@ -15,6 +15,13 @@ export interface Lease extends Pointer {
   turnId: string | null;
   attempts: number;
   stalls: number;
+  /** How long ago the row was added. */
+  ageMs: number;
+  aside: boolean;
+  /** An earlier row of its lane has stepped aside, and is not done. */
+  overtaking: boolean;
+  /** Epoch milliseconds. */
+  staleAt: number | null;
 }
 
 export interface NewWork {
@@ -25,16 +32,21 @@ export interface NewWork {
   urgent?: boolean;
   turnId?: string | null;
   dueAt?: Date;
+  staleAt?: Date;
   writes?: Write[];
 }
 
 const LOCKS = 'lock';
 const POINTER = 'w.id::float8, w.queue, w.urgent, w.fence';
-const LEASE = `${POINTER}, w.message, w.lane, w."turnId", w.attempts, w.stalls`;
-const FIRST_IN_LANE = `NOT EXISTS (
-  SELECT FROM "Work" earlier
+const EARLIER = `SELECT FROM "Work" earlier
   WHERE earlier.lane = w.lane AND earlier.id < w.id AND earlier.status IN ('ready', 'leased')
-    AND (earlier.urgent OR NOT w.urgent) OFFSET 0)`;
+    AND (earlier.urgent OR NOT w.urgent)`;
+const LEASE = `${POINTER}, w.message, w.lane, w."turnId", w.attempts, w.stalls, w.aside,
+  EXISTS (${EARLIER} OFFSET 0) AS overtaking, extract(epoch FROM w."staleAt")::float8 * 1000 AS "staleAt",
+  extract(epoch FROM now() - w."createdAt")::float8 * 1000 AS "ageMs"`;
+/** Rows that are aside wait for each other, but one that has gone stale comes out to be given up. */
+const FIRST_IN_LANE = `NOT EXISTS (
+  ${EARLIER} AND (NOT earlier.aside OR (w.aside AND coalesce(w."staleAt" > now(), true))) OFFSET 0)`;
 
 /** Every statement on the work table. A row changes only under the fence that its holder was given. */
 export class WorkTable {
@@ -52,10 +64,11 @@ export class WorkTable {
     const sql = `
       WITH batch AS (
         SELECT * FROM jsonb_to_recordset($1::jsonb) AS r(
-          queue text, message jsonb, key text, lane text, urgent boolean, "turnId" uuid, "dueAt" timestamptz, writes jsonb)),
+          queue text, message jsonb, key text, lane text, urgent boolean, "turnId" uuid, "dueAt" timestamptz,
+          "staleAt" timestamptz, writes jsonb)),
       added AS (
-        INSERT INTO "Work" (queue, message, key, lane, urgent, "turnId", "dueAt", "leaseUntil")
-        SELECT queue, message, key, lane, coalesce(urgent, false), "turnId", coalesce("dueAt", now() - interval '1 ms'),
+        INSERT INTO "Work" (queue, message, key, lane, urgent, "turnId", "staleAt", "dueAt", "leaseUntil")
+        SELECT queue, message, key, lane, coalesce(urgent, false), "turnId", "staleAt", coalesce("dueAt", now() - interval '1 ms'),
           CASE WHEN "dueAt" > now() THEN "dueAt" ELSE now() + ${this.lease} END
         FROM batch ON CONFLICT (key) DO NOTHING RETURNING *),
       accepted AS (SELECT writes FROM batch WHERE key IS NULL OR key IN (SELECT key FROM added))
@@ -95,14 +108,15 @@ export class WorkTable {
       WITH held AS (
         SELECT r.*, w.disposable FROM jsonb_to_recordset($1::jsonb) AS r(
           id bigint, fence int, status "WorkStatus", queue text, message jsonb, "delayMs" float8, error text,
-          attempts int, fresh boolean, writes jsonb), LATERAL (
+          attempts int, fresh boolean, lane text, writes jsonb), LATERAL (
           SELECT key IS NULL AND r.status = 'done' AS disposable FROM "Work"
           WHERE id = r.id AND fence = r.fence AND status = 'leased' FOR UPDATE) w),
       removed AS (DELETE FROM "Work" WHERE id = ANY (ARRAY(SELECT id FROM held WHERE disposable))),
       changed AS (
         UPDATE "Work" w SET status = h.status, queue = coalesce(h.queue, w.queue), error = h.error,
           message = CASE WHEN h.status = 'done' THEN '{}' ELSE coalesce(h.message, w.message) END,
-          lane = CASE WHEN h.status = 'done' THEN NULL ELSE w.lane END,
+          lane = CASE WHEN h.status = 'done' THEN NULL ELSE coalesce(h.lane, w.lane) END,
+          aside = w.aside AND h.fresh IS NOT TRUE,
           attempts = CASE WHEN h.fresh THEN 0 ELSE coalesce(h.attempts, w.attempts) END,
           stalls = CASE WHEN h.fresh THEN 0 ELSE w.stalls END,
           "dueAt" = now() + coalesce(h."delayMs", 0) * interval '1 ms',
@@ -130,12 +144,17 @@ export class WorkTable {
   readonly nextInLane = batched(async (lanes: string[]): Promise<Pointer[][]> => {
     const heads = await this.db.batch<Pointer & { lane: string }>(
       `SELECT ${POINTER}, w.lane FROM jsonb_array_elements_text($1::jsonb) AS l(lane), LATERAL (
-         SELECT DISTINCT ON (urgent) * FROM "Work" WHERE lane = l.lane AND status IN ('ready', 'leased') ORDER BY urgent, id) w
+         SELECT DISTINCT ON (urgent, aside) * FROM "Work" WHERE lane = l.lane AND status IN ('ready', 'leased')
+         ORDER BY urgent, aside, id) w
        WHERE w.status = 'ready'`,
       [...new Set(lanes)],
     );
     return lanes.map((lane) => heads.filter((head) => head.lane === lane));
   });
+
+  async stepAside({ id, fence }: Lease): Promise<void> {
+    await this.db.work.updateMany({ where: { id, fence, status: 'leased' }, data: { aside: true } });
+  }
 
   /** Extends the leases, and answers with the ones that were lost. */
   async renew<Held extends Pick<Pointer, 'id' | 'fence'>>(leases: Held[]): Promise<Held[]> {

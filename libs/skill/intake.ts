@@ -33,7 +33,7 @@ export class Intake {
       const arrival = this.read(bot, me, update);
       if (arrival && !(await this.namesAnotherBot(arrival))) arrivals.push(arrival);
     }
-    if (arrivals.length > 0) await this.turns.open(bot.name, arrivals, (update) => this.isUrgent(bot, update));
+    if (arrivals.length > 0) await this.turns.open(bot, arrivals, (update) => this.isUrgent(bot, update));
   }
 
   private read(bot: BotConfig, me: BotAccount, raw: TelegramUpdate): Addressed | undefined {

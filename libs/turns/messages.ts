@@ -53,6 +53,8 @@ export const Update = z.object({
     })
     .optional(),
   tap: z.object({ id: z.string(), data: z.string() }).optional(),
+  /** Set by the classifier: the answer may be posted in a group that is not admitted. */
+  anywhere: z.boolean().optional(),
 });
 export type Update = z.infer<typeof Update>;
 
@@ -81,7 +83,11 @@ export function requestsOf(host: Service): Queue<Request> {
   return defineQueue(`request.${host}`, Request);
 }
 
-/** Whether a chat message has waited too long to be worth an answer. */
-export function isStale({ sentAt }: Pick<Update, 'sentAt'>, bot: BotConfig): boolean {
-  return Date.now() - sentAt > bot.triggers.limits.max_age_minutes * MINUTE_MS;
+/** When a message has waited too long for a model to be worth an answer. */
+export function staleAt({ sentAt }: Pick<Update, 'sentAt'>, bot: BotConfig): Date {
+  return new Date(sentAt + bot.triggers.limits.max_age_minutes * MINUTE_MS);
+}
+
+export function isStale(update: Pick<Update, 'sentAt'>, bot: BotConfig): boolean {
+  return staleAt(update, bot) < new Date();
 }

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Chats, conversationLane, type Place } from '#bots';
 import { Bus, defineWrite } from '#bus';
+import type { BotConfig } from '#config';
 import { batched, Db, newId, type Turn } from '#db';
-import { type Update, UPDATES } from './messages.js';
+import { staleAt, type Update, UPDATES } from './messages.js';
 import type { Addressed } from './read-update.js';
 import { traceStep } from './trace.js';
 
@@ -32,7 +33,8 @@ export class Turns {
   }
 
   /** Makes updates durable, in order and once each. When this resolves, they may be confirmed to Telegram. */
-  async open(bot: string, arrivals: Addressed[], isUrgent: (update: Update) => boolean): Promise<void> {
+  async open(config: BotConfig, arrivals: Addressed[], isUrgent: (update: Update) => boolean): Promise<void> {
+    const bot = config.name;
     const chatIds = await Promise.all(arrivals.map(({ chat }) => this.chats.idOf(chat)));
     const seen = await this.db.batch<{ updateKey: string }>(
       `SELECT "updateKey" FROM "Turn" WHERE "updateKey" = ANY (ARRAY(SELECT jsonb_array_elements_text($1::jsonb)))`,
@@ -61,7 +63,7 @@ export class Turns {
       });
       const lane = update.tap ? undefined : conversationLane(bot, update);
       const dueAt = update.album ? new Date(Date.now() + ALBUM_WAIT_MS) : undefined;
-      return [{ message: update, turnId, lane, dueAt, urgent: isUrgent(update), writes: [turn] }];
+      return [{ message: update, turnId, lane, dueAt, staleAt: staleAt(update, config), urgent: isUrgent(update), writes: [turn] }];
     });
     if (items.length > 0) await this.bus.send(this.db, UPDATES, items);
   }

@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "Work" ADD COLUMN     "aside" BOOLEAN NOT NULL DEFAULT false,
+ADD COLUMN     "staleAt" TIMESTAMPTZ(3);
