@@ -5,7 +5,7 @@ import { Consume, type Delivery, finish, forward, type Outcome } from '#bus';
 import { MINUTE_MS, Refusal } from '#config';
 import { Showings } from '#features/knowledge';
 import { BotResting, Models } from '#models';
-import { Replies } from '#skill';
+import { Replies, Unanswered } from '#skill';
 import { Albums, isStale, requestsOf, traceStep, type TurnOutcome, type Update, UPDATES } from '#turns';
 import { Gate } from './gate.js';
 import { PreScreen } from './pre-screen.js';
@@ -34,12 +34,13 @@ export class Classifier {
     private readonly gate: Gate,
     private readonly preScreen: PreScreen,
     private readonly replies: Replies,
+    private readonly unanswered: Unanswered,
     private readonly albums: Albums,
     private readonly showings: Showings,
   ) {}
 
   @Consume(UPDATES)
-  async classify(@Payload() arrived: Update, @Ctx() { signal }: Delivery): Promise<Outcome> {
+  async classify(@Payload() arrived: Update, @Ctx() delivery: Delivery): Promise<Outcome> {
     const startedAt = performance.now();
     const bot = this.bots.get(arrived.bot);
     const standing = await this.standings.of({ bot, chatId: arrived.chatId, userId: arrived.from.id });
@@ -47,12 +48,12 @@ export class Classifier {
     const isForModel = !route.action || route.hosted?.operation.usesModel;
     const update = isForModel ? await this.showings.vetted(arrived) : arrived;
 
-    const { outcome, notice, ...step } = await this.rule(standing, update, route, signal)
+    const { outcome, notice, ...step } = await this.rule(standing, update, route, delivery)
       .catch((error: unknown) => {
         const fallback = error instanceof Refusal && this.router.fallbackOf(route);
         if (!fallback) throw error;
         route = fallback;
-        return this.rule(standing, update, route, signal);
+        return this.rule(standing, update, route, delivery);
       })
       .catch(async (error: unknown) => {
         if (!(error instanceof Refusal)) throw error;
@@ -62,6 +63,8 @@ export class Classifier {
           reason: error.message,
         } as Ruling;
       });
+    if (outcome === 'too_old') return this.unanswered.tooOld(update, { stage: 'classifier', startedAt });
+
     const forget = outcome !== undefined && !isAllowedChat(bot, standing.chat);
     const trace = traceStep(
       update.turnId,
@@ -69,24 +72,28 @@ export class Classifier {
       { outcome, forget },
     );
 
+    const heard = { ...update, anywhere: route.hosted?.operation.access.anywhere || !isAllowedChat(bot, standing.chat) };
     if (!outcome)
-      return forward(requestsOf(route.hosted?.skill.host ?? 'responder'), { update, action: route.action }, trace);
-    return notice ? forward(requestsOf('responder'), { update, action: { notice } }, trace) : finish(trace);
+      return forward(requestsOf(route.hosted?.skill.host ?? 'responder'), { update: heard, action: route.action }, trace);
+    return notice ? forward(requestsOf('responder'), { update: heard, action: { notice } }, trace) : finish(trace);
   }
 
   private async rule(
     standing: Standing,
     update: Update,
     { hosted, action }: Route,
-    signal: AbortSignal,
+    { signal, lease }: Delivery,
   ): Promise<Ruling> {
     const { bot, roles } = standing;
     const operation = hosted?.operation;
     const { unheard, refusal } = this.gate.admit(standing, update, operation);
-    if (unheard) return { outcome: 'not_allowed', reason: 'The owner has not sent /allow in this group.' };
+    if (unheard) {
+      const notice = (await this.gate.owesHint(update, operation)) ? refusal : undefined;
+      return { outcome: 'not_allowed', reason: 'The owner has not sent /allow in this group.', notice };
+    }
     if (await this.albums.isSpokenFor(bot, update))
       return { outcome: 'ignored', reason: 'Another item of this album is answered.' };
-    if (!(await this.gate.isOurs(update, refusal !== undefined || !operation)))
+    if (!(await this.gate.isOurs(update, refusal !== undefined || !operation, lease.ageMs)))
       return { outcome: 'ignored', reason: 'Another bot answers this command.' };
 
     if (action && !operation?.usesModel) {
@@ -102,8 +109,7 @@ export class Classifier {
 
   private async ruleOnModelUse(standing: Standing, update: Update, signal: AbortSignal): Promise<Ruling> {
     const { bot, roles, status, chat } = standing;
-    if (isStale(update, bot))
-      return { outcome: 'too_old', reason: `It was more than ${bot.triggers.limits.max_age_minutes} minutes old.` };
+    if (isStale(update, bot)) return { outcome: 'too_old', reason: 'It waited too long.' };
     if (status !== 'active') throw new BotResting();
 
     const verdict =

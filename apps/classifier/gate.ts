@@ -8,10 +8,16 @@ import { Update, UPDATES } from '#turns';
 /** Long enough for the other bots' copies of a command to be stored. */
 const GIVE_WAY_MS = 400;
 
-/** `unheard`: the bot has no business in this group. Otherwise it may have a reason to refuse the sender. */
+/** `unheard`: the bot has no business in this group. `refusal`: why the sender may not have what they ask for. */
 export interface Admission {
   unheard?: boolean;
   refusal?: string;
+}
+
+/** An anonymous sender of a command for setting the fleet up. */
+function mayBeOwner({ from, command }: Update, operation: Operation | undefined): boolean {
+  const { role, anywhere } = operation?.access ?? {};
+  return !from.id && command !== undefined && (role === 'owner' || anywhere === true);
 }
 
 /** The allowlists and roles, and which bot takes a command that several have seen. */
@@ -29,20 +35,29 @@ export class Gate {
     const { bot, chat, roles, ownerId } = standing;
     const opensTheWay =
       operation?.access.anywhere && (roles.has('owner') || (!ownerId && update.text !== '' && !operation.access.role));
-    if (!isAllowedChat(bot, chat) && !opensTheWay) return { unheard: true };
+    const refusal = operation && refusalFor(operation, callerIn(standing, update, 'command', this.db));
+    if (!isAllowedChat(bot, chat) && !opensTheWay) return { unheard: true, refusal };
 
     const isNarrowedOut =
       chat.kind === 'group' && chat.channel === 'telegram' && bot.env.ALLOWED_USERS.size > 0 && roles.size === 0;
-    if (isNarrowedOut && !opensTheWay && !update.tap) return { refusal: 'I only answer listed people here.' };
-    return { refusal: operation && refusalFor(operation, callerIn(standing, update, 'command', this.db)) };
+    if (isNarrowedOut && !opensTheWay && !update.tap && !mayBeOwner(update, operation))
+      return { refusal: 'I only answer listed people here.' };
+    return { refusal };
+  }
+
+  /** Anybody can add a bot to a group of their own and post anonymously, so all bots together give the hint once a day. */
+  async owesHint(update: Update, operation: Operation | undefined): Promise<boolean> {
+    if (!mayBeOwner(update, operation)) return false;
+    return this.limits.isFirst(`anonymous/${update.chatId}`, update.turnId, DAY_MS);
   }
 
   /** Every bot in a group may see a bare command. The first to ask has it, unless it would refuse what another would run. */
-  async isOurs(update: Update, wouldRefuse: boolean): Promise<boolean> {
+  async isOurs(update: Update, wouldRefuse: boolean, waitedMs: number): Promise<boolean> {
     const { command, chatId, bot } = update;
     if (!command?.fingerprint) return true;
     if (wouldRefuse) {
-      await pause(GIVE_WAY_MS);
+      // Counted from its arrival, or a flood of such commands would hold up the conversation.
+      await pause(Math.max(0, GIVE_WAY_MS - waitedMs));
       if (await this.awaitsWillingBot(update, command.fingerprint)) return false;
     }
     return this.limits.isFirst(`command/${chatId}/${command.fingerprint}`, bot, DAY_MS);

@@ -8,10 +8,10 @@ import { Log, Settings } from '#config';
 import { Db, migrate } from '#db';
 import { Models } from '#models';
 import { type Servers, withServers } from '#servers';
-import { CommandRunner, Intake, Skills } from '#skill';
+import { CommandRunner, Intake, Skills, Unanswered } from '#skill';
 
 /** With the catalog and all that they inject, these are the providers that a process's services share. */
-const CORE: Type[] = [Breaker, CommandRunner, Intake, Limits, Models, Personas, Presence, Standings, TelegramClients];
+const CORE: Type[] = [Breaker, CommandRunner, Intake, Limits, Models, Personas, Presence, Standings, TelegramClients, Unanswered];
 
 @Module({})
 class CoreModule {}

@@ -6,7 +6,7 @@ import { Consume, type Delivery, finish, forward, type Outcome } from '#bus';
 import { Refusal } from '#config';
 import { Db } from '#db';
 import { asData } from '#models';
-import { callerIn, CommandRunner, Replies } from '#skill';
+import { callerIn, CommandRunner, Replies, Unanswered } from '#skill';
 import { isStale, type Request, requestsOf, traceStep } from '#turns';
 import { Escalations } from './escalation.js';
 import { type Prompt, Prompts } from './prompt.js';
@@ -31,6 +31,7 @@ export class Responder {
     private readonly loop: ToolLoop,
     private readonly escalations: Escalations,
     private readonly replies: Replies,
+    private readonly unanswered: Unanswered,
   ) {}
 
   @Consume(REQUESTS)
@@ -40,15 +41,7 @@ export class Responder {
     const { update } = request;
     const step = { stage: 'responder', startedAt: performance.now() };
     const bot = this.bots.get(update.bot);
-    if (isStale(update, bot)) {
-      return finish(
-        traceStep(
-          update.turnId,
-          { ...step, verdict: 'too_old', reason: 'It waited too long.' },
-          { outcome: 'too_old' },
-        ),
-      );
-    }
+    if (isStale(update, bot)) return this.unanswered.tooOld(update, step);
 
     const standing = await this.standings.of({ bot, chatId: update.chatId, userId: update.from.id });
     const typing = this.showTyping(standing, update.topic);

@@ -6,6 +6,7 @@ export type { Spender } from './ledger.js';
 export { lookUpModel, lookUpModels, unpricedModels } from './look-up.js';
 export { defineVerdict, Models, shownText } from './models.js';
 export type { Completion, Verdict } from './models.js';
+export { ModelOutages } from './outages.js';
 export { personaPrompt } from './persona-prompt.js';
 export type { Lesson } from './tone.js';
 export { ASKER, TONE, tonePrompt } from './tone.js';

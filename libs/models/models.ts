@@ -3,6 +3,7 @@ import { zodOutputFormat } from '@anthropic-ai/sdk/helpers/zod';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots } from '#bots';
+import { waitForModel } from '#bus';
 import { Outage, Refusal, Settings } from '#config';
 import { Db } from '#db';
 import { Posts } from '#posts';
@@ -10,6 +11,7 @@ import { BotResting, MalformedVerdict, ModelUnavailable } from './errors.js';
 import { createClient } from './client.js';
 import { type Failure, lostTooOften, MOST_LOST_ANSWERS, readFailure } from './failures.js';
 import { type Hold, Ledger, localDay } from './ledger.js';
+import { ModelOutages } from './outages.js';
 import { costOf, Prices, toUsd } from './prices.js';
 import { buildRequest, type Call, sizesOf, TIER_DEFAULTS } from './request.js';
 import { promptCeiling, worstCase } from './worst-case.js';
@@ -74,6 +76,7 @@ export class Models {
     private readonly bots: Bots,
     private readonly posts: Posts,
     private readonly db: Db,
+    private readonly outages: ModelOutages,
   ) {
     const apiKey = settings.values.ANTHROPIC_API_KEY;
     this.client = apiKey ? createClient(settings, apiKey) : undefined;
@@ -88,14 +91,14 @@ export class Models {
   }
 
   complete(call: Call): Promise<Completion> {
-    return this.send(call, undefined, () => true);
+    return waitForModel(() => this.send(call, undefined, () => true));
   }
 
   /** A structured verdict, which is undefined if the model refused to give one. A malformed one throws. */
   async judge<Shape>(kind: Verdict<Shape>, call: Call): Promise<{ verdict: Shape | undefined; costUsd: number }> {
     const isSound = (message: Anthropic.Message) =>
       message.stop_reason === 'refusal' || readVerdict(kind, message) !== undefined;
-    const { message, costUsd } = await this.send(call, kind.format, isSound);
+    const { message, costUsd } = await waitForModel(() => this.send(call, kind.format, isSound));
     if (message.stop_reason === 'model_context_window_exceeded')
       throw new Refusal('That is too long for the model to read.');
     if (!isSound(message)) throw new MalformedVerdict(`The ${call.purpose} verdict was malformed.`);
@@ -144,8 +147,11 @@ export class Models {
     try {
       message = await transmit(client, buildRequest(plan, size), timeout, call.signal);
     } catch (cause) {
-      throw await this.fail(call, hold, readFailure(cause, model));
+      const failure = readFailure(cause, model);
+      if (failure.error instanceof Outage && !call.signal?.aborted) await this.outages.failed(model);
+      throw await this.fail(call, hold, failure);
     }
+    this.outages.answered(model);
     const { usage } = message;
     await hold.settle({ cost: costOf(price, usage), usage, response: isWorthKeeping(message) ? message : undefined });
     return completion(message);

@@ -36,6 +36,10 @@ export const Outgoing = z.object({
   replyTo: z.int().optional(),
   /** The tap that this answers. With `toast` the text is shown to the tapper alone, and nothing is posted. */
   tap: z.object({ id: z.string(), toast: z.boolean() }).optional(),
+  /** The member whose request this answers, and whose share of the group's sends it uses. */
+  answers: z.string().optional(),
+  /** It may be posted in a group that is not admitted, as the answer to /disallow is. */
+  anywhere: z.boolean().optional(),
   /** Replaces what the post with this id shows. */
   edit: z.boolean().optional(),
   /** For the fleet's own word to a person: if this bot cannot reach them, another tries. */

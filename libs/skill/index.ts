@@ -10,5 +10,6 @@ export { Replies } from './replies.js';
 export { Skills, usageOf } from './skills.js';
 export type { Hosted, PromptContext, Skill, Transfer } from './skills.js';
 export { CommandRunner } from './command-runner.js';
+export { Unanswered } from './unanswered.js';
 export { payerOf, Writer } from './writer.js';
 export type { Written } from './writer.js';

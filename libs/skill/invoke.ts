@@ -15,12 +15,15 @@ const HOLDERS: Record<Role, string> = {
   user: 'listed users',
 };
 
+const ANONYMOUS =
+  'I can\'t tell who you are while you post anonymously. Switch off "Remain anonymous" in your admin rights for this group, or post as yourself and not as a channel. Then send that again.';
+
 /** Why this caller, in this place, may not use the operation. Undefined if they may. */
 export function refusalFor({ access, writes }: Operation, { roles, userId, in: place }: Caller): string | undefined {
   const isOwner = roles.has('owner');
   const kind = place?.chat.kind;
+  if (place && !userId && (writes || access.role)) return ANONYMOUS;
   if (access.role && !isOwner && !roles.has(access.role)) return `Only ${HOLDERS[access.role]} can do that.`;
-  if (place && !userId && writes) return "I can't tell who you are while you post anonymously.";
   if (kind === 'dm' && !access.role && !access.personal && !roles.has('user'))
     return 'That works in our group, not in a private chat.';
   if (access.chat === 'team' && !(kind === 'group' ? place?.chat.team : isOwner))

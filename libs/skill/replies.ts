@@ -24,6 +24,8 @@ export class Replies {
 
     const { generation, approval, remember, ...content } = typeof reply === 'object' ? reply : { text: reply ?? '' };
     const post: Outgoing = { id: newId(), bot, chatId, topic, turnId, content, remember };
+    post.answers = update.from.id;
+    post.anywhere = update.anywhere;
     if (tap) post.tap = { id: tap.id, toast: typeof reply !== 'object' };
     else post.replyTo = messageId || undefined;
     return forward(DRAFTS, { post, generation, approval }, trace(), ...(post.tap?.toast ? [] : [insertPost(post)]));

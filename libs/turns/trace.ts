@@ -33,7 +33,7 @@ export interface Step {
 }
 
 interface Change {
-  /** A turn that was refused keeps that outcome when the notice about it is delivered. */
+  /** A turn that was refused or set aside keeps that outcome when the notice about it is delivered. */
   outcome?: TurnOutcome;
   reply?: string;
   /** The bot that took the turn over. */
@@ -48,7 +48,7 @@ const appendStep = defineWrite<Change & { id: string | null; step: object }>({
   statement: `
     UPDATE "Turn" t SET trace = t.trace || s.step, reply = coalesce(s.reply, t.reply), bot = coalesce(s.bot, t.bot),
       text = CASE WHEN s.forget THEN '' ELSE t.text END,
-      outcome = CASE WHEN t.outcome IN ('pending', 'awaiting_approval', 'delivery_unknown', 'delivery_failed', 'failed')
+      outcome = CASE WHEN t.outcome IN ('pending', 'awaiting_approval', 'delivery_unknown', 'delivery_failed')
         THEN coalesce(s.outcome, t.outcome) ELSE t.outcome END
     FROM turn_step s WHERE t.id = s.id AND t.id = ANY (ARRAY(SELECT id FROM turn_step))`,
 });

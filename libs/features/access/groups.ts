@@ -32,7 +32,7 @@ export class Groups {
       name: 'access.disallow',
       description: 'Stop working in this group',
       input: z.object({}),
-      access: { role: 'owner', chat: 'group' },
+      access: { role: 'owner', chat: 'group', anywhere: true },
       writes: true,
       command: { name: 'disallow', control: true },
       run: async (_, caller) => {

@@ -55,6 +55,8 @@ export class FailedWork {
           UPDATE "Work" SET message = jsonb_set(
             message, CASE WHEN message ? 'update' THEN '{update,sentAt}' ELSE '{sentAt}' END::text[], to_jsonb(${Date.now()}::bigint), false)
           WHERE id = ${id} AND status = 'failed' AND jsonb_typeof(message) = 'object'`;
+        await db.$executeRaw`
+          UPDATE "Turn" SET outcome = 'pending' WHERE outcome = 'failed' AND id = (SELECT "turnId" FROM "Work" WHERE id = ${id})`;
         if (!(await this.bus.replay(db, id))) throw new Refusal('No work that was set aside has that id.', 'not_found');
         return { id };
       },
