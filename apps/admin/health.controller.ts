@@ -2,16 +2,18 @@ import { Controller, Get, Param, Res } from '@nestjs/common';
 import type { Response } from 'express';
 import { Presence, type ServiceHealth } from '#bus';
 import { Outage, Refusal, type Service, SERVICES } from '#config';
+import { type Trouble, Troubles } from '#features/liveness';
 
 @Controller('health')
 export class HealthController {
-  constructor(private readonly presence: Presence) {}
+  constructor(private readonly presence: Presence, private readonly troubles: Troubles) {}
 
-  /** 200 while Postgres and Redis answer. A service without a replica makes it `degraded`. */
+  /** 200 while Postgres and Redis answer. Any trouble, or a service without a replica, makes it `degraded`. */
   @Get()
-  async fleet(): Promise<{ status: string; services: Record<Service, ServiceHealth> }> {
-    const services = await this.report();
-    return { status: Object.values(services).every(({ replicas }) => replicas > 0) ? 'ok' : 'degraded', services };
+  async fleet(): Promise<{ status: string; troubles: Trouble[]; services: Record<Service, ServiceHealth> }> {
+    const [services, troubles] = await Promise.all([this.report(), this.troubles.current()]);
+    const isWell = troubles.length === 0 && Object.values(services).every(({ replicas }) => replicas > 0);
+    return { status: isWell ? 'ok' : 'degraded', troubles, services };
   }
 
   @Get(':service')

@@ -6,7 +6,7 @@ import { type BotConfig, describeError, neverConnected, Outage } from '#config';
 import type { Chat } from '#db';
 import { type Content, type Send, updatePost } from '#posts';
 import { type Call, callsFor } from './calls.js';
-import { Pacer } from './pacer.js';
+import { Pacer, type Share } from './pacer.js';
 
 export interface Arrival {
   status: 'sent' | 'unknown' | 'failed';
@@ -18,6 +18,11 @@ export interface Arrival {
 export interface Shown {
   messageIds: number[];
   content: Content;
+}
+
+export interface Terms {
+  shown?: Shown;
+  share?: Share;
 }
 
 const BAD_MARKUP = /entit(?:y|ies)|url/i;
@@ -34,7 +39,7 @@ export class Courier {
   ) {}
 
   /** Throws an Outage when the rest surely did not arrive, and should be tried later. */
-  async carry(bot: BotConfig, chat: Chat, send: Send, delivery: Delivery, shown?: Shown): Promise<Arrival> {
+  async carry(bot: BotConfig, chat: Chat, send: Send, delivery: Delivery, { shown, share }: Terms): Promise<Arrival> {
     const { post } = send;
     const messageIds = [...(post.delivered ?? [])];
     if (send.sending)
@@ -49,7 +54,7 @@ export class Courier {
       );
     const calls = callsFor(post, shown?.messageIds ?? []).slice(messageIds.length);
     for (const [index, call] of calls.entries()) {
-      const result = await this.pacer.pace(bot.name, chat, delivery.signal, async () => {
+      const result = await this.pacer.pace(bot.name, chat, share, delivery.signal, async () => {
         await record(call.creates);
         return this.make(call, bot, chat).catch((error: unknown) => ({ error }));
       });

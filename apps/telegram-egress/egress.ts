@@ -1,19 +1,25 @@
 import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
 import { Bots, isAllowedChat, type Standing, Standings, TelegramClients } from '#bots';
-import { Consume, type Delivery, finish, forward, type Outcome, postpone } from '#bus';
+import { Consume, type Delivery, finish, type Lease, type Outcome, postpone } from '#bus';
 import { clip, MINUTE_MS } from '#config';
 import { Db } from '#db';
-import { Content, type Outgoing, Posts, type Send, SENDS, shownContent, updatePost } from '#posts';
+import { DeliveryAlerts, editFailure } from '#features/deliveries';
+import { Content, laneOf, type Outgoing, type Send, SENDS, shownContent, updatePost } from '#posts';
 import { traceStep, type TurnOutcome } from '#turns';
-import { type Arrival, Courier, type Shown } from './courier.js';
+import { type Arrival, Courier, type Terms } from './courier.js';
+import { OverShare, type Share } from './pacer.js';
+import { Setbacks } from './setbacks.js';
 
 /** Most of them are asleep in the pacer, where a busy bot must not crowd out the others. */
 const CONCURRENCY = 5000;
 const TOAST_LIMIT = 200;
 const EDIT_WAIT_MS = 250;
+/** A member who keeps asking faster than their share would otherwise build a backlog without end. */
+const LONGEST_BACKLOG_MS = 15 * MINUTE_MS;
+const TOO_LATE = 'It was too late to send.';
 
-type Ending = Arrival | { status: 'silenced'; reason: string; messageIds?: undefined };
+type Ending = Arrival | { status: 'silenced'; reason: string; messageIds?: number[] };
 
 const OUTCOMES: Record<Ending['status'], TurnOutcome> = {
   sent: 'answered',
@@ -31,7 +37,8 @@ export class Egress {
     private readonly standings: Standings,
     private readonly telegram: TelegramClients,
     private readonly courier: Courier,
-    private readonly posts: Posts,
+    private readonly setbacks: Setbacks,
+    private readonly alerts: DeliveryAlerts,
   ) {}
 
   @Consume(SENDS, CONCURRENCY)
@@ -52,16 +59,26 @@ export class Egress {
       );
     }
 
-    const objection = post.delivered?.length || send.sending ? undefined : objectionTo(post, standing);
+    const objection = send.sending ? undefined : objectionTo(post, standing);
     if (objection === 'paused') return postpone(MINUTE_MS / 12, `${post.bot} is paused.`);
-    const ending: Ending = objection
-      ? { status: 'silenced', reason: objection }
-      : await this.deliver(send, standing, delivery);
+    const { lease } = delivery;
+    let ending: Ending;
+    try {
+      ending = objection
+        ? { status: 'silenced', reason: objection, messageIds: post.delivered }
+        : await this.deliver(send, standing, delivery, { share: shareOf(post, standing, lease) });
+    } catch (error) {
+      if (!(error instanceof OverShare)) throw error;
+      if (error.retryAfterMs === 0 || lease.ageMs < LONGEST_BACKLOG_MS)
+        return { ...postpone(error.retryAfterMs, error.message), lane: backlogOf(post) };
+      ending = { status: 'silenced', reason: error.message };
+    }
 
-    const detour = ending.status === 'failed' && post.anyBot ? await this.posts.detour(post, standing) : undefined;
-    if (detour)
-      return forward(SENDS, { post: { ...post, ...detour } }, updatePost(post.id, { status: 'queued', ...detour }));
-    if (ending.status === 'unknown' && !post.anyBot) await this.reportUnknown(post, standing, delivery);
+    const again = ending.status === 'failed' && (await this.setbacks.anotherWay(post, ending, standing, lease));
+    if (again) return again;
+    if (ending.status === 'unknown' && !post.anyBot) await this.alerts.unknown(post, standing.chat, lease.id);
+    if (ending.status === 'failed' || objection === TOO_LATE)
+      await this.alerts.lost(post, standing.chat, ending.reason ?? '');
 
     const { status, reason, messageIds } = ending;
     const content = standing.chat.channel === 'playground' ? shownContent(post) : post.content;
@@ -82,6 +99,10 @@ export class Egress {
     if (['checking', 'queued', 'sending'].includes(shown.status))
       return postpone(EDIT_WAIT_MS, 'The post itself has not gone out yet.');
 
+    // An earlier edit that this one has passed, while it waited for a model, must not undo it.
+    const { id: workId, lane, overtaking } = delivery.lease;
+    if (overtaking) await this.db.work.deleteMany({ where: { lane, id: { lt: workId } } });
+
     const before = Content.parse(shown.content);
     const content = { ...send.post.content, attachment: before.attachment };
     if (shown.messageIds.length === 0)
@@ -91,22 +112,19 @@ export class Egress {
       { ...send, post: { ...send.post, content } },
       standing,
       delivery,
-      { messageIds: shown.messageIds, content: before },
+      { shown: { messageIds: shown.messageIds, content: before } },
     );
-    return finish(
-      updatePost(
-        shown.id,
-        status === 'sent' ? { content, messageIds } : { content: before, reason: `An edit did not apply: ${reason}` },
-      ),
-    );
+    if (status === 'sent') return finish(updatePost(shown.id, { content, messageIds }));
+    await this.alerts.editRefused(send.post, before, standing.chat, reason ?? '', workId);
+    return finish(updatePost(shown.id, { content: before, reason: editFailure(reason) }));
   }
 
-  private async deliver(send: Send, { bot, chat }: Standing, delivery: Delivery, shown?: Shown): Promise<Arrival> {
+  private async deliver(send: Send, { bot, chat }: Standing, delivery: Delivery, terms: Terms): Promise<Arrival> {
     // The playground reads its posts from the table.
     if (chat.channel === 'playground')
-      return { status: 'sent', messageIds: shown?.messageIds ?? [delivery.lease.id % 2 ** 31] };
+      return { status: 'sent', messageIds: terms.shown?.messageIds ?? [delivery.lease.id % 2 ** 31] };
     if (!bot.accountId) return { status: 'failed', messageIds: [], reason: `${bot.name} has no TELEGRAM_BOT_TOKEN.` };
-    return this.courier.carry(bot, chat, send, delivery, shown);
+    return this.courier.carry(bot, chat, send, delivery, terms);
   }
 
   /** A late or repeated answer is refused, which harms nothing. */
@@ -118,18 +136,23 @@ export class Egress {
       .answerCallbackQuery(tap.id, { text })
       .catch(() => undefined);
   }
+}
 
-  private reportUnknown(post: Outgoing, { chat }: Standing, { lease }: Delivery): Promise<void> {
-    const text = `I can't tell whether a post by ${post.bot} arrived in ${chat.title || 'a chat'}, so I did not send it again. If it is missing there, resend it.`;
-    const buttons = [[{ label: 'Resend', operation: 'posts.resend', input: { id: post.id } }]];
-    return this.posts.alert(this.db, `unknown:${lease.id}`, { text, buttons });
-  }
+/** Where a member's answers wait when they have had their share, out of everybody else's way. */
+function backlogOf(post: Outgoing): string {
+  return `${laneOf(post)}/backlog/${post.answers}`;
+}
+
+function shareOf(post: Outgoing, { chat, ownerId }: Standing, { lane }: Lease): Share | undefined {
+  if (chat.kind !== 'group' || post.answers === undefined || post.answers === ownerId) return undefined;
+  return { memberId: post.answers, isBacklog: lane === backlogOf(post) };
 }
 
 /** Why the post must not go out now, although it passed the guardrail. */
-function objectionTo({ expiresAt, unprompted }: Outgoing, { bot, chat, status, quiet }: Standing): string | undefined {
-  if (expiresAt && expiresAt < Date.now()) return 'It was too late to send.';
-  if (unprompted && !isAllowedChat(bot, chat)) return 'The group is no longer admitted.';
+function objectionTo({ expiresAt, unprompted, anywhere, delivered }: Outgoing, { bot, chat, status, quiet }: Standing): string | undefined {
+  if (!anywhere && !isAllowedChat(bot, chat)) return 'The group is no longer admitted.';
+  if (expiresAt && expiresAt < Date.now()) return TOO_LATE;
+  if (delivered?.length) return undefined;
   if (unprompted && quiet) return 'The fleet was restored, and may have posted it before.';
   return unprompted && status === 'paused' ? 'paused' : undefined;
 }

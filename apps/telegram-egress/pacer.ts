@@ -12,6 +12,27 @@ const IN_FLIGHT = { aheadMs: 2000, recheckMs: 20 };
 
 const NOW = `local time = redis.call('TIME') local now = time[1] * 1000 + math.ceil(time[2] / 1000)`;
 
+/** A member always gets this part of a group's minute, and more only while the group has used less than `spareBelow`. */
+const FAIR = { share: 1 / 5, spareBelow: 1 / 2, recheckMs: 1000, backlogMs: 5000 };
+
+/**
+ * KEYS: the member's window, the group's, and the mark of the member's backlog. ARGV: their share, the group's count
+ * from which nothing is spare, and 1 if this post is in that backlog. Answers with the wait, or -1 if it may go.
+ */
+const SHARE = `${NOW}
+  for i = 1, 2 do redis.call('ZREMRANGEBYSCORE', KEYS[i], '-inf', now - ${MINUTE_MS} - 1) end
+  local over = redis.call('ZCARD', KEYS[1]) >= tonumber(ARGV[1])
+  local wait = -1
+  if ARGV[3] ~= '1' then
+    if not over and redis.call('EXISTS', KEYS[3]) == 0 then return -1 end
+    wait = 0
+  elseif over and redis.call('ZCARD', KEYS[2]) >= tonumber(ARGV[2]) then
+    local oldest = tonumber(redis.call('ZRANGE', KEYS[2], 0, 0, 'WITHSCORES')[2])
+    wait = math.max(oldest + ${MINUTE_MS} + 1 - now, ${FAIR.recheckMs})
+  end
+  redis.call('SET', KEYS[3], 1, 'PX', math.max(wait + ${FAIR.backlogMs}, redis.call('PTTL', KEYS[3])))
+  return wait`;
+
 /** KEYS: the 429 hold, then the sliding windows. Answers {0, 0} with a place in each, or {the full window, the wait}. */
 const TAKE = `${NOW}
   local held = redis.call('PTTL', KEYS[1])
@@ -33,7 +54,22 @@ const TAKE = `${NOW}
 /** Dates the place from Telegram's answer, the latest moment at which it can have counted the call. */
 const STAMP = `${NOW} for i = 2, #KEYS do redis.call('ZADD', KEYS[i], now, ARGV[1]) end`;
 
+/** The member whose share of a group's sends a post uses. */
+export interface Share {
+  memberId: string;
+  /** The post has left its conversation, to wait with this member's other answers. */
+  isBacklog: boolean;
+}
+
+/** The member has had their share for now. Nothing was sent. */
+export class OverShare extends Outage {}
+
+const redisAway = (): never => {
+  throw new Outage('Redis does not answer.', 1000);
+};
+
 interface Scripts {
+  checkShare(keyCount: number, ...args: (string | number)[]): Promise<number>;
   takePlace(keyCount: number, ...args: (string | number)[]): Promise<[fullKey: number, waitMs: number]>;
   stampPlace(keyCount: number, ...args: string[]): Promise<null>;
 }
@@ -49,19 +85,22 @@ export class Pacer {
     private readonly redis: RedisLink,
     private readonly settings: Settings,
   ) {
+    redis.shared.defineCommand('checkShare', { lua: SHARE });
     redis.shared.defineCommand('takePlace', { lua: TAKE });
     redis.shared.defineCommand('stampPlace', { lua: STAMP });
     this.scripts = redis.shared as unknown as Scripts;
   }
 
   /** Runs `call` when the limits allow it. Throws an Outage, before calling, if that is a while off. */
-  async pace<Result>(bot: string, chat: Chat, signal: AbortSignal, call: () => Promise<Result>): Promise<Result> {
+  async pace<Result>(bot: string, chat: Chat, share: Share | undefined, signal: AbortSignal, call: () => Promise<Result>): Promise<Result> {
     const { SEND_GAP_MS, SENDS_PER_GROUP_MINUTE, SENDS_PER_BOT_SECOND } = this.settings.values;
+    if (share) await this.requireShare(bot, chat, share);
     const windows = [
       { key: `pace:${bot}:${chat.id}:gap`, max: 1, spanMs: SEND_GAP_MS },
       ...(chat.kind === 'group'
-        ? [{ key: `pace:${bot}:${chat.id}:minute`, max: SENDS_PER_GROUP_MINUTE, spanMs: MINUTE_MS }]
+        ? [{ key: minuteKey(bot, chat), max: SENDS_PER_GROUP_MINUTE, spanMs: MINUTE_MS }]
         : []),
+      ...(share ? [{ key: minuteKey(bot, chat, share), max: SENDS_PER_GROUP_MINUTE, spanMs: MINUTE_MS }] : []),
       { key: `pace:${bot}`, max: SENDS_PER_BOT_SECOND, spanMs: 1000 },
     ];
     const keys = [holdKey(bot, chat), ...windows.map(({ key }) => key)];
@@ -70,9 +109,7 @@ export class Pacer {
     const take = async (): Promise<number> => {
       while (!signal.aborted) {
         const limits = windows.flatMap(({ max, spanMs }) => [max, spanMs]);
-        const [fullKey, waitMs] = await this.scripts.takePlace(keys.length, ...keys, place, ...limits).catch(() => {
-          throw new Outage('Redis does not answer.', 1000);
-        });
+        const [fullKey, waitMs] = await this.scripts.takePlace(keys.length, ...keys, place, ...limits).catch(redisAway);
         if (fullKey !== keys.length) return waitMs;
         await pause(waitMs, signal);
       }
@@ -93,11 +130,24 @@ export class Pacer {
     await this.redis.shared.set(holdKey(bot, chat), 1, 'PX', ms).catch(() => undefined);
   }
 
+  private async requireShare(bot: string, chat: Chat, share: Share): Promise<void> {
+    const max = this.settings.values.SENDS_PER_GROUP_MINUTE;
+    const own = minuteKey(bot, chat, share);
+    const keys = [own, minuteKey(bot, chat), `${own}:backlog`];
+    const limits = [Math.ceil(max * FAIR.share), Math.ceil(max * FAIR.spareBelow), Number(share.isBacklog)];
+    const waitMs = await this.scripts.checkShare(keys.length, ...keys, ...limits).catch(redisAway);
+    if (waitMs >= 0) throw new OverShare("This member has had their share of the group's sends.", waitMs);
+  }
+
   private lineOf(bot: string): LimitFunction {
     const line = this.lines.get(bot) ?? pLimit(1);
     this.lines.set(bot, line);
     return line;
   }
+}
+
+function minuteKey(bot: string, chat: Chat, share?: Share): string {
+  return `pace:${bot}:${chat.id}:minute${share ? `:member:${share.memberId}` : ''}`;
 }
 
 function holdKey(bot: string, chat: Chat): string {

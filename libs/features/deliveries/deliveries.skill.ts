@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Operation, Skill } from '#skill';
+import { DeliveryAlerts } from './alerts.js';
 import { FailedWork } from './failed-work.js';
 import { PostRepairs } from './post-repairs.js';
 
@@ -11,7 +12,7 @@ export class DeliveriesSkill implements Skill {
   readonly everyBot = true;
   readonly operations: Operation[];
 
-  constructor(posts: PostRepairs, work: FailedWork) {
+  constructor(posts: PostRepairs, work: FailedWork, readonly alerts: DeliveryAlerts) {
     this.operations = [...posts.operations, ...work.operations];
   }
 }

@@ -1,1 +1,2 @@
+export { DeliveryAlerts, editFailure } from './alerts.js';
 export { DeliveriesSkill } from './deliveries.skill.js';

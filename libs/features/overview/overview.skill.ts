@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Bots } from '#bots';
 import { field, Settings } from '#config';
 import { Db } from '#db';
+import { Trouble, Troubles } from '#features/liveness';
 import { localDay, toUsd } from '#models';
 import { defineOperation, paged, type Skill } from '#skill';
 import { Checklist, SetupStep } from './checklist.js';
@@ -13,6 +14,7 @@ const Summary = z.object({
   waiting: z.object({ approvals: z.int().describe('Pending or failed'), failedWork: z.int() }),
   month: z.object({ spentUsd: z.number(), capUsd: z.number() }),
   problems: z.array(z.object({ bot: z.string(), problem: z.string() })).describe('The bots that did not load'),
+  troubles: z.array(Trouble).describe('As in /health'),
 });
 const Supervision = z.object({ bot: z.string(), supervised: z.boolean() });
 
@@ -71,6 +73,7 @@ export class OverviewSkill implements Skill {
     private readonly bots: Bots,
     private readonly tiles: Tiles,
     private readonly checklist: Checklist,
+    private readonly troubles: Troubles,
   ) {}
 
   private async summary(): Promise<z.infer<typeof Summary>> {
@@ -84,6 +87,7 @@ export class OverviewSkill implements Skill {
       waiting: { approvals, failedWork },
       month: { spentUsd: toUsd(Number(month?.spent ?? 0)), capUsd: this.settings.values.MONTHLY_BUDGET_USD },
       problems: [...this.bots.problems].map(([bot, problem]) => ({ bot, problem })),
+      troubles: await this.troubles.current(),
     };
   }
 }

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Refusal } from '#config';
-import { PostStatus, type Prisma } from '#db';
+import type { Prisma } from '#db';
 import { defineOperation, type Operation, paged, pageOf, PageQuery, type Skill } from '#skill';
 import { TURN_OUTCOMES } from '#turns';
-import { PostView, TurnView, viewPosts, viewTurns } from './views.js';
+import { PostView, ShownStatus, TurnView, viewPosts, viewTurns, withStatus } from './views.js';
 
 const Listing = PageQuery.extend({ cursor: z.uuid().optional(), bot: z.string().optional() });
 const OWNER = { role: 'owner' } as const;
@@ -58,13 +58,13 @@ export class TracesSkill implements Skill {
     defineOperation({
       name: 'posts.list',
       description: 'List posts, newest first',
-      input: Listing.extend({ status: z.enum(PostStatus).optional() }),
+      input: Listing.extend({ status: ShownStatus.optional() }),
       output: paged(PostView),
       access: OWNER,
       admin: 'GET posts',
-      run: async ({ cursor, limit, ...filters }, { db }) => {
+      run: async ({ cursor, limit, status, ...filters }, { db }) => {
         const posts = await db.post.findMany({
-          where: { ...filters, id: { lt: cursor } },
+          where: { ...filters, ...withStatus(status), id: { lt: cursor } },
           orderBy: { id: 'desc' },
           take: limit + 1,
         });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isCard } from '#approvals';
-import { Channel, ChatKind, type Post, PostStatus, type Turn, type Tx } from '#db';
+import { Channel, ChatKind, type Post, PostStatus, type Prisma, type Turn, type Tx } from '#db';
 import { Content } from '#posts';
 import { TURN_OUTCOMES } from '#turns';
 
@@ -33,13 +33,22 @@ export const TurnView = z.object({
   createdAt: z.date(),
 });
 
+/** `edit_failed`: it was sent, and still shows what a correction or retraction should have replaced. */
+export const ShownStatus = z.enum([...Object.values(PostStatus), 'edit_failed']);
+
+/** A post that was sent has a reason only when its latest edit failed. */
+export function withStatus(status: z.infer<typeof ShownStatus> | undefined): Prisma.PostWhereInput {
+  if (status === 'edit_failed') return { status: 'sent', reason: { not: null } };
+  return status === 'sent' ? { status, reason: null } : { status };
+}
+
 export const PostView = z.object({
   id: z.uuid(),
   bot: z.string(),
   chat: ChatView,
   turnId: z.uuid().nullable(),
   text: z.string(),
-  status: z.enum(PostStatus),
+  status: ShownStatus,
   editable: z.boolean().describe('It can be corrected or retracted'),
   reason: z.string().nullable(),
   createdAt: z.date(),
@@ -63,6 +72,7 @@ export async function viewTurns(db: Tx, turns: Turn[]) {
 export async function viewPosts(db: Tx, posts: Post[]) {
   return (await withChats(db, posts)).map((post) => {
     const content = Content.parse(post.content);
-    return { ...post, text: content.text, editable: post.messageIds.length > 0 && !isCard(content) };
+    const status = post.status === 'sent' && post.reason !== null ? 'edit_failed' : post.status;
+    return { ...post, status, text: content.text, editable: post.messageIds.length > 0 && !isCard(content) };
   });
 }

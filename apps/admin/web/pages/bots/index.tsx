@@ -8,6 +8,11 @@ export default function BotsPage() {
   const summary = useApi('GET summary', {}).data;
   return (
     <Page title="Bots" intro="How each one is doing today.">
+      {summary?.troubles.map(({ kind, text }) => (
+        <Notice key={kind} tone="bad">
+          {text}
+        </Notice>
+      ))}
       {summary?.problems.map(({ bot, problem }) => (
         <Notice key={bot} tone="bad">
           <strong>{bot} did not start.</strong> {problem}

@@ -61,7 +61,7 @@ export const OUTCOMES: Record<Outcome, { label: string; tone: Tone; meaning: str
   too_old: {
     label: 'Too old',
     tone: 'plain',
-    meaning: 'It waited too long to be worth an answer, most likely while the fleet was down.',
+    meaning: 'It waited too long to be worth an answer, while the fleet or the model service was down.',
   },
   ignored: { label: 'Ignored', tone: 'plain', meaning: 'It was not for this bot, or the bot takes only commands.' },
 };

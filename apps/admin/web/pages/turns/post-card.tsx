@@ -10,6 +10,7 @@ export type PostStatus = Post['status'];
 
 export const POST_TONES: Record<PostStatus, Tone> = {
   sent: 'good',
+  edit_failed: 'bad',
   unknown: 'warn',
   failed: 'bad',
   silenced: 'bad',
@@ -40,7 +41,7 @@ export function PostCard({ post, linked }: { post: Post; linked?: boolean }) {
   const retract = useAction('POST posts/:id/retract', { done: 'The retraction is on its way.' });
 
   const actions =
-    status === 'sent' && post.editable ? (
+    (status === 'sent' || status === 'edit_failed') && post.editable ? (
       <>
         <Button icon={Pencil} onClick={() => setCorrecting(true)}>
           Correct

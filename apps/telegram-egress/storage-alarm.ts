@@ -1,0 +1,83 @@
+import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Bots, People, TelegramClients } from '#bots';
+import { clip, HOUR_MS, Log, pause, Settings } from '#config';
+import { Db } from '#db';
+import { Storage, type StorageProblem } from '#features/liveness';
+import { localDay } from '#models';
+import { Posts } from '#posts';
+import { redactSecrets } from '#secrets';
+
+const CHECK_MS = 5000;
+/** A restart of Postgres is over sooner, and needs nobody. */
+const CHECKS_BEFORE_ALARM = 3;
+const REPEAT_MS = 6 * HOUR_MS;
+
+/**
+ * Tells the owner that the disk is filling up, or that nothing can be stored. An ordinary alert is itself a row in
+ * Postgres, so the second goes straight to Telegram, and this is a timer and not a job.
+ */
+@Injectable()
+export class StorageAlarm implements OnApplicationBootstrap, OnModuleDestroy {
+  private readonly stopping = new AbortController();
+  private ownerId: string | null = null;
+  private failedChecks = 0;
+  private raisedAt = -Infinity;
+
+  constructor(
+    private readonly db: Db,
+    private readonly settings: Settings,
+    private readonly log: Log,
+    private readonly bots: Bots,
+    private readonly people: People,
+    private readonly telegram: TelegramClients,
+    private readonly posts: Posts,
+    private readonly storage: Storage,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    void this.watch(this.stopping.signal);
+  }
+
+  onModuleDestroy(): void {
+    this.stopping.abort();
+  }
+
+  private async watch(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      await this.check().catch((error: unknown) => this.log.warn('storage not checked', { error }));
+      await pause(CHECK_MS, signal);
+    }
+  }
+
+  private async check(): Promise<void> {
+    // Kept for when Postgres can no longer say who it is.
+    this.ownerId = (await this.people.fleet().catch(() => undefined))?.ownerId ?? this.ownerId;
+    const problems = await this.storage.problems();
+    if (problems.some(({ kind }) => kind !== 'disk_low')) {
+      if (++this.failedChecks >= CHECKS_BEFORE_ALARM && Date.now() - this.raisedAt > REPEAT_MS)
+        await this.raise(problems);
+      return;
+    }
+    this.failedChecks = 0;
+    this.raisedAt = -Infinity;
+    for (const { text } of problems) {
+      const content = { text: `${text} Free some space: when it is full, no bot can answer.` };
+      await this.posts.alert(this.db, `disk:${localDay(this.settings.zone)}`, content);
+    }
+  }
+
+  private async raise(problems: StorageProblem[]): Promise<void> {
+    const lines = problems.map(({ text, cause }) => (cause ? `${text}\n${clip(redactSecrets(cause), 300)}` : text));
+    this.log.error('nothing can be stored', { problems });
+    if (!this.ownerId) return;
+    for (const bot of this.bots.messengers.filter(({ accountId }) => accountId)) {
+      try {
+        await this.telegram.api(bot).sendMessage(Number(this.ownerId), lines.join('\n'));
+        this.raisedAt = Date.now();
+        return;
+      } catch (error) {
+        this.log.warn('the owner was not reached', { bot: bot.name, error });
+      }
+    }
+  }
+}
