@@ -6,7 +6,10 @@ import { type Trouble, Troubles } from '#features/liveness';
 
 @Controller('health')
 export class HealthController {
-  constructor(private readonly presence: Presence, private readonly troubles: Troubles) {}
+  constructor(
+    private readonly presence: Presence,
+    private readonly troubles: Troubles,
+  ) {}
 
   /** 200 while Postgres and Redis answer. Any trouble, or a service without a replica, makes it `degraded`. */
   @Get()

@@ -177,11 +177,13 @@ test('a pre-screen that refuses, or stays malformed, lets nothing through; the f
   expect((await fleet.turn('garble this')).outcome).toBe('answered');
 });
 
-test('chat older than 15 minutes is recorded and skipped, while an old command still runs', async () => {
+test('chat older than 15 minutes gets a reason and no reply, while an old command still runs', async () => {
   const group = await stockGroup();
   const old = { extra: { date: Math.floor(Date.now() / 1000) - 16 * 60 } };
   group.say(person(), '@zao-stock from long ago', old);
-  expect((await group.ask(person(), '/help', old)).text).toContain('/help');
+  group.say(person(), '/help', old);
+  await fleet.settled();
+  expect(group.texts).toEqual([expect.stringContaining('send it again'), expect.stringContaining('/help')]);
   expect((await fleet.turn('from long ago')).outcome).toBe('too_old');
 });
 
@@ -209,4 +211,19 @@ test('a pasted secret reaches no table, model or log, and NUL breaks nothing', a
   expect((await group.ask(person(), `@zao-stock is ${key} ok\0 \ud800`)).text).toContain('[GitHub token removed]');
   expect(fleet.model.about(key)).toEqual([]);
   expect(JSON.stringify(await fleet.db.turn.findMany()) + fleet.output).not.toContain(key);
+});
+
+test('an anonymous admin is told what to switch off, and only once in a group that is not admitted', async () => {
+  const admin = { id: 1_087_968_824, is_bot: true, first_name: 'Group', username: 'GroupAnonymousBot' };
+  const sayAll = async (group, ...texts) => {
+    for (const text of texts) group.say(admin, text, { extra: { sender_chat: group.chat } });
+    await fleet.settled();
+    return group.texts;
+  };
+  const hint = [expect.stringContaining('"Remain anonymous"')];
+  const fresh = fleet.telegram.group(['zao-stock', 'wavewarz']);
+  expect(await sayAll(fresh, '/help', '@zao-stock hello')).toEqual([]);
+  expect(await sayAll(fresh, '/allow', '/allow team', '/announce@wavewarz_bot', '/claim X')).toEqual(hint);
+  expect(await sayAll(await stockGroup(), '/announce')).toEqual(hint);
+  expect(await sayAll(await fleet.group({ bots: ['magnetiq'] }), '/pause')).toEqual(hint);
 });

@@ -72,9 +72,16 @@ export class Classifier {
       { outcome, forget },
     );
 
-    const heard = { ...update, anywhere: route.hosted?.operation.access.anywhere || !isAllowedChat(bot, standing.chat) };
+    const heard = {
+      ...update,
+      anywhere: route.hosted?.operation.access.anywhere || !isAllowedChat(bot, standing.chat),
+    };
     if (!outcome)
-      return forward(requestsOf(route.hosted?.skill.host ?? 'responder'), { update: heard, action: route.action }, trace);
+      return forward(
+        requestsOf(route.hosted?.skill.host ?? 'responder'),
+        { update: heard, action: route.action },
+        trace,
+      );
     return notice ? forward(requestsOf('responder'), { update: heard, action: { notice } }, trace) : finish(trace);
   }
 

@@ -17,7 +17,7 @@ export interface Admission {
 /** An anonymous sender of a command for setting the fleet up. */
 function mayBeOwner({ from, command }: Update, operation: Operation | undefined): boolean {
   const { role, anywhere } = operation?.access ?? {};
-  return !from.id && command !== undefined && (role === 'owner' || anywhere === true);
+  return !from.id && command !== undefined && (role === 'owner' || role === 'deputy' || anywhere === true);
 }
 
 /** The allowlists and roles, and which bot takes a command that several have seen. */

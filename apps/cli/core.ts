@@ -11,7 +11,18 @@ import { type Servers, withServers } from '#servers';
 import { CommandRunner, Intake, Skills, Unanswered } from '#skill';
 
 /** With the catalog and all that they inject, these are the providers that a process's services share. */
-const CORE: Type[] = [Breaker, CommandRunner, Intake, Limits, Models, Personas, Presence, Standings, TelegramClients, Unanswered];
+const CORE: Type[] = [
+  Breaker,
+  CommandRunner,
+  Intake,
+  Limits,
+  Models,
+  Personas,
+  Presence,
+  Standings,
+  TelegramClients,
+  Unanswered,
+];
 
 @Module({})
 class CoreModule {}

@@ -149,7 +149,10 @@ function shareOf(post: Outgoing, { chat, ownerId }: Standing, { lane }: Lease): 
 }
 
 /** Why the post must not go out now, although it passed the guardrail. */
-function objectionTo({ expiresAt, unprompted, anywhere, delivered }: Outgoing, { bot, chat, status, quiet }: Standing): string | undefined {
+function objectionTo(
+  { expiresAt, unprompted, anywhere, delivered }: Outgoing,
+  { bot, chat, status, quiet }: Standing,
+): string | undefined {
   if (!anywhere && !isAllowedChat(bot, chat)) return 'The group is no longer admitted.';
   if (expiresAt && expiresAt < Date.now()) return TOO_LATE;
   if (delivered?.length) return undefined;

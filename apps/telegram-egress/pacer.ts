@@ -92,14 +92,18 @@ export class Pacer {
   }
 
   /** Runs `call` when the limits allow it. Throws an Outage, before calling, if that is a while off. */
-  async pace<Result>(bot: string, chat: Chat, share: Share | undefined, signal: AbortSignal, call: () => Promise<Result>): Promise<Result> {
+  async pace<Result>(
+    bot: string,
+    chat: Chat,
+    share: Share | undefined,
+    signal: AbortSignal,
+    call: () => Promise<Result>,
+  ): Promise<Result> {
     const { SEND_GAP_MS, SENDS_PER_GROUP_MINUTE, SENDS_PER_BOT_SECOND } = this.settings.values;
     if (share) await this.requireShare(bot, chat, share);
     const windows = [
       { key: `pace:${bot}:${chat.id}:gap`, max: 1, spanMs: SEND_GAP_MS },
-      ...(chat.kind === 'group'
-        ? [{ key: minuteKey(bot, chat), max: SENDS_PER_GROUP_MINUTE, spanMs: MINUTE_MS }]
-        : []),
+      ...(chat.kind === 'group' ? [{ key: minuteKey(bot, chat), max: SENDS_PER_GROUP_MINUTE, spanMs: MINUTE_MS }] : []),
       ...(share ? [{ key: minuteKey(bot, chat, share), max: SENDS_PER_GROUP_MINUTE, spanMs: MINUTE_MS }] : []),
       { key: `pace:${bot}`, max: SENDS_PER_BOT_SECOND, spanMs: 1000 },
     ];

@@ -121,7 +121,12 @@ export class Jobs {
       const queue = jobQueueName(host);
       const worker = new Worker<{ id: number }>(
         queue,
-        ({ data: { id } }) => this.bus.deliver({ id, queue }, (delivery) => this.run(delivery), (work) => this.skipRun(work)),
+        ({ data: { id } }) =>
+          this.bus.deliver(
+            { id, queue },
+            (delivery) => this.run(delivery),
+            (work) => this.skipRun(work),
+          ),
         {
           connection: this.redis.open(),
           concurrency: WORKER_CONCURRENCY,

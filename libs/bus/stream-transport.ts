@@ -75,7 +75,12 @@ export class StreamTransport extends Server implements CustomTransportStrategy {
 
     // Server.handleEvent() would swallow the handler's errors and drop its result.
     const handle = async (delivery: Delivery) => {
-      const result: unknown = await currentMessage.run(delivery, handler, queue.schema.parse(delivery.lease.message), delivery);
+      const result: unknown = await currentMessage.run(
+        delivery,
+        handler,
+        queue.schema.parse(delivery.lease.message),
+        delivery,
+      );
       return lastValueFrom(this.transformToObservable(result) as Observable<Outcome>);
     };
 

@@ -34,7 +34,10 @@ export class Unanswered {
   /** Ends a request that has waited too long to be worth an answer. */
   async tooOld(update: Update, step: Pick<Step, 'stage' | 'startedAt'>, why?: string): Promise<Outcome> {
     const what = update.command ? `your /${update.command.name}` : 'your message';
-    const notice = await this.noticeOf(update, why ?? `Sorry, I couldn't get to ${what} in time. Please send it again.`);
+    const notice = await this.noticeOf(
+      update,
+      why ?? `Sorry, I couldn't get to ${what} in time. Please send it again.`,
+    );
     await this.outages.alertOwner();
     const costUsd = await this.turns.untracedCost(update.turnId);
     return this.replies.send(

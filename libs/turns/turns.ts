@@ -63,7 +63,17 @@ export class Turns {
       });
       const lane = update.tap ? undefined : conversationLane(bot, update);
       const dueAt = update.album ? new Date(Date.now() + ALBUM_WAIT_MS) : undefined;
-      return [{ message: update, turnId, lane, dueAt, staleAt: staleAt(update, config), urgent: isUrgent(update), writes: [turn] }];
+      return [
+        {
+          message: update,
+          turnId,
+          lane,
+          dueAt,
+          staleAt: staleAt(update, config),
+          urgent: isUrgent(update),
+          writes: [turn],
+        },
+      ];
     });
     if (items.length > 0) await this.bus.send(this.db, UPDATES, items);
   }

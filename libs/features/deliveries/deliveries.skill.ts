@@ -12,7 +12,11 @@ export class DeliveriesSkill implements Skill {
   readonly everyBot = true;
   readonly operations: Operation[];
 
-  constructor(posts: PostRepairs, work: FailedWork, readonly alerts: DeliveryAlerts) {
+  constructor(
+    posts: PostRepairs,
+    work: FailedWork,
+    readonly alerts: DeliveryAlerts,
+  ) {
     this.operations = [...posts.operations, ...work.operations];
   }
 }

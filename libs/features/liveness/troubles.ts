@@ -20,7 +20,8 @@ export class Troubles {
   async current(): Promise<Trouble[]> {
     const [outage, problems] = await Promise.all([this.outages.current(), this.storage.problems()]);
     const troubles: Trouble[] = problems.map(({ kind, text }) => ({ kind, text }));
-    if (outage) troubles.push({ kind: 'model_outage', text: 'The model service is not answering. Commands still work.' });
+    if (outage)
+      troubles.push({ kind: 'model_outage', text: 'The model service is not answering. Commands still work.' });
     return troubles;
   }
 }
