@@ -193,7 +193,7 @@ test('a secret is not pushed or kept, even in a file that looks binary', async (
   shop.script(task, write, `The private key is ${AWS_KEY.join('')}.`);
   const outcome = await shop.outcome(await chat.ask(OWNER, `spawn ${task}`));
 
-  expect(outcome).toMatch(/^Failed\. The change holds a secret .* in keys\.bin, so it was not pushed/);
+  expect(outcome).toMatch(/^Failed\. The change holds a secret .* in “keys\.bin”, so it was not pushed/);
   expect(shop.branchesFor(task)).toEqual([]);
   expect(JSON.stringify([await shop.runFor(task), chat.texts])).not.toContain(AWS_KEY.join(''));
 });

@@ -11,11 +11,12 @@ export function admission({ unsupported }: Doubt, { bot, chat, roles, ownerId }:
   const rule = bot.triggers.escalation.find(({ topic }) => topics.includes(topic)) ?? { topic: '', contact: 'owner' };
   const unsure = "I don't know that for sure, and I won't guess.";
   if (rule.contact === 'owner' && roles.has('owner'))
-    return { text: `${unsure} It is not in my records, which you can change as the owner.` };
+    return { source: 'code', text: `${unsure} It is not in my records, which you can change as the owner.` };
 
   const who =
     rule.contact === 'owner' ? 'the owner' : rule.contact.startsWith('@') ? rule.contact : `the ${rule.topic} contact`;
   return {
+    source: 'code',
     text: `${unsure} Please ask ${who}.`,
     mention: chat.kind === 'group' ? mentionOf(rule, ownerId) : undefined,
   };

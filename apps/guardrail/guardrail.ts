@@ -3,10 +3,10 @@ import { Ctx, Payload } from '@nestjs/microservices';
 import { Approvals, PostApproval } from '#approvals';
 import { Bots, type Standing, Standings } from '#bots';
 import { Consume, type Delivery, finish, forward, type Outcome, postpone } from '#bus';
-import { DAY_MS, MINUTE_MS, Refusal } from '#config';
+import { DAY_MS, MINUTE_MS, Refusal, Settings } from '#config';
 import { Db } from '#db';
-import { BotResting } from '#models';
-import { type Draft, DRAFTS, type Outgoing, Posts, SENDS, updatePost } from '#posts';
+import { BotResting, localDay } from '#models';
+import { type Draft, DRAFTS, type Generation, type Outgoing, Posts, SENDS, updatePost } from '#posts';
 import { redactSecrets } from '#secrets';
 import { Replies } from '#skill';
 import { type Step, traceStep, type TurnOutcome, Turns } from '#turns';
@@ -14,16 +14,22 @@ import { admission } from './admission.js';
 import { Rejections } from './rejections.js';
 import { Reviewer } from './reviewer.js';
 import { secretIn } from './secret-check.js';
+import { SourceCheck } from './source-check.js';
 
 type Findings = Omit<Step, 'verdict'>;
 
-/** Nothing reaches egress but through here. A model's text gets every check; a template gets the secret check. */
+const NOT_POSTED =
+  "I wrote an answer, but it did not pass my checks, so I haven't posted it. Try asking in other words.";
+
+/** Nothing reaches egress but through here. Each part of a post gets the checks that its source calls for. */
 @Controller()
 export class Guardrail {
   constructor(
     private readonly db: Db,
     private readonly bots: Bots,
     private readonly standings: Standings,
+    private readonly settings: Settings,
+    private readonly sourceCheck: SourceCheck,
     private readonly reviewer: Reviewer,
     private readonly rejections: Rejections,
     private readonly approvals: Approvals,
@@ -35,44 +41,20 @@ export class Guardrail {
 
   @Consume(DRAFTS)
   async check(@Payload() draft: Draft, @Ctx() { signal }: Delivery): Promise<Outcome> {
-    const { post, generation, approval } = draft;
+    const { post, generation } = draft;
     const step = { stage: 'guardrail', startedAt: performance.now() };
     if (post.expiresAt && post.expiresAt < Date.now())
       return silence(post, { ...step, reason: 'It was too late to send.' }, 'too_old');
-
-    if (!generation) {
-      const secret = secretIn(post.content);
-      if (secret) return silence(post, { ...step, reason: `It holds a secret (${secret}).` });
-      if (!approval && !post.unprompted) return release(post, step);
-    }
-    const standing = await this.standings.of({
-      bot: this.bots.get(post.bot),
-      chatId: post.chatId,
-      userId: generation?.askerId,
-    });
-    if (!generation) return this.pass(draft, standing, step);
+    // The reviewer looks for secrets in a model's text, since it can have that text written again.
+    const secret = secretIn(generation ? { ...post.content, text: '' } : post.content);
+    if (secret) return this.turnDown(draft, { ...step, reason: `It holds a secret (${secret}).` });
 
     try {
-      const review = await this.reviewer.review(standing, post, generation, signal);
-      const findings = { ...step, reason: review.reason, costUsd: review.costUsd, drafts: review.rejected };
-      if (review.text)
-        return await this.pass(
-          { ...draft, post: { ...post, content: { ...post.content, text: review.text } } },
-          standing,
-          findings,
-        );
-      if (review.doubt && post.turnId) {
-        const trace = traceStep(post.turnId, { ...findings, verdict: 'unsupported' });
-        return forward(SENDS, { post: { ...post, content: admission(review.doubt, standing) } }, trace);
-      }
-      if (generation.askerId !== undefined && standing.chat.channel === 'telegram') {
-        await this.rejections.record(standing.bot, post.id, generation.askerId, review);
-      }
-      if (approval && !post.turnId && standing.chat.channel === 'telegram') {
-        const text = `A draft by ${post.bot} did not pass the checks, so no card will come for it: ${review.reason}.`;
-        await this.posts.alert(this.db, `no-card:${post.id}`, { text });
-      }
-      return silence(post, findings);
+      const { content, reason } = await this.sourceCheck.check(draft, signal);
+      if (!content) return await this.turnDown(draft, { ...step, reason });
+      const findings = reason ? { ...step, reason: await this.reportWithheld(post, reason) } : step;
+      const checked = { ...draft, post: { ...post, content } };
+      return await (generation ? this.review(checked, generation, findings, signal) : this.pass(checked, findings));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error instanceof BotResting && post.unprompted) return postpone(MINUTE_MS / 4, error.message);
@@ -81,12 +63,31 @@ export class Guardrail {
     }
   }
 
+  private async review(draft: Draft, generation: Generation, step: Findings, signal: AbortSignal): Promise<Outcome> {
+    const { post } = draft;
+    const { askerId } = generation;
+    const standing = await this.standings.of({ bot: this.bots.get(post.bot), chatId: post.chatId, userId: askerId });
+    const review = await this.reviewer.review(standing, post, generation, signal);
+    const reason = [step.reason, review.reason].filter(Boolean).join('; ');
+    const findings = { ...step, reason, costUsd: review.costUsd, drafts: review.rejected };
+    if (review.text) {
+      const content = { ...post.content, text: review.text };
+      return this.pass({ ...draft, post: { ...post, content } }, findings, standing);
+    }
+    if (review.doubt && post.turnId) {
+      const trace = traceStep(post.turnId, { ...findings, verdict: 'unsupported' });
+      return forward(SENDS, { post: { ...post, content: admission(review.doubt, standing) } }, trace);
+    }
+    if (askerId !== undefined && standing.chat.channel === 'telegram')
+      await this.rejections.record(standing.bot, post.id, askerId, review);
+    return this.turnDown(draft, findings);
+  }
+
   /** Approval follows checking, so that the approver sees exactly what would be posted. */
-  private async pass(
-    { post, generation, approval }: Draft,
-    { supervised, chat }: Standing,
-    findings: Findings,
-  ): Promise<Outcome> {
+  private async pass({ post, generation, approval }: Draft, findings: Findings, known?: Standing): Promise<Outcome> {
+    if (!generation && !approval && !post.unprompted) return release(post, findings);
+    const { supervised, chat } =
+      known ?? (await this.standings.of({ bot: this.bots.get(post.bot), chatId: post.chatId }));
     const isSupervised = supervised && (generation || post.unprompted) && chat.kind === 'group';
     if (approval === 'given' || (!approval && !isSupervised)) return release(post, findings);
 
@@ -113,18 +114,56 @@ export class Guardrail {
     return finish(traceStep(post.turnId, { ...findings, verdict: 'awaiting approval' }));
   }
 
-  /** The draft could not be judged, so it stays unsent. Whoever asked is told why, in its place. */
-  private async explain({ post, generation }: Draft, refusal: Refusal, findings: Findings): Promise<Outcome> {
-    const { turnId } = post;
-    if (!turnId) return silence(post, findings);
-    const { outcome, notice } = await this.replies.noticeOf(
-      { ...post, turnId, from: { id: generation?.askerId ?? '' } },
-      refusal,
-    );
-    if (!notice) return silence(post, findings, outcome);
-    const trace = traceStep(turnId, { ...findings, verdict: 'not judged' }, { outcome });
-    return forward(SENDS, { post: { ...post, content: { text: redactSecrets(notice) }, remember: false } }, trace);
+  /** The draft failed a check. Whoever asked is told so in its place, and otherwise the owner is. */
+  private async turnDown(draft: Draft, findings: Findings): Promise<Outcome> {
+    const { post } = draft;
+    if (post.turnId && !post.edit) return replace(post, NOT_POSTED, { ...findings, verdict: 'silenced' }, 'silenced');
+    await this.reportLoss(draft, `did not pass the checks: ${findings.reason}`);
+    return silence(post, findings);
   }
+
+  /** The draft could not be judged, so it stays unsent. */
+  private async explain(draft: Draft, refusal: Refusal, findings: Findings): Promise<Outcome> {
+    const { post } = draft;
+    const { turnId, answers = '' } = post;
+    if (!turnId) {
+      await this.reportLoss(draft, `could not be checked: ${refusal.message}`);
+      return silence(post, findings);
+    }
+    const { outcome, notice } = await this.replies.noticeOf({ ...post, turnId, from: { id: answers } }, refusal);
+    return notice
+      ? replace(post, notice, { ...findings, verdict: 'not judged' }, outcome)
+      : silence(post, findings, outcome);
+  }
+
+  /** A lost card is reported each time. Other posts can fail in dozens, so one alert a day stands for a bot's. */
+  private async reportLoss({ post, approval }: Draft, why: string): Promise<void> {
+    const { chat } = await this.standings.of({ bot: this.bots.get(post.bot), chatId: post.chatId });
+    // An alert that itself fails raises no other.
+    if (post.anyBot || chat.channel === 'playground') return;
+    const cause = redactSecrets(why).replace(/\.$/, '');
+    const [key, text] = approval
+      ? [`no-card:${post.id}`, `A draft by ${post.bot} ${cause}. No card will come for it.`]
+      : [
+          `not-posted:${post.bot}:${localDay(this.settings.zone)}`,
+          `${post.edit ? 'An edit' : 'A post'} by ${post.bot} ${cause}. The portal lists it under Posts, with any others of today.`,
+        ];
+    await this.posts.alert(this.db, key, { text });
+  }
+
+  private async reportWithheld(post: Outgoing, reason: string): Promise<string> {
+    const { chat } = await this.standings.of({ bot: this.bots.get(post.bot), chatId: post.chatId });
+    const text = `Part of a post by ${post.bot} in ${chat.title || 'a group'} was withheld, because ${redactSecrets(reason)}`;
+    if (chat.channel !== 'playground')
+      await this.posts.alert(this.db, `withheld:${post.bot}:${localDay(this.settings.zone)}`, { text });
+    return `part withheld: ${reason}`;
+  }
+}
+
+/** Sends our own words in place of a turn's reply. */
+function replace(post: Outgoing, text: string, step: Step, outcome?: TurnOutcome): Outcome {
+  const content = { text: redactSecrets(text), source: 'code' } as const;
+  return forward(SENDS, { post: { ...post, content, remember: false } }, traceStep(post.turnId, step, { outcome }));
 }
 
 function release(post: Outgoing, findings: Findings): Outcome {

@@ -81,7 +81,7 @@ export class Prompts {
       ],
       quotesOthers:
         Boolean(quotesPost || photos.length > 0 || update.forwarded || repliedTo?.forwarded) ||
-        history.some(({ userId, forwarded }) => forwarded || userId !== from.id) ||
+        history.some((turn) => turn.forwarded || turn.replyQuotesOthers || turn.userId !== from.id) ||
         contexts.some((context) => context.quotesOthers),
       evidence: contexts.flatMap(({ text, evidence }) => (evidence === true ? text : evidence || [])),
     };

@@ -85,7 +85,11 @@ export class Responder {
       return forward(REQUESTS, this.escalations.handOver(update, handOverTo, standing), trace);
     }
     if (!answer.text && mention)
-      return this.replies.send(update, { text: 'I have passed that on.', mention }, { ...step, verdict: 'escalated' });
+      return this.replies.send(
+        update,
+        { text: 'I have passed that on.', mention, source: 'code' },
+        { ...step, verdict: 'escalated' },
+      );
     if (!answer.text) {
       const reason = `The model gave no text; it stopped with ${answer.stopReason}.`;
       const notice = whyNoAnswer(answer);
@@ -109,8 +113,9 @@ export class Responder {
       answer.results.length > 0 ? `tools: ${answer.results.map(({ tool }) => tool).join(', ')}` : undefined;
     return this.replies.send(
       update,
-      { text: answer.text, markdown: true, mention, generation, remember: true },
+      { text: answer.text, markdown: true, mention, source: 'code', generation, remember: true },
       { ...step, verdict: 'drafted', reason },
+      { replyQuotesOthers: prompt.quotesOthers || answer.results.some(({ quotesOthers }) => quotesOthers) },
     );
   }
 

@@ -16,6 +16,8 @@ export interface ToolResult {
   isError?: boolean;
   /** What records say, as opposed to a report on the call. A reply may state it, and it may hold anyone's words. */
   isEvidence?: boolean;
+  /** It shows stored text, which anyone may have written. A write's result only reports what the asker asked for. */
+  quotesOthers?: boolean;
   /** Set when only this much of the text is known to be true. */
   evidence?: string;
 }
@@ -87,7 +89,7 @@ export class Tools {
         evidence: operation.evidence?.(result),
       };
     });
-    return { text: fit(text), isEvidence: true, evidence: evidence && fit(evidence) };
+    return { text: fit(text), isEvidence: true, quotesOthers: !operation.writes, evidence: evidence && fit(evidence) };
   }
 
   private async askFirst(

@@ -179,7 +179,7 @@ export class Approvals {
     const erased = await tx.$queryRaw<{ cardIds: string[]; status: string }[]>`
       WITH jobs AS (DELETE FROM "Work" WHERE message ->> 'job' LIKE 'approvals.%' AND message -> 'payload' ->> 'id' = ANY (${ids}))
       DELETE FROM "Approval" WHERE id = ANY (${ids}::uuid[]) RETURNING "cardIds", status::text`;
-    const content = { text: 'This has been forgotten.' };
+    const content = { text: 'This has been forgotten.', source: 'code' } as const;
     await tx.post.updateMany({ where: { id: { in: erased.flatMap(({ cardIds }) => cardIds) } }, data: { content } });
     for (const { cardIds } of erased.filter(({ status }) => status === 'pending'))
       for (const cardId of cardIds) await this.posts.edit(tx, cardId, content);

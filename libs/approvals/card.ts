@@ -1,5 +1,5 @@
 import type { Approval } from '#db';
-import type { Button, Content } from '#posts';
+import { type Button, type Content, slotsFrom } from '#posts';
 import type { ApprovalKind } from './kind.js';
 
 /** The operation behind a card's buttons, and behind a `y` or `n` in reply to it. */
@@ -34,7 +34,14 @@ export function cardOf(approval: Approval, kind: ApprovalKind): Content {
     input: { ...action.input, decision },
   });
 
-  const card: Content = { header: title, text: body, footer: describeStatus(approval), onReply: action };
+  const { source = 'outside' } = kind;
+  const footer = describeStatus(approval);
+  // The footer names whoever decided, and may give their reason.
+  const marks =
+    source === 'member'
+      ? { quotations: [title, body, footer] }
+      : { slots: slotsFrom(source, title, body), quotations: [footer] };
+  const card: Content = { header: title, text: body, footer, onReply: action, source: 'code', ...marks };
   const { approve, reject } = labelsOf(approval, kind);
   if (status === 'pending' || status === 'failed') {
     const yes = status === 'pending' ? button(approve, 'approve', 'success') : button(approve, 'retry', 'primary');

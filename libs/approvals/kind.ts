@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { Role } from '#bots';
 import type { Service } from '#config';
 import type { Approval, Tx } from '#db';
+import type { Source } from '#posts';
 
 export interface Actor {
   userId?: string;
@@ -18,6 +19,11 @@ export interface ApprovalKind<Payload = unknown> {
   payload: z.ZodType<Payload>;
   /** Everything that the decision is about, in full. */
   card(payload: Payload): { title: string; body: string };
+  /**
+   * Who wrote the card's words; by default they are judged before a group sees them. `member` shows them as a
+   * quotation instead, so the card must name that member.
+   */
+  source?: Source;
   labels?: { approve: string; reject: string };
   /** What the card says after a rejection, for a kind in which that is a choice of its own. */
   rejection?: string;

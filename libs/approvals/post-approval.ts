@@ -23,6 +23,8 @@ export class PostApproval {
     name: 'post',
     host: 'guardrail',
     payload: z.object({ post: Outgoing, chatTitle: z.string(), question: z.string().optional() }),
+    // The post has passed the guardrail already.
+    source: 'trusted',
     labels: { approve: 'Send', reject: 'Discard' },
     card: ({ post: { bot, content }, chatTitle, question }) => {
       const { header, text, footer, mention, attachment } = content;

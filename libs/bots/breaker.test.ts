@@ -28,7 +28,7 @@ test('a tone check that refuses lets nothing through', async () => {
   fleet.model.on('tone', 'unjudgeable', { stopReason: 'refusal' });
   group.say(person(), '@wavewarz unjudgeable');
   expect((await fleet.turn('unjudgeable')).outcome).toBe('silenced');
-  expect(group.texts).toEqual([]);
+  expect(group.texts).toEqual([expect.stringContaining('did not pass my checks')]);
 });
 
 test('five silenced replies, two from each member at most, make the bot read-only until the owner resumes it', async () => {
@@ -44,7 +44,8 @@ test('five silenced replies, two from each member at most, make the bot read-onl
   const [ann, bob, cy] = [person(), person(), person()];
 
   await provoke(ann, ann, ann, bob, bob, bob);
-  expect([group.texts, inbox.texts]).toEqual([[], []]);
+  expect(group.texts).toEqual(Array(6).fill(expect.stringContaining('did not pass my checks')));
+  expect(inbox.texts).toEqual([]);
   expect((await fleet.turn('provoke')).trace.at(-1)).toMatchObject({
     verdict: 'silenced',
     drafts: ['Pure synergy.', 'Pure synergy.'],
@@ -53,7 +54,7 @@ test('five silenced replies, two from each member at most, make the bot read-onl
   await provoke(cy, person(), person());
   expect(inbox.texts).toEqual([expect.stringMatching(/zao-stock is read-only[^]*Pure synergy/)]);
   expect(fleet.model.about('provoke', 'pre-screen')).toHaveLength(7);
-  expect(group.texts).toEqual([expect.stringContaining('read-only'), expect.stringContaining('read-only')]);
+  expect(group.texts.slice(7)).toEqual([expect.stringContaining('read-only'), expect.stringContaining('read-only')]);
   expect((await group.ask(person(), '/help@zao-stock')).text).toContain('/help');
   expect((await group.ask(person(), '@wavewarz and you')).text).toBe('You said: and you');
 

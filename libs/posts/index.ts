@@ -1,4 +1,4 @@
-export { withoutAddresses } from './addresses.js';
+export { linksIn, unlinked, withoutAddresses } from './addresses.js';
 export { buttonData, findButton } from './buttons.js';
 export { mentionOf } from './mention.js';
 export { Content, Draft, DRAFTS, Generation, Outgoing, Send, SENDS, shownContent } from './messages.js';
@@ -9,3 +9,5 @@ export type { NewPost } from './posts.js';
 export { renderContent } from './rich-text/render.js';
 export type { RichText } from './rich-text/render.js';
 export { splitRichText } from './rich-text/split.js';
+export { isTrusted, slotsFrom } from './source.js';
+export type { Slot, Source } from './source.js';

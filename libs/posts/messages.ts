@@ -2,6 +2,7 @@ import type Anthropic from '@anthropic-ai/sdk';
 import { z } from 'zod';
 import { defineQueue } from '#bus';
 import { TIERS } from '#config';
+import { Slot, Source } from './source.js';
 
 /** An operation to run as whoever taps or replies. It is stored with the post, so its input cannot be forged. */
 export const Action = z.object({ operation: z.string(), input: z.record(z.string(), z.unknown()) });
@@ -9,6 +10,14 @@ export type Action = z.infer<typeof Action>;
 
 const Button = Action.extend({ label: z.string(), style: z.enum(['success', 'danger', 'primary']).optional() });
 export type Button = z.infer<typeof Button>;
+
+const Attachment = z.object({
+  kind: z.enum(['photo', 'document']),
+  name: z.string(),
+  base64: z.string(),
+  /** By default the post's. */
+  source: Source.optional(),
+});
 
 export const Content = z.object({
   /** Shown exactly as written, unless `markdown` is set, which is for a model's text. */
@@ -22,7 +31,13 @@ export const Content = z.object({
   buttons: z.array(z.array(Button)).optional(),
   /** Offered the text of any reply to this post. */
   onReply: Action.optional(),
-  attachment: z.object({ kind: z.enum(['photo', 'document']), name: z.string(), base64: z.string() }).optional(),
+  attachment: Attachment.optional(),
+  /** Who wrote it, apart from its slots and quotations. Unless that is code or a trusted person, all of it is judged. */
+  source: Source.optional(),
+  /** Each is judged before a group sees it. One that fails is withheld, and the rest of the post goes out. */
+  slots: z.array(Slot).optional(),
+  /** Words that the post shows as a member's own. They need no model: a group sees them with no live link or mention. */
+  quotations: z.array(z.string()).optional(),
 });
 export type Content = z.infer<typeof Content>;
 

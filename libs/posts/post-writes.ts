@@ -35,7 +35,8 @@ export function insertPost(post: Outgoing, key?: string): Write {
     header: header && redactSecrets(header),
     footer: footer && redactSecrets(footer),
   };
-  return insert({ ...post, key, content: { ...post.content, ...safe, attachment: undefined } });
+  const { attachment: _file, slots: _slots, quotations: _quotations, ...content } = post.content;
+  return insert({ ...post, key, content: { ...content, ...safe } });
 }
 
 export function updatePost(id: string, change: PostChange): Write {

@@ -40,7 +40,7 @@ export function operationsOf(
 ): Operation[] {
   const { name, noun, command: word, without = [] } = collection;
   const chat = collection.private ? 'team' : undefined;
-  const editing = { access: { role: 'editor', chat }, writes: true } as const;
+  const editing = { access: { role: 'editor', chat }, writes: true, source: 'trusted' } as const;
   const render = <Result>(result: Result) => result;
   const one = `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}`;
   const unnamed = requiredFields(collection);
@@ -56,6 +56,7 @@ export function operationsOf(
     description: `Look up ${collection.about}`,
     input: z.object({ search: z.string().max(200).optional().describe('omit to list') }),
     access: { chat },
+    source: 'trusted',
     tool: true,
     command: command('find', { aliases: [name, `${word} list`], usage: '[words]', parse: (search) => ({ search }) }),
     run: (query, caller) => lookUp(tableOf(caller), query),

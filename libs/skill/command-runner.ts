@@ -42,7 +42,8 @@ export class CommandRunner {
       const input = 'input' in action ? action.input : operation.command?.parse?.(action.args.trim(), update);
       const reply = await this.invoker.invokeOnce(update.turnId, operation, input, caller, render);
       const costUsd = operation.usesModel ? await this.turns.untracedCost(update.turnId) : 0;
-      return this.replies.send(update, reply, { ...step, verdict: 'ran', reason: operation.name, costUsd });
+      const { name, source } = operation;
+      return this.replies.send(update, reply, { ...step, verdict: 'ran', reason: name, costUsd }, { source });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const needsUsage = error.code === 'invalid' && 'args' in action && operation.command?.usage;

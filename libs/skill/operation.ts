@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Role } from '#bots';
-import type { Content, Draft, Outgoing } from '#posts';
+import type { Content, Draft, Outgoing, Source } from '#posts';
 import type { Update } from '#turns';
 import type { Caller } from './caller.js';
 
@@ -56,6 +56,8 @@ export interface Operation<Input = unknown, Output = unknown> {
 
   /** What a chat is told. By default the result, if it is a string. */
   render?(result: Output, caller: Caller): Reply;
+  /** Who wrote the words of its reply. Without it they may be a member's, so a group gets no live link or mention. */
+  source?: Source;
   command?: Command;
   /** Reads a reply to a post whose `onReply` names this operation: more input, or undefined to leave it to chat. */
   readReply?(text: string): Record<string, unknown> | undefined;

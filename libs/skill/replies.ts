@@ -4,9 +4,16 @@ import { finish, forward, type Outcome, type Write } from '#bus';
 import { HOUR_MS, type Refusal } from '#config';
 import { newId } from '#db';
 import { BotResting, ModelUnavailable, OverBudget } from '#models';
-import { DRAFTS, insertPost, type Outgoing } from '#posts';
+import { type Content, DRAFTS, insertPost, linksIn, type Outgoing, type Source } from '#posts';
 import { type Step, traceStep, type TurnOutcome, Turns, type Update } from '#turns';
 import type { Reply } from './operation.js';
+
+interface Extra {
+  outcome?: TurnOutcome;
+  /** For a reply that names no source of its own. */
+  source?: Source;
+  replyQuotesOthers?: boolean;
+}
 
 /** Ends a request: its reply goes on to the guardrail, in the same place in the conversation. */
 @Injectable()
@@ -16,16 +23,26 @@ export class Replies {
     private readonly turns: Turns,
   ) {}
 
-  send(update: Update, reply: Reply, step: Step, extra: { outcome?: TurnOutcome } = {}): Outcome {
-    const { turnId, bot, chatId, topic, messageId, tap } = update;
-    const trace = (outcome?: TurnOutcome): Write => traceStep(turnId, step, { outcome: extra.outcome ?? outcome });
+  send(update: Update, reply: Reply, step: Step, extra: Extra = {}): Outcome {
+    const { source, ...change } = extra;
+    const { turnId, bot, chatId, topic, messageId, tap, from } = update;
+    const trace = (outcome?: TurnOutcome): Write => traceStep(turnId, step, { outcome, ...change });
     // A tap is answered even so, or its button would keep spinning.
     if (!reply && !tap) return finish(trace('answered'));
 
     const { generation, approval, remember, ...content } = typeof reply === 'object' ? reply : { text: reply ?? '' };
-    const post: Outgoing = { id: newId(), bot, chatId, topic, turnId, content, remember };
-    post.answers = update.from.id;
-    post.anywhere = update.anywhere;
+    const shown = withSource({ source, ...content }, update);
+    const post: Outgoing = {
+      id: newId(),
+      bot,
+      chatId,
+      topic,
+      turnId,
+      content: shown,
+      remember,
+      answers: from.id,
+      anywhere: update.anywhere,
+    };
     if (tap) post.tap = { id: tap.id, toast: typeof reply !== 'object' };
     else post.replyTo = messageId || undefined;
     return forward(DRAFTS, { post, generation, approval }, trace(), ...(post.tap?.toast ? [] : [insertPost(post)]));
@@ -59,6 +76,19 @@ export class Replies {
       (await this.limits.isFirst(`notice/${speaker}/${chatId}/${from.id}/${refusal.message}`, turnId, HOUR_MS));
     return { ...(outcome && { outcome }), notice: isDue ? refusal.message : undefined };
   }
+}
+
+/**
+ * A reply must not wait for a model just because its operation named no source, so its links are treated as a member's
+ * words. So is whatever the reply repeats of what they typed.
+ */
+function withSource(content: Content, { text: typed }: Update): Content {
+  const { source, markdown, header, text, footer, quotations = [] } = content;
+  // A model's text has checks of its own, and the lines around it are judged unless they name their source.
+  if (markdown) return content;
+  const shown = [header, text, footer].join('\n');
+  const unknown = source ? [] : [...(shown.includes(typed) ? [typed] : []), ...linksIn(shown)];
+  return { ...content, source: source ?? 'code', quotations: [...quotations, ...unknown].filter(Boolean) };
 }
 
 function outcomeOf(refusal: Refusal): TurnOutcome | undefined {

@@ -36,6 +36,7 @@ interface Change {
   /** A turn that was refused or set aside keeps that outcome when the notice about it is delivered. */
   outcome?: TurnOutcome;
   reply?: string;
+  replyQuotesOthers?: boolean;
   /** The bot that took the turn over. */
   bot?: string;
   /** Drops the member's words, for a message that the fleet had no business reading. */
@@ -44,9 +45,10 @@ interface Change {
 
 const appendStep = defineWrite<Change & { id: string | null; step: object }>({
   name: 'turn_step',
-  columns: 'id uuid, step jsonb, outcome text, reply text, bot text, forget boolean',
+  columns: 'id uuid, step jsonb, outcome text, reply text, "replyQuotesOthers" boolean, bot text, forget boolean',
   statement: `
     UPDATE "Turn" t SET trace = t.trace || s.step, reply = coalesce(s.reply, t.reply), bot = coalesce(s.bot, t.bot),
+      "replyQuotesOthers" = coalesce(s."replyQuotesOthers", t."replyQuotesOthers"),
       text = CASE WHEN s.forget THEN '' ELSE t.text END,
       outcome = CASE WHEN t.outcome IN ('pending', 'awaiting_approval', 'delivery_unknown', 'delivery_failed')
         THEN coalesce(s.outcome, t.outcome) ELSE t.outcome END

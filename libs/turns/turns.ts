@@ -10,9 +10,11 @@ import { traceStep } from './trace.js';
 /** An album has no last item, so each waits this long for the others. */
 const ALBUM_WAIT_MS = 1000;
 
-export type PastTurn = Pick<Turn, 'userId' | 'userName' | 'text' | 'forwarded'> & { reply: string };
+export type PastTurn = Pick<Turn, 'userId' | 'userName' | 'text' | 'forwarded' | 'replyQuotesOthers'> & {
+  reply: string;
+};
 
-const insertTurn = defineWrite<Omit<Turn, 'reply' | 'outcome' | 'trace' | 'createdAt'>>({
+const insertTurn = defineWrite<Omit<Turn, 'reply' | 'replyQuotesOthers' | 'outcome' | 'trace' | 'createdAt'>>({
   name: 'new_turn',
   columns:
     'id uuid, "updateKey" text, bot text, "chatId" int, topic int, "userId" text, "userName" text, handle text, text text, forwarded boolean',
@@ -94,7 +96,7 @@ export class Turns {
       const rows = await this.db.batch<{ turns: PastTurn[] }>(
         `SELECT coalesce((
            SELECT jsonb_agg(to_jsonb(recent) - 'id' ORDER BY id) FROM (
-             SELECT id, "userId", "userName", text, forwarded, reply FROM "Turn"
+             SELECT id, "userId", "userName", text, forwarded, reply, "replyQuotesOthers" FROM "Turn"
              WHERE "chatId" = r."chatId" AND bot = r.bot AND topic = r.topic AND reply IS NOT NULL
              ORDER BY id DESC LIMIT r."limit") recent), '[]') AS turns
        FROM jsonb_to_recordset($1::jsonb) AS r(rank int, bot text, "chatId" int, topic int, "limit" int) ORDER BY rank`,

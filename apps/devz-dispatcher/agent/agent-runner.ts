@@ -148,7 +148,7 @@ export class AgentRunner {
       return;
     }
 
-    const note = `It changes CI workflows (${listed(workflows.files)}), so it waits for the owner.`;
+    const note = `It changes CI workflows (“${listed(workflows.files)}”), so it waits for the owner.`;
     await this.db.transact(async (tx) => {
       if (!(await this.runs.move(tx, run, 'awaiting_approval', note, data))) return;
       const { bot, chatId, topic, id: taskId } = run.task;

@@ -43,6 +43,10 @@ export class Clawback {
       update: opened,
     });
     const text = `[DEVZ] PR #${pull.number} is merged, so PR #${prNumber} reverts it, with commit ${headSha.slice(0, 7)}. It needs approving.\n${prUrl}`;
-    await this.desk.showCard(this.db, revert, { ...from, key, content: { text, ...offer(revert, headSha) } });
+    await this.desk.showCard(this.db, revert, {
+      ...from,
+      key,
+      content: { text, source: 'trusted', ...offer(revert, headSha) },
+    });
   }
 }

@@ -36,7 +36,7 @@ export class Desk {
     const load = (id: number) => this.db.codingTask.findUniqueOrThrow({ where: { id } });
     const tell = async ({ taskId, from }: PullRequestOrder, news: string, key?: string) => {
       const text = `PR #${(await load(taskId)).prNumber} ${news}`;
-      await this.posts.submit(this.db, { ...from, key, content: { text } });
+      await this.posts.submit(this.db, { ...from, key, content: { text, source: 'trusted' } });
     };
     return handleJob(job, {
       giveUp: (order, error) => tell(order, `may not have been ${done}: the work kept failing. ${error}`),
@@ -79,11 +79,11 @@ export class Desk {
         data: { prState: state },
       });
       if (text && order && (count === 0 || order.from.chatId !== task.chatId))
-        await this.posts.submit(tx, { ...order.from, key: order.key, content: { text } });
+        await this.posts.submit(tx, { ...order.from, key: order.key, content: { text, source: 'trusted' } });
       if (count === 0) return;
       await this.runs.cancelAll(tx, task.id, `PR #${task.prNumber} being ${state}`);
       const key = order?.from.chatId === task.chatId ? order.key : undefined;
-      if (text) await this.posts.submit(tx, { ...homeOf(task), key, content: { text } });
+      if (text) await this.posts.submit(tx, { ...homeOf(task), key, content: { text, source: 'trusted' } });
       for (const { id, content } of await this.cardsOf(tx, task))
         await this.posts.edit(tx, id, { ...content, buttons: undefined });
     });

@@ -85,7 +85,8 @@ export class Merger {
     const text = `PR #${pull.number} is approved. ${reason} I will merge it if its checks pass within the hour.`;
     return this.db.transact(async (tx) => {
       await this.jobs.add(tx, MERGE_LATER, again, { key: `${key}/later`, dueAt: new Date(Date.now() + delayMs) });
-      if (!isWaiting) await this.posts.submit(tx, { ...from, key: `${key}/waiting`, content: { text } });
+      if (!isWaiting)
+        await this.posts.submit(tx, { ...from, key: `${key}/waiting`, content: { text, source: 'trusted' } });
     });
   }
 

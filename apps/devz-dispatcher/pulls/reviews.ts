@@ -4,7 +4,7 @@ import { clip, Outage, Refusal } from '#config';
 import { Db } from '#db';
 import { listed, offer } from '#features/coding';
 import type { ChangedFile } from '#github';
-import { Content, type NewPost } from '#posts';
+import { Content, type NewPost, slotsFrom } from '#posts';
 import { redactSecrets } from '#secrets';
 import { Writer } from '#skill';
 import { describeChecks } from './checks.js';
@@ -43,9 +43,12 @@ export class Reviews {
     if ((await repository.pulls.get(pull.number)).headSha !== pull.headSha) throw new Outage('The branch is moving.');
 
     const sum = (side: 'additions' | 'deletions') => files.reduce((total, file) => total + file[side], 0);
+    const paths = listed(files.map(({ path }) => path));
     const frame = {
+      source: 'code' as const,
+      slots: slotsFrom('model', paths),
       header: `Review of PR #${pull.number}, commit ${pull.headSha.slice(0, 7)}`,
-      footer: `+${sum('additions')} −${sum('deletions')} in ${listed(files.map(({ path }) => path))}\n${describeChecks(checks)}`,
+      footer: `+${sum('additions')} −${sum('deletions')} in ${paths}\n${describeChecks(checks)}`,
       ...offer(task, pull.headSha),
     };
     const { content, ...post } = await this.summary(order, files);

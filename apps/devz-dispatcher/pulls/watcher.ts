@@ -3,7 +3,7 @@ import { DAY_MS, Refusal } from '#config';
 import { type CodingTask, Db } from '#db';
 import { CodingSettings, listed } from '#features/coding';
 import { ignoring, type PullRequest, type Repository } from '#github';
-import { Posts } from '#posts';
+import { Posts, slotsFrom } from '#posts';
 import { Desk, homeOf } from './desk.js';
 
 /** GitHub refuses to list a diff that is too large for it. One such must not end the watch on all the others. */
@@ -89,6 +89,8 @@ export class Watcher {
       key: `coding/conflict/${task.repo}/${first}/${second}/${task.chatId}`,
       content: {
         text: `[CONFLICT] PRs #${first} and #${second} touch the same files: ${listed(paths)}. The owner picks.`,
+        source: 'code',
+        slots: slotsFrom('outside', listed(paths)),
       },
     });
   }

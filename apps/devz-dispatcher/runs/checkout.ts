@@ -28,7 +28,7 @@ function refuseSecrets(diff: string): void {
     // Git quotes a path that is not plain ASCII.
     const path = header.replace(/^.*? "?b\/|"$/g, '');
     const secret = findSecretInFile(path, added);
-    if (secret) throw new Refusal(`The change holds a secret (${secret}) in ${path}, so it was not pushed.`);
+    if (secret) throw new Refusal(`The change holds a secret (${secret}) in “${path}”, so it was not pushed.`);
   }
 }
 

@@ -69,7 +69,7 @@ export class Dispatcher {
       chatId: task.chatId,
       topic: task.topic,
       key: `coding/${id}/unchanged`,
-      content: { header: `The agent, on task ${task.id}:`, text: summary, markdown: true },
+      content: { header: `The agent, on task ${task.id}:`, text: summary, markdown: true, source: 'code' },
       generation: {
         tier: 'fast',
         pool: 'work',

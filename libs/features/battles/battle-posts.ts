@@ -132,7 +132,11 @@ export class BattlePosts {
     });
   }
 
-  private planHype(beat: Beat, battle: Battle, post: Pick<PlannedPost, 'content' | 'place' | 'cast'>): PlannedPost {
+  private planHype(
+    beat: Beat,
+    battle: Battle,
+    post: Pick<PlannedPost, 'place' | 'cast'> & { content: Content },
+  ): PlannedPost {
     return {
       ...post,
       ...timesOf(beat, battle.starts, this.settings.zone),
@@ -142,8 +146,8 @@ export class BattlePosts {
     };
   }
 
-  private billed(content: Content, battle: Battle): Content {
-    return { ...content, footer: billing(battle, this.settings.zone) };
+  private billed(content: Content, battle: Battle): PlannedPost['content'] {
+    return { ...content, source: 'trusted', footer: billing(battle, this.settings.zone) };
   }
 
   private async movedHype(tx: Tx, bot: string, changes: Change[]) {

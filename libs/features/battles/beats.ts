@@ -28,13 +28,13 @@ export function remindersOf(battle: Battle | undefined, zone: string): PlannedPo
       slot: `day before/${battle.starts}`,
       at: dayBefore,
       until: new Date(dayBefore.getTime() + 3 * HOUR_MS),
-      content: { text: `Battle reminder: ${about}` },
+      content: { text: `Battle reminder: ${about}`, source: 'trusted' },
     },
     {
       slot: `hour before/${battle.starts}`,
       at: new Date(starts.getTime() - HOUR_MS),
       until: starts,
-      content: { text: `Starting soon: ${about}` },
+      content: { text: `Starting soon: ${about}`, source: 'trusted' },
     },
   ];
 }

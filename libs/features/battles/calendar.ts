@@ -19,7 +19,12 @@ import { newStart, parseBattle, withStart } from './typed-battles.js';
 /** A battle that began this recently is still the one that people are asking about. */
 const RUNNING_MS = 3 * HOUR_MS;
 
-const EDITING = { access: { role: 'editor' }, writes: true, render: (result: Shown) => result } as const;
+const EDITING = {
+  access: { role: 'editor' },
+  writes: true,
+  source: 'trusted',
+  render: (result: Shown) => result,
+} as const;
 
 type Battles = Table<Omit<Battle, 'id' | 'version'>>;
 
@@ -39,6 +44,7 @@ export class BattleCalendar {
       description: 'Show the next battle',
       input: z.object({}),
       access: {},
+      source: 'trusted',
       command: { name: 'battle next', aliases: ['battles next'] },
       run: async (_, caller) => {
         const table = this.table(caller);

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { clip, Outage, Refusal, Settings } from '#config';
 import { GitHub, repoName, type Repository } from '#github';
+import { type Content, slotsFrom } from '#posts';
 import { redactSecrets } from '#secrets';
 import { chatOf, defineOperation, type Operation } from '#skill';
 
@@ -47,6 +48,7 @@ export class Project {
         const { label } = chatOf(caller).bot.options('battles', ProjectOptions);
         return this.ask((repository) => listPulls(repository, label));
       },
+      render: (listing) => listing,
     }),
     defineOperation({
       name: 'battles.rules',
@@ -56,6 +58,7 @@ export class Project {
         page: z.int().min(1).default(1),
       }),
       access: {},
+      source: 'trusted',
       tool: true,
       command: {
         name: 'rules',
@@ -75,9 +78,9 @@ export class Project {
   ];
 
   /** A chat must not wait for GitHub to come back. */
-  private async ask(question: (repository: Repository) => Promise<string>): Promise<string> {
+  private async ask<Answer>(question: (repository: Repository) => Promise<Answer>): Promise<Answer> {
     try {
-      return redactSecrets(await question(this.github.repository('WAVEWARZ_REPO', this.name)));
+      return await question(this.github.repository('WAVEWARZ_REPO', this.name));
     } catch (error) {
       throw error instanceof Outage
         ? new Refusal("I can't reach GitHub just now. Try again soon.", 'unavailable')
@@ -86,13 +89,21 @@ export class Project {
   }
 }
 
-async function listPulls(repository: Repository, label: string): Promise<string> {
+async function listPulls(repository: Repository, label: string): Promise<Content> {
   const pulls = await repository.pulls.listOpen(label);
-  if (pulls.length === 0) return `No open pull request is labelled ${label}.`;
-  const lines = pulls
-    .slice(0, SHOWN)
-    .map(({ number, title, isDraft, url }) => `#${number} ${clip(title, 120)}${isDraft ? ' (draft)' : ''}\n${url}`);
-  return [...lines, ...(pulls.length > SHOWN ? [`…and ${pulls.length - SHOWN} more.`] : [])].join('\n');
+  const shown = pulls.slice(0, SHOWN).map((pull) => ({ ...pull, title: clip(redactSecrets(pull.title), 120) }));
+  const lines = shown.map(
+    ({ number, title, isDraft, url }) => `#${number} ${title}${isDraft ? ' (draft)' : ''}\n${url}`,
+  );
+  if (pulls.length > SHOWN) lines.push(`…and ${pulls.length - SHOWN} more.`);
+  const titles = shown.map(({ title }) => title);
+  return {
+    text: lines.join('\n') || `No open pull request is labelled ${label}.`,
+    source: 'code',
+    // Anyone can open a pull request, and choose its title.
+    slots: slotsFrom('outside', ...titles),
+    quotations: titles,
+  };
 }
 
 /** A file is only ever picked from GitHub's listing of what is allowed, so no typed path can lead outside it. */

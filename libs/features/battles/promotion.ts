@@ -105,7 +105,7 @@ export class Promotion {
         await this.posts.submit(this.db, {
           ...post,
           key,
-          content: { ...content, footer: billing(battle, table.zone) },
+          content: { ...content, source: 'trusted', footer: billing(battle, table.zone) },
           generation,
           unprompted: true,
           expiresAt: timesOf(beat, battle.starts, table.zone).until.getTime(),
@@ -114,7 +114,7 @@ export class Promotion {
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         const text = `I could not write the ${beat} post for ${battle.artists}. ${error.message}`;
-        await this.posts.submit(this.db, { ...askedIn, bot: name, key, content: { text } });
+        await this.posts.submit(this.db, { ...askedIn, bot: name, key, content: { text, source: 'trusted' } });
       }
     },
   });
@@ -149,7 +149,7 @@ export class Promotion {
     await this.posts.submit(this.db, {
       ...post,
       key,
-      content: { ...content, footer: billing(battle, table.zone) },
+      content: { ...content, source: 'trusted', footer: billing(battle, table.zone) },
       generation,
       unprompted: true,
       expiresAt: Date.parse(battle.starts),

@@ -94,6 +94,7 @@ export class BoardSkill implements Skill {
       description: 'Show the task board',
       input: z.object({}),
       access: {},
+      source: 'trusted',
       command: { name: 'status' },
       run: (_, caller) => this.status(caller),
       render: (board) => board,
@@ -103,6 +104,7 @@ export class BoardSkill implements Skill {
       description: 'Put a task on the board',
       input: NEW_TASK.input,
       access: { role: 'editor' },
+      source: 'trusted',
       writes: true,
       command: { name: 'add', usage: NEW_TASK.usage, parse: NEW_TASK.parse },
       run: async (input, caller) => this.add(caller, input, await this.sprintOf(caller)),
@@ -112,6 +114,7 @@ export class BoardSkill implements Skill {
       description: 'Mark a task as done',
       input: z.object({ id: RecordId }),
       access: { role: 'editor' },
+      source: 'trusted',
       writes: true,
       command: {
         name: 'close',

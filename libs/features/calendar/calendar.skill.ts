@@ -67,6 +67,7 @@ export class CalendarSkill implements Skill {
       description: 'Show what is next on the calendar',
       input: z.object({ search: z.string().max(200).optional().describe('a word of the title; omit to list') }),
       access: {},
+      source: 'trusted',
       tool: true,
       command: { name: 'events', aliases: ['calendar'], usage: '[word]', parse: (search) => ({ search }) },
       run: async ({ search = '' }) => {

@@ -38,6 +38,6 @@ export function remindersOf(
     slot: `${event.key}/${at}`,
     at: new Date(at),
     until: new Date(times[index + 1] ?? last),
-    content: { text: `Coming up: ${lineOf(event, zone)}` },
+    content: { text: `Coming up: ${lineOf(event, zone)}`, source: 'trusted' },
   }));
 }

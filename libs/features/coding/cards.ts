@@ -1,6 +1,6 @@
 import type { CodingRun, CodingTask } from '#db';
 import { formatUsd, toUsd } from '#models';
-import type { Content } from '#posts';
+import { type Content, slotsFrom } from '#posts';
 
 const NAMES_SHOWN = 10;
 
@@ -13,9 +13,10 @@ export function listed(names: string[]): string {
   return names.slice(0, NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
-/** The message that is edited as a run goes on. */
+/** The message that is edited as a run goes on. A note puts the agent's words, such as file names, in “curly quotes”. */
 export function acknowledgement(task: CodingTask, note: string): Content {
-  return { text: `[DEVZ] Task ${task.id}: ${task.title}\n${note}`, onReply: followUp(task) };
+  const slots = slotsFrom('model', /“(.+)”/s.exec(note)?.[1]);
+  return { text: `[DEVZ] Task ${task.id}: ${task.title}\n${note}`, source: 'trusted', slots, onReply: followUp(task) };
 }
 
 /** The buttons under a post that shows a commit. */
@@ -46,7 +47,7 @@ export function shownCommit({ buttons = [] }: Content): string | undefined {
   return typeof sha === 'string' ? sha : undefined;
 }
 
-/** It holds no model's words, so that no check can keep it from the chat. */
+/** The file names are the agent's words. If they fail a check, the card goes out without them. */
 export function announcement(
   task: CodingTask,
   { stoppedBy, files, testsPassed, cost }: Pick<CodingRun, 'stoppedBy' | 'files' | 'testsPassed' | 'cost'>,
@@ -60,5 +61,10 @@ export function announcement(
     `Commit ${sha.slice(0, 7)} changes ${listed(files)}.${tests} Cost: ${formatUsd(toUsd(cost))}.`,
     !task.isRemote && !stoppedBy && 'Reply here to ask for changes.',
   ];
-  return { text: lines.filter(Boolean).join('\n'), ...offer(task, sha) };
+  return {
+    text: lines.filter(Boolean).join('\n'),
+    source: 'trusted',
+    slots: slotsFrom('model', listed(files)),
+    ...offer(task, sha),
+  };
 }

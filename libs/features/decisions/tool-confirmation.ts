@@ -20,6 +20,8 @@ export class ToolConfirmation {
     name: 'tool',
     host: 'responder',
     payload: z.object({ operation: z.string(), input: z.record(z.string(), z.unknown()), update: Update }),
+    // The asker's own request. Any wording that the model added was judged before the card was made.
+    source: 'member',
     labels: { approve: 'Do it', reject: 'Cancel' },
     card: ({ operation, input, update }) => {
       const fields = Object.entries(input).map(

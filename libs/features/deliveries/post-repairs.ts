@@ -50,7 +50,7 @@ export class PostRepairs {
           delivered: messageIds,
           remember: content.markdown,
         };
-        await this.bus.send(db, DRAFTS, [{ message: { post }, lane: laneOf(post), turnId }]);
+        await this.bus.send(db, DRAFTS, [{ message: { post, approval: 'given' }, lane: laneOf(post), turnId }]);
         return { id };
       },
       render: () => 'Sending it again.',
@@ -85,7 +85,7 @@ export class PostRepairs {
     const shown = Content.parse(post.content);
     if (isCard(shown)) throw new Refusal('That is an approval card. Edit or reject the approval.', 'conflict');
 
-    const content = change(shown);
+    const content: Content = { ...change(shown), source: 'trusted' };
     await this.posts.edit(db, id, content);
     // Or the persona would repeat the mistake from its history.
     if (post.turnId)

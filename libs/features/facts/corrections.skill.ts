@@ -94,7 +94,7 @@ export class CorrectionsSkill implements Skill {
       if (!content || wordingOf(content) !== was) continue;
       const { text, footer: kept } = reworded(content, wording);
       const footer = kept?.endsWith(note) ? kept : [kept, note].filter(Boolean).join('\n');
-      await this.posts.edit(tx, postId, { ...content, text, footer });
+      await this.posts.edit(tx, postId, { ...content, text, footer, source: 'trusted' });
       // The bot reads its own history, and would repeat itself.
       if (post.turnId)
         await tx.turn.updateMany({ where: { id: post.turnId, reply: content.text }, data: { reply: text } });

@@ -4,7 +4,7 @@ import { Settings } from '#config';
 import { Db, type Feed, type FeedItem, type HeadsUp, type HeadsUpForm, type Tx } from '#db';
 import { UpdateProposals } from '#features/research';
 import { localDay } from '#models';
-import { Posts, withoutAddresses } from '#posts';
+import { type Content, Posts, slotsFrom, withoutAddresses } from '#posts';
 import { type Brand, Brands } from './brands.js';
 import { summaryGeneration } from './prompts.js';
 import { HEADS_UP_ABOVE } from './scorer.js';
@@ -91,6 +91,7 @@ export class Announcer {
         header: `[HEADS UP] ${withoutAddresses(item.title)}`,
         text: item.summary ?? '',
         footer: item.link ?? undefined,
+        source: 'outside',
       },
       generation: summaryGeneration(item),
       unprompted: true,
@@ -112,11 +113,13 @@ export class Announcer {
 
     let room = DIGEST_LIMIT;
     const lines = held
-      .map(({ item }) => `• ${withoutAddresses(item.title)} ${item.link ?? ''}`.trim())
-      .filter((line) => (room -= line.length + 1) >= 0);
-    const content = {
+      .map(({ item }) => `${withoutAddresses(item.title)} ${item.link ?? ''}`.trim())
+      .filter((line) => (room -= line.length + '• \n'.length) >= 0);
+    const content: Content = {
+      source: 'code',
+      slots: slotsFrom('outside', ...lines),
       header: `[DIGEST] ${held.length} more from the feeds`,
-      text: lines.join('\n'),
+      text: lines.map((line) => `• ${line}`).join('\n'),
       footer: lines.length < held.length ? `…and ${held.length - lines.length} more, in the portal.` : undefined,
     };
     const { bot, topic } = best;

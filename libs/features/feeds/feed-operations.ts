@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Refusal } from '#config';
 import { type Feed, FeedOrigin } from '#db';
 import { isWebAddress } from '#fetching';
+import { slotsFrom } from '#posts';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 import { type FeedList, nameOf, shownUrl } from './feed-list.js';
 import { FeedUrl, Listing } from './listings.js';
@@ -62,9 +63,14 @@ export function feedOperations(list: FeedList, watch: Watch): Operation[] {
         const feeds = await db.feed.findMany({ where, orderBy: { id: 'asc' }, take: limit + 1 });
         return pageOf(feeds.map(viewOf), limit, ({ id }) => String(id));
       },
-      render: ({ items, next }) =>
-        [...items.map(lineOf), ...(next ? [`More: /feeds list ${next}`] : [])].join('\n') ||
-        'No feeds yet. Add one with /feeds add <url>.',
+      render: ({ items, next }) => ({
+        text:
+          [...items.map(lineOf), ...(next ? [`More: /feeds list ${next}`] : [])].join('\n') ||
+          'No feeds yet. Add one with /feeds add <url>.',
+        source: 'trusted',
+        // A feed names itself, and its server words the error.
+        slots: items.flatMap(({ title, url, error }) => slotsFrom('outside', title === url ? undefined : title, error)),
+      }),
     }),
     defineOperation({
       name: 'feeds.add',

@@ -65,7 +65,7 @@ test("a new item above 0.7 goes to its brand's group, and the back catalogue now
     `[HEADS UP] Tickets <10 left & falling\n\nIt happened. It matters. More is to come.\n\n${tickets.link}`,
   ]);
   expect(wavewarz.texts).toEqual([]);
-  expect(fleet.model.requests.map(({ kind }) => kind)).toEqual(['structured', 'tone']);
+  expect(fleet.model.requests.map(({ kind }) => kind)).toEqual(['structured', 'tone', 'tone']);
   expect(await itemsOf(feed)).toMatchObject([
     { status: 'announced', scores: { 'zao-stock': 0.71, wavewarz: 0.7, magnetiq: 0 } },
     { status: 'backlog', title: 'Old news' },
@@ -232,12 +232,12 @@ test('a summary that the guardrail has rewritten leads nowhere either', async ()
 
 test('a rejected heads-up does not count toward the breaker', async () => {
   const feed = await watch();
-  fleet.model.next('tone', '', { verdict: { score: 1 } }, { verdict: { score: 1 } });
+  fleet.model.next('tone', 'the draft', { verdict: { score: 1 } }, { verdict: { score: 1 } });
   fleet.model.next('reply', 'Off key', 'Still off.');
   feed.publish([story('Off key')]);
   await poll();
 
-  expect(fleet.model.about('', 'tone')).toHaveLength(2);
+  expect(fleet.model.about('the draft', 'tone')).toHaveLength(2);
   expect(wavewarz.texts).toEqual([]);
   expect(await fleet.db.rejection.count()).toBe(0);
 });

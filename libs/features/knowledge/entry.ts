@@ -10,6 +10,7 @@ import {
   type Prisma,
   type Tx,
 } from '#db';
+import { unlinked } from '#posts';
 import { findSecret } from '#secrets';
 import { pageOf, PageQuery } from '#skill';
 
@@ -98,7 +99,8 @@ export function textOf({ type, title, body, url, projectStatus }: Wording): stri
 }
 
 export function citationOf({ id, author, quoting }: EntryView): string {
-  return `#${id} by ${author.name}${quoting ? `, quoting ${quoting}` : ''}`;
+  // Members choose their own names, and a steward approves only the entry.
+  return unlinked(`#${id} by ${author.name}${quoting ? `, quoting ${quoting}` : ''}`);
 }
 
 export function secretIn(wording: Wording, { name, handle }: Pick<Author, 'name' | 'handle'>): string | undefined {

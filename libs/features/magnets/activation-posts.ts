@@ -33,7 +33,7 @@ export function postsOf(activation: Activation, zone: string, today = localDay(z
   const posts: PlannedPost[] = [];
   const add = (what: string, day: string, time: string, ...lines: (string | null)[]) => {
     if (day < today) return;
-    const content = { text: [...lines, link].filter(Boolean).join('\n') };
+    const content = { text: [...lines, link].filter(Boolean).join('\n'), source: 'trusted' } as const;
     const [at, until] = [localTime(day, zone, { time }), localTime(day, zone, { days: 1 })];
     posts.push({ slot: `${what}/${day}`, at, until, content });
   };

@@ -66,7 +66,12 @@ export class Ideas {
         });
         return written;
       },
-      render: (written) => ({ ...written, footer: 'Reply to go on. /design done ends it.', remember: true }),
+      render: (written) => ({
+        ...written,
+        source: 'code',
+        footer: 'Reply to go on. /design done ends it.',
+        remember: true,
+      }),
     }),
     defineOperation({
       name: 'magnets.design-done',

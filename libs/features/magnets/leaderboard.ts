@@ -59,6 +59,7 @@ export class Leaderboard {
     if (text.includes(NOTHING)) throw new Refusal('I see no leaderboard in that picture.', 'not_found');
     await this.announcements.propose(`leaderboard/${update.turnId}`, bot, place, {
       header: `Leaderboard${of}, from the owner's screenshot of ${showDay(localDay(this.settings.zone))}:`,
+      source: 'trusted',
       // Not Markdown, which would renumber tied places and eat the stars in a name.
       text,
       // Only a person can compare the reading with the picture. A rewrite is held to the reading.

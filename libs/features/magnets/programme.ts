@@ -88,6 +88,7 @@ export class Programme {
       description: 'Show a Magnet with its current activations',
       input: Name,
       access: {},
+      source: 'trusted',
       tool: true,
       command: { name: 'magnet', aliases: ['magnets', 'magnet list'], usage: '[name]', parse: byName },
       run: async ({ name }, caller) => {
@@ -101,6 +102,7 @@ export class Programme {
       description: 'Share the claim links of the activations that are running',
       input: Name,
       access: {},
+      source: 'trusted',
       command: { name: 'drops', aliases: ['magnet claim'], usage: '[words]', parse: byName },
       run: async ({ name }, caller) => {
         const table = this.records.in(caller, ACTIVATIONS);

@@ -8,11 +8,16 @@ import type { Activation } from './collections.js';
  */
 const QR_OPTIONS = { scale: 10, rendererOpts: { filterType: 2, deflateLevel: 9 } };
 
-export async function qrPost({ name, saps, link }: Activation & { link: string }): Promise<Content> {
+export async function qrPost({
+  name,
+  saps,
+  link,
+}: Activation & { link: string }): Promise<Content & { source: 'trusted' }> {
   const { toBuffer } = await import('qrcode');
   const image = await toBuffer(link, QR_OPTIONS);
   return {
     text: [`Scan to claim: ${clip(name, 200)}`, saps, link].filter(Boolean).join('\n'),
+    source: 'trusted',
     attachment: { kind: 'photo', name: 'qr.png', base64: image.toString('base64') },
   };
 }

@@ -96,7 +96,7 @@ export class WeeklyIdeas {
       ...place,
       bot: bot.name,
       key: series + week,
-      content: { ...content, header: `An idea for ${magnet.name}. It is not on Magnetiq yet.` },
+      content: { ...content, source: 'trusted', header: `An idea for ${magnet.name}. It is not on Magnetiq yet.` },
       generation,
       unprompted: true,
       expiresAt: Date.now() + 7 * DAY_MS,

@@ -54,8 +54,10 @@ test('only the team room counts as a team group', async () => {
 
 test('a silenced reply is not shown, and does not open the breaker', async () => {
   fleet.model.on('tone', 'sulk', { verdict: { score: 1 } });
-  const line = await say(memberInGroup, 'please sulk');
+  await say(memberInGroup, 'please sulk');
+  const [notice, line] = (await read(memberInGroup)).items;
 
+  expect(textOf(notice)).toContain('did not pass my checks');
   expect(line).toMatchObject({ kind: 'message', text: 'please sulk', outcome: 'silenced' });
   const { items } = (await fleet.api.get('/api/bots')).body;
   expect(items.find(({ name }) => name === 'zao-stock')).toMatchObject({

@@ -6,7 +6,7 @@ import { defineJob, handleJob, Jobs } from '#bus';
 import { HOUR_MS, Refusal, Settings } from '#config';
 import { Db, type ResearchRun, type Tx } from '#db';
 import { asData, Models, personaPrompt, type Spender } from '#models';
-import type { Content, Generation } from '#posts';
+import { type Content, type Generation, slotsFrom } from '#posts';
 import { Runs, TAG } from './runs.js';
 
 /** With its title and link, the post stays within 300 words. */
@@ -63,6 +63,9 @@ export class Digests {
         header: `${readyLine(run)}: ${run.title}`,
         text: withinWords(digest.text, MOST_WORDS),
         markdown: true,
+        source: 'code',
+        slots: slotsFrom('model', run.title),
+        quotations: [run.title ?? ''],
         footer: [
           run.sources === 0 && 'No web page was retrieved, so it has no sources.',
           run.pullUrl && `PR: ${run.pullUrl}`,
@@ -71,7 +74,12 @@ export class Digests {
           .join('\n'),
         attachment: run.pullUrl
           ? undefined
-          : { kind: 'document', name: basename(run.path ?? ''), base64: Buffer.from(report).toString('base64') },
+          : {
+              kind: 'document',
+              name: basename(run.path ?? ''),
+              base64: Buffer.from(report).toString('base64'),
+              source: 'model',
+            },
       };
       const postId = await this.runs.say(tx, run, 'digest', { content, generation });
       await this.watch(tx, { id: run.id, postId, waitMs: 2000 });
@@ -94,7 +102,7 @@ export class Digests {
   private async postBare(tx: Tx, run: ResearchRun): Promise<void> {
     const where = run.pullUrl ? `PR: ${run.pullUrl}` : 'The owner can read it in the portal.';
     await this.runs.say(tx, run, 'ready', {
-      content: { text: `${readyLine(run)}, but I have no digest of it. ${where}` },
+      content: { text: `${readyLine(run)}, but I have no digest of it. ${where}`, source: 'code' },
     });
   }
 }

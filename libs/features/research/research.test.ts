@@ -61,6 +61,7 @@ test('a request is screened, acknowledged, written up as the next document, and 
     'reply claude-opus-5-6',
     'reply claude-sonnet-5-6',
     'tone claude-haiku-5-5',
+    'tone claude-haiku-5-5',
   ]);
 });
 
@@ -135,10 +136,10 @@ test('a lost answer from GitHub repeats neither the report nor the pull request'
 
 test('a digest that the guardrail stops, here for its length, leaves the link alone', async () => {
   fleet.model.on('reply', 'Kazoo', ({ body }) => (body.tools ? undefined : 'Buzz buzz. '.repeat(200)));
-  fleet.model.next('tone', 'Kazoo', { verdict: { score: 2 } });
+  fleet.model.next('tone', 'Buzz buzz', { verdict: { score: 2 } });
 
   expect((await research('Kazoo')).text).toMatch(/is ready, but I have no digest of it\. PR: http/);
-  expect(fleet.model.about('Kazoo', 'tone').map(({ json }) => json.match(/buzz/gi).length)).toEqual([230]);
+  expect(fleet.model.about('Buzz buzz', 'tone').map(({ json }) => json.match(/buzz/gi).length)).toEqual([230]);
 });
 
 test('news above 0.9 about a past document is put to the owner, once', async () => {

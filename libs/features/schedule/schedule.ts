@@ -3,7 +3,7 @@ import { Approvals } from '#approvals';
 import { Bots, Chats, type Place } from '#bots';
 import { type BotConfig, clip, DAY_MS } from '#config';
 import { Db, type ScheduledPost, type Tx } from '#db';
-import { Content, Posts } from '#posts';
+import { Content, Posts, type Source } from '#posts';
 import { showTime } from '#records';
 
 const BATCH = 50;
@@ -17,7 +17,7 @@ export interface PlannedPost {
   /** After this it is too late, and is not sent. */
   until: Date;
   /** A template, or a model's text that has been checked and approved. */
-  content: Content;
+  content: Content & { source: Source };
   /** By default the bot's own group, whichever that is by then. */
   place?: Place;
   /** Somebody has approved this very text, so a supervised bot does not ask again. */
@@ -65,7 +65,9 @@ const DROP_OUTDATED = `
   RETURNING s."postId"`;
 
 function waitingPostOf({ chatId, topic, content, postId: _, ...rest }: ScheduledPost): WaitingPost {
-  return { ...rest, content: Content.parse(content), place: chatId === null ? undefined : { chatId, topic } };
+  // Rows from 0.1.0 name no source. They were all made from records, or approved.
+  const { source = 'trusted', ...words } = Content.parse(content);
+  return { ...rest, content: { ...words, source }, place: chatId === null ? undefined : { chatId, topic } };
 }
 
 export function showWaiting({ at, content }: WaitingPost, zone: string): string {

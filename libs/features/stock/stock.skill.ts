@@ -61,6 +61,7 @@ export class StockSkill implements Skill {
       description,
       input: fieldsInput(BUDGET).omit({ kind: true }),
       access: { role: 'editor', chat: 'team' },
+      source: 'trusted',
       writes: true,
       command: { name: word, usage: '<name> <amount>', parse },
       run: async (input, caller) => {

@@ -21,7 +21,8 @@ export class Notices {
   async tell(tx: Tx, entry: Authored, outcome: string, reason?: string | null): Promise<void> {
     const text = `Your contribution #${entry.id} ${outcome}.${reason ? ` Reason: ${reason}` : ''}`;
     const origin = Origin.safeParse(entry.origin).data;
-    if (origin && this.bots.find(origin.bot)) await this.posts.submit(tx, { ...origin, content: { text } });
+    if (origin && this.bots.find(origin.bot))
+      await this.posts.submit(tx, { ...origin, content: { text, source: 'trusted' } });
     else if (entry.author.userId)
       await this.posts.tell(tx, entry.author.userId, { text, footer: clip(textOf(entry), 80) });
   }

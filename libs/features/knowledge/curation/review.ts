@@ -75,6 +75,7 @@ export class Review {
     name: 'contribution',
     host: 'bonfire-gateway',
     payload: Dossier,
+    source: 'member',
     card: ({ heading, text, notes }) => ({ title: heading, body: `${text}\n\n${notes.join('\n')}` }),
     mayDecide: (_, { roles }) => roles.has('steward'),
     apply: (tx, { entryId }, approval) => this.settle(tx, entryId, (entry) => this.promote(tx, entry, approval)),

@@ -23,6 +23,7 @@ export const getProject = defineOperation({
   input: z.object({ name: z.string().trim().min(1, 'name the project').max(120) }),
   output: Project,
   access: { personal: true },
+  source: 'trusted',
   command: { name: 'bonfire project', usage: '<name>', parse: (name) => ({ name }) },
   mcp: true,
   admin: 'GET projects/:name',

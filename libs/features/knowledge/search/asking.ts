@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { clip, Refusal } from '#config';
+import { type Content, slotsFrom } from '#posts';
 import { type Caller, defineOperation, type Operation, paged, type Reply, Writer } from '#skill';
 import type { Update } from '#turns';
 import { citationOf, type EntryView, IdPage, pageOfEntries } from '../entry.js';
@@ -30,9 +31,14 @@ function listUnreviewed({ unreviewed }: Findings): string[] {
   return unreviewed.map(({ text }) => `Unreviewed, from Bonfire (no steward has checked it):\n${text}`);
 }
 
-function list(findings: Findings): string {
+/** A steward has approved the entries, but not what Bonfire adds to them. */
+function sourcesOf({ unreviewed }: Findings): Pick<Content, 'source' | 'slots'> {
+  return { source: 'trusted', slots: slotsFrom('outside', ...unreviewed.map(({ text }) => text)) };
+}
+
+function list(findings: Findings): Content {
   const known = findings.entries.length > 0 ? listEntries(findings) : [NOTHING_KNOWN];
-  return [...known, ...listUnreviewed(findings)].join('\n\n');
+  return { text: [...known, ...listUnreviewed(findings)].join('\n\n'), ...sourcesOf(findings) };
 }
 
 @Injectable()
@@ -97,7 +103,7 @@ export class Asking {
       const facts = findings.entries.map((entry) => quote(entry));
       const written = await this.writer.writeFor(caller, 'ask', { task: TASK, request: question, facts });
       const sources = `Sources: ${findings.entries.map(citationOf).join('; ')}`;
-      return { ...written, footer: [sources, ...listUnreviewed(findings)].join('\n\n') };
+      return { ...written, ...sourcesOf(findings), footer: [sources, ...listUnreviewed(findings)].join('\n\n') };
     } catch (error) {
       if (error instanceof Refusal) return list(findings);
       throw error;

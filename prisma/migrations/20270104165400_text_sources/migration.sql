@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Turn" ADD COLUMN     "replyQuotesOthers" BOOLEAN NOT NULL DEFAULT true;
