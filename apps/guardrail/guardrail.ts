@@ -103,7 +103,12 @@ export class Guardrail {
     };
     await this.db.transact(async (tx) => {
       // With the approval, not with the outcome: a quick decision must not be overwritten.
-      await tx.post.updateMany({ where: { id: post.id, status: 'checking' }, data: { status: 'awaiting_approval' } });
+      const { count } = await tx.post.updateMany({
+        where: { id: post.id, status: 'checking' },
+        data: { status: 'awaiting_approval' },
+      });
+      // It has its card already, or was withdrawn during the checks.
+      if (count === 0) return;
       if (post.turnId)
         await tx.turn.updateMany({
           where: { id: post.turnId, outcome: 'pending' },

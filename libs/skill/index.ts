@@ -12,4 +12,6 @@ export type { Hosted, PromptContext, Skill, Transfer } from './skills.js';
 export { CommandRunner } from './command-runner.js';
 export { Unanswered } from './unanswered.js';
 export { payerOf, Writer } from './writer.js';
+export type { UnsentReply } from './unsent-replies.js';
+export { Withdrawals } from './withdrawals.js';
 export type { Written } from './writer.js';

@@ -153,7 +153,8 @@ export class AgentRunner {
       if (!(await this.runs.move(tx, run, 'awaiting_approval', note, data))) return;
       const { bot, chatId, topic, id: taskId } = run.task;
       const payload = { runId: run.id, taskId, diff: workflows.diff };
-      const cards = run.isPrivate ? 'owner' : 'both';
+      const chat = await tx.chat.findUniqueOrThrow({ where: { id: chatId } });
+      const cards = chat.kind === 'dm' ? 'owner' : 'both';
       const { id } = await this.approvals.request(tx, this.workflows.kind, payload, {
         bot,
         origin: { chatId, topic },

@@ -1,9 +1,12 @@
+import { mayUse, scopeOf } from '#bots';
 import { clip } from '#config';
 import type { CodingRun, Db } from '#db';
 import type { Run } from '#features/coding';
 import { asData } from '#models';
 
 const RECENT_TASKS = 3;
+/** How far back to look for those, past the ones that belong to other chats. */
+const RUNS_SEARCHED = 50;
 const RECAP = { select: { request: true, summary: true, note: true } } as const;
 
 export function rulesFor(testCommand: string | undefined): string {
@@ -20,20 +23,27 @@ function recap(about: string, { request, summary, note }: Pick<CodingRun, 'reque
   return asData(about, `Asked: ${clip(request, 1500)}\nSummary: ${clip(summary ?? 'none', 1500)}\nOutcome: ${note}`);
 }
 
+/** The requester's latest runs that may be used in this task's chat. */
+async function recentRuns(db: Db, { id, task, requesterId }: Run) {
+  const runs = await db.codingRun.findMany({
+    select: { ...RECAP.select, isPrivate: true, task: { select: { chatId: true } } },
+    where: { id: { lt: id }, requesterId, summary: { not: null }, task: { repo: task.repo } },
+    orderBy: { id: 'desc' },
+    take: RUNS_SEARCHED,
+  });
+  const chats = await db.chat.findMany({ where: { id: { in: runs.map((run) => run.task.chatId) } } });
+  const usable = runs.filter((run) => {
+    const origin = chats.find((chat) => chat.id === run.task.chatId);
+    return origin && mayUse(scopeOf(origin, run.isPrivate), { chat: { id: task.chatId } });
+  });
+  return usable.slice(0, RECENT_TASKS);
+}
+
 /** A reply is given its task's earlier runs. A new task is given its requester's latest ones. */
-export async function promptFor(db: Db, { id, taskId, task, request, requesterId }: Run): Promise<string> {
-  const before = { id: { lt: id } };
-  const earlier = await db.codingRun.findMany({ ...RECAP, where: { ...before, taskId }, orderBy: { id: 'asc' } });
-  const mayBeShown = [{ isPrivate: false }, { task: { chatId: task.chatId } }];
-  const recent =
-    earlier.length > 0
-      ? []
-      : await db.codingRun.findMany({
-          ...RECAP,
-          where: { ...before, requesterId, summary: { not: null }, task: { repo: task.repo }, OR: mayBeShown },
-          orderBy: { id: 'desc' },
-          take: RECENT_TASKS,
-        });
+export async function promptFor(db: Db, current: Run): Promise<string> {
+  const { id, taskId, request } = current;
+  const earlier = await db.codingRun.findMany({ ...RECAP, where: { id: { lt: id }, taskId }, orderBy: { id: 'asc' } });
+  const recent = earlier.length > 0 ? [] : await recentRuns(db, current);
   return [
     ...recent.map((run) => recap("background only: another of this person's recent tasks", run)),
     ...earlier.map((run) => recap('earlier work on this branch', run)),

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { DailyQuotas } from '#bots';
+import { DailyQuotas, isPrivateChat } from '#bots';
 import { clip, Refusal } from '#config';
 import { type CodingTask, newId } from '#db';
 import { Posts } from '#posts';
@@ -142,7 +142,7 @@ export class Requests {
       replyTo: update.messageId || undefined,
       content: acknowledgement(task, QUEUED),
     });
-    const requester = { requesterId: userOf(caller), requesterName: caller.name, isPrivate: chat.kind === 'dm' };
+    const requester = { requesterId: userOf(caller), requesterName: caller.name, isPrivate: isPrivateChat(chat) };
     const run = await caller.db.codingRun.create({
       data: { id, taskId: task.id, request, note: QUEUED, ackId, ...requester },
     });

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Standing } from '#bots';
+import { mayUse, type Standing } from '#bots';
 import { Db } from '#db';
 import { SearchIndex, Showings } from '#features/knowledge';
 import { lookUp, Records, type Table } from '#records';
@@ -27,7 +27,8 @@ export class RecordEvidence {
     const isOwnersOwn = chat.kind === 'dm' && roles.has('owner');
     const tables = this.records
       .tables()
-      .filter((table) => isOwnersOwn || (table.bot === bot.name && (chat.team || !table.collection.private)));
+      .filter((table) => isOwnersOwn || table.bot === bot.name)
+      .filter(({ collection }) => mayUse(collection.private ? 'team' : 'everyone', { chat, roles }));
     const names = subject.match(/(?<![\p{L}\d])\p{Lu}\p{L}{2,}/gu) ?? [];
     const others = subject.match(/\p{L}{4,}/gu) ?? [];
     const words = [names, others].flatMap((all) => [...new Set(all)].slice(0, MOST_WORDS));
@@ -35,8 +36,8 @@ export class RecordEvidence {
 
     const lines = [];
     for (const table of tables) lines.push(...(await linesIn(table, subject, searches)));
-    const entries = await this.knowledge.find(this.db, subject, { limit: MOST_ENTRIES });
-    await this.showings.note(this.db, turnId, entries);
+    const found = await this.knowledge.find(this.db, subject, { limit: MOST_ENTRIES });
+    const entries = await this.showings.note(this.db, turnId, found);
     return [...new Set(lines), ...entries.map(({ text }) => text)];
   }
 }

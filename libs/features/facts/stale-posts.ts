@@ -108,14 +108,14 @@ export class StalePosts {
     });
   }
 
-  /** Leaves out the owner's own chat, refusals, and the receipts of commands that changed something: those are history. */
+  /** Leaves out the playground, the owner's own chat, refusals, and the receipts of commands that changed something. */
   private async recentPosts(bot: string): Promise<SentPost[]> {
     const { ownerId } = await this.people.fleet(this.db);
     const posts = await this.db.$queryRaw<SentPost[]>`
       SELECT p.id, c.title AS chat, p.content, p."createdAt", t.text AS question, t.trace
       FROM "Post" p JOIN "Chat" c ON c.id = p."chatId" LEFT JOIN "Turn" t ON t.id = p."turnId"
       WHERE p.bot = ${bot} AND p."createdAt" > ${new Date(Date.now() - WINDOW_MS)} AND p.status = 'sent'
-        AND c."externalId" IS DISTINCT FROM ${ownerId} AND NOT p.content ? 'onReply'
+        AND c.channel <> 'playground' AND c."externalId" IS DISTINCT FROM ${ownerId} AND NOT p.content ? 'onReply'
       ORDER BY p.id`;
     return posts.filter(
       ({ trace }) =>

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Role, Standing } from '#bots';
+import { isPrivateChat, type Role, type Standing } from '#bots';
 import { type Basis, type Candidate, Db, type Tx } from '#db';
 import { ASKER, type Lesson } from '#models';
 import { sensitiveMatterIn } from './sensitive.js';
@@ -15,9 +15,6 @@ const TEAM: Role[] = ['editor', 'operator', 'steward'];
 
 /** Who said it, to whom and where. */
 export type Speaker = Pick<Standing, 'bot' | 'chat' | 'roles'>;
-
-export const isPrivate = ({ kind, team, channel }: Speaker['chat']) =>
-  kind === 'dm' || team || channel === 'playground';
 
 function basisOf(roles: Speaker['roles']): Basis {
   return roles.has('owner') ? 'owner' : TEAM.some((role) => roles.has(role)) ? 'team' : 'members';
@@ -70,7 +67,7 @@ export class Candidates {
          CASE WHEN r.explicit THEN r.text ELSE replace(r.text, '${ASKER}', t."userName") END, r.tags
        FROM jsonb_to_record($1::jsonb) AS r(id uuid, bot text, basis "Basis", private boolean, explicit boolean, text text, tags text[])
        JOIN "Turn" t ON t.id = r.id FOR KEY SHARE OF t ON CONFLICT DO NOTHING`,
-      { ...lesson, id: turnId, bot: bot.name, basis: basisOf(roles), private: isPrivate(chat) },
+      { ...lesson, id: turnId, bot: bot.name, basis: basisOf(roles), private: isPrivateChat(chat) },
       tx,
     );
   }

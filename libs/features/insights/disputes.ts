@@ -2,7 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals, defineKind } from '#approvals';
 import type { Insight, Tx } from '#db';
-import { describeScopes, ORIGINS } from './scope.js';
+import { Recall } from './recall.js';
+import { describeScopes, ORIGINS, playgroundRooms } from './scope.js';
 
 /** Beyond these, a night's contradictions wait in the approval queue without a message each. */
 const CARDS_PER_RUN = 10;
@@ -14,7 +15,10 @@ type Party = Pick<Insight, 'id' | 'text' | 'bot' | 'basis' | 'chatId'>;
 /** Two insights that contradict each other. Only the owner settles which one stands. */
 @Injectable()
 export class Disputes {
-  constructor(private readonly approvals: Approvals) {}
+  constructor(
+    private readonly approvals: Approvals,
+    private readonly recall: Recall,
+  ) {}
 
   readonly kind = defineKind({
     name: 'contradiction',
@@ -42,8 +46,12 @@ export class Disputes {
       text: party.text,
       about: `From ${ORIGINS[party.basis]}, for ${scopeOf(party)}.`,
     });
+    const rooms = await playgroundRooms(tx);
     for (const [index, [a, b]] of pairs.entries()) {
-      const request = { bot: a.bot, cards: index < CARDS_PER_RUN ? 'owner' : 'none' } as const;
+      // A contradiction that the playground raised gets its card there.
+      const chatId = rooms.find((room) => room === a.chatId || room === b.chatId);
+      const origin = chatId === undefined ? undefined : { chatId, topic: 0 };
+      const request = { bot: a.bot, origin, cards: index < CARDS_PER_RUN ? 'owner' : 'none' } as const;
       await this.approvals.request(tx, this.kind, { a: sideOf(a), b: sideOf(b) }, request);
     }
   }
@@ -79,6 +87,7 @@ export class Disputes {
   }
 
   private async settle(tx: Tx, winner: string, loser: string): Promise<void> {
+    await this.recall.repliesFrom(tx, await tx.insight.findMany({ where: { id: loser } }));
     await tx.insight.updateMany({ where: { id: loser }, data: { status: 'retired' } });
     await this.release(tx, [winner]);
   }

@@ -5,6 +5,7 @@ import { Basis, type Insight, type Prisma, type Tx } from '#db';
 import { findSecret } from '#secrets';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 import { cleanTags } from './candidates.js';
+import { Recall } from './recall.js';
 import { describeScopes, shared, staleBefore } from './scope.js';
 import { LONGEST_INSIGHT, oneLine } from './settings.js';
 import { SharingCard } from './sharing-card.js';
@@ -43,6 +44,7 @@ export class Inspector {
   constructor(
     private readonly settings: Settings,
     private readonly card: SharingCard,
+    private readonly recall: Recall,
   ) {}
 
   readonly operations: Operation[] = [
@@ -123,9 +125,11 @@ export class Inspector {
   }
 
   private async change(tx: Tx, id: string, data: Prisma.InsightUpdateInput) {
-    if ((await find(tx, id)).status === 'disputed')
+    const before = await find(tx, id);
+    if (before.status === 'disputed')
       throw new Refusal('It contradicts another insight. Settle that among the approvals first.', 'conflict');
     const insight = await tx.insight.update({ where: { id }, data });
+    if (insight.status === 'retired' || insight.text !== before.text) await this.recall.repliesFrom(tx, [before]);
     await this.card.redraw(tx, [insight]);
     return (await this.show(tx, [insight]))[0];
   }

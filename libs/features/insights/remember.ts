@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { isPrivateChat } from '#bots';
 import { Refusal } from '#config';
 import { chatOf, defineOperation, type Operation } from '#skill';
-import { Candidates, cleanTags, isPrivate } from './candidates.js';
+import { Candidates, cleanTags } from './candidates.js';
 import { shared } from './scope.js';
 import { sensitiveMatterIn } from './sensitive.js';
 import { LONGEST_INSIGHT, oneLine } from './settings.js';
@@ -32,7 +33,7 @@ export class Remember {
         const { bot, chat, update } = chatOf(caller);
         const lesson = { text, tags: cleanTags(text.match(/(?<=\s#|^#)\p{L}[\p{L}\d_:]*/gu) ?? []), explicit: true };
         await this.candidates.store(caller.db, update.turnId, { bot, chat, roles: caller.roles }, lesson);
-        return { id: update.turnId, staysHere: isPrivate(chat) };
+        return { id: update.turnId, staysHere: isPrivateChat(chat) };
       },
       render: ({ id, staysHere }) =>
         staysHere

@@ -1,4 +1,5 @@
 import { DateTime } from 'luxon';
+import { mayUse } from '#bots';
 import type { Basis, Candidate, Insight, Tx } from '#db';
 import { localDay } from '#models';
 
@@ -13,7 +14,9 @@ type Scoped = Pick<Insight, 'chatId' | 'basis' | 'bot'>;
 
 /** What rests on members alone stays with the bot that heard it, even from other bots in that chat. */
 export function isUsedIn({ chatId, basis, bot }: Scoped, place: { chatId: number | null; bot: string }): boolean {
-  return chatId === null || (chatId === place.chatId && (basis !== 'members' || bot === place.bot));
+  if (chatId === null) return true;
+  if (place.chatId === null) return false;
+  return mayUse({ chatId }, { chat: { id: place.chatId } }) && (basis !== 'members' || bot === place.bot);
 }
 
 export const byTrust = (a: Candidate, b: Candidate) => rankOf(b) - rankOf(a) || (a.id < b.id ? -1 : 1);
@@ -30,6 +33,10 @@ export function staleBefore(zone: string): Date {
 
 /** The change that makes an insight the whole fleet's, on the owner's word. */
 export const shared = () => ({ chatId: null, basis: 'owner', reviewed: true, referredAt: new Date() }) as const;
+
+export async function playgroundRooms(tx: Tx): Promise<number[]> {
+  return (await tx.chat.findMany({ where: { channel: 'playground' } })).map(({ id }) => id);
+}
 
 /** Answers with words for where each of these insights is used. */
 export async function describeScopes(tx: Tx, insights: Scoped[]): Promise<(insight: Scoped) => string> {

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { People, PLAYGROUND_OWNER } from '#bots';
+import { Bots, People, PLAYGROUND_OWNER } from '#bots';
 import { DAY_MS, HOUR_MS, Refusal, Settings } from '#config';
 import type { Insight, Prisma, Tx } from '#db';
 import { type Button, type Content, Posts } from '#posts';
 import { defineOperation, type Operation } from '#skill';
-import { describeScopes, ORIGINS, shared, staleBefore } from './scope.js';
+import { describeScopes, ORIGINS, playgroundRooms, shared, staleBefore } from './scope.js';
 
 /** A little under seven days, since nights differ in length and runs in their timing. */
 const WEEK_MS = 7 * DAY_MS - 3 * HOUR_MS;
@@ -21,6 +21,7 @@ const isOpen = ({ reviewed, status }: Insight) => !reviewed && status === 'activ
 export class SharingCard {
   constructor(
     private readonly settings: Settings,
+    private readonly bots: Bots,
     private readonly people: People,
     private readonly posts: Posts,
   ) {}
@@ -45,15 +46,16 @@ export class SharingCard {
   /** Posts the card, unless there was one this week or there is nothing to offer. Never to a deputy: it quotes DMs. */
   async offer(tx: Tx, runId: string): Promise<void> {
     if (await tx.consolidation.count({ where: { offeredAt: { gt: new Date(Date.now() - WEEK_MS) } } })) return;
+    const where = await this.unoffered(tx);
     const insights = await tx.insight.findMany({
-      where: this.unoffered(),
+      where,
       orderBy: [...IN_ORDER],
       take: MOST_ON_A_CARD,
     });
     if (insights.length === 0) return;
 
     const { ownerId } = await this.people.fleet(tx);
-    const more = (await tx.insight.count({ where: this.unoffered() })) - insights.length;
+    const more = (await tx.insight.count({ where })) - insights.length;
     const footer = more > 0 ? `${more} more wait for next week, or on the portal's Insights page.` : undefined;
     const cardId = await this.posts.tell(tx, ownerId ?? PLAYGROUND_OWNER, { ...(await cardOf(tx, insights)), footer });
     await tx.insight.updateMany({ where: { id: { in: insights.map(({ id }) => id) } }, data: { cardId } });
@@ -68,9 +70,12 @@ export class SharingCard {
     }
   }
 
-  private unoffered(): Prisma.InsightWhereInput {
+  /** What was learned in the playground stays off a card that goes to Telegram. */
+  private async unoffered(tx: Tx): Promise<Prisma.InsightWhereInput> {
+    const isOnTelegram = this.bots.messengers[0]?.accountId && (await this.people.fleet(tx)).ownerId;
+    const notIn = isOnTelegram ? await playgroundRooms(tx) : [];
     const referredAt = { gte: staleBefore(this.settings.zone) };
-    return { chatId: { not: null }, status: 'active', reviewed: false, cardId: null, referredAt };
+    return { chatId: { not: null, notIn }, status: 'active', reviewed: false, cardId: null, referredAt };
   }
 }
 

@@ -4,6 +4,7 @@ import { Settings } from '#config';
 import { type Channel, Db, type Prisma } from '#db';
 import type { Transfer } from '#skill';
 import { type Entry, readEntries, SCOPE } from './entries.js';
+import { Recall } from './recall.js';
 
 const UPSERT = `
   INSERT INTO "Insight" AS i (id, bot, text, tags, confidence, basis, status, "chatId", "importedFrom", "promotedBy", "discoveredAt", "promotedAt", "referredAt")
@@ -35,13 +36,21 @@ export class InsightTransfer implements Transfer {
     private readonly settings: Settings,
     private readonly db: Db,
     private readonly chats: Chats,
+    private readonly recall: Recall,
   ) {}
 
   /** An entry whose id is known replaces that insight, so importing a file twice changes nothing. */
   async import({ bytes }: { bytes: Buffer }): Promise<string> {
     const entries = readEntries(bytes, this.settings.zone);
     const rows = await Promise.all(entries.map(async (entry) => ({ ...entry, ...(await this.scopeOf(entry)) })));
+    const active = await this.db.insight.findMany({ where: { status: 'active' } });
     const stored = await this.db.batch<{ added: boolean }>(UPSERT, rows);
+    const replacements = new Map(rows.map((row) => [row.id, row]));
+    const outdated = active.filter(({ id, text }) => {
+      const row = replacements.get(id);
+      return row && (row.status === 'retired' || row.insight !== text);
+    });
+    await this.recall.repliesFrom(this.db, outdated);
     const added = stored.filter((row) => row.added).length;
     return `Imported ${stored.length} insight${stored.length === 1 ? '' : 's'}: ${added} new, ${stored.length - added} already known.`;
   }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Candidate, Insight, Prisma, Tx } from '#db';
 import { Disputes } from './disputes.js';
+import { Recall } from './recall.js';
 import { byTrust, reachOf } from './scope.js';
 import { SharingCard } from './sharing-card.js';
 
@@ -14,6 +15,7 @@ export class Unlearning {
   constructor(
     private readonly disputes: Disputes,
     private readonly card: SharingCard,
+    private readonly recall: Recall,
   ) {}
 
   /** Removes a member's candidates and the insights that rest on them alone. Answers with the number of those. */
@@ -38,6 +40,7 @@ export class Unlearning {
       tx,
       changed.map(({ id }) => id),
     );
+    await this.recall.repliesFrom(tx, changed);
     await this.card.redraw(tx, changed);
     return gone.length;
   }

@@ -12,8 +12,6 @@ export interface Document {
   number: number;
   path: string;
   title: string;
-  /** It was attached in this private chat, so no other hears of it. */
-  privateTo?: { bot: string; chatId: number; topic: number };
 }
 
 /** What a path under the research folder says about its document. `isText` marks the file that holds it. */

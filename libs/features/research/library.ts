@@ -1,14 +1,34 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
+import { type Audience, mayUse, type Place, type Scope, scopeOf } from '#bots';
 import { Refusal } from '#config';
-import { Db, type ResearchRun } from '#db';
+import { type Chat, Db, type ResearchRun } from '#db';
 import type { Repository } from '#github';
-import { type Document, FOLDER, headingOf, pathOf, readPath } from './documents.js';
+import { type Document, FOLDER, pathOf, readPath } from './documents.js';
+import { Headings } from './headings.js';
 import { ResearchSettings } from './settings.js';
 
 const REQUESTS_AT_ONCE = 6;
 /** Older pull requests are passed over when looking for numbers that people have taken. */
 const NEWEST_PULLS = 50;
+
+/** A past document and where it may be used. A private one has a `home`: the conversation that it was written for. */
+export interface Shelved extends Document {
+  scope: Scope;
+  home?: Place & { bot: string };
+}
+
+/** A document as one run wrote it. */
+interface Version extends Shelved {
+  id: string;
+  branch?: string;
+  isDone: boolean;
+}
+
+/** An update that the feeds proposed holds no words of the chat that it is announced in. */
+export function scopeOfRun(run: Pick<ResearchRun, 'isPrivate' | 'isUpdate' | 'askerId'>, chat: Chat): Scope {
+  return run.isUpdate && !run.askerId && !run.isPrivate ? 'everyone' : scopeOf(chat, run.isPrivate);
+}
 
 /** The past documents: those in the repository and in our open pull requests, or else those that were attached. */
 @Injectable()
@@ -18,19 +38,31 @@ export class Library {
   constructor(
     private readonly db: Db,
     private readonly settings: ResearchSettings,
+    private readonly headings: Headings,
   ) {}
 
-  async documents(repo: string | null): Promise<Document[]> {
-    const repository = this.settings.repository(repo);
-    const ours = await this.unmerged(repo);
-    const all = [...(repository ? await this.merged(repository) : []), ...ours];
-    return [...new Map(all.map((document) => [document.path, document])).values()];
+  /** The documents that may be used in the run's chat. */
+  async documentsFor({ repo, chatId, subject }: ResearchRun): Promise<Shelved[]> {
+    const audience = { chat: { id: chatId } };
+    return (await this.documents(repo, [subject], audience)).filter(({ scope }) => mayUse(scope, audience));
   }
 
-  /** A document as it stands, and the branch of the open pull request that holds it, if one does. */
-  async read(repo: string | null, path: string): Promise<{ text?: string; branch?: string }> {
-    const ours = (await this.unmerged(repo)).findLast((document) => document.path === path);
+  /** Every chat's documents, for the owner. Headings are read first for those most like `subjects`. */
+  allDocuments(repo: string | null, subjects: string[]): Promise<Shelved[]> {
+    return this.documents(repo, subjects);
+  }
+
+  /** The document that a run updates, and the branch of the open pull request that holds it, if one does. */
+  async read({ repo, chatId, number, path }: ResearchRun): Promise<{ text?: string; branch?: string }> {
+    if (!path) return {};
     const repository = this.settings.repository(repo);
+    const versions = (await this.versions(repo)).filter((version) => version.number === number);
+    const usable = versions.filter(({ scope }) => mayUse(scope, { chat: { id: chatId } }));
+    // Another chat may have made it private since the update was proposed.
+    if (repository ? usable.length < versions.length : usable.length === 0)
+      throw new Refusal('That document is not available in this chat. For a new one, send /research --new.');
+
+    const ours = (await this.unmerged(repository, usable)).findLast((version) => version.path === path);
     if (repository) return { text: await repository.readFile(path, ours?.branch), branch: ours?.branch };
     const run = ours && (await this.db.researchRun.findUnique({ where: { id: ours.id } }));
     return { text: run?.report ?? undefined };
@@ -60,43 +92,44 @@ export class Library {
     return files.reduce((highest, { path }) => Math.max(highest, readPath(path)?.number ?? 0), 0);
   }
 
-  private async merged(repository: Repository): Promise<Document[]> {
-    const files = await repository.listFolder(FOLDER, { recursive: true });
-    const known = new Map((await this.db.researchTitle.findMany()).map(({ sha, title }) => [sha, title]));
-    const documents = await this.inTurn.map(files, async ({ path, sha, type }) => {
-      const document = readPath(path);
-      if (type !== 'file' || !document?.isText) return [];
-      return [
-        { ...document, title: (known.get(sha) ?? (await this.fetchTitle(repository, path, sha))) || document.title },
-      ];
+  /** A repository has one text for each document, so a private update takes it over. Attachments keep every version. */
+  private async documents(repo: string | null, subjects: string[], audience?: Audience): Promise<Shelved[]> {
+    const repository = this.settings.repository(repo);
+    const versions = await this.versions(repo);
+    const isUsable = ({ scope }: Version) => !audience || mayUse(scope, audience);
+    const unmerged = await this.unmerged(repository, versions.filter(isUsable));
+    const merged = repository ? await this.headings.documentsIn(repository, subjects) : [];
+
+    // By number, which a document keeps when somebody moves its file.
+    const privateVersions = new Map(
+      (repository ? versions : unmerged).filter(({ scope }) => scope !== 'everyone').map((one) => [one.number, one]),
+    );
+    const latest = new Map([...merged, ...unmerged].map((document) => [document.path, document]));
+    return [...latest.values()].map(({ number, path, title }) => {
+      const version = privateVersions.get(number);
+      return { number, path, title, scope: version?.scope ?? 'everyone', home: version?.home };
     });
-    return documents.flat();
   }
 
-  private async fetchTitle(repository: Repository, path: string, sha: string): Promise<string> {
-    const text = await repository.readFile(path).catch((error: unknown) => {
-      // Too large to read. Its name will do.
-      if (!(error instanceof Refusal) || error.code !== 'invalid') throw error;
-    });
-    const title = headingOf(text?.replaceAll('\0', '') ?? '') ?? '';
-    await this.db.researchTitle.createMany({ data: { sha, title }, skipDuplicates: true });
-    return title;
+  private async unmerged(repository: Repository | undefined, versions: Version[]): Promise<Version[]> {
+    const open = await repository?.pulls.listOpen();
+    return versions.filter(({ isDone, branch }) => isDone && (!open || open.some((pull) => pull.branch === branch)));
   }
 
-  /** Oldest first. */
-  private async unmerged(repo: string | null) {
-    const open = await this.settings.repository(repo)?.pulls.listOpen();
+  /** What our runs have written, oldest first. */
+  private async versions(repo: string | null): Promise<Version[]> {
     const runs = await this.db.researchRun.findMany({
-      where: { repo, status: 'done', ...(open && { branch: { in: open.map(({ branch }) => branch) } }) },
-      select: { id: true, number: true, path: true, title: true, branch: true, bot: true, chatId: true, topic: true },
+      where: { repo, OR: [{ status: 'done' }, { report: { not: null } }] },
+      omit: { report: true },
       orderBy: { id: 'asc' },
     });
-    const attachedIn = open ? [] : runs.map(({ chatId }) => chatId);
-    const privateChats = await this.db.chat.findMany({ where: { id: { in: attachedIn }, kind: { not: 'group' } } });
-    return runs.flatMap(({ id, number, path, title, branch, ...place }) => {
-      if (number === null || !path || !title) return [];
-      const privateTo = privateChats.some((chat) => chat.id === place.chatId) ? place : undefined;
-      return [{ id, number, path, title, privateTo, branch: branch ?? undefined }];
+    const chats = await this.db.chat.findMany({ where: { id: { in: [...new Set(runs.map((run) => run.chatId))] } } });
+    return runs.flatMap((run) => {
+      const { id, number, path, title, bot, chatId, topic } = run;
+      const chat = chats.find((one) => one.id === chatId);
+      if (number === null || !path || !title || !chat) return [];
+      const progress = { branch: run.branch ?? undefined, isDone: run.status === 'done' };
+      return [{ id, number, path, title, scope: scopeOfRun(run, chat), home: { bot, chatId, topic }, ...progress }];
     });
   }
 }

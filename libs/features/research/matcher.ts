@@ -18,7 +18,11 @@ const RULES = `You keep a research library. For each subject, name the closest o
 export class Matcher {
   constructor(private readonly models: Models) {}
 
-  async match(subjects: string[], documents: Document[], spender: Spender): Promise<(Document | undefined)[]> {
+  async match<Past extends Document>(
+    subjects: string[],
+    documents: Past[],
+    spender: Spender,
+  ): Promise<(Past | undefined)[]> {
     const worded = subjects.map((subject) =>
       closest(documents.map((document) => ({ document, similarity: likeness(subject, document.title) }))),
     );
@@ -45,7 +49,7 @@ export class Matcher {
   }
 }
 
-function closest(candidates: { document?: Document; similarity: number }[]): Document | undefined {
+function closest<Past>(candidates: { document?: Past; similarity: number }[]): Past | undefined {
   return candidates
     .filter(({ similarity }) => similarity > SIMILAR_ABOVE)
     .toSorted((a, b) => b.similarity - a.similarity)[0]?.document;

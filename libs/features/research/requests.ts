@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Bots } from '#bots';
+import { Bots, isPrivateChat } from '#bots';
 import { Refusal } from '#config';
 import { newId } from '#db';
 import { type Caller, chatOf, defineOperation, userOf } from '#skill';
@@ -45,11 +45,13 @@ export class Requests {
 
   private async request(request: z.output<typeof Request>, caller: Caller): Promise<string> {
     const { db } = caller;
-    const { bot, chatId, topic } = chatOf(caller);
+    const { bot, chat, chatId, topic, update } = chatOf(caller);
     const askerId = userOf(caller);
     const { repo } = this.settings;
     // Refuses now if the repository has no credentials.
     this.settings.repository(repo);
+    // Any bot in the group may have taken the command.
+    const isTrusted = caller.roles.has('operator') || this.bots.find(RESEARCH_BOT)?.env.OPERATORS.has(askerId);
 
     const run = await db.researchRun.create({
       data: {
@@ -63,12 +65,13 @@ export class Requests {
         isForced: request.new,
         askerId,
         askerName: caller.name,
+        messageId: update.messageId || null,
+        isTrusted,
+        isPrivate: isPrivateChat(chat),
         status: 'requested',
       },
     });
-    // Any bot in the group may have taken the command.
-    if (caller.roles.has('operator') || this.bots.find(RESEARCH_BOT)?.env.OPERATORS.has(askerId))
-      return this.runs.start(db, run.id);
+    if (isTrusted) return this.runs.start(db, run.id);
 
     if ((await db.researchRun.count({ where: { askerId, status: 'requested' } })) > MOST_WAITING)
       throw new Refusal(`${MOST_WAITING} of your requests are already waiting for the owner.`, 'limited');

@@ -21,7 +21,7 @@ export class ResearchSkill implements Skill {
 
   constructor(requests: Requests, runs: Runs, runner: Runner, digests: Digests, proposals: UpdateProposals) {
     this.operations = [requests.operation, listRuns, showRun];
-    this.approvalKinds = [runs.request, runs.update];
+    this.approvalKinds = [runs.request, runs.update, runs.privateUpdate];
     this.jobs = [runner.job, digests.job, proposals.job];
   }
 }

@@ -54,6 +54,7 @@ test('a request is screened, acknowledged, written up as the next document, and 
   expect(repo.read('research/014-sync-licensing.md', pullIn(digest).branch)).toBe(
     '# Sync licensing\n\nWhat was found.\n\n## Sources\n\n1. A source <https://source.example/a>\n',
   );
+  expect(pullIn(digest).draft).toBe(true);
   expect(fleet.model.about('Sync licensing').map(({ kind, body }) => `${kind} ${body.model}`)).toEqual([
     'pre-screen claude-haiku-5-5',
     'structured claude-haiku-5-5',

@@ -5,10 +5,10 @@ import { clip, ConfigError, describeError, Refusal } from '#config';
 import { Db, type Prisma, type ResearchRun } from '#db';
 import type { Spender } from '#models';
 import { Digests } from './digests.js';
-import { Library } from './library.js';
+import { Library, scopeOfRun } from './library.js';
 import { Matcher } from './matcher.js';
 import { Researcher } from './researcher.js';
-import { quoted, RUN, Runs, TAG } from './runs.js';
+import { RUN, Runs, subjectOf, TAG } from './runs.js';
 import { ResearchSettings } from './settings.js';
 
 /** Our own faults name paths and internals, which are not for a group. */
@@ -53,22 +53,33 @@ export class Runner {
     });
 
     if (run.report === null) {
+      run = await this.keepPrivate(run);
       // Also finds out that the repository is out of reach before any money is spent.
-      const all = await this.library.documents(run.repo);
-      const documents = all.filter(({ privateTo }) => !privateTo || privateTo.chatId === run.chatId);
+      const documents = await this.library.documentsFor(run);
       const isSettled = run.isUpdate || run.isForced;
       const [twin] = isSettled ? [] : await this.matcher.match([run.subject], documents, spender('research match'));
       if (twin) {
-        const why = `It already covers ${quoted(run.subject)}. For a separate document, send /research --new with the topic.`;
+        const takesOver = run.isPrivate && run.repo && twin.scope === 'everyone';
+        const caution = takesOver ? ' Once it is updated from this private chat, no other chat is offered it.' : '';
+        const why = `It already covers ${subjectOf(run)}.${caution} For a separate document, send /research --new with the topic.`;
         return this.db.transact((tx) => this.runs.proposeUpdate(tx, id, twin, why));
       }
-      const earlier = run.path ? await this.library.read(run.repo, run.path) : {};
+      const earlier = await this.library.read(run);
       const written = await this.researcher.write(run, earlier.text, spender('research'));
       run = await this.save(id, { ...written, branch: earlier.branch });
     }
     if (run.number === null) run = await this.library.number(run);
     if (run.pullUrl === null) run = await this.publish(run);
     await this.digests.post(run, spender('research digest'));
+  }
+
+  /** Anyone can read a public repository, so a private chat's report is attached instead. */
+  private async keepPrivate(run: ResearchRun): Promise<ResearchRun> {
+    const chat = await this.db.chat.findUniqueOrThrow({ where: { id: run.chatId } });
+    if (scopeOfRun(run, chat) === 'everyone') return run;
+    const isPublic = (await this.settings.repository(run.repo)?.describe())?.isPrivate === false;
+    const asNew = { repo: null, isUpdate: false, number: null, path: null };
+    return this.save(run.id, { isPrivate: true, ...(isPublic && asNew) });
   }
 
   private async publish(run: ResearchRun): Promise<ResearchRun> {
@@ -79,7 +90,7 @@ export class Runner {
     const title = `${isUpdate ? 'Update' : 'Add'} research document ${number}: ${run.title}`;
     await repository.commitFiles({ branch, message: title, files: { [path]: report } });
     const body = `A model wrote \`${path}\` from a web search. Its sources are the pages that the search retrieved. Read it before merging.`;
-    const pull = await repository.pulls.open({ branch, title, body });
+    const pull = await repository.pulls.open({ branch, title, body, draft: true });
     return this.save(id, { branch, pullUrl: pull.url });
   }
 
@@ -96,8 +107,8 @@ export class Runner {
       });
       if (!run) return;
       const kept = run.report ? ' The owner can read the report in the portal.' : '';
-      const text = `${TAG} Research on ${quoted(run.subject)} failed. ${told ?? error}${kept}`;
-      await this.runs.say(tx, run, 'failed', { content: { text } });
+      const text = `${TAG} Research on ${subjectOf(run)} failed. ${told ?? error}${kept}`;
+      await this.runs.say(tx, run, 'failed', { content: { text, source: 'trusted', quotations: [error] } });
     });
   }
 }

@@ -17,13 +17,21 @@ const DECISION_MS = 7 * DAY_MS;
 
 const Question = z.object({ id: z.uuid(), title: z.string(), body: z.string(), askerId: z.string().nullish() });
 
-export const quoted = (subject: string): string => `“${clip(subject, 200)}”`;
+const quoted = (words: string): string => `“${clip(words, 200)}”`;
+
+/** What a notice calls the subject. A member's own words are never repeated: the notice replies to their message. */
+export function subjectOf({ isTrusted, subject, isUpdate, number }: ResearchRun): string {
+  if (isTrusted) return quoted(subject);
+  return isUpdate ? `document ${number}` : 'your topic';
+}
 
 /** Starts runs, and asks first where one needs somebody's yes. */
 @Injectable()
 export class Runs {
   readonly request = this.kind('research.request', 'Run it');
   readonly update = this.kind('research.update', 'Update it');
+  /** Its card names a private chat's document, which a deputy may not see. */
+  readonly privateUpdate = this.kind('research.private-update', 'Update it', { ownerOnly: true });
 
   constructor(
     private readonly settings: ResearchSettings,
@@ -39,7 +47,7 @@ export class Runs {
     const chat = await tx.chat.findUniqueOrThrow({ where: { id: run.chatId } });
     await this.quotas.take(tx, this.settings.quota, { requestId: id, userId: run.askerId ?? 'feeds', chat });
     await this.jobs.add(tx, RUN, { id });
-    const work = run.isUpdate ? `Updating document ${run.number}` : `Looking into ${quoted(run.subject)}`;
+    const work = run.isUpdate ? `Updating document ${run.number}` : `Looking into ${subjectOf(run)}`;
     return `${TAG} ${work}. This takes a few minutes.`;
   }
 
@@ -62,7 +70,8 @@ export class Runs {
       title: `${TAG} Update document ${number}, ${quoted(title)}?`,
       body: `${why}\nAn update costs up to ${formatUsd(this.settings.budgetUsd(run))}.`,
     };
-    await this.approvals.request(tx, this.update, question, {
+    const kind = run.isPrivate && !run.askerId ? this.privateUpdate : this.update;
+    await this.approvals.request(tx, kind, question, {
       ...placeOf(run),
       cards: run.askerId ? 'origin' : 'owner',
     });
@@ -70,35 +79,37 @@ export class Runs {
 
   /** Posts in the run's chat, once for each `occasion`. */
   say(tx: Tx, run: ResearchRun, occasion: string, post: Pick<NewPost, 'content' | 'generation'>): Promise<string> {
-    const { id, bot, chatId, topic, askerId } = run;
+    const { id, bot, chatId, topic, askerId, messageId } = run;
     return this.posts.submit(tx, {
       ...post,
       bot,
       chatId,
       topic,
+      replyTo: messageId ?? undefined,
       key: `research:${id}:${occasion}`,
       unprompted: !askerId,
     });
   }
 
-  private kind(name: string, approve: string) {
+  private kind(name: string, approve: string, { ownerOnly = false } = {}) {
     return defineKind({
       name,
       host: 'research-intake',
       payload: Question,
+      ownerOnly,
       labels: { approve, reject: 'No' },
       card: ({ title, body }) => ({ title, body }),
       mayDecide: ({ askerId }, { userId, roles }) => Boolean(askerId) && (userId === askerId || roles.has('operator')),
       apply: async (tx, { id }) => {
         const text = await this.start(tx, id);
         const run = await tx.researchRun.findUniqueOrThrow({ where: { id } });
-        if (!run.isUpdate) await this.say(tx, run, 'started', { content: { text } });
+        if (!run.isUpdate) await this.say(tx, run, 'started', { content: { text, source: 'trusted' } });
         return 'It has started.';
       },
-      closed: async (tx, { id }) => {
+      closed: async (tx, { id }, { status }) => {
         const run = await tx.researchRun.update({ where: { id }, data: { status: 'declined' } });
-        const text = `${TAG} The request about ${quoted(run.subject)} was not approved.`;
-        if (!run.isUpdate) await this.say(tx, run, 'declined', { content: { text } });
+        const text = `${TAG} Your request was not approved${status === 'expired' ? ' in time' : ''}.`;
+        if (!run.isUpdate) await this.say(tx, run, 'declined', { content: { text, source: 'code' } });
       },
     });
   }

@@ -4,8 +4,7 @@ import { Bots, Chats, People, type Place, PLAYGROUND_OWNER } from '#bots';
 import { defineJob, handleJob, type JobRun, Jobs } from '#bus';
 import { DAY_MS, Log, Refusal } from '#config';
 import { Db, newId, type Tx } from '#db';
-import type { Document } from './documents.js';
-import { Library } from './library.js';
+import { Library, type Shelved } from './library.js';
 import { Matcher } from './matcher.js';
 import { Runs } from './runs.js';
 import { RESEARCH_BOT, ResearchSettings } from './settings.js';
@@ -50,36 +49,34 @@ export class UpdateProposals {
   }
 
   private async match(leads: Lead[], { id, signal }: JobRun): Promise<void> {
-    const documents = await this.matcher.match(
-      leads.map(({ title }) => title),
-      await this.library.documents(this.settings.repo),
-      {
-        bot: this.bots.get(RESEARCH_BOT),
-        purpose: 'research match',
-        key: `research/leads/${id}`,
-        pool: 'work',
-        signal,
-      },
-    );
+    const titles = leads.map(({ title }) => title);
+    const documents = await this.matcher.match(titles, await this.library.allDocuments(this.settings.repo, titles), {
+      bot: this.bots.get(RESEARCH_BOT),
+      purpose: 'research match',
+      key: `research/leads/${id}`,
+      pool: 'work',
+      signal,
+    });
     for (const [index, lead] of leads.entries()) {
       const document = documents[index];
       if (document) await this.db.transact((tx) => this.propose(tx, document, lead));
     }
   }
 
-  private async propose(tx: Tx, document: Document, { title, link, isPrivate }: Lead): Promise<void> {
+  private async propose(tx: Tx, document: Shelved, { title, link, isPrivate }: Lead): Promise<void> {
     const recent = { path: document.path, askerId: null, createdAt: { gt: new Date(Date.now() - QUIET_MS) } };
     if (await tx.researchRun.count({ where: recent })) return;
 
     const news = [title, link].filter(Boolean).join('\n');
     const { id } = await tx.researchRun.create({
       data: {
-        ...(document.privateTo ?? (await this.usualPlace(tx))),
+        ...(document.home ?? (await this.usualPlace(tx))),
         id: newId(),
         repo: this.settings.repo,
         subject: document.title,
         lead: isPrivate ? null : news,
         askerName: 'the feeds',
+        isPrivate: document.scope !== 'everyone',
         status: 'proposed',
       },
     });

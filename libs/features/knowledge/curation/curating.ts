@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals } from '#approvals';
+import { isPrivateChat } from '#bots';
 import { Refusal } from '#config';
 import { EntryStatus, type Prisma } from '#db';
 import { redactSecrets } from '#secrets';
@@ -156,7 +157,7 @@ export class Curating {
     if (!next) return 'No contribution is pending.';
 
     await this.review.brief(db, await db.entry.findUniqueOrThrow({ where: { id: next.id }, include: WITH_AUTHOR }));
-    const isPrivate = chat.kind === 'dm' || chat.team || chat.channel === 'playground';
+    const isPrivate = isPrivateChat(chat);
     await this.approvals.show(
       db,
       next.approvalId,

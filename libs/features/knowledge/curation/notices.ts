@@ -9,6 +9,12 @@ import { type Authored, textOf } from '../entry.js';
 const Origin = z.object({ bot: z.string(), chatId: z.int(), topic: z.int(), replyTo: z.int() });
 export type Origin = z.infer<typeof Origin>;
 
+/** What is tried out in the playground must not buzz anybody's phone. */
+export async function areFromPlayground(tx: Tx, entries: Authored[]): Promise<boolean> {
+  const chatIds = new Set(entries.map(({ origin }) => Origin.safeParse(origin).data?.chatId ?? 0));
+  return (await tx.chat.count({ where: { id: { in: [...chatIds] }, channel: 'playground' } })) === chatIds.size;
+}
+
 /** Tells authors what became of their contributions. */
 @Injectable()
 export class Notices {

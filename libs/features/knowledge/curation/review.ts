@@ -22,7 +22,7 @@ import {
 import { Canon } from '../graph/canon.js';
 import { SearchIndex } from '../search/search-index.js';
 import { Authors, describeRecord, type TrackRecord } from '../trust/authors.js';
-import { Notices } from './notices.js';
+import { areFromPlayground, Notices } from './notices.js';
 
 export const MOST_PENDING = 5;
 const STALE_DAYS = 30;
@@ -103,6 +103,7 @@ export class Review {
       SCREEN,
       authors.map(({ id }) => ({ payload: { authorId: id }, lane: SCREEN.name })),
     );
+    if (await areFromPlayground(tx, entries)) return;
     await this.posts.alert(tx, `contributions:${localDay(this.settings.zone)}`, {
       text: 'New contributions wait for a steward. /curate shows the oldest.',
     });

@@ -4,8 +4,8 @@ import { asJson } from '#db';
 import { jsonOf, postJson } from '../post-json.js';
 import { KnowledgeSettings } from '../settings.js';
 
-/** Someone is waiting for the answer, and the local graph has most of it. */
-const DELVE_TIMEOUT_MS = 4000;
+/** As long as Bonfire's own client waits. */
+const DELVE_TIMEOUT_MS = 10_000;
 const DELVE_RESULTS = 10;
 
 const Found = z.object({ name: z.string().nullish(), content: z.unknown().optional(), summary: z.string().nullish() });

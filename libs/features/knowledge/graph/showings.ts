@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Bots } from '#bots';
+import { Bots, conversationLane } from '#bots';
 import { Db, type Entry, type Tx } from '#db';
 import { Content, Posts } from '#posts';
+import { type UnsentReply, Withdrawals } from '#skill';
 import type { Update } from '#turns';
 import { PROMOTED, RowId, textOf } from '../entry.js';
 import { wordsOf } from '../search/words.js';
@@ -16,6 +17,15 @@ const CONTRIBUTING = /^(?:@\w+\s+)?\/contribute\b/i;
 const namedIn = (text: string) =>
   [...text.matchAll(NAMING)].flatMap(([, cited, headed]) => RowId.safeParse(cited ?? headed).data ?? []);
 
+/** Tells whether a text shares a telling word with any of the entries. */
+async function echoTest(tx: Tx, entries: Entry[]): Promise<(text: string) => boolean> {
+  const all = entries.flatMap((entry) => wordsOf(textOf(entry), 'query'));
+  const telling = await tx.$queryRaw<{ word: string }[]>`
+    SELECT DISTINCT word FROM unnest(${all}::text[]) word WHERE ts_lexize('english_stem', word) <> '{}'`;
+  const words = new Set(telling.map(({ word }) => word));
+  return (text) => wordsOf(text, 'query').some((word) => words.has(word));
+}
+
 /** Follows entries into conversations, so that one outside the graph comes back in no prompt, as history or as a quote. */
 @Injectable()
 export class Showings {
@@ -23,15 +33,21 @@ export class Showings {
     private readonly db: Db,
     private readonly bots: Bots,
     private readonly posts: Posts,
+    private readonly withdrawals: Withdrawals,
   ) {}
 
-  /** The turn's reply may repeat these entries. */
-  async note(tx: Tx, turnId: string | undefined, entries: { id: number }[]): Promise<void> {
-    if (!turnId || entries.length === 0) return;
-    await tx.entryShowing.createMany({
-      data: entries.map(({ id }) => ({ entryId: id, turnId })),
-      skipDuplicates: true,
-    });
+  /**
+   * The turn's reply may repeat these entries. Answers with those that have not been retracted since they were read. The
+   * lock waits for a retraction that is under way, which would miss this note.
+   */
+  async note<Shown extends { id: number }>(tx: Tx, turnId: string | undefined, entries: Shown[]): Promise<Shown[]> {
+    if (!turnId || entries.length === 0) return entries;
+    const standing = await tx.$queryRaw<{ id: number }[]>`
+      WITH standing AS (
+        SELECT id FROM "Entry" WHERE id = ANY (${entries.map(({ id }) => id)}::int[]) AND status <> 'retracted' ORDER BY id FOR SHARE),
+      noted AS (INSERT INTO "EntryShowing" ("entryId", "turnId") SELECT id, ${turnId}::uuid FROM standing ON CONFLICT DO NOTHING)
+      SELECT id FROM standing`;
+    return entries.filter((entry) => standing.some(({ id }) => id === entry.id));
   }
 
   /** The update as a model may see it: without the message replied to, if that shows an entry that is not in the graph. */
@@ -45,12 +61,13 @@ export class Showings {
     const shown = await this.shownIn(repliedTo, update);
     const hidden = shown.find(({ status }) => !PROMOTED.includes(status));
     if (hidden) return without(`it concerns contribution #${hidden.id}, which is ${hidden.status}`);
-    await this.note(this.db, turnId, shown);
-    return update;
+    const standing = await this.note(this.db, turnId, shown);
+    return standing.length === shown.length ? update : without('it concerns a contribution that has been retracted');
   }
 
-  /** Takes the replies that drew on these entries out of their conversations' history. */
+  /** Stops the unsent replies that drew on these entries, and takes the sent ones out of their conversations' history. */
   async forget(tx: Tx, entries: Entry[]): Promise<void> {
+    await this.withdrawUnsent(tx, entries);
     const where = { entryId: { in: entries.map(({ id }) => id) } };
     const shown = new Set((await tx.entryShowing.findMany({ where, distinct: 'entryId' })).map((row) => row.entryId));
     for (const entry of entries.filter(({ id }) => shown.has(id))) await this.noteEchoes(tx, entry);
@@ -59,17 +76,34 @@ export class Showings {
       WHERE id IN (SELECT "turnId" FROM "EntryShowing" WHERE "entryId" = ANY (${[...shown]}::int[]))`;
   }
 
+  /** Those whose turn was given an entry, those that cite one, and those that may have taken one from the history. */
+  private async withdrawUnsent(tx: Tx, entries: Entry[]): Promise<void> {
+    const ids = entries.map(({ id }) => id);
+    const turns = await tx.$queryRaw<{ id: string; bot: string; chatId: number; topic: number; isHistory: boolean }[]>`
+      SELECT id, bot, "chatId", topic, reply IS NOT NULL AS "isHistory" FROM "Turn"
+      WHERE id IN (SELECT "turnId" FROM "EntryShowing" WHERE "entryId" = ANY (${ids}::int[]))`;
+    const given = new Set(turns.map(({ id }) => id));
+    const told = new Set(turns.filter(({ isHistory }) => isHistory).map((turn) => conversationLane(turn.bot, turn)));
+    const isEcho = await echoTest(tx, entries);
+    const mayEcho = (reply: UnsentReply) =>
+      reply.isPersonas &&
+      told.has(conversationLane(reply.bot, reply)) &&
+      (reply.text === undefined || isEcho(reply.text));
+    await this.withdrawals.withdraw(
+      tx,
+      (reply) => given.has(reply.turnId) || namedIn(reply.text ?? '').some((id) => ids.includes(id)) || mayEcho(reply),
+    );
+  }
+
   /** A later reply may have taken the entry from the history. One that shares a telling word with it is held to have. */
   private async noteEchoes(tx: Tx, entry: Entry): Promise<void> {
-    const telling = await tx.$queryRaw<{ word: string }[]>`
-      SELECT word FROM unnest(${wordsOf(textOf(entry), 'query')}::text[]) word WHERE ts_lexize('english_stem', word) <> '{}'`;
-    const words = new Set(telling.map(({ word }) => word));
+    const isEcho = await echoTest(tx, [entry]);
     const later = await tx.$queryRaw<{ id: string; reply: string }[]>`
       SELECT later.id, later.reply FROM (
         SELECT DISTINCT ON ("chatId", bot, topic) "chatId", bot, topic, id
         FROM "EntryShowing" JOIN "Turn" ON id = "turnId" WHERE "entryId" = ${entry.id} ORDER BY "chatId", bot, topic, id) earliest
       JOIN "Turn" later USING ("chatId", bot, topic) WHERE later.id > earliest.id AND later.reply IS NOT NULL`;
-    const echoes = later.filter(({ reply }) => wordsOf(reply, 'query').some((word) => words.has(word)));
+    const echoes = later.filter(({ reply }) => isEcho(reply));
     await tx.entryShowing.createMany({
       data: echoes.map(({ id }) => ({ entryId: entry.id, turnId: id })),
       skipDuplicates: true,

@@ -8,6 +8,7 @@ import { type Authored, nameOf, secretIn, textOf, WAITING, type Wording } from '
 import { Canon } from '../graph/canon.js';
 import { Authors, type TrackRecord } from '../trust/authors.js';
 import { basisOf, precedentsOf, wasTurnedDown } from '../trust/basis.js';
+import { safeName } from '../trust/status-moves.js';
 import { fingerprintOf, projectKeyOf } from './contribution.js';
 
 const MOST_PER_HOUR = 60;
@@ -92,7 +93,9 @@ export class Gate {
       if (!basis && !isOverCap) record.pending++;
       if (basis && draft.projectKey && !precedents.projectAuthors.has(draft.projectKey))
         precedents.projectAuthors.set(draft.projectKey, author.id);
-      accepted.push({ ...draft, basis, status: isOverCap ? 'held' : 'pending' });
+      const first = precedents.promoted.find(({ projectKey }) => projectKey === draft.projectKey);
+      const reviewed = basis === 'authorship' && { title: safeName(draft.title, first?.title), quoting: undefined };
+      accepted.push({ ...draft, ...reviewed, basis, status: isOverCap ? 'held' : 'pending' });
       return { ref: draft.ref, isRepeat: false };
     });
 

@@ -22,6 +22,11 @@ function quote(entry: EntryView, characters = Infinity): string {
   return `${citationOf(entry)}, ${entry.submittedAt.toISOString().slice(0, 10)}:\n${clip(entry.text, characters)}`;
 }
 
+/** Without the names: an author can change theirs to anything, and no steward sees it. */
+function evidenceIn({ entries }: Findings): string[] {
+  return entries.map(({ id, submittedAt, text }) => `#${id}, ${submittedAt.toISOString().slice(0, 10)}:\n${text}`);
+}
+
 function listEntries({ entries }: Findings): string[] {
   // One entry alone may be shown whole.
   return entries.map((entry) => quote(entry, entries.length > 1 ? LISTED_CHARACTERS : Infinity));
@@ -70,13 +75,9 @@ export class Asking {
       command: { name: 'bonfire search', usage: '<words>', parse: readQuestion, hidden: true },
       tool: true,
       mcp: true,
-      run: async ({ q }, caller) => {
-        const findings = await this.search.find(q, { limit: SHOWN });
-        if (caller.via === 'tool') await this.showings.note(caller.db, caller.in?.update.turnId, findings.entries);
-        return findings;
-      },
+      run: ({ q }, caller) => this.find(q, caller),
       render: list,
-      evidence: (findings) => listEntries(findings).join('\n\n'),
+      evidence: (findings) => evidenceIn(findings).join('\n\n'),
     }),
     defineOperation({
       name: 'knowledge.list',
@@ -95,15 +96,26 @@ export class Asking {
     }),
   ];
 
+  private async find(question: string, { db, in: place }: Caller): Promise<Findings> {
+    const findings = await this.search.find(question, { limit: SHOWN });
+    return { ...findings, entries: await this.showings.note(db, place?.update.turnId, findings.entries) };
+  }
+
   /** The model sees canonical entries only, and the sources are ours to name, not its. */
   private async answer(question: string, caller: Caller): Promise<Reply> {
-    const findings = await this.search.find(question, { limit: SHOWN });
+    const findings = await this.find(question, caller);
     if (findings.entries.length === 0) return list(findings);
     try {
       const facts = findings.entries.map((entry) => quote(entry));
       const written = await this.writer.writeFor(caller, 'ask', { task: TASK, request: question, facts });
       const sources = `Sources: ${findings.entries.map(citationOf).join('; ')}`;
-      return { ...written, ...sourcesOf(findings), footer: [sources, ...listUnreviewed(findings)].join('\n\n') };
+      const generation = { ...written.generation, evidence: evidenceIn(findings) };
+      return {
+        ...written,
+        ...sourcesOf(findings),
+        generation,
+        footer: [sources, ...listUnreviewed(findings)].join('\n\n'),
+      };
     } catch (error) {
       if (error instanceof Refusal) return list(findings);
       throw error;

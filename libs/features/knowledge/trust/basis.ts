@@ -1,13 +1,16 @@
 import type { Entry, EntryBasis, Tx } from '#db';
 import { PROMOTED } from '../entry.js';
 import type { TrackRecord } from './authors.js';
+import { onlyMovesStatus, type ProjectChange } from './status-moves.js';
 
-type Candidate = Pick<Entry, 'authorId' | 'projectKey' | 'fingerprint' | 'personalData'>;
+type Candidate = Pick<Entry, 'authorId' | 'projectKey' | 'fingerprint' | 'personalData'> & ProjectChange;
 
 /** What the graph already holds that bears on some candidates. */
 export interface Precedents {
   /** Entries that say the same as one of them. */
   twins: Entry[];
+  /** The promoted entries of their projects, oldest first. */
+  promoted: Entry[];
   /** A project belongs to whoever wrote its first promoted entry. */
   projectAuthors: Map<string | null, number>;
 }
@@ -16,13 +19,12 @@ export async function precedentsOf(tx: Tx, candidates: Candidate[]): Promise<Pre
   const twins = await tx.entry.findMany({
     where: { fingerprint: { in: candidates.map(({ fingerprint }) => fingerprint) } },
   });
-  const firsts = await tx.entry.findMany({
+  const promoted = await tx.entry.findMany({
     where: { projectKey: { in: candidates.flatMap(({ projectKey }) => projectKey ?? []) }, status: { in: PROMOTED } },
     orderBy: [{ promotedAt: 'asc' }, { id: 'asc' }],
-    distinct: 'projectKey',
-    select: { projectKey: true, authorId: true },
   });
-  return { twins, projectAuthors: new Map(firsts.map(({ projectKey, authorId }) => [projectKey, authorId])) };
+  const projectAuthors = new Map(promoted.toReversed().map(({ projectKey, authorId }) => [projectKey, authorId]));
+  return { twins, promoted, projectAuthors };
 }
 
 export function wasTurnedDown({ status }: Entry): boolean {
@@ -38,5 +40,6 @@ export function basisOf(candidate: Candidate, { tier }: TrackRecord, precedents:
   const projectAuthor = precedents.projectAuthors.get(candidate.projectKey);
   if (projectAuthor !== undefined && projectAuthor !== candidate.authorId) return null;
   if (tier === 'trusted') return 'trust';
-  return projectAuthor === undefined ? null : 'authorship';
+  const project = precedents.promoted.filter(({ projectKey }) => projectKey === candidate.projectKey);
+  return project.length > 0 && onlyMovesStatus(candidate, project) ? 'authorship' : null;
 }

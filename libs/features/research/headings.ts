@@ -1,0 +1,46 @@
+import { Injectable } from '@nestjs/common';
+import pLimit from 'p-limit';
+import { Refusal } from '#config';
+import { Db } from '#db';
+import type { Repository } from '#github';
+import { type Document, FOLDER, headingOf, likeness, readPath } from './documents.js';
+
+const REQUESTS_AT_ONCE = 6;
+/** Each heading costs a request, and merges draw on the same hourly allowance from GitHub. */
+const MOST_READS = 20;
+
+/** Titles the documents of a repository: by their heading once that has been read, and until then by their file's name. */
+@Injectable()
+export class Headings {
+  private readonly inTurn = pLimit(REQUESTS_AT_ONCE);
+
+  constructor(private readonly db: Db) {}
+
+  /** Reads a few more headings each time: those of the files whose names are most like `subjects`, then the newest. */
+  async documentsIn(repository: Repository, subjects: string[]): Promise<Document[]> {
+    const files = (await repository.listFolder(FOLDER, { recursive: true })).flatMap(({ path, sha, type }) => {
+      const document = readPath(path);
+      return type === 'file' && document?.isText ? [{ ...document, sha }] : [];
+    });
+    const headings = new Map((await this.db.researchTitle.findMany()).map(({ sha, title }) => [sha, title]));
+    const wanted = subjects.join(' ');
+    const unread = files
+      .filter(({ sha }) => !headings.has(sha))
+      .map((file) => ({ ...file, fit: likeness(wanted, file.title) }))
+      .toSorted((a, b) => b.fit - a.fit || b.number - a.number);
+    await this.inTurn.map(unread.slice(0, MOST_READS), async ({ path, sha }) => {
+      headings.set(sha, await this.read(repository, path, sha));
+    });
+    return files.map(({ number, path, title, sha }) => ({ number, path, title: headings.get(sha) || title }));
+  }
+
+  private async read(repository: Repository, path: string, sha: string): Promise<string> {
+    const text = await repository.readFile(path).catch((error: unknown) => {
+      // Too large to read. Its name will do.
+      if (!(error instanceof Refusal) || error.code !== 'invalid') throw error;
+    });
+    const title = headingOf(text?.replaceAll('\0', '') ?? '') ?? '';
+    await this.db.researchTitle.createMany({ data: { sha, title }, skipDuplicates: true });
+    return title;
+  }
+}
