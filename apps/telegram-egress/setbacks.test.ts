@@ -58,6 +58,14 @@ test('a reminder that Telegram refuses for good is reported', async () => {
   expect((await inbox.waitFor('did not go out')).text).toMatch(/something new[^]*Line-up/);
 });
 
+test('a reminder whose time ran out before it could be sent is reported once', async () => {
+  const group = await homeGroup();
+  await remind('Long gone', -500);
+  await fleet.runJobs('schedule.send');
+  await fleet.settled();
+  expect([group.texts, inbox.texts]).toEqual([[], [expect.stringContaining('missed a scheduled post')]]);
+});
+
 test('a refused retraction alerts the owner, and does not show as sent until it has applied', async () => {
   const group = await fleet.group();
   await group.ask(person(), '@zao-stock take this back');

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Approvals } from '#approvals';
 import { Bots, Chats, type Place } from '#bots';
-import { type BotConfig, clip, DAY_MS } from '#config';
+import { type BotConfig, clip, DAY_MS, Settings } from '#config';
 import { Db, type ScheduledPost, type Tx } from '#db';
 import { Content, Posts, type Source } from '#posts';
 import { showTime } from '#records';
@@ -81,6 +81,7 @@ export class Schedule {
 
   constructor(
     private readonly db: Db,
+    private readonly settings: Settings,
     private readonly bots: Bots,
     private readonly chats: Chats,
     private readonly posts: Posts,
@@ -121,12 +122,22 @@ export class Schedule {
 
   async sendDue(): Promise<void> {
     const due = await this.db.batch<{ bot: string }>(
-      `SELECT DISTINCT bot FROM "ScheduledPost" WHERE "postId" IS NULL AND at <= now() AND until > now() AND $1::jsonb ? bot`,
+      `SELECT DISTINCT bot FROM "ScheduledPost" WHERE "postId" IS NULL AND at <= now() AND $1::jsonb ? bot`,
       this.bots.all.map(({ name }) => name),
     );
     for (const { bot } of due) {
-      // A paused bot's posts wait here, where they still follow their events.
-      if ((await this.bots.status(bot)) !== 'paused') await this.db.transact((tx) => this.send(tx, this.bots.get(bot)));
+      const isPaused = (await this.bots.status(bot)) === 'paused';
+      await this.db.transact(async (tx) => {
+        const missed = await this.dropMissed(tx, bot);
+        // A paused bot's posts wait here, where they still follow their events.
+        if (isPaused) return;
+        const home = await this.chats.homeOf(this.bots.get(bot), tx);
+        await this.reportMissed(
+          tx,
+          missed.filter(({ place }) => place ?? home),
+        );
+        await this.send(tx, this.bots.get(bot), home);
+      });
     }
   }
 
@@ -137,8 +148,24 @@ export class Schedule {
     });
   }
 
-  private async send(tx: Tx, bot: BotConfig): Promise<void> {
-    const home = await this.chats.homeOf(bot, tx);
+  /** Removes the posts whose time ran out. Those that a restore held back may have gone out, so they are left alone. */
+  private async dropMissed(tx: Tx, bot: string): Promise<WaitingPost[]> {
+    const rows = await tx.$queryRaw<ScheduledPost[]>`
+      DELETE FROM "ScheduledPost" WHERE bot = ${bot} AND "postId" IS NULL AND until <= now()
+        AND NOT EXISTS (SELECT FROM "BotState" WHERE name = bot AND at < "quietUntil")
+      RETURNING *`;
+    return rows.map(waitingPostOf);
+  }
+
+  private async reportMissed(tx: Tx, [first, ...others]: WaitingPost[]): Promise<void> {
+    if (!first) return;
+    const { bot, subject, slot, at } = first;
+    const what = others.length > 0 ? `${others.length + 1} scheduled posts` : 'a scheduled post';
+    const text = `${bot} missed ${what}, most likely while the fleet was down. One was due ${showTime(at, this.settings.zone)}.`;
+    await this.posts.alert(tx, `missed:${bot}:${subject}:${slot}`, { text });
+  }
+
+  private async send(tx: Tx, bot: BotConfig, home: Place | undefined): Promise<void> {
     const rows = await tx.$queryRaw<ScheduledPost[]>`
       SELECT * FROM "ScheduledPost"
       WHERE bot = ${bot.name} AND "postId" IS NULL AND at <= now() AND until > now() AND ("chatId" IS NOT NULL OR ${home !== undefined})
