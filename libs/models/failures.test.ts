@@ -67,6 +67,11 @@ test.each([
   expect(fleet.model.about(words, 'reply')).toHaveLength(1);
 });
 
+test('a pre-screen that only ever thinks leaves the member with a reason', async () => {
+  fleet.model.on('pre-screen', 'ponder', { content: THINKING, stopReason: 'max_tokens' });
+  expect(await ask('@plain ponder')).not.toContain('You said');
+});
+
 test.each([
   [{ status: 402, type: 'billing_error' }, 'out of credit'],
   [{ status: 429, type: 'rate_limit_error', code: 'enforced_spend_limit_reached' }, 'spending limit'],

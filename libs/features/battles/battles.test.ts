@@ -160,6 +160,7 @@ test("an editor's announcement and hype are written and checked within their sha
   await ask(`/battle announce ${id}`);
   await ask(`/hype schedule ${id}`);
   await until(async () => (await fleet.db.modelCall.count({ where: { ...since, purpose: 'tone' } })) >= 4);
+  await fleet.settled();
 
   const calls = await fleet.db.modelCall.findMany({ where: since });
   expect(calls.map(({ purpose }) => purpose)).toEqual(expect.arrayContaining(['announcement', 'hype']));

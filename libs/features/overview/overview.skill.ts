@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Bots } from '#bots';
+import { Bots, BudgetDays } from '#bots';
 import { field, Settings } from '#config';
 import { Db } from '#db';
 import { Trouble, Troubles } from '#features/liveness';
-import { localDay, toUsd } from '#models';
+import { toUsd } from '#models';
 import { defineOperation, paged, type Skill } from '#skill';
 import { Checklist, SetupStep } from './checklist.js';
 import { Tile, Tiles } from './tiles.js';
@@ -74,13 +74,15 @@ export class OverviewSkill implements Skill {
     private readonly tiles: Tiles,
     private readonly checklist: Checklist,
     private readonly troubles: Troubles,
+    private readonly days: BudgetDays,
   ) {}
 
   private async summary(): Promise<z.infer<typeof Summary>> {
+    const { day } = await this.days.today();
     const [approvals, failedWork, month] = await Promise.all([
       this.db.approval.count({ where: { status: { in: ['pending', 'failed'] } } }),
       this.db.work.count({ where: { status: 'failed' } }),
-      this.db.budget.findUnique({ where: { scope: `month/${localDay(this.settings.zone).slice(0, 7)}` } }),
+      this.db.budget.findUnique({ where: { scope: `month/${day.slice(0, 7)}` } }),
     ]);
     return {
       notice: this.settings.section({ PORTAL_NOTICE: field.text.optional() }).PORTAL_NOTICE,
