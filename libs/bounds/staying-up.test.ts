@@ -18,7 +18,7 @@ afterAll(() => fleet.close().then(() => Promise.all([site.stop(), upstash.stop()
 test('feeds with too many parts or levels are refused, and the fleet goes on', async () => {
   const feeds = [
     [jsonFeed(300_000), 'more than 300,000 values'],
-    [jsonFeed(10_000), 'more than 10,000 items'],
+    [jsonFeed(10_001), 'more than 10,000 items'],
     [rss('<item><title>t</title></item>'.repeat(300_000)), 'more than 300,000 elements'],
     [rss(nested('<a>', '</a>')), 'more than 100 levels'],
     [DEEP_JSON, 'more than 64 levels'],

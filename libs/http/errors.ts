@@ -35,7 +35,9 @@ function classify(error: unknown): { code: keyof typeof STATUSES; message: strin
     return { code: 'unavailable', message: 'The database does not answer. Try again shortly.' };
 
   // Nest's and Express's own errors. Their messages can quote the request, so they are not passed on.
-  const { status, cause } = error as { status?: number; cause?: { limit?: number } };
+  const { status, cause } = error as { status?: number; cause?: Refusal | { limit?: number } };
+  // Nest wraps what a body parser throws.
+  if (cause instanceof Refusal) return cause;
   const known = error instanceof HttpException ? error.getStatus() : (status ?? 500);
   if (known === 401) return { code: 'unauthorized', message: 'The credential is missing or wrong.' };
   if (known === 404) return { code: 'not_found', message: 'There is no such route.' };
