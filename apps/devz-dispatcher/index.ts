@@ -2,7 +2,18 @@ import { Module } from '@nestjs/common';
 import { every, handleJob, Jobs } from '#bus';
 import type { ServiceApp } from '#config';
 import { Db } from '#db';
-import { CLAWBACK, CodingSettings, CONFLICTS, laneFor, MERGE, MERGE_LATER, REVIEW, RUN, WATCH } from '#features/coding';
+import {
+  CLAWBACK,
+  CodingSettings,
+  CONFLICTS,
+  laneFor,
+  MERGE,
+  MERGE_LATER,
+  REVIEW,
+  REVIEW_SENT,
+  RUN,
+  WATCH,
+} from '#features/coding';
 import { hostsCommands } from '#skill';
 import { AgentRunner } from './agent/agent-runner.js';
 import { Clawback } from './pulls/clawback.js';
@@ -38,6 +49,7 @@ class DispatcherModule {
         giveUp: ({ runId }, error) => dispatcher.fail(runId, error),
       }),
       desk.handle(REVIEW, 'reviewed', (order) => reviews.review(order)),
+      handleJob(REVIEW_SENT, { run: ({ order, postKey }, { id }) => reviews.followUp(order, postKey, id) }),
       desk.handle(MERGE, 'merged', (order) => merger.merge(order)),
       handleJob(MERGE_LATER, {
         run: (order, { id }) => jobs.add(db, MERGE, order, { key: `coding/again/${id}`, lane: laneFor(order) }),

@@ -91,10 +91,8 @@ describe('REVIEW', () => {
   test('never posts a summary that failed its checks', async () => {
     repo.commit({ 'review.txt': 'third words\n' }, { branch: pull.branch });
     await group.tap(person(), card, 'REVIEW');
-    await fleet.settled();
-
-    const bare = await group.ask(person(), `/review ${pull.number}`);
-    expect(bare.text).toContain('could not be posted');
+    const bare = await group.waitFor('could not be posted');
+    expect((await group.ask(person(), `/review ${pull.number}`)).text).toBe(bare.text);
     await group.tap(OWNER, bare, 'APPROVE MERGE');
     await group.waitFor('[MERGED]');
     await fleet.settled();

@@ -5,8 +5,8 @@ import type { SandboxLimits } from '#features/coding';
 
 const MB = 2 ** 20;
 const GLANCE_MS = 200;
-/** Counting a checkout's files is slow, so it is done this seldom unless the disk's free space is falling. */
-const RECOUNT_MS = 30_000;
+/** Counting a large checkout's files is slow, so the pause after a count is this many times as long as the count. */
+const REST_FACTOR = 20;
 /** Postgres and Redis may be on the same disk. */
 const KEPT_FREE_MB = 512;
 /** A sandbox cannot be looked into for a moment as it starts and as it ends. */
@@ -89,12 +89,13 @@ export class Limits {
     const { diskMb } = this.limits;
     const [folder] = this.folders;
     for (;;) {
-      const [isLast, before] = [signal.aborted, await freeMb(folder)];
+      const [isLast, startedAt, before] = [signal.aborted, Date.now(), await freeMb(folder)];
       const room = diskMb - (await sizeMb(this.folders));
       if (room < 0) return `Its files took more than ${diskMb} MB of disk (DEVZ_DISK_MB).`;
       if (isLast) return undefined;
 
-      const recountAt = Date.now() + RECOUNT_MS;
+      // Sooner, if the disk has lost more space than the run had left.
+      const recountAt = Date.now() + Math.max(1000, REST_FACTOR * (Date.now() - startedAt));
       for (let free = before; before - free <= room && Date.now() < recountAt && !signal.aborted;) {
         await pause(GLANCE_MS, signal);
         free = await freeMb(folder);

@@ -111,7 +111,8 @@ export class Sandbox {
   async check(signal: AbortSignal): Promise<void> {
     const { passed, output, excess } = await this.run('socat -V >/dev/null', { signal, seconds: CHORE_SECONDS });
     if (passed) return;
-    const reason = excess ?? `(${output}) ${DENIED_BY_APPARMOR.test(output) ? APPARMOR_FIX : GENERAL_FIX}`;
+    const reason =
+      excess ?? (DENIED_BY_APPARMOR.test(output) ? `(${output}) ${APPARMOR_FIX}` : `${GENERAL_FIX} (${output})`);
     throw new Refusal(`The sandbox is unavailable, so the agent cannot run. ${reason}`, 'unavailable');
   }
 

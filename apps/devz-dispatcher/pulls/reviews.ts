@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Bots } from '#bots';
+import { Jobs } from '#bus';
 import { clip, Outage, Refusal } from '#config';
 import { Db } from '#db';
-import { listed, offer } from '#features/coding';
+import { laneFor, listed, offer, PullRequestOrder, REVIEW, REVIEW_SENT } from '#features/coding';
 import type { ChangedFile } from '#github';
 import { Content, type NewPost, slotsFrom } from '#posts';
 import { redactSecrets } from '#secrets';
@@ -27,6 +28,7 @@ function diffOf(files: ChangedFile[]): string {
 export class Reviews {
   constructor(
     private readonly db: Db,
+    private readonly jobs: Jobs,
     private readonly bots: Bots,
     private readonly writer: Writer,
     private readonly desk: Desk,
@@ -52,17 +54,31 @@ export class Reviews {
       ...offer(task, pull.headSha),
     };
     const { content, ...post } = await this.summary(order, files);
-    await this.desk.showCard(this.db, task, { ...from, key, ...post, content: { ...content, ...frame } });
+    await this.db.transact(async (tx) => {
+      await this.desk.showCard(tx, task, { ...from, key, ...post, content: { ...content, ...frame } });
+      if (post.generation && post.key)
+        await this.jobs.add(tx, REVIEW_SENT, { order: PullRequestOrder.parse(order), postKey: post.key });
+    });
+  }
+
+  /** If the checks kept a summary back, the order is given again, and is then answered without one. */
+  async followUp(order: PullRequestOrder, postKey: string, jobId: number): Promise<void> {
+    const post = await this.db.post.findUnique({ where: { key: postKey }, select: { status: true } });
+    if (post?.status === 'checking') throw new Outage('The summary is being checked.', 1000);
+    if (post?.status === 'silenced')
+      await this.jobs.add(this.db, REVIEW, order, { key: `coding/again/${jobId}`, lane: laneFor(order) });
   }
 
   private async summary(
-    { task, pull, memberId, signal }: Order,
+    { task, pull, from, memberId, signal }: Order,
     files: ChangedFile[],
   ): Promise<Pick<NewPost, 'content' | 'generation' | 'key'>> {
     const key = `coding/${task.id}/review/${pull.headSha}`;
     const first = await this.db.post.findUnique({ where: { key } });
     // The same key again posts nothing: the review that is on its way answers this request too.
-    if (first && ['checking', 'queued', 'sending'].includes(first.status)) return { key, content: { text: '' } };
+    const isOnItsWay = first && ['checking', 'queued', 'sending'].includes(first.status);
+    if (isOnItsWay && first.chatId === from.chatId && first.topic === from.topic) return { key, content: { text: '' } };
+    if (isOnItsWay) throw new Outage('Its summary is still being checked.');
     if (first?.status === 'sent') return { content: { text: Content.parse(first.content).text, markdown: true } };
     if (first) return { content: { text: `Its summary could not be posted. Read the diff at ${pull.url}/files` } };
 

@@ -2,7 +2,18 @@ export { announcement, listed, offer, offerAnyway, shownCommit } from './cards.j
 export { CodingSettings } from './coding-settings.js';
 export type { SandboxLimits } from './coding-settings.js';
 export { CodingSkill } from './coding.skill.js';
-export { CLAWBACK, CONFLICTS, laneFor, MERGE, MERGE_LATER, PullRequestOrder, REVIEW, RUN, WATCH } from './jobs.js';
+export {
+  CLAWBACK,
+  CONFLICTS,
+  laneFor,
+  MERGE,
+  MERGE_LATER,
+  PullRequestOrder,
+  REVIEW,
+  REVIEW_SENT,
+  RUN,
+  WATCH,
+} from './jobs.js';
 export { ledgerKey, Runs } from './runs.js';
 export type { Run } from './runs.js';
 export { WorkflowApproval } from './workflow-approval.js';

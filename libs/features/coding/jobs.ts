@@ -25,6 +25,12 @@ export const laneFor = ({ taskId }: PullRequestOrder) => `coding/${taskId}`;
 
 export const RUN = defineJob({ name: 'coding.run', host, payload: z.object({ runId: z.uuid() }) });
 export const REVIEW = defineJob({ name: 'coding.review', host, payload: PullRequestOrder });
+/** Sees to it that a review whose summary was kept back is answered without one. */
+export const REVIEW_SENT = defineJob({
+  name: 'coding.review-sent',
+  host,
+  payload: z.object({ order: PullRequestOrder, postKey: z.string() }),
+});
 export const MERGE = defineJob({ name: 'coding.merge', host, payload: PullRequestOrder });
 /** Gives a MERGE again when it is due. It waits outside the lane, so that it holds up no review or clawback. */
 export const MERGE_LATER = defineJob({ name: 'coding.merge-later', host, payload: PullRequestOrder });
