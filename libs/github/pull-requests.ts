@@ -2,7 +2,7 @@ import type { Octokit } from 'octokit';
 import { clip, describeError, MINUTE_MS, Outage, Refusal } from '#config';
 import { type Checks, readChecks, readRequiredChecks, type RequiredChecks } from './checks.js';
 import type { Address } from './connection.js';
-import { GitHubRefusal, ignoring, RateLimited } from './failures.js';
+import { GitHubRefusal, RateLimited } from './failures.js';
 
 type Pulls = Octokit['rest']['pulls'];
 type Listed = Awaited<ReturnType<Pulls['list']>>['data'][number];
