@@ -2,7 +2,7 @@ import type Anthropic from '@anthropic-ai/sdk';
 import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
 import { Bots, type Standing, Standings, TelegramClients } from '#bots';
-import { Consume, type Delivery, finish, forward, type Outcome } from '#bus';
+import { Consume, type Delivery, forward, type Outcome } from '#bus';
 import { Refusal } from '#config';
 import { Db } from '#db';
 import { asData } from '#models';

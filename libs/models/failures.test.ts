@@ -70,6 +70,7 @@ test.each([
 test('a pre-screen that only ever thinks leaves the member with a reason', async () => {
   fleet.model.on('pre-screen', 'ponder', { content: THINKING, stopReason: 'max_tokens' });
   expect(await ask('@plain ponder')).not.toContain('You said');
+  expect(fleet.model.about('ponder', 'reply')).toEqual([]);
 });
 
 test.each([

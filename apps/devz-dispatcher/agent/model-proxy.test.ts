@@ -99,12 +99,8 @@ test('a write to the one-hour cache is held at its own price', async () => {
   const cached = (ttl) =>
     said([{ type: 'text', text: 'c'.repeat(100_000), cache_control: { type: 'ephemeral', ttl } }]);
   model.on('reply', 'cccc', 'Yes?');
-  await arrange(600_000)
-    .call({ messages: cached('5m') })
-    .expect(200);
-  await arrange(600_000)
-    .call({ messages: cached('1h') })
-    .expect(400);
+  const statusOf = async (ttl) => (await arrange(600_000).call({ messages: cached(ttl) })).status;
+  expect([await statusOf('5m'), await statusOf('1h')]).toEqual([200, 400]);
 });
 
 test('a PDF, whose size says nothing of its cost, is not passed on', async () => {
