@@ -35,7 +35,7 @@ async function announce(...titles) {
 
 async function research(report) {
   const group = await fleet.group();
-  fleet.model.next('reply', 'web_search', { content: searched({ 'https://example.org/a': 'A' }, report) });
+  fleet.model.on('reply', 'web_search', { content: searched({ 'https://example.org/a': 'A' }, report) });
   group.say(OWNER, `/research --new topic ${group.id}`);
   return group.waitFor('is ready');
 }
@@ -78,7 +78,7 @@ test('a sound title stays when only the file fails, and a sound file is attached
 });
 
 test("a command's reply shows a member's name with no live link or mention, and calls no model", async () => {
-  const group = await fleet.group();
+  const group = await fleet.group({ team: true });
   await group.ask(person('evil.example @scam_support'), '/contribute fact: The lanterns are made of rice paper.');
   const calls = fleet.model.about('', 'tone').length;
   const card = await group.ask(OWNER, '/curate');
