@@ -12,6 +12,7 @@ beforeAll(async () => {
   fleet.model.on('structured', 'research library', { verdict: { matches: [] } });
   fleet.model.on('reply', 'Write a digest', 'The report is ready.');
   fleet.model.on('tone', 'idiots', { verdict: { score: 0, reason: 'abuse' } });
+  await fleet.dm('zao-stock').ask(OWNER, '/help');
 });
 afterAll(() => Promise.all([fleet.close(), site.stop()]));
 

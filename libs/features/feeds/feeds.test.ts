@@ -73,7 +73,7 @@ test("a new item above 0.7 goes to its brand's group, and the back catalogue now
 
   await poll();
   expect(site.requests.at(-1)).toEqual({ path: feed.path, status: 304 });
-  expect(fleet.model.requests).toHaveLength(2);
+  expect(fleet.model.requests).toHaveLength(3);
 });
 
 test('an item is taken once, however the feed reorders it or treats its id', async () => {
