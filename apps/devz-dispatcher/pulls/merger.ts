@@ -92,7 +92,7 @@ export class Merger {
 
   private ask({ task, pull, from, key }: Order, reason: string, failed: string[]): Promise<void> {
     const text = `PR #${pull.number} was not merged. ${reason}`;
-    const content = { text, ...offerAnyway(task, pull.headSha, failed) };
+    const content = { text, source: 'trusted' as const, ...offerAnyway(task, pull.headSha, failed) };
     return this.desk.showCard(this.db, task, { ...from, key, content });
   }
 
