@@ -38,6 +38,19 @@ test('feeds with too many parts or levels are refused, and the fleet goes on', a
   expect((await fleet.dm('zao-stock').ask(OWNER, '/help')).text).toContain('/');
 }, 120_000);
 
+test('eight feeds of the largest size fit the heap in one round', async () => {
+  const item = (_, id) => `<item><guid>${id}</guid><description>€${'word '.repeat(250)}</description></item>`;
+  const body = Buffer.from(rss(Array.from({ length: 10_000 }, item).join('')));
+  const urls = [1, 2, 3, 4, 5, 6, 7, 8].map((number) => site.put(`/large-${number}`, body));
+  fleet.write('rss-feeds.yaml', JSON.stringify(urls));
+  await fleet.api.post('/api/feeds/polls');
+
+  const where = { url: { in: urls }, readAt: { not: null } };
+  const [running] = fleet.processes;
+  await until(async () => !running.isRunning || (await fleet.db.feed.count({ where })) === 8, 'all eight', 170_000);
+  expect(running.isRunning).toBe(true);
+}, 180_000);
+
 test.each([
   ['deep', DEEP_JSON, 'more than 64 levels'],
   ['wide', `{"a":[${'1,'.repeat(20_000)}1]}`, 'more than 10,000 values'],

@@ -1,9 +1,11 @@
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:tls';
 import { connect } from 'node:net';
+import { promisify } from 'node:util';
 import { SERVICES, Settings } from '#config';
-import { openConnection, proxyFor, useProxies } from '#fetching';
+import { openConnection, proxyEnv, proxyFor, useProxies } from '#fetching';
 import { Dovecot, FakeComposio, FakeProxy, FakeSite, makeCertificate, OWNER, rss, TestFleet, until } from '#testkit';
 
 const [proxy, site, neighbour] = [new FakeProxy(), new FakeSite(), new FakeSite()];
@@ -107,6 +109,15 @@ test('a plain connection goes through a tunnel', async () => {
   expect(String(await once(socket, 'data'))).toContain('* OK');
   socket.destroy();
   expect(proxy.asked).toContain(`localhost:${port}`);
+});
+
+test('git is given the proxy, whichever case names it', async () => {
+  await use({ HTTP_PROXY: proxy.url });
+  const [env, before] = [{ PATH: process.env.PATH, ...proxyEnv() }, proxy.asked.length];
+  await expect(promisify(execFile)('git', ['ls-remote', `${site.url}/absent.git`], { env })).rejects.toThrow(
+    'not found',
+  );
+  expect(proxy.asked.slice(before)).toContain(hostOf(site.url));
 });
 
 test.each([

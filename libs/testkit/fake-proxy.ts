@@ -17,7 +17,7 @@ export class FakeProxy {
   private readonly server = createServer((from, to) => {
     const { host, port, pathname, search } = new URL(from.url ?? '');
     const refusal = this.judge(from, host);
-    if (refusal) return void to.writeHead(refusal).end();
+    if (refusal) return void to.writeHead(refusal, { 'proxy-authenticate': 'Basic' }).end();
     const target = { host: LOOPBACK, port, path: pathname + search, method: from.method, headers: from.headers };
     const onward = request(target, (answer) => answer.pipe(to.writeHead(answer.statusCode ?? 502, answer.headers)));
     to.on('close', () => onward.destroy());
@@ -25,7 +25,7 @@ export class FakeProxy {
   }).on('connect', (from: IncomingMessage, client: Duplex) => {
     this.tunnels.add(client.on('error', () => undefined));
     const refusal = this.judge(from, from.url ?? '');
-    if (refusal) return void client.end(`HTTP/1.1 ${refusal} Refused\r\n\r\n`);
+    if (refusal) return void client.end(`HTTP/1.1 ${refusal} Refused\r\nProxy-Authenticate: Basic\r\n\r\n`);
     const port = Number(from.url?.split(':').at(-1));
     const onward = connect(port, LOOPBACK, () => client.write('HTTP/1.1 200 OK\r\n\r\n'));
     pipeline(client, onward, client, () => onward.destroy());

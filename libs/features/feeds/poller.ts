@@ -8,7 +8,7 @@ import { FeedList, shownUrl } from './feed-list.js';
 import { ItemStore } from './item-store.js';
 import { Mailboxes } from './mail/mailboxes.js';
 import { FeedSettings } from './settings.js';
-import { webFeed } from './source.js';
+import { type Reading, type Unparsed, webFeed } from './source.js';
 
 const DOWNLOADS_AT_ONCE = 16;
 /** After storing a feed the poller rests, which leaves the processor and the database to chat most of the time. */
@@ -21,6 +21,8 @@ const MOST_NAMED = 15;
 @Injectable()
 export class Poller {
   private readonly inTurn = pLimit(1);
+  /** One feed is parsed while another is stored. More would only fill the heap. */
+  private readonly inMemory = pLimit(2);
 
   constructor(
     private readonly db: Db,
@@ -47,8 +49,8 @@ export class Poller {
   private async read(feed: Feed, signal: AbortSignal): Promise<void> {
     const source = this.mailboxes.all.find(({ url }) => url === feed.url)?.read ?? webFeed;
     try {
-      const reading = await source(feed, signal);
-      if (reading) await this.inTurn(() => this.store.take(feed, reading).then(() => pause(REST_MS)));
+      const found = await source(feed, signal);
+      if (found) await this.inMemory(() => this.take(feed, found));
     } catch (error) {
       signal.throwIfAborted();
       if (isDatabaseOutage(error)) throw error;
@@ -56,6 +58,11 @@ export class Poller {
     }
     if (feed.failures > 0)
       await this.db.feed.update({ where: { id: feed.id }, data: { failures: 0, error: null, retryAt: null } });
+  }
+
+  private async take(feed: Feed, found: Reading | Unparsed): Promise<void> {
+    const reading = typeof found === 'function' ? await found() : found;
+    await this.inTurn(() => this.store.take(feed, reading).then(() => pause(REST_MS)));
   }
 
   /** Until the next poll, then the second, the fourth and so on, up to a day. */

@@ -9,8 +9,11 @@ export interface Reading extends Partial<Pick<Feed, 'title' | 'etag' | 'lastModi
   items: Entry[];
 }
 
+/** A document that takes far more memory once it is parsed, so the poller chooses the moment. */
+export type Unparsed = () => Promise<Reading>;
+
 /** Undefined when nothing has changed. A failure is thrown, in words that the owner can act on. */
-export type Source = (feed: Feed, signal: AbortSignal) => Promise<Reading | undefined>;
+export type Source = (feed: Feed, signal: AbortSignal) => Promise<Reading | Unparsed | undefined>;
 
 export const webFeed: Source = async (feed, signal) => {
   const document = await download(feed.url, { ...FEED_DOWNLOAD, signal }, feed);
@@ -18,5 +21,6 @@ export const webFeed: Source = async (feed, signal) => {
   // Many servers ignore conditional requests.
   const cursor = hash('sha1', document.bytes);
   if (cursor === feed.cursor) return undefined;
-  return { ...(await readFeed(document)), cursor, etag: document.etag, lastModified: document.lastModified };
+  const { etag, lastModified } = document;
+  return async () => ({ ...(await readFeed(document)), cursor, etag, lastModified });
 };
