@@ -79,6 +79,21 @@ test('requests that outlast an outage get a reason at every stage, and the owner
   await groups[0].ask(person(), '@zao-stock back again');
 });
 
+test('a reminder passes a post that waits to be judged', async () => {
+  const group = await fleet.group();
+  await group.ask(OWNER, '/announce');
+  for (const kind of [...STAGES, 'structured']) fleet.model.on(kind, 'From a feed', AWAY);
+  const post = (subject, source) => {
+    const times = { at: new Date(), until: new Date(Date.now() + 6000) };
+    return { bot: 'zao-stock', subject, slot: 'a', content: { text: subject, source }, ...times };
+  };
+  await fleet.db.scheduledPost.createMany({ data: [post('From a feed', 'outside'), post('Load-in', 'code')] });
+  await fleet.runJobs('schedule.send');
+  await group.waitFor('Load-in');
+  await fleet.settled();
+  expect(group.texts.slice(1)).toEqual(['Load-in']);
+});
+
 test('a member hears once of a backlog that is too old', async () => {
   const [group, member] = [await fleet.group(), person()];
   for (const n of [1, 2, 3]) group.say(member, `@zao-stock yesterday ${n}`, sentAgo(86_400));

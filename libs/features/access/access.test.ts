@@ -22,7 +22,7 @@ test('a group is ignored, and its words are not kept, until the owner admits it'
   group.say(member, '/allow');
   group.say({ ...OWNER, id: 1087968824, is_bot: true }, '/allow', { extra: { sender_chat: group.chat } });
   await fleet.settled();
-  expect(group.texts).toEqual([]);
+  expect(group.texts).toEqual([expect.stringContaining('Remain anonymous')]);
   expect(fleet.model.requests).toEqual([]);
   expect(await fleet.db.turn.count({ where: { text: { contains: 'private remark' } } })).toBe(0);
 
@@ -32,7 +32,7 @@ test('a group is ignored, and its words are not kept, until the owner admits it'
   await group.ask(OWNER, '/disallow');
   group.say(member, '@wavewarz still there?');
   await fleet.settled();
-  expect(group.texts).toHaveLength(3);
+  expect(group.texts).toHaveLength(4);
 });
 
 test('/grant gives a role to the person replied to, and /ungrant takes it back', async () => {

@@ -57,6 +57,10 @@ export class FailedWork {
           WHERE id = ${id} AND status = 'failed' AND jsonb_typeof(message) = 'object'`;
         await db.$executeRaw`
           UPDATE "Turn" SET outcome = 'pending' WHERE outcome = 'failed' AND id = (SELECT "turnId" FROM "Work" WHERE id = ${id})`;
+        // Only a post that is being checked can be given a card.
+        await db.$executeRaw`
+          UPDATE "Post" SET status = 'checking', reason = NULL WHERE status = 'failed' AND id = (
+            SELECT (message #>> '{post,id}')::uuid FROM "Work" WHERE id = ${id} AND queue = 'draft' AND NOT message @> '{"post": {"edit": true}}')`;
         if (!(await this.bus.replay(db, id))) throw new Refusal('No work that was set aside has that id.', 'not_found');
         return { id };
       },
