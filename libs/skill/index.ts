@@ -13,5 +13,5 @@ export { CommandRunner } from './command-runner.js';
 export { Unanswered } from './unanswered.js';
 export { payerOf, Writer } from './writer.js';
 export type { UnsentReply } from './unsent-replies.js';
-export { Withdrawals } from './withdrawals.js';
+export { Withdrawals, WITHDRAWN } from './withdrawals.js';
 export type { Written } from './writer.js';

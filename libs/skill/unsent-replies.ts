@@ -38,7 +38,9 @@ function parkedOf(post: Pick<Post, 'content'>): Pick<UnsentReply, 'text' | 'isPe
 export async function unsentReplies(tx: Tx): Promise<UnsentReply[]> {
   const ofTurns = { turnId: { not: null } };
   const moving = await tx.work.findMany({ where: { ...ofTurns, status: { not: 'done' } } });
-  const parked = await tx.post.findMany({ where: { ...ofTurns, status: { in: ['awaiting_approval', 'failed'] } } });
+  const parked = await tx.post.findMany({
+    where: { ...ofTurns, status: { in: ['awaiting_approval', 'failed', 'unknown'] } },
+  });
   const replies = [
     ...moving.map((work) => ({ turnId: work.turnId, ...progressOf(work) })),
     ...parked.map((post) => ({ turnId: post.turnId, ...parkedOf(post) })),

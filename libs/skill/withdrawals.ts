@@ -7,7 +7,8 @@ import { DRAFTS, insertPost, laneOf, type Outgoing, Send } from '#posts';
 import { Request, traceStep, Update } from '#turns';
 import { postIn, type UnsentReply, unsentReplies } from './unsent-replies.js';
 
-const REASON = 'Something that it drew on was withdrawn.';
+/** The reason on a post that must not be sent, or sent again. */
+export const WITHDRAWN = 'Something that it drew on was withdrawn.';
 const NOTICE = 'Something that my answer drew on has just been withdrawn, so I did not send it. Please ask again.';
 const RECHECK_MS = 100;
 
@@ -45,10 +46,11 @@ export class Withdrawals {
 
     const posts = await tx.post.updateManyAndReturn({
       where: { turnId, status: { in: ['checking', 'awaiting_approval', 'queued', 'failed'] } },
-      data: { status: 'silenced', reason: REASON },
+      data: { status: 'silenced', reason: WITHDRAWN },
     });
+    await tx.post.updateMany({ where: { turnId, status: 'unknown' }, data: { reason: WITHDRAWN } });
     const cards = await tx.approval.findMany({ where: { key: { in: posts.map(({ id }) => `post:${id}`) } } });
-    for (const { id } of cards) await this.approvals.withdraw(tx, id, REASON);
+    for (const { id } of cards) await this.approvals.withdraw(tx, id, WITHDRAWN);
     // Read again, because an approval may have just handed the post to egress.
     const rows = await lockWork();
     await this.cancel(tx, rows);
@@ -61,7 +63,7 @@ export class Withdrawals {
     const post: Outgoing = { ...address, id: newId(), turnId, content: { text: NOTICE, source: 'code' } };
     const trace = traceStep(
       turnId,
-      { stage: 'guardrail', verdict: 'withdrawn', reason: REASON },
+      { stage: 'guardrail', verdict: 'withdrawn', reason: WITHDRAWN },
       { outcome: 'silenced' },
     );
     await this.bus.send(tx, DRAFTS, [

@@ -6,7 +6,7 @@ import { Refusal } from '#config';
 import type { Tx } from '#db';
 import { Content, DRAFTS, laneOf, Posts } from '#posts';
 import { findSecret } from '#secrets';
-import { defineOperation, type Operation } from '#skill';
+import { defineOperation, type Operation, WITHDRAWN } from '#skill';
 
 const ById = z.object({ id: z.uuid() });
 const OWNERS_WRITE = { access: { role: 'owner' }, writes: true, output: ById } as const;
@@ -28,6 +28,8 @@ export class PostRepairs {
       input: ById,
       admin: 'POST posts/:id/resend',
       run: async ({ id }, { db }) => {
+        if (await db.post.count({ where: { id, reason: WITHDRAWN } }))
+          throw new Refusal(`It cannot be sent again. ${WITHDRAWN}`, 'conflict');
         // Only `unknown`: such a post has passed the guardrail, which a failed one may not have.
         const [row] = await db.post.updateManyAndReturn({
           where: { id, status: 'unknown' },

@@ -43,12 +43,17 @@ function ask(word) {
   return group.say(person(), `@zao-stock tell me about ${word}`);
 }
 
-async function expectWithdrawn(word, asked) {
-  expect((await group.waitFor(WITHDRAWN)).replyTo).toBe(asked.message_id);
+const STOPPED = { notices: 1, wentOut: false, outcome: 'silenced', reply: null };
+
+/** What became of the answer to a question. */
+async function fateOf(words, asked) {
+  await group.waitFor(WITHDRAWN);
   await fleet.settled();
-  expect(group.texts.filter((text) => text.includes(WITHDRAWN))).toHaveLength(1);
-  expect(group.texts.join()).not.toContain('upstairs');
-  expect(await fleet.turn(word)).toMatchObject({ outcome: 'silenced', reply: null });
+  const { outcome, reply } = await fleet.turn(words);
+  const notices = group.messages.filter(
+    ({ text, replyTo }) => text.includes(WITHDRAWN) && replyTo === asked.message_id,
+  );
+  return { notices: notices.length, wentOut: group.texts.join().includes('upstairs'), outcome, reply };
 }
 
 describe('a reply that used a retracted entry does not go out', () => {
@@ -61,7 +66,7 @@ describe('a reply that used a retracted entry does not go out', () => {
       await until(() => fleet.db.turn.count({ where: { text: 'good morning' } }));
       await retract();
     });
-    await expectWithdrawn('walrus', asked);
+    expect(await fateOf('walrus', asked)).toEqual(STOPPED);
     expect(group.texts.join()).toContain('good morning');
   });
 
@@ -70,7 +75,7 @@ describe('a reply that used a retracted entry does not go out', () => {
     const during = held('reply', 'ibex sleeps', 'It sleeps upstairs.');
     const asked = group.say(person(), '/ask ibex');
     await during(retract);
-    await expectWithdrawn('ibex', asked);
+    expect(await fateOf('ibex', asked)).toEqual(STOPPED);
   });
 
   test('while it is being judged', async () => {
@@ -78,7 +83,7 @@ describe('a reply that used a retracted entry does not go out', () => {
     const during = held('tone', 'otter sleeps', { verdict: { score: 9 } });
     const asked = ask('otter');
     await during(retract);
-    await expectWithdrawn('otter', asked);
+    expect(await fateOf('otter', asked)).toEqual(STOPPED);
   });
 
   test('while it waits for approval, and its card closes', async () => {
@@ -88,7 +93,7 @@ describe('a reply that used a retracted entry does not go out', () => {
     const card = await owner.waitFor('heron sleeps');
     await supervise(false);
     await retract();
-    await expectWithdrawn('heron', asked);
+    expect(await fateOf('heron', asked)).toEqual(STOPPED);
     expect(card.buttons).toEqual([]);
   });
 
@@ -102,7 +107,18 @@ describe('a reply that used a retracted entry does not go out', () => {
     await until(() => tries > 0);
     await retract();
     isBusy = false;
-    await expectWithdrawn('marten', asked);
+    expect(await fateOf('marten', asked)).toEqual(STOPPED);
+  });
+
+  test('on Resend, after its delivery was unknown', async () => {
+    const retract = await known('The ferret sleeps upstairs');
+    fleet.telegram.failNext('sendMessage', group, { code: 502, description: 'Bad Gateway' });
+    ask('ferret');
+    const alert = await owner.waitFor("can't tell whether");
+    await fleet.settled();
+    await retract();
+    expect(await owner.tap(OWNER, alert, 'Resend')).toContain('cannot be sent again');
+    expect(group.texts).toEqual([]);
   });
 
   test("when it took the entry from the conversation's history", async () => {
@@ -126,8 +142,10 @@ test("a reply that rests on a member's insight does not go out once they are for
   fleet.model.next('reply', 'where is my okapi', 'Asleep, upstairs.');
   const during = held('tone', 'where is my okapi', { verdict: { score: 9 } });
   const asked = group.say(person(), '@zao-stock where is my okapi');
-  await during(() => fleet.dm('zao-stock', member).ask(member, '/forget'));
-  await expectWithdrawn('where is my okapi', asked);
+  await during(async () => {
+    for (const step of ['/forget', '/forget yes']) await fleet.dm('zao-stock', member).ask(member, step);
+  });
+  expect(await fateOf('where is my okapi', asked)).toEqual(STOPPED);
 });
 
 test('a reply that is retracted during its checks gets no approval card', async () => {
@@ -136,7 +154,7 @@ test('a reply that is retracted during its checks gets no approval card', async 
   const during = held('tone', 'bison sleeps', { verdict: { score: 9 } });
   const asked = ask('bison');
   await during(retract);
-  await expectWithdrawn('bison', asked);
+  expect(await fateOf('bison', asked)).toEqual(STOPPED);
   await supervise(false);
   expect(owner.texts.join()).not.toContain('tell me about bison');
 });
@@ -162,5 +180,5 @@ test.each([
   const during = held('tone', `where is my ${word}`, { verdict: { score: 9 } });
   const asked = group.say(person(), `@zao-stock where is my ${word}`);
   await during(async () => change(await fleet.db.insight.findFirstOrThrow({ where: { text: lesson } })));
-  await expectWithdrawn(`where is my ${word}`, asked);
+  expect(await fateOf(`where is my ${word}`, asked)).toEqual(STOPPED);
 });

@@ -10,6 +10,3 @@ WHERE c.id = r."chatId" AND r."askerId" IS NOT NULL AND (c.kind = 'dm' OR c.team
 UPDATE "ResearchRun" r SET "isPrivate" = true FROM "ResearchRun" own
 WHERE r."askerId" IS NULL AND own."isPrivate" AND own.report IS NOT NULL AND own.id < r.id
   AND own.number = r.number AND own.repo IS NOT DISTINCT FROM r.repo;
-
-UPDATE "CodingRun" r SET "isPrivate" = true FROM "CodingTask" t JOIN "Chat" c ON c.id = t."chatId"
-WHERE t.id = r."taskId" AND (c.team OR c.channel = 'playground');
