@@ -4,7 +4,7 @@ import { DateTime } from 'luxon';
 import { Refusal, Settings } from '#config';
 import { connect, Db, isDatabaseOutage } from '#db';
 import { backUp, backupFolder, restore } from '#features/backups';
-import { withServers } from '#servers';
+import { areServersUp, becomeOwnerOf, withServers } from '#servers';
 
 const print = (lines: (string | false)[]) => console.log(lines.filter(Boolean).join('\n'));
 
@@ -18,6 +18,7 @@ export async function backupTo(target: string | undefined, { json }: { json?: bo
   const isFolder = !target || target.endsWith('/') || statSync(target, { throwIfNoEntry: false })?.isDirectory();
   const path = resolve(isFolder ? join(target ?? backupFolder(settings.home), name) : target);
   if (existsSync(path)) throw new Refusal(`${path} exists. Remove it, or choose another name.`);
+  if (path.startsWith(join(settings.home, '/')) || !(await areServersUp(settings))) becomeOwnerOf(settings.home);
 
   // The database is not migrated first, so that a backup before an upgrade holds it as it was.
   const report = await withServers(settings, async ({ databaseUrl }) => {

@@ -1,11 +1,13 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { ConfigError, describeError, Refusal, SERVICES, Settings } from '#config';
+import { ConfigError, describeError, homeFolder, Refusal, SERVICES, Settings } from '#config';
 
 // Each command's code is loaded when it runs, so that none pays for the others.
 const program = new Command('fleet').description("Runs a community's Telegram bots.").showHelpAfterError();
 
 program.hook('preAction', async (_, command) => {
+  // A backup decides for itself, since root may want it in a folder of root's own.
+  if (process.getuid?.() === 0 && command.name() !== 'backup') (await import('#servers')).becomeOwnerOf(homeFolder());
   // The doctor does this itself, since it reports a bad setting as a finding.
   if (command.name() !== 'doctor') await (await import('#fetching')).useProxies(new Settings());
 });
@@ -86,8 +88,9 @@ program
   .description('fill this home from a backup, with every bot paused')
   .argument('<file>')
   .option('--force', 'replace a database that holds data')
+  .option('--spent <dollars>', "this month's model spend so far, if the database that knew it is gone")
   .option('--json', 'report as JSON')
-  .action(async (file: string, options: { json?: boolean; force?: boolean }) =>
+  .action(async (file: string, options: { json?: boolean; force?: boolean; spent?: string }) =>
     (await import('./backups.js')).restoreFrom(file, options),
   );
 

@@ -6,7 +6,7 @@ export type { RefusalCode } from './errors.js';
 export * as field from './fields.js';
 export { findingsFor } from './finding.js';
 export type { Finding } from './finding.js';
-export { PACKAGE_ROOT } from './home.js';
+export { homeFolder, PACKAGE_ROOT } from './home.js';
 export { Log } from './log.js';
 export { SERVICES } from './services.js';
 export type { Service, ServiceApp } from './services.js';

@@ -4,11 +4,19 @@ import { linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { folderId } from './folders.js';
 import { LOOPBACK } from './ports.js';
 
 const ANSWER_MS = 3000;
 
-const Holder = z.object({ pid: z.int(), port: z.int(), nonce: z.string(), brief: z.boolean() });
+const Holder = z.object({
+  pid: z.int(),
+  port: z.int(),
+  nonce: z.string(),
+  brief: z.boolean(),
+  /** A lock that came with a copy of the home holds only the original. */
+  folderId: z.string().optional(),
+});
 /** A brief holder is a command that started the servers for itself, and is worth waiting for. */
 export type Holder = z.infer<typeof Holder>;
 
@@ -44,6 +52,16 @@ function processExists(pid: number): boolean {
   }
 }
 
+async function holds(holder: Holder, folder: string): Promise<boolean> {
+  return (!holder.folderId || holder.folderId === folderId(folder)) && isAlive(holder);
+}
+
+/** Whether a fleet is running on the folder. It writes nothing. */
+export async function isHeldByFleet(folder: string): Promise<boolean> {
+  const holder = readHolder(folder);
+  return holder !== undefined && !holder.brief && holds(holder, folder);
+}
+
 /** Takes the home folder, or says who has it. */
 export async function lockHome(folder: string, brief: boolean): Promise<{ release(): void } | Holder> {
   const nonce = randomUUID();
@@ -52,10 +70,8 @@ export async function lockHome(folder: string, brief: boolean): Promise<{ releas
     .unref();
   await once(server, 'listening');
   const draft = `${lockPath(folder)}.${process.pid}`;
-  writeFileSync(
-    draft,
-    JSON.stringify({ pid: process.pid, port: (server.address() as AddressInfo).port, nonce, brief }),
-  );
+  const { port } = server.address() as AddressInfo;
+  writeFileSync(draft, JSON.stringify({ pid: process.pid, port, nonce, brief, folderId: folderId(folder) }));
   try {
     for (;;) {
       try {
@@ -66,7 +82,7 @@ export async function lockHome(folder: string, brief: boolean): Promise<{ releas
         if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
       }
       const holder = readHolder(folder);
-      if (holder && (await isAlive(holder))) {
+      if (holder && (await holds(holder, folder))) {
         server.close();
         return holder;
       }

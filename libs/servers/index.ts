@@ -1,4 +1,5 @@
-export { attachServers, ownServers, STOP_SIGNALS, withServers } from './servers.js';
+export { becomeOwnerOf } from './folders.js';
+export { areServersUp, attachServers, ownServers, STOP_SIGNALS, withServers } from './servers.js';
 export type { Servers } from './servers.js';
 export { freePort } from './ports.js';
 export { startPostgres } from './postgres.js';

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSyn
 import { dirname, join } from 'node:path';
 import pg from 'pg';
 import { ConfigError, describeError } from '#config';
+import { folderId } from './folders.js';
 import { LOOPBACK } from './ports.js';
 import { findPostgres } from './postgres-program.js';
 import { run } from './programs.js';
@@ -45,14 +46,24 @@ async function probe(url: string): Promise<'ready' | 'busy' | 'absent'> {
   }
 }
 
-/** Stops a server that outlived a killed fleet. The password proves that it is ours. */
+/** A copy of a home has the original's port, password and process id, so only the server's folder tells them apart. */
+async function servesAnotherFolder(url: string, data: string): Promise<boolean> {
+  const client = new pg.Client({ connectionString: url }).on('error', () => undefined);
+  await client.connect();
+  const { rows } = await client.query<{ data_directory: string }>('SHOW data_directory').finally(() => client.end());
+  // If that path is gone, the home was moved while its server ran.
+  const served = folderId(rows[0]?.data_directory ?? '');
+  return served !== undefined && served !== folderId(data);
+}
+
+/** Stops a server that outlived a killed fleet. */
 export async function stopSurvivingPostgres({ folder, port, password }: PostgresOptions): Promise<void> {
   const pidPath = join(folder, 'postgres/postmaster.pid');
   if (!existsSync(pidPath)) return;
   const url = urlOf(port, password);
   const stuck = () => `The Postgres of an earlier run is still busy. Its process id is in ${pidPath}.`;
   await waitUntil(async () => (await probe(url)) !== 'busy', stuck);
-  if ((await probe(url)) === 'ready') {
+  if ((await probe(url)) === 'ready' && !(await servesAnotherFolder(url, dirname(pidPath)))) {
     process.kill(Number.parseInt(readFileSync(pidPath, 'utf8'), 10), 'SIGINT');
     await waitUntil(() => Promise.resolve(!existsSync(pidPath)), stuck);
   }

@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { LOOPBACK } from './ports.js';
@@ -68,6 +68,11 @@ export async function startRedis({ folder, port, password }: RedisOptions): Prom
     logPath: join(folder, 'redis.log'),
     stopSignal: 'SIGTERM',
     isReady: async () => (await command(url, 'ping')) === 'PONG',
+    // Redis refuses a damaged log. All work is in Postgres, and the sweep publishes it again.
+    reset: () => {
+      rmSync(data, { recursive: true, force: true });
+      mkdirSync(data, { mode: 0o700 });
+    },
   });
   return { url, stop };
 }

@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { ConfigError, type Settings, writePrivateFile } from '#config';
 import { rememberSecret } from '#secrets';
-import { lockHome } from './home-lock.js';
+import { folderId } from './folders.js';
+import { isHeldByFleet, lockHome } from './home-lock.js';
 import { freePort } from './ports.js';
 import { startPostgres, stopSurvivingPostgres } from './postgres.js';
 import { startRedis, stopSurvivingRedis } from './redis.js';
@@ -23,6 +24,8 @@ const Endpoint = z.object({ port: z.int(), password: z.string() });
 const State = z.object({
   postgres: Endpoint,
   redis: Endpoint,
+  /** The folder that the ports were chosen for. */
+  folderId: z.string().optional(),
   /** Written once the servers answer, for other processes on this home. */
   running: z.object({ pid: z.int(), databaseUrl: z.string().optional(), redisUrl: z.string().optional() }).optional(),
 });
@@ -58,6 +61,12 @@ export function ownServers(settings: Settings): Promise<Servers> {
 /** The running fleet's servers. If none is running, they are started for this process. */
 export function attachServers(settings: Settings): Promise<Servers> {
   return obtain(settings, {});
+}
+
+/** Whether a command can reach the servers without starting them. */
+export async function areServersUp(settings: Settings): Promise<boolean> {
+  const { DATABASE_URL, REDIS_URL } = settings.values;
+  return Boolean(DATABASE_URL && REDIS_URL) || isHeldByFleet(dataFolder(settings));
 }
 
 /** For a command. Servers that it has to start end with it, even if it is interrupted. */
@@ -103,16 +112,17 @@ async function obtain(settings: Settings, { alone = false, brief = false }): Pro
 
 async function start(settings: Settings, lock: { release(): void }): Promise<Servers> {
   const folder = dataFolder(settings);
-  const { postgres, redis } = readState(settings);
+  const { postgres, redis, folderId: formerId } = readState(settings);
   for (const { password } of [postgres, redis]) rememberSecret(password);
   await Promise.all([
     stopSurvivingPostgres({ folder, ...postgres }),
     redis.port && stopSurvivingRedis({ folder, ...redis }),
   ]);
-  // The same ports where possible, so that attached replicas find the servers again.
-  postgres.port = await freePort(postgres.port);
-  redis.port = await freePort(redis.port);
-  writeState(settings, { postgres, redis });
+  // The same ports where possible, so that attached replicas find the servers again. A copy leaves them to its original.
+  const state = { postgres, redis, folderId: folderId(folder) };
+  const isCopy = formerId !== undefined && formerId !== state.folderId;
+  for (const server of [postgres, redis]) server.port = await freePort(isCopy ? undefined : server.port);
+  writeState(settings, state);
 
   const { DATABASE_URL, REDIS_URL } = settings.values;
   const external = (url: string): RunningServer => ({ url, stop: () => Promise.resolve() });
@@ -132,6 +142,6 @@ async function start(settings: Settings, lock: { release(): void }): Promise<Ser
   }
 
   const [databaseUrl = '', redisUrl = ''] = started.map(({ url }) => url);
-  writeState(settings, { postgres, redis, running: { pid: process.pid, databaseUrl, redisUrl } });
+  writeState(settings, { ...state, running: { pid: process.pid, databaseUrl, redisUrl } });
   return { databaseUrl, redisUrl, stop };
 }

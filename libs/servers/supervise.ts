@@ -18,6 +18,8 @@ export interface ServerSpec {
   logPath: string;
   stopSignal: NodeJS.Signals;
   isReady(): Promise<boolean>;
+  /** Runs before another try, when the server has exited with an error. */
+  reset?(): void;
 }
 
 export async function waitUntil<Value>(
@@ -37,10 +39,18 @@ export async function supervise(spec: ServerSpec): Promise<() => Promise<void>> 
   const isAlive = () => child.pid !== undefined && child.exitCode === null && child.signalCode === null;
   const failure = () =>
     `${spec.name} did not start. The end of ${spec.logPath}:\n${readFileSync(spec.logPath, 'utf8').slice(-800)}`;
-  await waitUntil(() => (isAlive() ? spec.isReady() : Promise.reject(new ConfigError(failure()))), failure);
+  const relaunch = () => {
+    if (child.exitCode) spec.reset?.();
+    child = launch(spec);
+  };
+  let triesLeft = spec.reset ? 1 : 0;
+  await waitUntil(() => {
+    if (!isAlive() && triesLeft-- > 0) relaunch();
+    return isAlive() ? spec.isReady() : Promise.reject(new ConfigError(failure()));
+  }, failure);
 
   const watch = setInterval(() => {
-    if (!isAlive()) child = launch(spec);
+    if (!isAlive()) relaunch();
   }, RESTART_MS);
   return async () => {
     clearInterval(watch);

@@ -1,13 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { mkdir, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { createInterface } from 'node:readline';
-import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { createGunzip, createGzip } from 'node:zlib';
+import { constants, createGunzip, createGzip } from 'node:zlib';
 import { z } from 'zod';
 import { describeError, Refusal } from '#config';
+import { checkSize, mostUnpackedBytes, readLines } from './lines.js';
 
 export const FORMAT = 'zao-fleet backup 1';
 
@@ -28,6 +27,8 @@ const Entry = z.discriminatedUnion('kind', [
     columns: z.array(z.string()),
     rows: z.array(z.array(z.string().nullable())),
   }),
+  /** Part of a row that is too long for one line. The next `rows` entry names its table and columns. */
+  z.object({ kind: z.literal('piece'), base64: z.string() }),
   z.object({ kind: z.literal('sequence'), name: z.string(), value: z.string() }),
   z.object({ kind: z.literal('end') }),
 ]);
@@ -43,35 +44,49 @@ async function* linesOf(entries: AsyncIterable<Entry>): AsyncGenerator<string> {
 /** The file appears whole or not at all. */
 export async function writeArchive(path: string, entries: AsyncIterable<Entry>): Promise<void> {
   const draft = `${path}.${randomUUID()}.partial`;
+  const looser = `${path}.${randomUUID()}.partial`;
+  const output = (file: string) => createWriteStream(file, { mode: 0o600, flush: true });
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   try {
-    await pipeline(linesOf(entries), createGzip(), createWriteStream(draft, { mode: 0o600, flush: true }));
+    const gzip = createGzip();
+    await pipeline(linesOf(entries), gzip, output(draft));
+    // Very repetitive data would be refused as a decompression bomb. Huffman coding alone shrinks it 8 times at most.
+    if (gzip.bytesWritten > mostUnpackedBytes((await stat(draft)).size)) {
+      const weakly = createGzip({ strategy: constants.Z_HUFFMAN_ONLY });
+      await pipeline(createReadStream(draft), createGunzip(), weakly, output(looser));
+      await rename(looser, draft);
+    }
     await rename(draft, path);
   } finally {
-    await rm(draft, { force: true });
+    await Promise.all([draft, looser].map((file) => rm(file, { force: true })));
   }
+}
+
+function refusalOf(path: string, error: unknown): Refusal {
+  if (Object.hasOwn(Object(error), 'syscall')) return new Refusal(`${path} cannot be read (${describeError(error)}).`);
+  const isForeign = error instanceof z.ZodError || error instanceof SyntaxError;
+  const reason = isForeign ? 'its format is unknown to this release' : describeError(error);
+  return new Refusal(`${path} is no whole backup of a fleet: ${reason}.`);
 }
 
 /** Refuses a file that is damaged or cut short, at the latest after its last entry. */
 export async function* readArchive(path: string): AsyncGenerator<Entry> {
-  const input = new PassThrough();
-  const lines = createInterface({ input })[Symbol.asyncIterator]();
-  // The reader meets the same failure, through `input`.
-  pipeline(createReadStream(path), createGunzip(), input).catch(() => undefined);
   let last: Entry | undefined;
   try {
-    for await (const line of lines) {
+    for await (const line of readLines(path)) {
       const entry = Entry.parse(JSON.parse(line));
       if ((entry.kind === 'header') !== (last === undefined)) throw new Error('its header is out of place');
       yield (last = entry);
     }
     if (last?.kind !== 'end') throw new Error('it is cut short');
   } catch (error) {
-    if (Object.hasOwn(Object(error), 'syscall')) throw new Refusal(`${path} cannot be read (${describeError(error)}).`);
-    const isForeign = error instanceof z.ZodError || error instanceof SyntaxError;
-    const reason = isForeign ? 'its format is unknown to this release' : describeError(error);
-    throw new Refusal(`${path} is no whole backup of a fleet: ${reason}.`);
-  } finally {
-    input.destroy();
+    throw refusalOf(path, error);
   }
+}
+
+/** Refuses a file that is damaged or past a limit, without parsing or loading any of it. */
+export async function checkArchive(path: string): Promise<void> {
+  await checkSize(path).catch((error: unknown) => {
+    throw refusalOf(path, error);
+  });
 }

@@ -4,7 +4,7 @@ import { HOUR_MS, Refusal } from '#config';
 import { APPLIED_MIGRATIONS, type AppliedMigration, type Db, type Tx } from '#db';
 import { type Entry, FORMAT, writeArchive } from './archive.js';
 import { listHome } from './home-files.js';
-import { dumpTables } from './tables.js';
+import { countRows, dumpTables } from './tables.js';
 
 export interface BackupReport {
   path: string;
@@ -30,7 +30,7 @@ export async function backUp(db: Db, home: string, path: string): Promise<Backup
     yield { kind: 'header', format: FORMAT, takenAt: new Date().toISOString(), migrations };
     for (const file of files) yield { kind: 'file', path: file, base64: await readFile(join(home, file), 'base64') };
     for await (const entry of dumpTables(tx)) {
-      if (entry.kind === 'rows') rows += entry.rows.length;
+      if (entry.kind === 'rows') rows += countRows(entry);
       yield entry;
     }
     yield { kind: 'end' };

@@ -4,6 +4,7 @@ import type { Entry, EntryOf } from './archive.js';
 
 const quote = pg.escapeIdentifier;
 const ROWS_PER_ENTRY = 500;
+const BYTES_PER_ENTRY = 6 * 2 ** 20;
 
 /** Read from the catalogue, so that a new table needs no word here. Postgres computes generated columns again. */
 const TABLES = `
@@ -26,17 +27,37 @@ interface Table {
   types: Record<string, string>;
 }
 
-/** Every row and sequence, a few hundred rows at a time. */
+/** An entry with no rows of its own stands for the one that came in pieces. */
+export const countRows = ({ rows }: EntryOf<'rows'>): number => rows.length || 1;
+
+function* piecesOf(rows: unknown): Generator<Entry> {
+  const bytes = Buffer.from(JSON.stringify(rows));
+  for (let start = 0; start < bytes.length; start += BYTES_PER_ENTRY)
+    yield { kind: 'piece', base64: bytes.toString('base64', start, start + BYTES_PER_ENTRY) };
+}
+
+/** Every row and sequence, in entries that are small enough for any restore to read. */
 export async function* dumpTables(tx: Tx): AsyncGenerator<Entry> {
   await tx.$executeRaw`SET LOCAL DateStyle = ISO`;
   for (const { name, types } of await tx.$queryRawUnsafe<Table[]>(TABLES)) {
     const columns = Object.keys(types);
     const values = columns.map((column) => `${quote(column)}::text`).join();
-    await tx.$executeRawUnsafe(`DECLARE dump CURSOR FOR SELECT to_json(ARRAY[${values}]) AS cells FROM ${quote(name)}`);
+    const cells = `to_json(ARRAY[${values}])`;
+    const [{ widest }] = await tx.$queryRawUnsafe<[{ widest: number }]>(
+      `SELECT coalesce(max(octet_length(${cells}::text)), 1) AS widest FROM ${quote(name)}`,
+    );
+    const count = Math.min(ROWS_PER_ENTRY, Math.ceil(BYTES_PER_ENTRY / widest));
+    await tx.$executeRawUnsafe(
+      `DECLARE dump CURSOR FOR SELECT cells, octet_length(cells::text) AS bytes
+       FROM (SELECT ${cells} AS cells FROM ${quote(name)} OFFSET 0) dumped`,
+    );
     for (;;) {
-      const page = await tx.$queryRawUnsafe<{ cells: (string | null)[] }[]>(`FETCH ${ROWS_PER_ENTRY} FROM dump`);
+      const page = await tx.$queryRawUnsafe<{ cells: (string | null)[]; bytes: number }[]>(`FETCH ${count} FROM dump`);
       if (page.length === 0) break;
-      yield { kind: 'rows', table: name, columns, rows: page.map(({ cells }) => cells) };
+      const rows = page.map((row) => row.cells);
+      const isTooLong = page.some(({ bytes }) => bytes > BYTES_PER_ENTRY);
+      if (isTooLong) yield* piecesOf(rows);
+      yield { kind: 'rows', table: name, columns, rows: isTooLong ? [] : rows };
     }
     await tx.$executeRaw`CLOSE dump`;
   }
@@ -61,6 +82,7 @@ export class TableLoader {
       [
         ...keys.map(({ table, name }) => `ALTER TABLE ${table} DROP CONSTRAINT ${name}`),
         ...triggers('DISABLE'),
+        'CREATE TEMPORARY TABLE pieces (id serial, bytes bytea) ON COMMIT DROP',
         // A migration may have put rows there, which the backup holds too.
         ...tables.map(({ name }) => `DELETE FROM ${quote(name)}`),
       ].join(';'),
@@ -74,11 +96,19 @@ export class TableLoader {
   async addRows({ table, columns, rows }: EntryOf<'rows'>): Promise<void> {
     const types = this.tables.find(({ name }) => name === table)?.types;
     const values = columns.map((column, index) => `(cells ->> ${index})::${types?.[column] ?? 'text'}`);
-    await this.client.query(
-      `INSERT INTO ${quote(table)} (${columns.map(quote).join()}) OVERRIDING SYSTEM VALUE
-       SELECT ${values.join()} FROM jsonb_array_elements($1::jsonb) AS cells`,
-      [JSON.stringify(rows)],
-    );
+    const insert = `INSERT INTO ${quote(table)} (${columns.map(quote).join()}) OVERRIDING SYSTEM VALUE SELECT ${values.join()}`;
+    if (rows.length > 0)
+      await this.client.query(`${insert} FROM jsonb_array_elements($1::jsonb) AS cells`, [JSON.stringify(rows)]);
+    else
+      await this.client.query(
+        `${insert} FROM json_array_elements((SELECT convert_from(string_agg(bytes, '' ORDER BY id), 'UTF8')::json FROM pieces)) AS cells;
+         DELETE FROM pieces`,
+      );
+  }
+
+  /** Postgres joins the pieces, so that a row of any length needs little memory here. */
+  async addPiece({ base64 }: EntryOf<'piece'>): Promise<void> {
+    await this.client.query(`INSERT INTO pieces (bytes) VALUES (decode($1, 'base64'))`, [base64]);
   }
 
   async setSequence({ name, value }: EntryOf<'sequence'>): Promise<void> {
