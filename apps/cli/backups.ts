@@ -1,10 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { DateTime } from 'luxon';
-import { Refusal, Settings } from '#config';
+import { describeError, Refusal, Settings } from '#config';
 import { connect, Db, isDatabaseOutage } from '#db';
-import { backUp, backupFolder, restore } from '#features/backups';
-import { areServersUp, becomeOwnerOf, withServers } from '#servers';
+import { backUp, backupFolder, checkArchive, restore, RestoreFinisher } from '#features/backups';
+import { Dollars, HOW_TO_STATE_SPEND, isSpendUnknown, localDay, stateSpend } from '#models';
+import { areServersUp, becomeOwnerOf, type Servers, withServers } from '#servers';
 
 const print = (lines: (string | false)[]) => console.log(lines.filter(Boolean).join('\n'));
 
@@ -37,16 +38,46 @@ export async function backupTo(target: string | undefined, { json }: { json?: bo
   ]);
 }
 
-export async function restoreFrom(path: string, { json, force }: { json?: boolean; force?: boolean }): Promise<void> {
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new Refusal(`There is no file at ${path}.`);
+function readDollars(typed: string): number {
+  const usd = Dollars.safeParse(typed).data;
+  if (usd === undefined) throw new Refusal('Give --spent in dollars, such as --spent 12.50.');
+  return usd;
+}
+
+/** Opening the restored database finishes the restore. It takes the settings that have just been restored. */
+async function finish(servers: Servers, spentUsd: number | undefined) {
   const settings = new Settings();
-  const report = await withServers(settings, ({ databaseUrl }) => restore(path, databaseUrl, settings.home, force), {
-    alone: true,
-  });
-  if (json) return console.log(JSON.stringify(report));
+  const core = await (await import('./core.js')).Core.open(settings, servers);
+  try {
+    const db = core.get(Db);
+    if (spentUsd !== undefined) await db.transact((tx) => stateSpend(tx, localDay(settings.zone), spentUsd));
+    return { ...core.get(RestoreFinisher).doubts, spendUnknown: await isSpendUnknown(db) };
+  } finally {
+    await core.close();
+  }
+}
+
+export async function restoreFrom(path: string, flags: { json?: boolean; force?: boolean; spent?: string }): Promise<void> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new Refusal(`There is no file at ${path}.`);
+  const spentUsd = flags.spent === undefined ? undefined : readDollars(flags.spent);
+  await checkArchive(path);
+  const settings = new Settings();
+  const run = async (servers: Servers) => {
+    const loaded = await restore(path, servers.databaseUrl, settings.home, flags.force);
+    const finished = await finish(servers, spentUsd).catch((error: unknown) => {
+      throw new Refusal(`The backup is loaded, but the fleet could not open it: ${describeError(error)}\nMend that, and "fleet up" finishes the restore.`);
+    });
+    return { ...loaded, ...finished };
+  };
+  const report = await withServers(settings, run, { alone: true });
+  if (flags.json) return console.log(JSON.stringify(report));
   print([
     `Restored ${report.rows} rows and ${report.files} files, from ${report.takenAt}, to ${settings.home}.`,
     ...report.displaced.map((file) => `The file that was there is kept as ${file}`),
+    report.knowsHistory
+      ? 'Spend, erasures, decisions, retractions and revoked rights since then were carried over from the replaced database.'
+      : 'Nothing here knows all that happened since then. Words erased by /forget, retracted entries, and revoked roles, tokens, groups and portal sessions may have come back.',
+    report.spendUnknown && `This month's spend is unknown, so no model is called. ${HOW_TO_STATE_SPEND}`,
     report.heldBack > 0 && `Unfinished posts, approvals and jobs that wait for you in the portal: ${report.heldBack}.`,
     report.undecided > 0 &&
       `Open cards that you may have decided since, so look before you approve: ${report.undecided}.`,

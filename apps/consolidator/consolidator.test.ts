@@ -150,7 +150,7 @@ test("a contradiction stays open when one side's author is forgotten, in the wor
   await teach(fleet, group, other, 'Buskers play on the east lawn');
   await teach(fleet, group, person(), 'Street musicians and buskers belong on the west lawn');
   await consolidate(fleet);
-  await group.ask(author, '/forget');
+  await group.ask(author, '/forget yes');
 
   const { items } = (await fleet.api.get('/api/approvals?status=pending')).body;
   expect(items.map(({ body }) => body)).toEqual([expect.stringContaining('B: Buskers play on the east lawn')]);

@@ -4,3 +4,4 @@ export { DECIDE_OPERATION, describeStatus, isCard, labelsOf, readDecision } from
 export { defineKind } from './kind.js';
 export type { Actor, ApprovalKind } from './kind.js';
 export { PostApproval } from './post-approval.js';
+export { ApprovalsLifecycle } from './lifecycle.js';

@@ -17,3 +17,4 @@ export { isAllowedChat, Standings } from './standings.js';
 export type { Standing } from './standings.js';
 export { TelegramClients } from './telegram-clients.js';
 export { telegramTransport } from './telegram-transport.js';
+export { BOTS_LIFECYCLE } from './lifecycle.js';

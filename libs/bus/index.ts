@@ -11,3 +11,4 @@ export type { ServiceHealth } from './presence.js';
 export { RedisLink } from './redis-link.js';
 export type { Lease } from './work-table.js';
 export { Consume, PassErrorsOn, StreamTransport } from './stream-transport.js';
+export { eraseJobsAbout, WORK_LIFECYCLE } from './lifecycle.js';

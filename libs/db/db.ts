@@ -42,7 +42,7 @@ export class Db extends PrismaClient {
   }
 
   /** Runs `work` in a transaction: the given one if it is open, otherwise a new one. */
-  async transact<Result>(work: (tx: Tx) => Promise<Result>, within?: Tx): Promise<Result> {
+  async transact<Result>(work: (tx: Tx) => Promise<Result>, within?: Tx, timeout = TRANSACTION_MS): Promise<Result> {
     if (within && this.afterCommits.has(within)) return work(within);
     const effects: (() => void)[] = [];
     const result = await this.inTurn(() =>
@@ -51,7 +51,7 @@ export class Db extends PrismaClient {
           this.afterCommits.set(tx, effects);
           return work(tx);
         },
-        { maxWait: TRANSACTION_MS, timeout: TRANSACTION_MS },
+        { maxWait: TRANSACTION_MS, timeout },
       ),
     );
     for (const effect of effects) effect();

@@ -8,3 +8,4 @@ export { asJson } from './json.js';
 export { APPLIED_MIGRATIONS, applyMigrations, changeSchema, migrate } from './migrate.js';
 export type { AppliedMigration } from './migrate.js';
 export { isDatabaseOutage } from './outage.js';
+export type { ErasedTurns, Forgotten, Lifecycle, Member, Restoration } from './lifecycle.js';

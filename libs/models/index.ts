@@ -13,3 +13,5 @@ export { ASKER, TONE, tonePrompt } from './tone.js';
 export { formatUsd, Prices, toMicros, toUsd } from './prices.js';
 export type { Usage } from './prices.js';
 export type { Call } from './request.js';
+export { eraseResponsesAbout, LEDGER_LIFECYCLE } from './lifecycle.js';
+export { Dollars, HOW_TO_STATE_SPEND, isSpendUnknown, stateSpend } from './unknown-spend.js';

@@ -6,6 +6,7 @@ import { batched, type BudgetDay, Db, newId } from '#db';
 import { Posts } from '#posts';
 import { OverBudget } from './errors.js';
 import { formatUsd, toMicros, toUsd } from './prices.js';
+import { guardAgainstUnknownSpend } from './unknown-spend.js';
 
 const WORK_SHARE = 2 / 3;
 const WARN_AT = 0.8;
@@ -88,6 +89,7 @@ function resetTime({ with: period, day, endsAt }: NonNullable<Cap['resets']>, zo
 @Injectable()
 export class Ledger {
   private readonly alerted = new Set<string>();
+  private readonly requireKnownSpend = guardAgainstUnknownSpend();
 
   constructor(
     private readonly db: Db,
@@ -102,6 +104,7 @@ export class Ledger {
     let { hold } = reservation;
     const { least = hold } = reservation;
     const id = newId();
+    await this.requireKnownSpend(this.db);
     for (let waited = 0; waited < LONGEST_WAIT_MS && !signal?.aborted; waited += WAIT_STEP_MS) {
       const budgetDay = await this.days.begin();
       const { day } = budgetDay;

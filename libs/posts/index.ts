@@ -11,3 +11,4 @@ export type { RichText } from './rich-text/render.js';
 export { splitRichText } from './rich-text/split.js';
 export { isTrusted, slotsFrom } from './source.js';
 export type { Slot, Source } from './source.js';
+export { blankPosts, POSTS_LIFECYCLE } from './lifecycle.js';

@@ -15,3 +15,4 @@ export { payerOf, Writer } from './writer.js';
 export type { UnsentReply } from './unsent-replies.js';
 export { Withdrawals, WITHDRAWN } from './withdrawals.js';
 export type { Written } from './writer.js';
+export { Lifecycles } from './lifecycles.js';

@@ -4,6 +4,7 @@ import { type ApprovalKind, Approvals } from '#approvals';
 import { Bots } from '#bots';
 import { type JobHandler, Jobs } from '#bus';
 import { type BotConfig, ConfigError, type Service, type Tier } from '#config';
+import type { Lifecycle } from '#db';
 import type { Update } from '#turns';
 import type { Caller } from './caller.js';
 import type { Command, Operation } from './operation.js';
@@ -43,6 +44,8 @@ export interface Skill {
   approvalKinds?: ApprovalKind[];
   jobs?: JobHandler[];
   transfers?: Transfer[];
+  /** Its part in /forget, in retention and in a restore. */
+  lifecycle?: Lifecycle;
   /** Runs whenever a process opens the database, perhaps beside another: for shipped data. */
   prepare?(): Promise<void>;
   context?(caller: Caller): Promise<PromptContext | undefined>;
@@ -95,6 +98,10 @@ export class Skills {
 
   get all(): Hosted[] {
     return [...this.byName.values()];
+  }
+
+  get lifecycles(): Lifecycle[] {
+    return this.skills.flatMap((skill) => skill.lifecycle ?? []);
   }
 
   get transfers(): Transfer[] {

@@ -5,3 +5,4 @@ export { traceStep, TURN_OUTCOMES } from './trace.js';
 export type { Step, TurnOutcome } from './trace.js';
 export { Turns } from './turns.js';
 export { isStale, Request, requestsOf, Update, UPDATES } from './messages.js';
+export { TURNS_LIFECYCLE } from './lifecycle.js';

@@ -17,8 +17,8 @@ export type PastTurn = Pick<Turn, 'userId' | 'userName' | 'text' | 'forwarded' |
 const insertTurn = defineWrite<Omit<Turn, 'reply' | 'replyQuotesOthers' | 'outcome' | 'trace' | 'createdAt'>>({
   name: 'new_turn',
   columns:
-    'id uuid, "updateKey" text, bot text, "chatId" int, topic int, "userId" text, "userName" text, handle text, text text, forwarded boolean',
-  statement: `INSERT INTO "Turn" (id, "updateKey", bot, "chatId", topic, "userId", "userName", handle, text, forwarded) SELECT * FROM new_turn`,
+    'id uuid, "updateKey" text, bot text, "chatId" int, topic int, "userId" text, "userName" text, handle text, text text, forwarded boolean, "quotedId" text',
+  statement: `INSERT INTO "Turn" (id, "updateKey", bot, "chatId", topic, "userId", "userName", handle, text, forwarded, "quotedId") SELECT * FROM new_turn`,
 });
 
 @Injectable()
@@ -62,6 +62,7 @@ export class Turns {
         handle: from.username?.toLowerCase() ?? null,
         text,
         forwarded: update.forwarded ?? false,
+        quotedId: update.repliedTo && !update.repliedTo.isBot ? update.repliedTo.from.id : null,
       });
       const lane = update.tap ? undefined : conversationLane(bot, update);
       const dueAt = update.album ? new Date(Date.now() + ALBUM_WAIT_MS) : undefined;

@@ -11,6 +11,7 @@ import { localDay } from '#models';
 import { Posts } from '#posts';
 import type { Skill } from '#skill';
 import { backUp, backupFolder } from './backup.js';
+import { RestoreFinisher } from './restore-finisher.js';
 
 const NIGHTLY = defineJob({ name: 'backups.nightly', host: 'consolidator', payload: z.object({}) });
 const NIGHTLY_FILE = /^nightly-.*\.fleet-backup$/;
@@ -30,9 +31,14 @@ export class BackupsSkill implements Skill {
     private readonly settings: Settings,
     private readonly db: Db,
     private readonly posts: Posts,
+    private readonly finisher: RestoreFinisher,
   ) {
     const fallback = settings.values.DATABASE_URL ? 0 : WEEK;
     this.kept = settings.section({ BACKUPS_KEPT: field.count.default(fallback) }).BACKUPS_KEPT;
+  }
+
+  prepare(): Promise<void> {
+    return this.finisher.finish();
   }
 
   private nextNight(now: Date): Date {

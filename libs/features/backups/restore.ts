@@ -1,12 +1,14 @@
 import pg from 'pg';
 import { Refusal } from '#config';
 import { applyMigrations, changeSchema, isFleetConnected } from '#db';
-import { type EntryOf, readArchive } from './archive.js';
-import { type Doubts, holdBack } from './hold-back.js';
+import { readArchive } from './archive.js';
 import { restoreFiles } from './home-files.js';
-import { TableLoader, tablesOf } from './tables.js';
+import { replacedKnowsHistory, setDatabaseAside } from './replaced-database.js';
+import { countRows, TableLoader, tablesOf } from './tables.js';
 
-export interface RestoreReport extends Doubts {
+export interface RestoreReport {
+  /** The database that was replaced knew what has happened since the backup. */
+  knowsHistory: boolean;
   takenAt: string;
   rows: number;
   files: number;
@@ -43,31 +45,44 @@ async function refuseIfHoldingData(client: pg.Client): Promise<void> {
 
 /** Rows go into the schema that they came from, and the later migrations then bring them up to date. */
 async function load(client: pg.Client, path: string) {
-  const loaded = { takenAt: '', rows: 0, files: [] as EntryOf<'file'>[] };
+  const loaded = { takenAt: '', rows: 0, files: 0 };
   let loader: TableLoader | undefined;
   for await (const entry of readArchive(path)) {
     if (entry.kind === 'header') {
       loaded.takenAt = entry.takenAt;
-      if ((await tablesOf(client)).length > 0) await client.query('DROP SCHEMA public CASCADE; CREATE SCHEMA public');
+      await setDatabaseAside(client);
       await applyMigrations(client, entry.migrations);
       loader = await TableLoader.open(client);
     } else if (entry.kind === 'rows') {
       await loader?.addRows(entry);
-      loaded.rows += entry.rows.length;
+      loaded.rows += countRows(entry);
     } else if (entry.kind === 'sequence') await loader?.setSequence(entry);
-    else if (entry.kind === 'file') loaded.files.push(entry);
+    else if (entry.kind === 'piece') await loader?.addPiece(entry);
+    else if (entry.kind === 'file') loaded.files++;
   }
   await loader?.close();
   await applyMigrations(client);
   return loaded;
 }
 
-/** Restores all of a backup or none of it, with every bot paused. */
+/** Loads all of a backup or none of it. The next process to open the database finishes it: see RestoreFinisher. */
 export async function restore(path: string, databaseUrl: string, home: string, force = false): Promise<RestoreReport> {
-  const { files, ...report } = await changeSchema(databaseUrl, async (client) => {
+  const report = await changeSchema(databaseUrl, async (client) => {
     await refuseIfInUse(client);
     if (!force) await refuseIfHoldingData(client);
-    return { ...(await load(client, path)), ...(await holdBack(client)) };
+    const loaded = await load(client, path);
+    const knowsHistory = await replacedKnowsHistory(client);
+    await client.query('INSERT INTO "Restore" VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET "knowsHistory" = $1', [knowsHistory]);
+    return { ...loaded, knowsHistory };
   });
-  return { ...report, files: files.length, displaced: restoreFiles(home, files) };
+  // Read again, so that the files are never all in memory.
+  const displaced: string[] = [];
+  let left = report.files;
+  for await (const entry of readArchive(path)) {
+    if (left === 0) break;
+    if (entry.kind !== 'file') continue;
+    displaced.push(...restoreFiles(home, [entry]));
+    left--;
+  }
+  return { ...report, displaced };
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { ApprovalKind } from '#approvals';
 import { Bots } from '#bots';
 import { defineOperation, type Operation, type Skill } from '#skill';
+import { CodingLifecycle } from './lifecycle.js';
 import { LISTINGS } from './listings.js';
 import { Orders } from './orders.js';
 import { isSmallTalk } from './phrases.js';
@@ -34,7 +35,7 @@ export class CodingSkill implements Skill {
   readonly operations: Operation[];
   readonly approvalKinds: ApprovalKind[];
 
-  constructor(requests: Requests, orders: Orders, workflows: WorkflowApproval, bots: Bots) {
+  constructor(requests: Requests, orders: Orders, workflows: WorkflowApproval, bots: Bots, readonly lifecycle: CodingLifecycle) {
     this.operations = [...requests.operations, ...LISTINGS, ...orders.operations, hint(bots)];
     this.approvalKinds = [workflows.kind];
   }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Approvals, defineKind } from '#approvals';
 import { defineJob, handleJob, Jobs } from '#bus';
 import { Refusal } from '#config';
-import { Db, type Tx } from '#db';
+import { Db, type Lifecycle, type Tx } from '#db';
 import { Content, Posts } from '#posts';
 import { type RecordChange, Records } from '#records';
 import type { Skill } from '#skill';
@@ -37,6 +37,7 @@ export class CorrectionsSkill implements Skill {
     apply: (tx, { fixes }) => this.correct(tx, fixes),
   });
   readonly approvalKinds = [this.kind];
+  readonly lifecycle: Lifecycle = { eraseTurns: (tx, { ids }) => this.eraseCardsAbout(tx, ids) };
 
   constructor(
     private readonly db: Db,
@@ -84,6 +85,14 @@ export class CorrectionsSkill implements Skill {
       const request = { bot, key, expiresAt: new Date(Date.now() + WINDOW_MS) };
       await this.approvals.request(tx, this.kind, { bot, collection, formers, fixes }, request);
     });
+  }
+
+  private async eraseCardsAbout(tx: Tx, turnIds: string[]): Promise<void> {
+    const cards = await tx.$queryRaw<{ id: string }[]>`
+      SELECT id FROM "Approval" WHERE kind = ${this.kind.name} AND EXISTS (
+        SELECT FROM jsonb_array_elements(payload -> 'fixes') fix JOIN "Post" p ON p.id = (fix ->> 'postId')::uuid
+        WHERE p."turnId" = ANY (${turnIds}::uuid[]))`;
+    await this.approvals.erase(tx, cards.map(({ id }) => id));
   }
 
   private async correct(tx: Tx, fixes: Fix[]): Promise<string> {

@@ -5,6 +5,7 @@ import type { Operation, Skill, Transfer } from '#skill';
 import { FeedList } from './feed-list.js';
 import { feedOperations } from './feed-operations.js';
 import { listItems } from './item-operations.js';
+import { FEEDS_LIFECYCLE } from './lifecycle.js';
 import { readOpml, writeOpml } from './opml.js';
 import { FeedOptions } from './settings.js';
 import { Watch } from './watch.js';
@@ -16,6 +17,7 @@ export class FeedsSkill implements Skill {
   readonly host = 'research-intake';
   readonly everyBot = true;
   readonly options = FeedOptions;
+  readonly lifecycle = FEEDS_LIFECYCLE;
   readonly operations: Operation[];
   readonly jobs: JobHandler[];
   readonly transfers: Transfer[];

@@ -1,19 +1,25 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { defineJob, every, handleJob } from '#bus';
+import { defineJob, every, handleJob, type JobHandler } from '#bus';
 import { DAY_MS, field, HOUR_MS, Refusal, Settings } from '#config';
-import { Db } from '#db';
-import { Unlearning } from '#features/insights';
-import { Withdrawing } from '#features/knowledge';
-import { chatOf, defineOperation, type Operation, type Skill, userOf } from '#skill';
-import { Eraser } from './eraser.js';
+import { Db, type Erasure, type Lifecycle, type Restoration, type Tx } from '#db';
+import { type Caller, chatOf, defineOperation, Lifecycles, type Operation, type Skill, userOf } from '#skill';
+import { Journal } from './journal.js';
+import { MemberEraser } from './member-eraser.js';
 
 const TURNS_AT_ONCE = 5000;
+const CONFIRM = 'forgetting.confirm';
 
 const RETENTION_SETTINGS = { RETENTION_DAYS: field.positiveCount.default(90) };
 const EXPIRE = defineJob({ name: 'forgetting.expire', host: 'consolidator', payload: z.object({}) });
 
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+function parse(args: string) {
+  const match = /^(?:me|all|everything)?\s*(yes)?[.!]?$/i.exec(args);
+  // "/forget the last thing" asks for much less.
+  if (!match)
+    throw new Refusal('/forget deletes everything that you have said to the bots. If you mean that, send it alone.');
+  return { isConfirmed: match[1] !== undefined };
+}
 
 /** Conversations are deleted when they grow old, or when a member asks. */
 @Injectable()
@@ -21,68 +27,84 @@ export class ForgettingSkill implements Skill {
   readonly name = 'forgetting';
   readonly host = 'consolidator';
   readonly everyBot = true;
-  readonly jobs = [handleJob(EXPIRE, { next: every(HOUR_MS), run: () => this.expire() })];
+  readonly jobs: JobHandler[];
+  readonly lifecycle: Lifecycle = { afterRestore: (tx, restoration) => this.replay(tx, restoration) };
   private readonly retentionMs: number;
 
   constructor(
     settings: Settings,
     private readonly db: Db,
-    private readonly eraser: Eraser,
-    private readonly unlearning: Unlearning,
-    private readonly withdrawing: Withdrawing,
+    private readonly lifecycles: Lifecycles,
+    private readonly eraser: MemberEraser,
+    private readonly journal: Journal,
   ) {
     this.retentionMs = settings.section(RETENTION_SETTINGS).RETENTION_DAYS * DAY_MS;
+    this.jobs = [handleJob(EXPIRE, { next: every(HOUR_MS), run: () => this.expireAll() }), eraser.job];
   }
 
   readonly operations: Operation[] = [
     defineOperation({
       name: 'forgetting.forget',
       description: 'Delete all that you have said to the bots, and what they learned from you alone',
-      input: z.object({}),
+      input: z.object({ isConfirmed: z.boolean() }),
       access: { personal: true },
       writes: true,
-      command: {
-        name: 'forget',
-        parse: (args) => {
-          // It cannot be undone, and "/forget the last thing" asks for much less.
-          if (!/^(?:me|all|everything)?$/i.test(args))
-            throw new Refusal(
-              '/forget deletes everything that you have said to the bots. If you mean that, send it alone.',
-            );
-          return {};
-        },
+      command: { name: 'forget', parse },
+      // Telegram sends a command for whoever taps it in another's message, so the bare one only asks.
+      run: async ({ isConfirmed }, caller) => {
+        if (isConfirmed) return { text: await this.forgetCaller(caller) };
+        const input = { userId: userOf(caller), askedIn: chatOf(caller).update.turnId };
+        return {
+          text: 'This deletes all that you have said to the bots, in every chat, and cannot be undone. To go ahead, tap the button or send "/forget yes".',
+          buttons: [[{ label: 'Forget me', operation: CONFIRM, input, style: 'danger' as const }]],
+        };
       },
-      run: async (_, caller) => {
-        const { db } = caller;
-        const userId = userOf(caller);
-        const turns = await db.turn.findMany({ where: { userId }, select: { id: true } });
-        await this.eraser.turns(
-          db,
-          turns.map(({ id }) => id),
-          chatOf(caller).update.turnId,
-        );
-        await this.eraser.rejections(db, userId);
-        const insights = await this.unlearning.member(db, userId);
-        const entries = await this.withdrawing.member(db, userId);
-        const kept =
-          entries > 0
-            ? ` The knowledge graph keeps ${counted(entries, 'contribution')} of yours, which a steward can retract.`
-            : '';
-        const gone = `${counted(Math.max(turns.length - 1, 0), 'message')} of yours and ${counted(insights, 'insight')}`;
-        return `Done. The bots have forgotten ${gone}. What Telegram itself shows is still there.${kept}`;
+      render: (reply) => reply,
+    }),
+    defineOperation({
+      name: CONFIRM,
+      description: 'Confirm your own /forget',
+      input: z.object({ userId: z.string(), askedIn: z.uuid() }),
+      access: { personal: true },
+      writes: true,
+      run: ({ userId, askedIn }, caller) => {
+        if (userId !== caller.userId) throw new Refusal('That button is for the person who asked.', 'forbidden');
+        return this.forgetCaller(caller, askedIn);
       },
+      render: (text) => ({ text }),
     }),
   ];
 
-  private async expire(): Promise<void> {
+  /** Does again each erasure that the backup is too old to know of. */
+  private async replay(tx: Tx, { hasReplaced, knowsHistory }: Restoration): Promise<void> {
+    const replaced = hasReplaced ? await tx.$queryRaw<Erasure[]>`SELECT id, "userId" FROM fleet_replaced."Erasure"` : [];
+    for (const erasure of [...replaced, ...(await this.journal.read())])
+      if (!(await tx.erasure.count({ where: { id: erasure.id } }))) await this.eraser.erase(tx, erasure);
+    if (!knowsHistory) return;
+    // Turns that have expired since, or were forgotten under a release that kept no list.
+    const gone = await tx.$queryRaw<{ id: string }[]>`SELECT id FROM "Turn" EXCEPT SELECT id FROM fleet_replaced."Turn"`;
+    await this.lifecycles.eraseTurns(tx, { ids: gone.map(({ id }) => id) });
+  }
+
+  private async forgetCaller(caller: Caller, askedIn?: string): Promise<string> {
+    const erasure = { id: chatOf(caller).update.turnId, userId: userOf(caller) };
+    const { messages, reports } = await this.eraser.erase(caller.db, erasure, askedIn);
+    this.db.afterCommit(caller.db, () => this.journal.add(erasure));
+    const gone = [`${messages} message${messages === 1 ? '' : 's'} of yours`, ...reports.flatMap((part) => part.gone ?? [])];
+    return [
+      `Done. The bots have forgotten ${new Intl.ListFormat('en').format(gone)}.`,
+      "What Telegram itself shows is still there, and so is anything that you added to the team's records.",
+      ...reports.flatMap(({ kept }) => kept ?? []),
+    ].join(' ');
+  }
+
+  private async expireAll(): Promise<void> {
     const cutoff = new Date(Math.max(0, Date.now() - this.retentionMs));
     const old = { where: { createdAt: { lt: cutoff } }, select: { id: true }, take: TURNS_AT_ONCE };
-    for (let turns; (turns = await this.db.turn.findMany(old)).length > 0;) {
+    for (let turns; (turns = await this.db.turn.findMany(old)).length > 0; ) {
       const ids = turns.map(({ id }) => id);
-      await this.db.transact((tx) => this.eraser.turns(tx, ids));
+      await this.db.transact((tx) => this.lifecycles.eraseTurns(tx, { ids }));
     }
-    await this.eraser.lateAnswers(this.db);
-    await this.eraser.leftoversBefore(this.db, cutoff);
-    await this.unlearning.before(this.db, cutoff);
+    await this.lifecycles.expire(this.db, cutoff);
   }
 }

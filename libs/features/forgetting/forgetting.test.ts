@@ -70,7 +70,7 @@ test("/forget leaves a member's words in no table, and other people's as they we
 
   const dm = fleet.dm('zao-stock', ADA);
   expect((await dm.ask(ADA, '/forget the last thing')).text).toContain('send it alone');
-  expect((await dm.ask(ADA, '/forget')).text).toContain('7 messages of yours and 2 insights');
+  expect((await dm.ask(ADA, '/forget yes')).text).toContain('6 messages of yours and 2 insights');
 
   expect(await tablesHolding('narwhal')).toEqual([]);
   await until(() => group.texts.includes('This has been forgotten.'), 'the card to be emptied');
@@ -93,7 +93,7 @@ test('/forget also ends a reply that is being written elsewhere', async () => {
   fleet.model.on('reply', 'quokka', () => new Promise((resolve) => (release = resolve)));
   group.say(member, '@zao-stock about my quokka');
   await until(() => release, 'the reply to be asked for');
-  await fleet.dm('zao-stock', member).ask(member, '/forget');
+  await fleet.dm('zao-stock', member).ask(member, '/forget yes');
   release('Your quokka is fine.');
   await until(async () => (await fleet.db.modelCall.count({ where: { status: 'held' } })) === 0, 'the call to end');
   await fleet.runJobs('forgetting.expire');

@@ -8,6 +8,7 @@ import { Remember } from './remember.js';
 import { Runs } from './runs.js';
 import { SharingCard } from './sharing-card.js';
 import { InsightTransfer } from './transfer.js';
+import { Unlearning } from './unlearning.js';
 
 @Injectable()
 export class InsightsSkill implements Skill {
@@ -25,8 +26,7 @@ export class InsightsSkill implements Skill {
     runs: Runs,
     card: SharingCard,
     disputes: Disputes,
-    transfer: InsightTransfer,
-  ) {
+    transfer: InsightTransfer, readonly lifecycle: Unlearning) {
     this.operations = [...remember.operations, ...inspector.operations, ...runs.operations, card.operation];
     this.approvalKinds = [disputes.kind];
     this.transfers = [transfer];

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Candidate, Insight, Prisma, Tx } from '#db';
+import type { Candidate, Forgotten, Insight, Lifecycle, Member, Prisma, Restoration, Tx } from '#db';
 import { Disputes } from './disputes.js';
 import { Recall } from './recall.js';
 import { byTrust, reachOf } from './scope.js';
@@ -11,21 +11,23 @@ export async function lockLearning(tx: Tx): Promise<void> {
 }
 
 @Injectable()
-export class Unlearning {
+export class Unlearning implements Lifecycle {
   constructor(
     private readonly disputes: Disputes,
     private readonly card: SharingCard,
     private readonly recall: Recall,
   ) {}
 
-  /** Removes a member's candidates and the insights that rest on them alone. Answers with the number of those. */
-  async member(tx: Tx, userId: string): Promise<number> {
+  /** Removes a member's candidates and the insights that rest on them alone. */
+  async forget(tx: Tx, { userId }: Member): Promise<Forgotten> {
     await lockLearning(tx);
     const insights = await tx.insight.findMany({
       where: { sources: { some: { userId } }, importedFrom: { isEmpty: true } },
       include: { sources: true },
     });
-    const gone = insights.filter(({ sources }) => sources.every((source) => source.userId === userId));
+    const gone = insights.filter(
+      (insight) => !isOwnersWording(insight) && insight.sources.every((source) => source.userId === userId),
+    );
     await tx.insight.deleteMany({ where: { id: { in: gone.map(({ id }) => id) } } });
     await tx.candidate.deleteMany({ where: { userId } });
 
@@ -42,13 +44,29 @@ export class Unlearning {
     );
     await this.recall.repliesFrom(tx, changed);
     await this.card.redraw(tx, changed);
-    return gone.length;
+    return { gone: `${gone.length} insight${gone.length === 1 ? '' : 's'}` };
   }
 
   /** Drops the candidates that never became part of an insight. */
-  async before(tx: Tx, cutoff: Date): Promise<void> {
+  async expire(tx: Tx, cutoff: Date): Promise<void> {
     await tx.candidate.deleteMany({ where: { insightId: null, createdAt: { lt: cutoff } } });
   }
+
+  /** What the owner has retired or settled since the backup stays so. */
+  async afterRestore(tx: Tx, { knowsHistory }: Restoration): Promise<void> {
+    if (!knowsHistory) return;
+    await tx.$executeRaw`
+      UPDATE "Insight" i SET status = later.status::text::"InsightStatus"
+      FROM fleet_replaced."Insight" later WHERE later.id = i.id AND later.status::text <> 'disputed'`;
+    await tx.$executeRaw`
+      UPDATE "Insight" i SET text = later.text, tags = later.tags, basis = later.basis::text::"Basis", "chatId" = NULL, reviewed = true
+      FROM fleet_replaced."Insight" later WHERE later.id = i.id AND later.reviewed AND later."chatId" IS NULL`;
+  }
+}
+
+/** The owner has rewritten it and shared it, so it no longer rests on its sources. */
+function isOwnersWording({ text, chatId, sources }: Insight & { sources: Candidate[] }): boolean {
+  return chatId === null && sources.every((source) => source.text !== text);
 }
 
 /**
@@ -56,9 +74,14 @@ export class Unlearning {
  * could take it. The owner's choice to share it holds only for the words that the owner saw.
  */
 function withoutMember(
-  { text, reviewed, sources }: Insight & { sources: Candidate[] },
+  insight: Insight & { sources: Candidate[] },
   userId: string,
 ): Prisma.InsightUpdateInput | undefined {
+  const { text, reviewed, sources } = insight;
+  if (isOwnersWording(insight)) {
+    const theirs = sources.flatMap((source) => (source.userId === userId ? source.tags : []));
+    return { tags: insight.tags.filter((tag) => !theirs.includes(tag) || text.toLowerCase().includes(tag)) };
+  }
   const ranked = sources.toSorted(byTrust);
   const heir = ranked.find((source) => source.userId !== userId);
   const author = ranked.find((source) => source.text === text);

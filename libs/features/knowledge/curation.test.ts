@@ -217,7 +217,7 @@ test("/forget erases a member's contributions that are not in the graph, and say
   await fleet.dm('zao-stock', STEWARD).ask(STEWARD, `/curate ${pending}`);
   await fleet.settled();
 
-  expect(await answer(ivy, '/forget')).toContain('The knowledge graph keeps 1 contribution of yours');
+  expect(await answer(ivy, '/forget yes')).toContain('The knowledge graph keeps 1 contribution of yours');
   await fleet.settled();
   expect(await tablesHolding('Gooseberry')).toEqual([]);
   expect(await entry(pending)).toMatchObject({

@@ -1,4 +1,3 @@
-export { Withdrawing } from './curation/withdrawing.js';
 export { nameOf, textOf } from './entry.js';
 export type { Authored } from './entry.js';
 export { Bonfire } from './graph/bonfire.js';

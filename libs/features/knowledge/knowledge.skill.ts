@@ -10,6 +10,7 @@ import { Episodes } from './graph/episodes.js';
 import { getProject } from './graph/projects.js';
 import { Contributing } from './intake/contributing.js';
 import { WebsiteQueue } from './intake/website.js';
+import { KnowledgeLifecycle } from './lifecycle.js';
 import { Asking } from './search/asking.js';
 import { Credentials } from './trust/credentials.js';
 
@@ -32,8 +33,7 @@ export class KnowledgeSkill implements Skill {
     website: WebsiteQueue,
     episodes: Episodes,
     review: Review,
-    screening: Screening,
-  ) {
+    screening: Screening, readonly lifecycle: KnowledgeLifecycle) {
     const parts = [
       asking,
       contributing,

@@ -3,6 +3,7 @@ import type { ApprovalKind } from '#approvals';
 import type { JobHandler } from '#bus';
 import type { Operation, Skill } from '#skill';
 import { Digests } from './digests.js';
+import { ResearchLifecycle } from './lifecycle.js';
 import { listRuns, showRun } from './listings.js';
 import { Requests } from './requests.js';
 import { Runner } from './runner.js';
@@ -19,7 +20,7 @@ export class ResearchSkill implements Skill {
   readonly approvalKinds: ApprovalKind[];
   readonly jobs: JobHandler[];
 
-  constructor(requests: Requests, runs: Runs, runner: Runner, digests: Digests, proposals: UpdateProposals) {
+  constructor(requests: Requests, runs: Runs, runner: Runner, digests: Digests, proposals: UpdateProposals, readonly lifecycle: ResearchLifecycle) {
     this.operations = [requests.operation, listRuns, showRun];
     this.approvalKinds = [runs.request, runs.update, runs.privateUpdate];
     this.jobs = [runner.job, digests.job, proposals.job];

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import type { Lifecycle } from '#db';
 import { defineOperation, type Operation, type Skill } from '#skill';
 import { PortalKeys } from './portal-keys.js';
 
@@ -10,6 +11,13 @@ export class SignInSkill implements Skill {
   readonly name = 'sign-in';
   readonly host = 'responder';
   readonly everyBot = true;
+
+  readonly lifecycle: Lifecycle = {
+    /** Sessions that were ended and links that were used since the backup stay so. */
+    async afterRestore(tx, { knowsHistory }) {
+      if (knowsHistory) await tx.$executeRaw`DELETE FROM "PortalKey" WHERE digest NOT IN (SELECT digest FROM fleet_replaced."PortalKey")`;
+    },
+  };
 
   constructor(private readonly keys: PortalKeys) {}
 

@@ -3,7 +3,7 @@ import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { BudgetDays } from '#bots';
 import { Settings } from '#config';
-import { formatUsd, toUsd } from '#models';
+import { Dollars, formatUsd, isSpendUnknown, stateSpend, toUsd } from '#models';
 import { defineOperation, type Operation, paged, type Skill } from '#skill';
 
 const Line = z.object({
@@ -16,10 +16,13 @@ const Line = z.object({
 });
 const Report = paged(Line).extend({
   today: z.string(),
+  /** A restore lost the month's spend, and no model is called until the owner states it. */
+  isUnknown: z.boolean(),
   month: z.object({ spentUsd: z.number(), heldUsd: z.number(), capUsd: z.number() }),
 });
 
-function summarise({ items, today, month }: z.infer<typeof Report>): string {
+function summarise({ items, today, month, isUnknown }: z.infer<typeof Report>): string {
+  if (isUnknown) return "This month's spend is unknown since the restore. State it with /spend set <dollars>.";
   const byBot = new Map<string, number>();
   for (const { bot, usd } of items.filter(({ day }) => day === today)) byBot.set(bot, (byBot.get(bot) ?? 0) + usd);
   const lines = [...byBot].map(([bot, usd]) => `${bot} ${formatUsd(usd)}`);
@@ -59,9 +62,22 @@ export class SpendSkill implements Skill {
           heldUsd: toUsd(totals?.held ?? 0),
           capUsd: this.settings.values.MONTHLY_BUDGET_USD,
         };
-        return { items: rows.map(({ cost, ...row }) => ({ ...row, usd: toUsd(cost) })), next: null, today, month };
+        const items = rows.map(({ cost, ...row }) => ({ ...row, usd: toUsd(cost) }));
+        return { items, next: null, today, month, isUnknown: await isSpendUnknown(db) };
       },
       render: summarise,
+    }),
+    defineOperation({
+      name: 'spend.state',
+      description: "State this month's spend so far, after a restore",
+      input: z.object({ usd: Dollars }),
+      output: z.object({ spentUsd: z.number() }),
+      access: { role: 'owner' },
+      writes: true,
+      admin: 'PUT spend',
+      command: { name: 'spend set', usage: '<dollars>', parse: (usd) => ({ usd }), control: true },
+      run: async ({ usd }, { db }) => ({ spentUsd: await stateSpend(db, localDay(this.settings.zone), usd) }),
+      render: ({ spentUsd }) => `This month's spend now stands at ${formatUsd(spentUsd)}.`,
     }),
   ];
 }

@@ -56,7 +56,7 @@ async function measureWith(count: number): Promise<Figure[]> {
       await p50('a search in the inspector, p50', 20, () => fleet.api.get('/api/insights?q=prefers+dofox').expect(200)),
       await p50('fleet export insights', 1, () => fleet.cli(['export', 'insights', file])),
       await p50('fleet import insights', 1, () => fleet.cli(['import', 'insights', file])),
-      await p50('/forget', 1, () => group.ask(OWNER, '/forget')),
+      await p50('/forget', 1, () => group.ask(OWNER, '/forget yes')),
     ];
   } finally {
     await fleet.close();

@@ -19,6 +19,7 @@ import {
   useParam,
 } from '../../ui';
 import { daysUpTo, formatDay, type Grouping, sharesOf, totalOf } from './series';
+import { StateSpend } from './state-spend';
 
 const GROUPINGS = { bot: 'By bot', purpose: 'By purpose', model: 'By model' };
 const SPANS = { '7': '7 days', '30': '30 days', '90': '90 days' };
@@ -34,8 +35,9 @@ export default function SpendPage() {
         <Tabs label="Span" options={SPANS} value={span} onChange={setSpan} />
       </Row>
       <Loaded query={report}>
-        {({ month, items, today }) => (
+        {({ month, items, today, isUnknown }) => (
           <>
+            {isUnknown && <StateSpend />}
             <Card>
               <Meter label="This month" value={month.spentUsd} max={month.capUsd}>
                 <strong>{formatUsd(month.spentUsd)}</strong> of {formatUsd(month.capUsd)}

@@ -1,0 +1,46 @@
+import type { Lifecycle, Tx } from '#db';
+
+/** The breaker's alerts quote silenced drafts. They keep their Resume button. */
+async function blankAlertsAbout(tx: Tx, rejections: { at: Date }[]): Promise<void> {
+  await tx.$executeRaw`
+    UPDATE "Post" SET content = content || '{"text": ""}' WHERE key LIKE 'alert:breaker:%'
+      AND "createdAt" >= (SELECT min(at) - interval '1 minute' FROM unnest(${rejections.map(({ at }) => at)}::timestamptz[]) at)`;
+}
+
+export const BOTS_LIFECYCLE: Lifecycle = {
+  async forget(tx, { userId }) {
+    await blankAlertsAbout(tx, await tx.rejection.findMany({ where: { userId } }));
+    await tx.rejection.deleteMany({ where: { userId } });
+  },
+
+  async eraseTurns(tx, { ids, answersOnly }) {
+    if (!answersOnly) return;
+    const blanked = await tx.$queryRaw<{ at: Date }[]>`
+      UPDATE "Rejection" SET drafts = '{}', reason = ''
+      WHERE "postId" IN (SELECT id FROM "Post" WHERE "turnId" = ANY (${ids}::uuid[])) RETURNING at`;
+    await blankAlertsAbout(tx, blanked);
+  },
+
+  async expire(tx, cutoff) {
+    await tx.rejection.deleteMany({ where: { at: { lt: cutoff } } });
+  },
+
+  /** Pauses every bot. Rights that were taken away since the backup stay taken away. */
+  async afterRestore(tx, { knowsHistory }) {
+    const quietUntil = new Date('9999-01-01');
+    await tx.botState.updateMany({ data: { status: 'paused', changedAt: new Date(), quietUntil } });
+    if (!knowsHistory) return;
+    await tx.$executeRaw`
+      DELETE FROM "Grant" g WHERE NOT EXISTS (
+        SELECT FROM fleet_replaced."Grant" later WHERE (later."userId", later.role, later.bot) = (g."userId", g.role, g.bot))`;
+    await tx.$executeRaw`
+      UPDATE "Chat" c SET admitted = c.admitted AND later.admitted, team = c.team AND later.team
+      FROM fleet_replaced."Chat" later WHERE c."externalId" IN (later."externalId", later."formerId") AND later.address IS NOT NULL
+        AND c.channel::text = later.channel::text`;
+    await tx.$executeRaw`
+      UPDATE "BotState" b SET supervised = true FROM fleet_replaced."BotState" later WHERE later.name = b.name AND later.supervised`;
+    await tx.$executeRaw`
+      UPDATE "Fleet" SET ("ownerId", "claimCode", "deputyId", "awayUntil") =
+        (SELECT "ownerId", "claimCode", "deputyId", "awayUntil" FROM fleet_replaced."Fleet")`;
+  },
+};

@@ -1,0 +1,49 @@
+import pg from 'pg';
+import { ConfigError } from '#config';
+import { applyMigrations } from '#db';
+import { tablesOf } from './tables.js';
+
+export const HAS_REPLACED = `SELECT to_regnamespace('fleet_replaced') IS NOT NULL AS exists`;
+
+const TABLES_AND_ENUMS = `
+  SELECT 'TABLE ' || oid::regclass AS object FROM pg_class WHERE relnamespace = 'public'::regnamespace AND relkind = 'r'
+  UNION ALL SELECT 'TYPE ' || oid::regtype FROM pg_type WHERE typnamespace = 'public'::regnamespace AND typtype = 'e'`;
+
+async function hasReplaced(client: pg.Client): Promise<boolean> {
+  return (await client.query<{ exists: boolean }>(HAS_REPLACED)).rows[0]?.exists ?? false;
+}
+
+/** False for a database that this release cannot read, such as a newer one. */
+async function bringUpToDate(client: pg.Client): Promise<boolean> {
+  await client.query('SAVEPOINT migrating');
+  try {
+    await applyMigrations(client);
+    return true;
+  } catch (error) {
+    if (!(error instanceof ConfigError || error instanceof pg.DatabaseError)) throw error;
+    await client.query('ROLLBACK TO migrating');
+    return false;
+  }
+}
+
+/** Empties the database. Its tables move to the schema `fleet_replaced`, where the `afterRestore` hooks read them. */
+export async function setDatabaseAside(client: pg.Client): Promise<void> {
+  if ((await tablesOf(client)).length === 0) return;
+  // After a restore that never finished, the tables that it set aside are still the ones that know the history.
+  if (!(await hasReplaced(client)) && (await bringUpToDate(client))) {
+    const { rows } = await client.query<{ object: string }>(TABLES_AND_ENUMS);
+    const moves = rows.map(({ object }) => `ALTER ${object} SET SCHEMA fleet_replaced`);
+    await client.query(['CREATE SCHEMA fleet_replaced', ...moves].join(';'));
+  }
+  await client.query('DROP SCHEMA public CASCADE; CREATE SCHEMA public');
+}
+
+/** Whether the replaced database is the backup's own fleet, and had taken at least as much work. */
+export async function replacedKnowsHistory(client: pg.Client): Promise<boolean> {
+  if (!(await hasReplaced(client))) return false;
+  const { rowCount } = await client.query(`
+    SELECT FROM "Fleet" JOIN fleet_replaced."Fleet" USING ("adminToken")
+    WHERE (SELECT last_value FROM fleet_replaced."Work_id_seq") >= (SELECT last_value FROM "Work_id_seq")
+      AND NOT EXISTS (SELECT id FROM "ModelCall" EXCEPT SELECT id FROM fleet_replaced."ModelCall")`);
+  return rowCount === 1;
+}

@@ -1,0 +1,50 @@
+import { Injectable } from '@nestjs/common';
+import { DateTime } from 'luxon';
+import { HOUR_MS, Settings } from '#config';
+import { Db, type Tx } from '#db';
+import { Lifecycles } from '#skill';
+import { HAS_REPLACED } from './replaced-database.js';
+
+const REASON = 'The fleet was restored from a backup, and this may have been done since it was taken.';
+
+export interface Doubts {
+  /** Posts, approvals and jobs that wait for the owner, because they may have been done since. */
+  heldBack: number;
+  /** Cards that were open then, and may have been decided since. */
+  undecided: number;
+}
+
+/** Runs the `afterRestore` hooks. Whichever process first opens a restored database does it, so a crash skips none. */
+@Injectable()
+export class RestoreFinisher {
+  /** Of the restore that this process finished. */
+  doubts: Doubts = { heldBack: 0, undecided: 0 };
+
+  constructor(
+    private readonly db: Db,
+    private readonly settings: Settings,
+    private readonly lifecycles: Lifecycles,
+  ) {}
+
+  async finish(): Promise<void> {
+    if ((await this.db.restore.count()) > 0) await this.db.transact((tx) => this.runHooks(tx), undefined, HOUR_MS);
+  }
+
+  private async runHooks(tx: Tx): Promise<void> {
+    const [restore] = await tx.$queryRaw<{ knowsHistory: boolean }[]>`DELETE FROM "Restore" RETURNING "knowsHistory"`;
+    if (!restore) return;
+    const [{ exists: hasReplaced }] = await tx.$queryRawUnsafe<[{ exists: boolean }]>(HAS_REPLACED);
+    const knowsHistory = restore.knowsHistory && hasReplaced;
+    const heldBack = await this.lifecycles.afterRestore(tx, { hasReplaced, knowsHistory, reason: REASON });
+
+    if (knowsHistory)
+      await tx.$executeRaw`UPDATE "Fleet" SET "spendUnknownUntil" = (SELECT "spendUnknownUntil" FROM fleet_replaced."Fleet")`;
+    else {
+      const spendUnknownUntil = DateTime.now().setZone(this.settings.zone).endOf('month').toJSDate();
+      await tx.fleet.updateMany({ data: { spendUnknownUntil } });
+    }
+    await tx.$executeRaw`DROP SCHEMA IF EXISTS fleet_replaced CASCADE`;
+    const undecided = knowsHistory ? 0 : await tx.approval.count({ where: { status: 'pending' } });
+    this.doubts = { heldBack, undecided };
+  }
+}

@@ -1,0 +1,61 @@
+import { Injectable } from '@nestjs/common';
+import { Approvals } from '#approvals';
+import type { Forgotten, Lifecycle, Member, Restoration, Tx } from '#db';
+import { eraseResponsesAbout } from '#models';
+import { blankPosts } from '#posts';
+import { Runs } from './runs.js';
+
+const GONE = '[forgotten]';
+
+@Injectable()
+export class CodingLifecycle implements Lifecycle {
+  constructor(
+    private readonly approvals: Approvals,
+    private readonly runs: Runs,
+  ) {}
+
+  /** The rows stay, with their costs and pull requests. */
+  async forget(tx: Tx, { userId }: Member): Promise<Forgotten> {
+    const where = { requesterId: userId };
+    const runs = await tx.codingRun.findMany({ where, select: { id: true, approvalId: true } });
+    if (runs.length === 0) return {};
+    const ids = runs.map(({ id }) => id);
+    const tasks = await tx.codingTask.findMany({ where: { runs: { some: where } } });
+    const taskIds = tasks.map(({ id }) => id);
+
+    // A task is named after its first request. Its branch keeps that name only while GitHub may still need it.
+    await tx.$executeRaw`
+      UPDATE "CodingTask" t SET title = ${GONE}, branch = CASE
+          WHEN "prState" = 'open' OR EXISTS (SELECT FROM "CodingRun" WHERE "taskId" = t.id AND status = 'publishing') THEN branch
+          ELSE 'forgotten/' || id END
+      WHERE id = ANY (${taskIds}::int[])
+        AND (SELECT "requesterId" FROM "CodingRun" WHERE "taskId" = t.id ORDER BY id LIMIT 1) = ${userId}`;
+    await blankPosts(tx, {
+      OR: [
+        ...taskIds.map((id) => ({ content: { path: ['onReply', 'input', 'taskId'], equals: id } })),
+        ...tasks.map(({ chatId, title }) => ({ chatId, content: { path: ['text'], string_contains: `: ${title}` } })),
+        ...taskIds.map((id) => ({ key: { startsWith: `coding/${id}/` } })),
+        ...ids.map((id) => ({ key: { contains: id } })),
+      ],
+    });
+    for (const run of await this.runs.active(tx, where)) await this.runs.cancel(tx, run, 'its requester');
+    await this.approvals.erase(
+      tx,
+      runs.flatMap(({ approvalId }) => approvalId ?? []),
+    );
+    await eraseResponsesAbout(tx, [...ids, ...taskIds.map((id) => `coding/${id}/`)]);
+    await tx.codingRun.updateMany({
+      where,
+      data: { request: GONE, note: GONE, summary: null, log: [], approvalId: null, requesterId: '', requesterName: 'a member' },
+    });
+    const pulls = await tx.codingTask.count({ where: { id: { in: taskIds }, prNumber: { not: null } } });
+    return pulls > 0 ? { kept: 'Your pull requests stay on GitHub.' } : {};
+  }
+
+  /** A run whose card was decided since the backup would otherwise wait for ever. */
+  async afterRestore(tx: Tx, { reason }: Restoration): Promise<void> {
+    await tx.$executeRaw`
+      UPDATE "CodingRun" SET status = 'failed', note = ${reason}, bundle = NULL WHERE status = 'awaiting_approval'
+        AND "approvalId" IN (SELECT id FROM "Approval" WHERE status IN ('done', 'rejected', 'expired'))`;
+  }
+}

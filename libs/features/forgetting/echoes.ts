@@ -1,0 +1,119 @@
+import type { Tx } from '#db';
+import { phrasesOf, withoutCommand, wordsOf } from './wording.js';
+
+const TURNS_AT_ONCE = 2000;
+
+interface Exchange {
+  id: string;
+  chatId: number;
+  userId: string;
+  quotedId: string | null;
+  text: string;
+  forwarded: boolean;
+  /** All that the bots wrote or stored for it. */
+  answers: string[];
+  isUnderWay: boolean;
+  calledModel: boolean;
+}
+
+/** Other people's turns, by how a member's words got into them. */
+export interface Echoes {
+  /** The message is the member's own, forwarded. */
+  copies: string[];
+  /** What the bots wrote may repeat the member. */
+  answered: string[];
+  /** A model has been given the conversation, and its answer is not finished. */
+  underWay: string[];
+  /** The message itself holds some of the member's phrases. */
+  quoting: Pick<Exchange, 'id' | 'text'>[];
+}
+
+/** The turns of the member's chats and the owner's, and all forwarded ones, oldest first. */
+async function* exchangesAround(tx: Tx, userId: string): AsyncGenerator<Exchange[]> {
+  const chats = await tx.$queryRaw<{ id: number }[]>`
+    SELECT "chatId" AS id FROM "Turn" WHERE ${userId} IN ("userId", "quotedId")
+    UNION SELECT c.id FROM "Chat" c, "Fleet" WHERE c."externalId" = "ownerId" OR c.team`;
+  let after = '00000000-0000-0000-0000-000000000000';
+  for (;;) {
+    const page = await tx.$queryRaw<Exchange[]>`
+      WITH stored AS MATERIALIZED (
+        SELECT id, jsonb_agg(words) AS words FROM (
+          SELECT (jsonb_path_query_first(payload, '$.*.turnId') #>> '{}')::uuid AS id, to_jsonb(title || ' ' || body) AS words FROM "Approval"
+          UNION ALL SELECT "turnId", message FROM "Work" WHERE status = 'failed') each GROUP BY id)
+      SELECT t.id, "chatId", "userId", "quotedId", text, forwarded,
+        jsonb_path_query_array(
+          jsonb_build_array(reply, stored.words, jsonb_path_query_array(trace, '$[*].drafts'), jsonb_path_query_array(trace, '$[*].reason'),
+            (SELECT jsonb_agg(content - 'attachment' - 'buttons' - 'onReply') FROM "Post" WHERE "turnId" = t.id)),
+          'strict $.** ? (@.type() == "string")') AS answers,
+        t.id IN (SELECT "turnId" FROM "Work" WHERE status IN ('ready', 'leased') AND "turnId" IS NOT NULL) AS "isUnderWay",
+        EXISTS (SELECT FROM "ModelCall" WHERE "turnId" = t.id) AS "calledModel"
+      FROM (
+        SELECT * FROM "Turn" WHERE id > ${after}::uuid AND (forwarded OR "chatId" = ANY (${chats.map(({ id }) => id)}::int[]))
+        ORDER BY id LIMIT ${TURNS_AT_ONCE}) t
+      LEFT JOIN stored USING (id) ORDER BY t.id`;
+    const last = page.at(-1);
+    if (!last) return;
+    yield page;
+    after = last.id;
+  }
+}
+
+async function stopWordsAmong(tx: Tx, texts: string[]): Promise<string[]> {
+  const rows = await tx.$queryRaw<{ word: string }[]>`
+    SELECT word FROM unnest(${[...new Set(texts.flatMap(wordsOf))]}::text[]) word WHERE ts_lexize('english_stem', word) = '{}'`;
+  return rows.map(({ word }) => word);
+}
+
+/**
+ * Finds where a member's words have spread. An answer counts if it was to a reply to the member, if it holds one of their
+ * phrases, or if it uses a word that they were the first to bring into that chat. The last catches a paraphrase.
+ */
+export async function findEchoes(tx: Tx, userId: string, ownIds: Set<string>): Promise<Echoes> {
+  const echoes: Echoes = { copies: [], answered: [], underWay: [], quoting: [] };
+  const [messages, phrases, stopWords] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  /** For each chat, whether a word was first used by the member. */
+  const vocabularies = new Map<number, Map<string, boolean>>();
+  const chatsHeardIn = new Set<number>();
+  const isQuoted = (words: string[]) => phrasesOf(words).some((phrase) => phrases.has(phrase));
+
+  for await (const page of exchangesAround(tx, userId)) {
+    const sources = page.flatMap((turn) => (ownIds.has(turn.id) ? turn.text : turn.quotedId === userId ? turn.answers : []));
+    for (const word of await stopWordsAmong(tx, sources)) stopWords.add(word);
+
+    for (const turn of page) {
+      const { id, chatId } = turn;
+      const vocabulary = vocabularies.get(chatId) ?? new Map<string, boolean>();
+      vocabularies.set(chatId, vocabulary);
+      const hear = (words: string[], isTheirs: boolean) => {
+        for (const word of words) if (!vocabulary.has(word)) vocabulary.set(word, isTheirs && !stopWords.has(word));
+        if (isTheirs) chatsHeardIn.add(chatId);
+      };
+      const said = wordsOf(withoutCommand(turn.text));
+      const answer = wordsOf(turn.answers.join('\n'));
+
+      if (ownIds.has(id)) {
+        hear(said, true);
+        hear(answer, false);
+        if (said.length > 0) messages.add(said.join(' '));
+        for (const phrase of phrasesOf(said)) phrases.add(phrase);
+        continue;
+      }
+      if (turn.userId === userId) continue;
+      if (turn.forwarded && (messages.has(said.join(' ')) || isQuoted(said))) {
+        echoes.copies.push(id);
+        hear(said, true);
+        continue;
+      }
+      const isReply = turn.quotedId === userId;
+      const repeats = answer.some((word) => vocabulary.get(word) && !said.includes(word)) || isQuoted(answer);
+      if (isQuoted(said)) echoes.quoting.push(turn);
+      if (!turn.isUnderWay && (isReply || repeats)) echoes.answered.push(id);
+      if (turn.isUnderWay && (repeats || (turn.calledModel && (isReply || chatsHeardIn.has(chatId)))))
+        echoes.underWay.push(id);
+      hear(said, false);
+      // The message that was replied to may never have been stored, so the answer stands in for it.
+      hear(answer, isReply);
+    }
+  }
+  return echoes;
+}

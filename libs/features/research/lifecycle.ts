@@ -1,0 +1,51 @@
+import { Injectable } from '@nestjs/common';
+import { Approvals } from '#approvals';
+import { eraseJobsAbout } from '#bus';
+import type { Forgotten, Lifecycle, Member, Prisma, Restoration, Tx } from '#db';
+import { eraseResponsesAbout } from '#models';
+import { blankPosts } from '#posts';
+
+const NO_WORDING = { subject: '', title: null, report: null, error: null, askerId: null, askerName: 'a member' };
+
+@Injectable()
+export class ResearchLifecycle implements Lifecycle {
+  constructor(private readonly approvals: Approvals) {}
+
+  async forget(tx: Tx, { userId }: Member): Promise<Forgotten> {
+    const published = await this.erase(tx, { askerId: userId });
+    return published > 0 ? { kept: 'Research that has reached the repository stays there.' } : {};
+  }
+
+  async expire(tx: Tx, cutoff: Date): Promise<void> {
+    await this.erase(tx, { status: 'declined', createdAt: { lt: cutoff } });
+  }
+
+  /** A request that was decided since the backup no longer waits, and takes the result that it came to. */
+  async afterRestore(tx: Tx, { knowsHistory, reason }: Restoration): Promise<void> {
+    if (!knowsHistory) return;
+    await tx.$executeRaw`
+      UPDATE "ResearchRun" r SET (number, path, branch, title, report, sources, "pullUrl") =
+          (later.number, later.path, later.branch, later.title, later.report, later.sources, later."pullUrl"),
+        status = (CASE WHEN later.status::text IN ('done', 'declined') THEN later.status::text ELSE 'failed' END)::"ResearchStatus",
+        error = CASE WHEN later.status::text IN ('done', 'declined', 'failed') THEN later.error ELSE ${reason} END
+      FROM fleet_replaced."ResearchRun" later
+      WHERE later.id = r.id AND r.status IN ('requested', 'proposed') AND later.status::text <> r.status::text`;
+  }
+
+  /** A run with a pull request keeps its row, so that its document's number stays taken. Answers with how many do. */
+  private async erase(tx: Tx, where: Prisma.ResearchRunWhereInput): Promise<number> {
+    const ids = (await tx.researchRun.findMany({ where, select: { id: true } })).map(({ id }) => id);
+    if (ids.length === 0) return 0;
+    const cards = await tx.$queryRaw<{ id: string }[]>`
+      SELECT id FROM "Approval" WHERE kind LIKE 'research.%' AND payload ->> 'id' = ANY (${ids})`;
+    await this.approvals.erase(
+      tx,
+      cards.map(({ id }) => id),
+    );
+    await eraseJobsAbout(tx, ids);
+    await eraseResponsesAbout(tx, ids);
+    await blankPosts(tx, { OR: ids.map((id) => ({ key: { startsWith: `research:${id}:` } })) });
+    await tx.researchRun.deleteMany({ where: { id: { in: ids }, pullUrl: null } });
+    return (await tx.researchRun.updateMany({ where: { id: { in: ids } }, data: NO_WORDING })).count;
+  }
+}

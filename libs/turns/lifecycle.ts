@@ -1,0 +1,24 @@
+import type { Lifecycle } from '#db';
+
+export const TURNS_LIFECYCLE: Lifecycle = {
+  async forget(tx, { userId }) {
+    await tx.turn.updateMany({ where: { quotedId: userId }, data: { quotedId: null } });
+  },
+
+  async eraseTurns(tx, { ids, answersOnly }) {
+    if (!answersOnly) return void (await tx.$executeRaw`DELETE FROM "Turn" WHERE id = ANY (${ids}::uuid[])`);
+    await tx.$executeRaw`
+      UPDATE "Turn" SET reply = NULL,
+        outcome = CASE outcome WHEN 'awaiting_approval' THEN 'silenced' ELSE outcome END,
+        trace = (SELECT coalesce(jsonb_agg(step - 'reason' - 'drafts' ORDER BY rank), '[]')
+          FROM jsonb_array_elements(trace) WITH ORDINALITY AS steps(step, rank))
+      WHERE id = ANY (${ids}::uuid[])`;
+  },
+
+  async afterRestore(tx) {
+    await tx.$executeRaw`
+      UPDATE "Turn" t SET outcome = CASE
+        WHEN EXISTS (SELECT FROM "Post" WHERE "turnId" = t.id AND status = 'unknown') THEN 'delivery_unknown' ELSE 'failed' END
+      WHERE outcome = 'pending'`;
+  },
+};
