@@ -24,3 +24,4 @@ export { until } from './until.js';
 export { FakeNeynar } from './neynar/fake-neynar.js';
 export { consolidate, promptIn, teach } from './learning.js';
 export { bash, CODING_SERVICES, never, Workshop } from './workshop.js';
+export { tablesHolding } from './tables.js';

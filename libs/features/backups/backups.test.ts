@@ -143,11 +143,13 @@ test('a restore carries every row and file to an embedded home, which starts pau
   site.put('/feed', rss([story('Since'), story('Old')]));
   // A fleet that has only been opened holds nobody's data.
   await old.cli(['token'], inMoved());
-  const { stdout, stderr } = await old.cli(['restore', file, '--json'], inMoved());
+  const { stdout, stderr } = await old.cli(['restore', file, '--json', '--spent', '0'], inMoved());
   expect(stderr).toBe('');
   expect(JSON.parse(stdout).heldBack).toBe(3);
   await old.up([], inMoved());
 
+  // Stating the spend opens the month's share for coding and research.
+  await moved.db.budget.deleteMany({ where: { scope: { startsWith: 'work/' }, spent: 0 } });
   expect(await contents(moved)).toEqual(rowsBefore);
   expect(readEnvFile(join(moved.home, '.env'))).toEqual({ DAILY_BUDGET_USD: '5', MONTHLY_BUDGET_USD: '90' });
   expect(readFileSync(join(moved.home, 'keys/app.pem'), 'utf8')).toBe('made up');

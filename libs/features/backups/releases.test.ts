@@ -39,6 +39,8 @@ describe.each(fixtures)('the database of %s', (name) => {
     fleet = await new TestFleet().prepare({ bots: { zoe: {} }, env: { RETENTION_DAYS: '36500' } });
     // Its home's files go elsewhere: their tokens belong to another run's stand-in.
     await restore(join(FOLDER, name), fleet.env.DATABASE_URL, join(fleet.home, 'data/then'));
+    // Opening it finishes the restore.
+    await fleet.cli(['token']);
   });
   afterAll(() => fleet.close());
 

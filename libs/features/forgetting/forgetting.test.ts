@@ -1,4 +1,4 @@
-import { consolidate, OWNER, person, startFleet, teach, toolUse, until } from '#testkit';
+import { consolidate, OWNER, person, startFleet, tablesHolding as search, teach, toolUse, until } from '#testkit';
 
 const [ADA, BEN] = [person('Ada'), person('Ben')];
 
@@ -11,16 +11,9 @@ beforeAll(async () => {
 });
 afterAll(() => fleet.close());
 
-/** Searches every table, so that one which is added later is not overlooked. */
 async function tablesHolding(word) {
   await fleet.settled();
-  const tables = await fleet.db.$queryRaw`SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' ORDER BY 1`;
-  const holding = [];
-  for (const { tablename } of tables) {
-    const rows = await fleet.db.$queryRawUnsafe(`SELECT 1 FROM "${tablename}" t WHERE t::text ILIKE $1`, `%${word}%`);
-    if (rows.length > 0) holding.push(tablename);
-  }
-  return holding;
+  return search(fleet, word);
 }
 
 test('conversations are deleted after 90 days, and what was learned from them stays', async () => {
