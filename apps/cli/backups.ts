@@ -1,10 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { DateTime } from 'luxon';
+import { BudgetDays } from '#bots';
 import { describeError, Refusal, Settings } from '#config';
 import { connect, Db, isDatabaseOutage } from '#db';
 import { backUp, backupFolder, checkArchive, restore, RestoreFinisher } from '#features/backups';
-import { Dollars, HOW_TO_STATE_SPEND, isSpendUnknown, localDay, stateSpend } from '#models';
+import { Dollars, HOW_TO_STATE_SPEND, isSpendUnknown, stateSpend } from '#models';
 import { areServersUp, becomeOwnerOf, type Servers, withServers } from '#servers';
 
 const print = (lines: (string | false)[]) => console.log(lines.filter(Boolean).join('\n'));
@@ -46,11 +47,11 @@ function readDollars(typed: string): number {
 
 /** Opening the restored database finishes the restore. It takes the settings that have just been restored. */
 async function finish(servers: Servers, spentUsd: number | undefined) {
-  const settings = new Settings();
-  const core = await (await import('./core.js')).Core.open(settings, servers);
+  const core = await (await import('./core.js')).Core.open(new Settings(), servers);
   try {
     const db = core.get(Db);
-    if (spentUsd !== undefined) await db.transact((tx) => stateSpend(tx, localDay(settings.zone), spentUsd));
+    const { day } = await core.get(BudgetDays).today();
+    if (spentUsd !== undefined) await db.transact((tx) => stateSpend(tx, day, spentUsd));
     return { ...core.get(RestoreFinisher).doubts, spendUnknown: await isSpendUnknown(db) };
   } finally {
     await core.close();

@@ -3,7 +3,7 @@ import type { Lifecycle, Tx } from '#db';
 /** The breaker's alerts quote silenced drafts. They keep their Resume button. */
 async function blankAlertsAbout(tx: Tx, rejections: { at: Date }[]): Promise<void> {
   await tx.$executeRaw`
-    UPDATE "Post" SET content = content || '{"text": ""}' WHERE key LIKE 'alert:breaker:%'
+    UPDATE "Post" SET content = content - 'slots' - 'quotations' || '{"text": ""}' WHERE key LIKE 'alert:breaker:%'
       AND "createdAt" >= (SELECT min(at) - interval '1 minute' FROM unnest(${rejections.map(({ at }) => at)}::timestamptz[]) at)`;
 }
 
@@ -25,10 +25,15 @@ export const BOTS_LIFECYCLE: Lifecycle = {
     await tx.rejection.deleteMany({ where: { at: { lt: cutoff } } });
   },
 
-  /** Pauses every bot. Rights that were taken away since the backup stay taken away. */
-  async afterRestore(tx, { knowsHistory }) {
+  /** Pauses every bot. Quotas that were used since the backup stay used, and rights that were taken away stay away. */
+  async afterRestore(tx, { hasReplaced, knowsHistory }) {
     const quietUntil = new Date('9999-01-01');
     await tx.botState.updateMany({ data: { status: 'paused', changedAt: new Date(), quietUntil } });
+    if (hasReplaced)
+      await tx.$executeRaw`
+        WITH days AS (INSERT INTO "BudgetDay" SELECT * FROM fleet_replaced."BudgetDay" WHERE NOT EXISTS (
+          SELECT FROM "BudgetDay" WHERE "endsAt" > now()) ON CONFLICT DO NOTHING)
+        INSERT INTO "LimitHit" SELECT * FROM fleet_replaced."LimitHit" ON CONFLICT DO NOTHING`;
     if (!knowsHistory) return;
     await tx.$executeRaw`
       DELETE FROM "Grant" g WHERE NOT EXISTS (

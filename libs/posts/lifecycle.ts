@@ -8,7 +8,9 @@ export async function blankPosts(tx: Tx, where: Prisma.PostWhereInput): Promise<
   if (ids.length === 0) return;
   await tx.$executeRaw`DELETE FROM "Work" WHERE message -> 'post' ->> 'id' = ANY (${ids})`;
   await tx.$executeRaw`
-    UPDATE "Post" SET content = content - 'header' - 'footer' - 'attachment' - 'mention' || '{"text": ""}', reason = NULL,
+    UPDATE "Post" SET content = '{"text": ""}' || (
+        SELECT coalesce(jsonb_object_agg(key, value), '{}') FROM jsonb_each(content) WHERE key IN ('buttons', 'onReply')),
+      reason = NULL,
       status = CASE WHEN status IN ('checking', 'awaiting_approval', 'queued', 'sending', 'unknown', 'failed') THEN 'silenced' ELSE status END
     WHERE id = ANY (${ids}::uuid[])`;
 }

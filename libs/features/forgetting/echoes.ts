@@ -43,7 +43,7 @@ async function* exchangesAround(tx: Tx, userId: string): AsyncGenerator<Exchange
       SELECT t.id, "chatId", "userId", "quotedId", text, forwarded,
         jsonb_path_query_array(
           jsonb_build_array(reply, stored.words, jsonb_path_query_array(trace, '$[*].drafts'), jsonb_path_query_array(trace, '$[*].reason'),
-            (SELECT jsonb_agg(content - 'attachment' - 'buttons' - 'onReply') FROM "Post" WHERE "turnId" = t.id)),
+            (SELECT jsonb_agg(jsonb_build_array(content -> 'header', content -> 'text', content -> 'footer')) FROM "Post" WHERE "turnId" = t.id)),
           'strict $.** ? (@.type() == "string")') AS answers,
         t.id IN (SELECT "turnId" FROM "Work" WHERE status IN ('ready', 'leased') AND "turnId" IS NOT NULL) AS "isUnderWay",
         EXISTS (SELECT FROM "ModelCall" WHERE "turnId" = t.id) AS "calledModel"

@@ -76,7 +76,7 @@ export class SpendSkill implements Skill {
       writes: true,
       admin: 'PUT spend',
       command: { name: 'spend set', usage: '<dollars>', parse: (usd) => ({ usd }), control: true },
-      run: async ({ usd }, { db }) => ({ spentUsd: await stateSpend(db, localDay(this.settings.zone), usd) }),
+      run: async ({ usd }, { db }) => ({ spentUsd: await stateSpend(db, (await this.days.today(db)).day, usd) }),
       render: ({ spentUsd }) => `This month's spend now stands at ${formatUsd(spentUsd)}.`,
     }),
   ];
