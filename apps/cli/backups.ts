@@ -58,7 +58,10 @@ async function finish(servers: Servers, spentUsd: number | undefined) {
   }
 }
 
-export async function restoreFrom(path: string, flags: { json?: boolean; force?: boolean; spent?: string }): Promise<void> {
+export async function restoreFrom(
+  path: string,
+  flags: { json?: boolean; force?: boolean; spent?: string },
+): Promise<void> {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new Refusal(`There is no file at ${path}.`);
   const spentUsd = flags.spent === undefined ? undefined : readDollars(flags.spent);
   await checkArchive(path);
@@ -66,7 +69,9 @@ export async function restoreFrom(path: string, flags: { json?: boolean; force?:
   const run = async (servers: Servers) => {
     const loaded = await restore(path, servers.databaseUrl, settings.home, flags.force);
     const finished = await finish(servers, spentUsd).catch((error: unknown) => {
-      throw new Refusal(`The backup is loaded, but the fleet could not open it: ${describeError(error)}\nMend that, and "fleet up" finishes the restore.`);
+      throw new Refusal(
+        `The backup is loaded, but the fleet could not open it: ${describeError(error)}\nMend that, and "fleet up" finishes the restore.`,
+      );
     });
     return { ...loaded, ...finished };
   };

@@ -10,10 +10,17 @@ const NO_AMOUNT = 'give the amount in dollars, such as 12.50';
 
 /** A number, or an amount as it is typed: `$1,250.50`. */
 export const Dollars = z
-  .union([
-    z.number(),
-    z.string().trim().regex(/^\$?(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?$/, NO_AMOUNT).transform((text) => Number(text.replace(/[$,]/g, ''))),
-  ], NO_AMOUNT)
+  .union(
+    [
+      z.number(),
+      z
+        .string()
+        .trim()
+        .regex(/^\$?(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?$/, NO_AMOUNT)
+        .transform((text) => Number(text.replace(/[$,]/g, ''))),
+    ],
+    NO_AMOUNT,
+  )
   .pipe(z.number().min(0).max(1_000_000));
 
 /** The line of the spend report for money that the ledger did not see being spent. */

@@ -39,15 +39,15 @@ test('a damaged Redis log does not stop the start', async () => {
   expect((await (await fleet.group()).ask(person(), '/help')).text).toContain('/forget');
 }, 180_000);
 
-(process.getuid() === 0 ? test : test.skip)(
-  "root's commands leave no file of root's in a user's home",
-  async () => {
+const asRoot = process.getuid() === 0 ? describe : describe.skip;
+
+asRoot('as root', () => {
+  test("commands leave no file of root's in a user's home", async () => {
     await fleet.cli(['token']);
     for (const path of everything()) lchownSync(path, 65534, 65534);
 
     expect(await fleet.cli(['backup'])).toMatchObject({ code: 0, stderr: expect.stringContaining('user 65534') });
     expect(await fleet.cli(['token'])).toMatchObject({ code: 0 });
     expect(everything().filter((path) => lstatSync(path).uid !== 65534)).toEqual([]);
-  },
-  180_000,
-);
+  }, 180_000);
+});

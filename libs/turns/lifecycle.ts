@@ -6,8 +6,9 @@ export const TURNS_LIFECYCLE: Lifecycle = {
   },
 
   async eraseTurns(tx, { ids, answersOnly }) {
-    if (!answersOnly) return void (await tx.$executeRaw`DELETE FROM "Turn" WHERE id = ANY (${ids}::uuid[])`);
-    await tx.$executeRaw`
+    if (!answersOnly) await tx.$executeRaw`DELETE FROM "Turn" WHERE id = ANY (${ids}::uuid[])`;
+    else
+      await tx.$executeRaw`
       UPDATE "Turn" SET reply = NULL,
         outcome = CASE outcome WHEN 'awaiting_approval' THEN 'silenced' ELSE outcome END,
         trace = (SELECT coalesce(jsonb_agg(step - 'reason' - 'drafts' ORDER BY rank), '[]')

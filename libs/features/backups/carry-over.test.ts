@@ -57,9 +57,15 @@ test('a restore over the same fleet keeps its spend, erasures, decisions and rev
   expect(await spend()).toMatchObject({ isUnknown: false, month: { spentUsd: spent, heldUsd: 0 } });
   expect(await tablesHolding(fleet, 'zebrafish')).toEqual([]);
   expect(await fleet.db.grant.count()).toBe(0);
-  expect((await fleet.db.entry.findMany({ orderBy: { id: 'asc' } })).map(({ status }) => status)).toEqual(['retracted', 'rejected']);
+  expect((await fleet.db.entry.findMany({ orderBy: { id: 'asc' } })).map(({ status }) => status)).toEqual([
+    'retracted',
+    'rejected',
+  ]);
   expect((await fleet.api.get('/api/knowledge?q=quince')).body.items).toEqual([]);
-  expect(await fleet.db.author.findUnique({ where: { userId: String(CY.id) } })).toMatchObject({ tokenHash: null, revokedAt: expect.anything() });
+  expect(await fleet.db.author.findUnique({ where: { userId: String(CY.id) } })).toMatchObject({
+    tokenHash: null,
+    revokedAt: expect.anything(),
+  });
   await fleet.api.post(`/api/approvals/${card.id}/approve`).send({ revision: 1 }).expect(409);
   await fleet.settled();
   expect(group.texts.filter((text) => text === 'Only once.')).toHaveLength(1);

@@ -17,13 +17,24 @@ const repeated = (text, mib) => Array(mib).fill(gzipSync(Buffer.alloc(MIB, text)
 
 test.each([
   ['a huge line', repeated('a', 200), 'more than 64 MiB'],
-  ['a line of millions of values', [gzipSync('['), ...repeated('{}, ', 40), gzipSync('{}]\n')], 'more than 200000 values'],
+  [
+    'a line of millions of values',
+    [gzipSync('['), ...repeated('{}, ', 40), gzipSync('{}]\n')],
+    'more than 200000 values',
+  ],
   ['a decompression bomb', repeated('a\n', 4000), 'more than 256 MiB'],
-])('%s is refused under a small heap', async (_, members, limit) => {
-  const file = fleet.write('data/bad.fleet-backup', Buffer.concat(members));
+])(
+  '%s is refused under a small heap',
+  async (_, members, limit) => {
+    const file = fleet.write('data/bad.fleet-backup', Buffer.concat(members));
 
-  expect(await fleet.cli(['restore', file], SMALL_HEAP)).toMatchObject({ code: 1, stderr: expect.stringContaining(limit) });
-}, 120_000);
+    expect(await fleet.cli(['restore', file], SMALL_HEAP)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(limit),
+    });
+  },
+  120_000,
+);
 
 test('a backup of very repetitive data is not taken for a bomb', async () => {
   const path = join(fleet.home, 'data/zeros.fleet-backup');
@@ -37,7 +48,8 @@ test('a row that is longer than a line may be comes back whole', async () => {
   const file = join(fleet.home, 'backups/wide.fleet-backup');
   const digest = () => fleet.db.$queryRaw`SELECT md5(text) FROM "WebsiteItem"`;
   await fleet.cli(['token']);
-  await fleet.db.$executeRaw`INSERT INTO "WebsiteItem" (digest, text) VALUES ('wide', repeat('🎺 trumpet "call" ', 3300000)), ('narrow', 'a')`;
+  await fleet.db
+    .$executeRaw`INSERT INTO "WebsiteItem" (digest, text) VALUES ('wide', repeat('🎺 trumpet "call" ', 3300000)), ('narrow', 'a')`;
   const before = await digest();
   await fleet.leaveDatabase();
 

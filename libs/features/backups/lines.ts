@@ -10,7 +10,8 @@ const UNPACKED = { mib: 256, times: 100 };
 
 const [NEWLINE, QUOTE, BACKSLASH, COMMA, BRACKET, BRACE] = Buffer.from('\n"\\,[{');
 
-export const mostUnpackedBytes = (fileBytes: number): number => Math.max(UNPACKED.mib * MIB, UNPACKED.times * fileBytes);
+export const mostUnpackedBytes = (fileBytes: number): number =>
+  Math.max(UNPACKED.mib * MIB, UNPACKED.times * fileBytes);
 
 /** Short values take far more memory than their bytes, so they are counted before the line is parsed. */
 function countValues(line: Buffer): number {
@@ -38,7 +39,7 @@ async function* unpack(path: string): AsyncGenerator<Buffer> {
 
 /** Unpacks the file and keeps nothing, so that a decompression bomb is refused before any of it is loaded. */
 export async function checkSize(path: string): Promise<void> {
-  for (const chunks = unpack(path); !(await chunks.next()).done; );
+  for (const chunks = unpack(path); !(await chunks.next()).done;);
 }
 
 /** The lines of a gzipped file of JSON lines, within limits that a small heap can bear. */
@@ -46,7 +47,7 @@ export async function* readLines(path: string): AsyncGenerator<string> {
   let parts: Buffer[] = [];
   let length = 0;
   for await (const chunk of unpack(path)) {
-    for (let start = 0; start < chunk.length; ) {
+    for (let start = 0; start < chunk.length;) {
       const end = chunk.indexOf(NEWLINE as number, start) + 1 || chunk.length;
       parts.push(chunk.subarray(start, end));
       length += end - start;

@@ -72,7 +72,9 @@ export async function restore(path: string, databaseUrl: string, home: string, f
     if (!force) await refuseIfHoldingData(client);
     const loaded = await load(client, path);
     const knowsHistory = await replacedKnowsHistory(client);
-    await client.query('INSERT INTO "Restore" VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET "knowsHistory" = $1', [knowsHistory]);
+    await client.query('INSERT INTO "Restore" VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET "knowsHistory" = $1', [
+      knowsHistory,
+    ]);
     return { ...loaded, knowsHistory };
   });
   // Read again, so that the files are never all in memory.

@@ -35,7 +35,13 @@ export class CodingSkill implements Skill {
   readonly operations: Operation[];
   readonly approvalKinds: ApprovalKind[];
 
-  constructor(requests: Requests, orders: Orders, workflows: WorkflowApproval, bots: Bots, readonly lifecycle: CodingLifecycle) {
+  constructor(
+    requests: Requests,
+    orders: Orders,
+    workflows: WorkflowApproval,
+    bots: Bots,
+    readonly lifecycle: CodingLifecycle,
+  ) {
     this.operations = [...requests.operations, ...LISTINGS, ...orders.operations, hint(bots)];
     this.approvalKinds = [workflows.kind];
   }

@@ -46,7 +46,15 @@ export class CodingLifecycle implements Lifecycle {
     await eraseResponsesAbout(tx, [...ids, ...taskIds.map((id) => `coding/${id}/`)]);
     await tx.codingRun.updateMany({
       where,
-      data: { request: GONE, note: GONE, summary: null, log: [], approvalId: null, requesterId: '', requesterName: 'a member' },
+      data: {
+        request: GONE,
+        note: GONE,
+        summary: null,
+        log: [],
+        approvalId: null,
+        requesterId: '',
+        requesterName: 'a member',
+      },
     });
     const pulls = await tx.codingTask.count({ where: { id: { in: taskIds }, prNumber: { not: null } } });
     return pulls > 0 ? { kept: 'Your pull requests stay on GitHub.' } : {};

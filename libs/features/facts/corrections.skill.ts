@@ -92,7 +92,10 @@ export class CorrectionsSkill implements Skill {
       SELECT id FROM "Approval" WHERE kind = ${this.kind.name} AND EXISTS (
         SELECT FROM jsonb_array_elements(payload -> 'fixes') fix JOIN "Post" p ON p.id = (fix ->> 'postId')::uuid
         WHERE p."turnId" = ANY (${turnIds}::uuid[]))`;
-    await this.approvals.erase(tx, cards.map(({ id }) => id));
+    await this.approvals.erase(
+      tx,
+      cards.map(({ id }) => id),
+    );
   }
 
   private async correct(tx: Tx, fixes: Fix[]): Promise<string> {

@@ -77,7 +77,9 @@ export async function findEchoes(tx: Tx, userId: string, ownIds: Set<string>): P
   const isQuoted = (words: string[]) => phrasesOf(words).some((phrase) => phrases.has(phrase));
 
   for await (const page of exchangesAround(tx, userId)) {
-    const sources = page.flatMap((turn) => (ownIds.has(turn.id) ? turn.text : turn.quotedId === userId ? turn.answers : []));
+    const sources = page.flatMap((turn) =>
+      ownIds.has(turn.id) ? turn.text : turn.quotedId === userId ? turn.answers : [],
+    );
     for (const word of await stopWordsAmong(tx, sources)) stopWords.add(word);
 
     for (const turn of page) {

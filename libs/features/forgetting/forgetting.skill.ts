@@ -77,12 +77,16 @@ export class ForgettingSkill implements Skill {
 
   /** Does again each erasure that the backup is too old to know of. */
   private async replay(tx: Tx, { hasReplaced, knowsHistory }: Restoration): Promise<void> {
-    const replaced = hasReplaced ? await tx.$queryRaw<Erasure[]>`SELECT id, "userId" FROM fleet_replaced."Erasure"` : [];
+    const replaced = hasReplaced
+      ? await tx.$queryRaw<Erasure[]>`SELECT id, "userId" FROM fleet_replaced."Erasure"`
+      : [];
     for (const erasure of [...replaced, ...(await this.journal.read())])
       if (!(await tx.erasure.count({ where: { id: erasure.id } }))) await this.eraser.erase(tx, erasure);
     if (!knowsHistory) return;
     // Turns that have expired since, or were forgotten under a release that kept no list.
-    const gone = await tx.$queryRaw<{ id: string }[]>`SELECT id FROM "Turn" EXCEPT SELECT id FROM fleet_replaced."Turn"`;
+    const gone = await tx.$queryRaw<
+      { id: string }[]
+    >`SELECT id FROM "Turn" EXCEPT SELECT id FROM fleet_replaced."Turn"`;
     await this.lifecycles.eraseTurns(tx, { ids: gone.map(({ id }) => id) });
   }
 
@@ -90,7 +94,10 @@ export class ForgettingSkill implements Skill {
     const erasure = { id: chatOf(caller).update.turnId, userId: userOf(caller) };
     const { messages, reports } = await this.eraser.erase(caller.db, erasure, askedIn);
     this.db.afterCommit(caller.db, () => this.journal.add(erasure));
-    const gone = [`${messages} message${messages === 1 ? '' : 's'} of yours`, ...reports.flatMap((part) => part.gone ?? [])];
+    const gone = [
+      `${messages} message${messages === 1 ? '' : 's'} of yours`,
+      ...reports.flatMap((part) => part.gone ?? []),
+    ];
     return [
       `Done. The bots have forgotten ${new Intl.ListFormat('en').format(gone)}.`,
       "What Telegram itself shows is still there, and so is anything that you added to the team's records.",
@@ -101,7 +108,7 @@ export class ForgettingSkill implements Skill {
   private async expireAll(): Promise<void> {
     const cutoff = new Date(Math.max(0, Date.now() - this.retentionMs));
     const old = { where: { createdAt: { lt: cutoff } }, select: { id: true }, take: TURNS_AT_ONCE };
-    for (let turns; (turns = await this.db.turn.findMany(old)).length > 0; ) {
+    for (let turns; (turns = await this.db.turn.findMany(old)).length > 0;) {
       const ids = turns.map(({ id }) => id);
       await this.db.transact((tx) => this.lifecycles.eraseTurns(tx, { ids }));
     }

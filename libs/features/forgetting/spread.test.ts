@@ -68,7 +68,7 @@ test("the member's words leave answers to others, refused research and forwards,
   expect(await fleet.db.turn.count({ where: { text: 'where does Ada sleep?' } })).toBe(1);
 });
 
-test("an answer that is being written for someone else is sent, and then not kept", async () => {
+test('an answer that is being written for someone else is sent, and then not kept', async () => {
   const [group, ada] = [await fleet.group(), person('Ada')];
   await group.ask(ada, '@zao-stock I keep a zzferret');
   let release;
@@ -80,6 +80,7 @@ test("an answer that is being written for someone else is sent, and then not kep
   await group.waitFor('A zzferret.');
 
   await until(async () => (await tablesHolding(fleet, 'zzferret')).length === 0, 'the late answer to be erased');
+  expect(await fleet.turn('which pet')).toMatchObject({ outcome: 'answered', reply: null });
 });
 
 test('a coding request is cancelled and erased', async () => {

@@ -26,7 +26,9 @@ export class InsightsSkill implements Skill {
     runs: Runs,
     card: SharingCard,
     disputes: Disputes,
-    transfer: InsightTransfer, readonly lifecycle: Unlearning) {
+    transfer: InsightTransfer,
+    readonly lifecycle: Unlearning,
+  ) {
     this.operations = [...remember.operations, ...inspector.operations, ...runs.operations, card.operation];
     this.approvalKinds = [disputes.kind];
     this.transfers = [transfer];

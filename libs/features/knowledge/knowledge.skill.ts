@@ -33,7 +33,9 @@ export class KnowledgeSkill implements Skill {
     website: WebsiteQueue,
     episodes: Episodes,
     review: Review,
-    screening: Screening, readonly lifecycle: KnowledgeLifecycle) {
+    screening: Screening,
+    readonly lifecycle: KnowledgeLifecycle,
+  ) {
     const parts = [
       asking,
       contributing,

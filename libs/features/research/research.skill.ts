@@ -20,7 +20,14 @@ export class ResearchSkill implements Skill {
   readonly approvalKinds: ApprovalKind[];
   readonly jobs: JobHandler[];
 
-  constructor(requests: Requests, runs: Runs, runner: Runner, digests: Digests, proposals: UpdateProposals, readonly lifecycle: ResearchLifecycle) {
+  constructor(
+    requests: Requests,
+    runs: Runs,
+    runner: Runner,
+    digests: Digests,
+    proposals: UpdateProposals,
+    readonly lifecycle: ResearchLifecycle,
+  ) {
     this.operations = [requests.operation, listRuns, showRun];
     this.approvalKinds = [runs.request, runs.update, runs.privateUpdate];
     this.jobs = [runner.job, digests.job, proposals.job];

@@ -15,7 +15,8 @@ export class SignInSkill implements Skill {
   readonly lifecycle: Lifecycle = {
     /** Sessions that were ended and links that were used since the backup stay so. */
     async afterRestore(tx, { knowsHistory }) {
-      if (knowsHistory) await tx.$executeRaw`DELETE FROM "PortalKey" WHERE digest NOT IN (SELECT digest FROM fleet_replaced."PortalKey")`;
+      if (knowsHistory)
+        await tx.$executeRaw`DELETE FROM "PortalKey" WHERE digest NOT IN (SELECT digest FROM fleet_replaced."PortalKey")`;
     },
   };
 

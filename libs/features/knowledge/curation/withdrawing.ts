@@ -23,7 +23,11 @@ export class Withdrawing {
     const outside = entries.filter(({ status }) => !PROMOTED.includes(status));
     const waiting = outside.filter(({ status }) => WAITING.includes(status)).map(({ id }) => id);
 
-    await moveEntries(tx, waiting, { status: 'archived', by: author ? nameOf(author) : 'the quoted member', reason: 'Its author withdrew it.' });
+    await moveEntries(tx, waiting, {
+      status: 'archived',
+      by: author ? nameOf(author) : 'the quoted member',
+      reason: 'Its author withdrew it.',
+    });
     await this.approvals.erase(
       tx,
       outside.flatMap(({ approvalId }) => approvalId ?? []),

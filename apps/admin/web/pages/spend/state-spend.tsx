@@ -8,7 +8,8 @@ export function StateSpend() {
   return (
     <Card title="This month's spend is unknown">
       <Muted>
-        The fleet was restored from a backup, and calls no model until you state it. Your model provider's console shows the figure.
+        The fleet was restored from a backup, and calls no model until you state it. Your model provider's console shows
+        the figure.
       </Muted>
       <Form inline onSubmit={() => state.run({ usd })}>
         <TextField bare required label="Dollars spent this month" placeholder="12.50" value={usd} onChange={setUsd} />
