@@ -22,7 +22,7 @@ test('feeds with too many parts or levels are refused, and the fleet goes on', a
     [rss('<item><title>t</title></item>'.repeat(300_000)), 'more than 300,000 elements'],
     [rss(nested('<a>', '</a>')), 'more than 100 levels'],
     [DEEP_JSON, 'more than 64 levels'],
-    [rss(`<item><description><![CDATA[${nested('<div>', '</div>')}]]></description></item>`), undefined],
+    [rss(`<item><description><![CDATA[${nested('<div>', '</div>')}]]></description></item>`), 'It was read'],
   ];
   for (const [index, [body]] of feeds.entries())
     await fleet.api
@@ -33,7 +33,7 @@ test('feeds with too many parts or levels are refused, and the fleet goes on', a
   for (const [index, [, reason]] of feeds.entries()) {
     const where = { url: `${site.url}/${index}`, OR: [{ readAt: { not: null } }, { error: { not: null } }] };
     const { error } = await until(() => fleet.db.feed.findFirst({ where }), 'the feed to be read', 50_000);
-    expect(error).toEqual(reason ? expect.stringContaining(reason) : null);
+    expect(error ?? 'It was read').toContain(reason);
   }
   expect((await fleet.dm('zao-stock').ask(OWNER, '/help')).text).toContain('/');
 }, 120_000);

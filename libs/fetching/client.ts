@@ -31,8 +31,8 @@ function throughProxy(uri: string, guard?: (connect: Connector) => Connector): P
     uri,
     proxyTunnel: guard !== undefined,
     clientFactory: (origin, options) => new Pool(origin, { ...options, headersTimeout: TUNNEL_MS }),
-    factory: (origin, options) => {
-      const open = (options as { connect: Connector }).connect;
+    factory: (origin, options: Pool.Options) => {
+      const open = options.connect as Connector;
       const connect: Connector = (target, done) =>
         open(target, (error, socket) => (error ? done(new ProxyFailed(error), null) : done(null, socket)));
       return new Pool(origin, { ...options, connect: guard?.(connect) ?? connect });
@@ -78,14 +78,14 @@ const toPublic =
     );
 
 export const anyNetwork = new Agent({
-  factory: (origin, options) => {
+  factory: (origin, options: Pool.Options) => {
     const proxy = proxyFor(origin);
     return proxy ? throughProxy(proxy) : new Pool(origin, options);
   },
 });
 
 export const publicOnly = new Agent({
-  factory: (origin, options) => {
+  factory: (origin, options: Pool.Options) => {
     const proxy = proxyFor(origin);
     return proxy ? throughProxy(proxy, toPublic) : new Pool(origin, { ...options, connect: connectPublic });
   },
