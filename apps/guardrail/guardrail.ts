@@ -5,6 +5,7 @@ import { Bots, type Standing, Standings } from '#bots';
 import { Consume, type Delivery, finish, forward, type Outcome, postpone } from '#bus';
 import { DAY_MS, MINUTE_MS, Refusal, Settings } from '#config';
 import { Db } from '#db';
+import { editFailure } from '#features/deliveries';
 import { BotResting, localDay } from '#models';
 import { type Draft, DRAFTS, type Generation, type Outgoing, Posts, SENDS, updatePost } from '#posts';
 import { redactSecrets } from '#secrets';
@@ -40,11 +41,14 @@ export class Guardrail {
   ) {}
 
   @Consume(DRAFTS)
-  async check(@Payload() draft: Draft, @Ctx() { signal }: Delivery): Promise<Outcome> {
+  async check(@Payload() draft: Draft, @Ctx() delivery: Delivery): Promise<Outcome> {
+    const { signal } = delivery;
     const { post, generation } = draft;
     const step = { stage: 'guardrail', startedAt: performance.now() };
-    if (post.expiresAt && post.expiresAt < Date.now())
+    if (post.expiresAt && post.expiresAt < Date.now()) {
+      await this.reportLoss(draft, 'was not checked until it was too late to send');
       return silence(post, { ...step, reason: 'It was too late to send.' }, 'too_old');
+    }
     // The reviewer looks for secrets in a model's text, since it can have that text written again.
     const secret = secretIn(generation ? { ...post.content, text: '' } : post.content);
     if (secret) return this.turnDown(draft, { ...step, reason: `It holds a secret (${secret}).` });
@@ -57,7 +61,10 @@ export class Guardrail {
       return await (generation ? this.review(checked, generation, findings, signal) : this.pass(checked, findings));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (error instanceof BotResting && post.unprompted) return postpone(MINUTE_MS / 4, error.message);
+      if (error instanceof BotResting && post.unprompted) {
+        await delivery.stepAside();
+        return postpone(MINUTE_MS / 4, error.message);
+      }
       const costUsd = await this.turns.untracedCost(post.turnId ?? null);
       return this.explain(draft, error, { ...step, reason: error.message, costUsd, drafts: [post.content.text] });
     }
@@ -177,5 +184,6 @@ function release(post: Outgoing, findings: Findings): Outcome {
 
 function silence(post: Outgoing, findings: Findings, outcome: TurnOutcome = 'silenced'): Outcome {
   const trace = traceStep(post.turnId, { ...findings, verdict: 'silenced' }, { outcome });
-  return post.edit ? finish() : finish(trace, updatePost(post.id, { status: 'silenced', reason: findings.reason }));
+  if (post.edit) return finish(updatePost(post.id, { reason: editFailure(findings.reason) }));
+  return finish(trace, updatePost(post.id, { status: 'silenced', reason: findings.reason }));
 }
