@@ -2,8 +2,8 @@ export default {
   roots: ['apps', 'libs'],
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
-  // The second choice is for a dependency's own `#` imports.
-  moduleNameMapper: { '^#(.+)$': ['<rootDir>/libs/$1/index.ts', '#$1'], '^(\\.{1,2}/.+)\\.js$': '$1' },
+  // The last choice is for a dependency's own `#` imports.
+  moduleNameMapper: { '^#(.+)$': ['<rootDir>/libs/core/$1/index.ts', '<rootDir>/libs/$1/index.ts', '#$1'], '^(\\.{1,2}/.+)\\.js$': '$1' },
   transform: {
     '\\.ts$': [
       '@swc/jest',

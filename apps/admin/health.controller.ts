@@ -1,7 +1,8 @@
 import { Controller, Get, Param, Res } from '@nestjs/common';
 import type { Response } from 'express';
 import { Presence, type ServiceHealth } from '#bus';
-import { Outage, Refusal, type Service, SERVICES } from '#config';
+import { type Service, SERVICES } from '#config';
+import { Outage, Refusal } from '#errors';
 import { type Trouble, Troubles } from '#features/liveness';
 
 @Controller('health')

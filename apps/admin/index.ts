@@ -3,13 +3,13 @@ import type { ServiceApp } from '#config';
 import { answerErrors, harden, jsonBody, serveApi } from '#http';
 import { Skills } from '#skill';
 import { describeAdminApi } from './api-description.js';
-import { Gatekeeper } from './gatekeeper.js';
+import { AdminAuth } from './auth.js';
 import { HealthController } from './health.controller.js';
 import { MetricsController } from './metrics.controller.js';
 import { portalFiles } from './portal-files.js';
 import { SessionController } from './session.controller.js';
 
-@Module({ providers: [Gatekeeper], controllers: [HealthController, MetricsController, SessionController] })
+@Module({ providers: [AdminAuth], controllers: [HealthController, MetricsController, SessionController] })
 class AdminModule {}
 
 export const service: ServiceApp = {
@@ -17,7 +17,7 @@ export const service: ServiceApp = {
   http: {
     port: ({ values }) => ({ setting: 'PORT', value: values.PORT }),
     prepare(app) {
-      const gatekeeper = app.get(Gatekeeper);
+      const auth = app.get(AdminAuth);
       harden(app);
       answerErrors(app);
       app.use(portalFiles());
@@ -25,7 +25,7 @@ export const service: ServiceApp = {
       serveApi(app, {
         ...describeAdminApi(app.get(Skills)),
         bodyLimit: '1mb',
-        authenticate: (request) => gatekeeper.admit(request),
+        authenticate: (request) => auth.admit(request),
       });
     },
   },

@@ -5,7 +5,7 @@ import { Presence, type ServiceHealth } from '#bus';
 import { Settings } from '#config';
 import { Db } from '#db';
 import { toUsd } from '#models';
-import { Gatekeeper } from './gatekeeper.js';
+import { AdminAuth } from './auth.js';
 
 type Sample = [labels: Record<string, string>, value: number];
 
@@ -13,7 +13,7 @@ type Sample = [labels: Record<string, string>, value: number];
 @Controller('metrics')
 export class MetricsController {
   constructor(
-    private readonly gatekeeper: Gatekeeper,
+    private readonly auth: AdminAuth,
     private readonly presence: Presence,
     private readonly settings: Settings,
     private readonly db: Db,
@@ -22,7 +22,7 @@ export class MetricsController {
 
   @Get()
   async scrape(@Req() request: Request, @Res() response: Response): Promise<void> {
-    await this.gatekeeper.admit(request);
+    await this.auth.admit(request);
     const { Gauge, Registry } = await import('prom-client');
     const registry = new Registry();
     for (const [name, help, samples] of await this.gauges()) {

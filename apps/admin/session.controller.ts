@@ -3,7 +3,7 @@ import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { Settings } from '#config';
 import { PortalKeys, SESSION_MS } from '#features/sign-in';
-import { COOKIE, csrfTokenOf, Gatekeeper } from './gatekeeper.js';
+import { COOKIE, csrfTokenOf, AdminAuth } from './auth.js';
 
 const SignIn = z.object({ code: z.string() }).catch({ code: '' });
 
@@ -15,7 +15,7 @@ interface Session {
 @Controller('api/session')
 export class SessionController {
   constructor(
-    private readonly gatekeeper: Gatekeeper,
+    private readonly auth: AdminAuth,
     private readonly keys: PortalKeys,
     private readonly settings: Settings,
   ) {}
@@ -28,7 +28,7 @@ export class SessionController {
     @Res({ passthrough: true }) response: Response,
   ): Promise<Session> {
     const advice = 'That link has expired or been used. Send /portal to one of your bots for a new one.';
-    const key = await this.gatekeeper.throttle.attempt(request, advice, () =>
+    const key = await this.auth.throttle.attempt(request, advice, () =>
       this.keys.redeem(SignIn.parse(body).code),
     );
     response.cookie(COOKIE, key, { httpOnly: true, sameSite: 'strict', secure: request.secure, maxAge: SESSION_MS });
@@ -38,13 +38,13 @@ export class SessionController {
   @Get()
   @Header('cache-control', 'no-store')
   async current(@Req() request: Request): Promise<Session> {
-    return this.describe(await this.gatekeeper.session(request));
+    return this.describe(await this.auth.session(request));
   }
 
   @Delete()
   async signOut(@Req() request: Request, @Res({ passthrough: true }) response: Response): Promise<object> {
-    await this.gatekeeper.admit(request);
-    await this.keys.revoke(await this.gatekeeper.session(request));
+    await this.auth.admit(request);
+    await this.keys.revoke(await this.auth.session(request));
     response.clearCookie(COOKIE);
     return {};
   }

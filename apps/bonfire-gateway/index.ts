@@ -4,17 +4,17 @@ import { Db } from '#db';
 import { Authors, Episodes, KnowledgeSettings } from '#features/knowledge';
 import { answerErrors, harden, serveApi } from '#http';
 import { hostsCommands, Skills } from '#skill';
-import { Doorkeeper, limitRequests } from './doorkeeper.js';
-import { EpisodeWriter } from './episode-writer.js';
+import { EpisodeWriter } from '../../libs/features/knowledge/graph/episode-writer.js';
+import { WebsiteDrain } from '../../libs/features/knowledge/intake/website-drain.js';
+import { GatewayAuth, limitRequests } from './auth.js';
 import { formFiles } from './form-files.js';
 import { Mcp } from './mcp.js';
 import { QuickAuth } from './quick-auth.js';
-import { WebsiteDrain } from './website-drain.js';
 
 const BODY_LIMIT = '64kb';
 
 @Module({
-  providers: [Doorkeeper, EpisodeWriter, Mcp, QuickAuth, WebsiteDrain],
+  providers: [GatewayAuth, EpisodeWriter, Mcp, QuickAuth, WebsiteDrain],
   controllers: [hostsCommands('bonfire-gateway')],
 })
 class GatewayModule implements OnModuleInit {
@@ -36,7 +36,7 @@ export const service: ServiceApp = {
     port: ({ values }) => ({ setting: 'GATEWAY_PORT', value: values.GATEWAY_PORT }),
     prepare(app) {
       const { QUICK_AUTH_URL, GATEWAY_REQUESTS_PER_MINUTE } = app.get(KnowledgeSettings).values;
-      const doorkeeper = app.get(Doorkeeper);
+      const auth = app.get(GatewayAuth);
       // Any Farcaster client may frame the form. There is no cookie for a framing page to ride on.
       harden(app, { 'connect-src': ["'self'", new URL(QUICK_AUTH_URL).origin], 'frame-ancestors': ['*'] });
       answerErrors(app);
@@ -48,7 +48,7 @@ export const service: ServiceApp = {
         prefix: '',
         operations: app.get(Skills).all.map(({ operation }) => operation),
         bodyLimit: BODY_LIMIT,
-        authenticate: (request, operation) => doorkeeper.admit(request, operation),
+        authenticate: (request, operation) => auth.admit(request, operation),
       });
     },
   },

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import express, { type Request, type Response, type Router } from 'express';
-import { Log, Refusal } from '#config';
+import { Log } from '#config';
 import { asJson } from '#db';
+import { Refusal } from '#errors';
 import { jsonBody } from '#http';
 import { type Caller, Invoker, type Operation, replyOf, Skills } from '#skill';
-import { Doorkeeper } from './doorkeeper.js';
+import { GatewayAuth } from './auth.js';
 
 const SERVER = { name: 'zao-fleet', version: '1' };
 
@@ -18,14 +19,14 @@ export class Mcp {
     private readonly log: Log,
     private readonly skills: Skills,
     private readonly invoker: Invoker,
-    private readonly doorkeeper: Doorkeeper,
+    private readonly auth: GatewayAuth,
   ) {}
 
   router(bodyLimit: string): Router {
     return express.Router().all(
       '/',
       async (request, response, next) => {
-        response.locals['caller'] = { ...(await this.doorkeeper.identify(request)), via: 'mcp' };
+        response.locals['caller'] = { ...(await this.auth.identify(request)), via: 'mcp' };
         next();
       },
       jsonBody(bodyLimit, { anyType: true }),

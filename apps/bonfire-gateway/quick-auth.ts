@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { JWTVerifyGetKey } from 'jose';
 import { z } from 'zod';
-import { Outage } from '#config';
+import { Outage } from '#errors';
 import { KnowledgeSettings } from '#features/knowledge';
 import { HttpRefusal } from '#http';
 

@@ -1,13 +1,14 @@
 import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
-import { Bots, isAllowedChat, Limits, type LimitVerdict, type Standing, Standings } from '#bots';
+import { Bots, isAllowedChat, Limits, type LimitVerdict, type BotContext, BotContexts } from '#bots';
 import { Consume, type Delivery, finish, forward, type Outcome } from '#bus';
-import { MINUTE_MS, Refusal } from '#config';
-import { Showings } from '#features/knowledge';
+import { Albums, isStale, requestsOf, traceStep, type TurnOutcome, type Update, UPDATES } from '#conversations';
+import { Refusal } from '#errors';
+import { EntryMentions } from '#features/knowledge';
 import { BotResting, Models } from '#models';
 import { Replies, Unanswered } from '#skill';
-import { Albums, isStale, requestsOf, traceStep, type TurnOutcome, type Update, UPDATES } from '#turns';
-import { Gate } from './gate.js';
+import { MINUTE_MS } from '#time';
+import { AccessCheck } from './access-check.js';
 import { PreScreen } from './pre-screen.js';
 import { type Route, Router } from './router.js';
 
@@ -27,33 +28,33 @@ const BLOCKED = "I can't help with that message. If it was an ordinary request, 
 export class Classifier {
   constructor(
     private readonly bots: Bots,
-    private readonly standings: Standings,
+    private readonly botContexts: BotContexts,
     private readonly limits: Limits,
     private readonly models: Models,
     private readonly router: Router,
-    private readonly gate: Gate,
+    private readonly access: AccessCheck,
     private readonly preScreen: PreScreen,
     private readonly replies: Replies,
     private readonly unanswered: Unanswered,
     private readonly albums: Albums,
-    private readonly showings: Showings,
+    private readonly mentions: EntryMentions,
   ) {}
 
   @Consume(UPDATES)
   async classify(@Payload() arrived: Update, @Ctx() delivery: Delivery): Promise<Outcome> {
     const startedAt = performance.now();
     const bot = this.bots.get(arrived.bot);
-    const standing = await this.standings.of({ bot, chatId: arrived.chatId, userId: arrived.from.id });
+    const context = await this.botContexts.of({ bot, chatId: arrived.chatId, userId: arrived.from.id });
     let route = await this.router.route(bot, arrived);
     const isForModel = !route.action || route.hosted?.operation.usesModel;
-    const update = isForModel ? await this.showings.vetted(arrived) : arrived;
+    const update = isForModel ? await this.mentions.vetted(arrived) : arrived;
 
-    const { outcome, notice, ...step } = await this.rule(standing, update, route, delivery)
+    const { outcome, notice, ...step } = await this.rule(context, update, route, delivery)
       .catch((error: unknown) => {
         const fallback = error instanceof Refusal && this.router.fallbackOf(route);
         if (!fallback) throw error;
         route = fallback;
-        return this.rule(standing, update, route, delivery);
+        return this.rule(context, update, route, delivery);
       })
       .catch(async (error: unknown) => {
         if (!(error instanceof Refusal)) throw error;
@@ -65,7 +66,7 @@ export class Classifier {
       });
     if (outcome === 'too_old') return this.unanswered.tooOld(update, { stage: 'classifier', startedAt });
 
-    const forget = outcome !== undefined && !isAllowedChat(bot, standing.chat);
+    const forget = outcome !== undefined && !isAllowedChat(bot, context.chat);
     const trace = traceStep(
       update.turnId,
       { stage: 'classifier', verdict: outcome ?? 'allowed', startedAt, ...step },
@@ -74,7 +75,7 @@ export class Classifier {
 
     const heard = {
       ...update,
-      anywhere: route.hosted?.operation.access.anywhere || !isAllowedChat(bot, standing.chat),
+      anywhere: route.hosted?.operation.access.anywhere || !isAllowedChat(bot, context.chat),
     };
     if (!outcome)
       return forward(
@@ -86,41 +87,41 @@ export class Classifier {
   }
 
   private async rule(
-    standing: Standing,
+    context: BotContext,
     update: Update,
     { hosted, action }: Route,
     { signal, lease }: Delivery,
   ): Promise<Ruling> {
-    const { bot, roles } = standing;
+    const { bot, roles } = context;
     const operation = hosted?.operation;
-    const { unheard, refusal } = this.gate.admit(standing, update, operation);
+    const { unheard, refusal } = this.access.admit(context, update, operation);
     if (unheard) {
-      const notice = (await this.gate.owesHint(update, operation)) ? refusal : undefined;
+      const notice = (await this.access.owesHint(update, operation)) ? refusal : undefined;
       return { outcome: 'not_allowed', reason: 'The owner has not sent /allow in this group.', notice };
     }
     if (await this.albums.isSpokenFor(bot, update))
       return { outcome: 'ignored', reason: 'Another item of this album is answered.' };
-    if (!(await this.gate.isOurs(update, refusal !== undefined || !operation, lease.ageMs)))
+    if (!(await this.access.isOurs(update, refusal !== undefined || !operation, lease.ageMs)))
       return { outcome: 'ignored', reason: 'Another bot answers this command.' };
 
     if (action && !operation?.usesModel) {
-      const verdict = roles.has('owner') ? 'allowed' : await this.take(standing, update, 'commands');
+      const verdict = roles.has('owner') ? 'allowed' : await this.take(context, update, 'commands');
       if (verdict !== 'allowed')
         return limited(verdict, 'That is too many commands at once. Wait a minute, then send it again.');
     }
     if (refusal) throw new Refusal(refusal, 'forbidden');
 
     if (action && !operation?.usesModel) return { reason: operation?.name ?? 'nothing to run' };
-    return (!operation && whyNotChat(standing, update)) || this.ruleOnModelUse(standing, update, signal);
+    return (!operation && whyNotChat(context, update)) || this.ruleOnModelUse(context, update, signal);
   }
 
-  private async ruleOnModelUse(standing: Standing, update: Update, signal: AbortSignal): Promise<Ruling> {
-    const { bot, roles, status, chat } = standing;
+  private async ruleOnModelUse(context: BotContext, update: Update, signal: AbortSignal): Promise<Ruling> {
+    const { bot, roles, status, chat } = context;
     if (isStale(update, bot)) return { outcome: 'too_old', reason: 'It waited too long.' };
     if (status !== 'active') throw new BotResting();
 
     const verdict =
-      roles.has('editor') || chat.kind === 'dm' ? 'allowed' : await this.take(standing, update, 'replies');
+      roles.has('editor') || chat.kind === 'dm' ? 'allowed' : await this.take(context, update, 'replies');
     if (verdict !== 'allowed') {
       const { max, minutes } = bot.triggers.limits.replies;
       return limited(
@@ -130,7 +131,7 @@ export class Classifier {
     }
     this.models.requireClient();
 
-    const { blocked, ...screening } = await this.preScreen.screen(standing, update, signal);
+    const { blocked, ...screening } = await this.preScreen.screen(context, update, signal);
     if (!blocked) return screening;
     const { notice } = await this.replies.noticeOf(update, new Refusal(BLOCKED, 'forbidden'));
     return { ...screening, outcome: 'blocked', notice };
@@ -138,7 +139,7 @@ export class Classifier {
 
   /** By Telegram's clock, so that a backlog after downtime is not taken for a flood. */
   private take(
-    { bot }: Standing,
+    { bot }: BotContext,
     { turnId, chatId, from, sentAt }: Update,
     limit: 'replies' | 'commands',
   ): Promise<LimitVerdict> {
@@ -153,7 +154,7 @@ function limited(verdict: LimitVerdict, notice: string): Ruling {
 }
 
 /** Throws where the member should hear why. */
-function whyNotChat({ bot, chat, roles }: Standing, { via }: Update): Ruling | undefined {
+function whyNotChat({ bot, chat, roles }: BotContext, { via }: Update): Ruling | undefined {
   const { chat: audience, triggers } = bot.triggers;
   const trigger = via === 'dm' ? 'dms' : via === 'reply' ? 'replies' : 'mentions';
   if (!triggers[trigger]) return { outcome: 'ignored', reason: `triggers.${trigger} is off.` };

@@ -1,11 +1,11 @@
 import { Module } from '@nestjs/common';
 import type { ServiceApp } from '#config';
 import { Classifier } from './classifier.js';
-import { Gate } from './gate.js';
+import { AccessCheck } from './access-check.js';
 import { PreScreen } from './pre-screen.js';
 import { Router } from './router.js';
 
-@Module({ providers: [Router, Gate, PreScreen], controllers: [Classifier] })
+@Module({ providers: [Router, AccessCheck, PreScreen], controllers: [Classifier] })
 class ClassifierModule {}
 
 export const service: ServiceApp = { module: ClassifierModule };

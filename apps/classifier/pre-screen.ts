@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import type { Standing } from '#bots';
+import type { BotContext } from '#bots';
+import type { Update } from '#conversations';
 import { defineVerdict, Models } from '#models';
-import type { Update } from '#turns';
 
 const SUSPICION = defineVerdict(z.object({ suspicion: z.number().min(0).max(1), reason: z.string().optional() }));
 
@@ -29,7 +29,7 @@ export class PreScreen {
   constructor(private readonly models: Models) {}
 
   /** Sees the member's words alone: any wrapping of ours could itself look like an instruction. */
-  async screen({ bot, roles }: Standing, update: Update, signal: AbortSignal): Promise<Screening> {
+  async screen({ bot, roles }: BotContext, update: Update, signal: AbortSignal): Promise<Screening> {
     const words = wordsOf(update);
     if (!words) return { blocked: false, reason: 'no words to screen', costUsd: 0 };
 

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { BotConfig } from '#config';
+import type { Request, Update } from '#conversations';
 import { Db } from '#db';
 import { Content, findButton, Posts } from '#posts';
 import { type Hosted, Skills, usageOf } from '#skill';
-import type { Request, Update } from '#turns';
 
 /** With neither field, it is chat. */
 export interface Route {

@@ -1,6 +1,8 @@
-import { DAY_MS, Refusal, Settings } from '#config';
+import { Settings } from '#config';
+import { Refusal } from '#errors';
 import { fetchCalendar, type Occurrence } from '#features/calendar';
 import { readWhen, showDay, showTime, showWhen, type When } from '#records';
+import { DAY_MS } from '#time';
 
 const DEFAULT_DAYS = 30;
 

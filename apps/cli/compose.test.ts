@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import request from 'supertest';
 import { parse } from 'yaml';
-import { HOUR_MS, PACKAGE_ROOT, SERVICES, withSettings } from '#config';
+import { PACKAGE_ROOT, SERVICES, withSettings } from '#config';
 import { freePort } from '#servers';
 import { FakeSite, OWNER, person, TestFleet, text, until } from '#testkit';
+import { HOUR_MS } from '#time';
 
 const read = (name) => readFileSync(join(PACKAGE_ROOT, name), 'utf8');
 const interpolated = read('docker-compose.yml')

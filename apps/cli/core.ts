@@ -1,7 +1,7 @@
 import 'reflect-metadata';
 import { type DynamicModule, type INestApplicationContext, Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { Bots, Breaker, Limits, People, Personas, Standings, TelegramClients } from '#bots';
+import { Bots, Breaker, Limits, People, Personas, BotContexts, TelegramClients } from '#bots';
 import { Presence, RedisLink } from '#bus';
 import { CATALOG } from '#catalog';
 import { Log, Settings } from '#config';
@@ -19,7 +19,7 @@ const CORE: Type[] = [
   Models,
   Personas,
   Presence,
-  Standings,
+  BotContexts,
   TelegramClients,
   Unanswered,
 ];

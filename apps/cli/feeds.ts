@@ -1,4 +1,4 @@
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { FEED_DOWNLOAD, readFeed, readOpml } from '#features/feeds/reader';
 import { readSource } from '#fetching';
 

@@ -1,7 +1,8 @@
 import { writeFile } from 'node:fs/promises';
 import { RedisLink } from '#bus';
-import { Log, pause, Settings } from '#config';
+import { Log, Settings } from '#config';
 import { Db } from '#db';
+import { pause } from '#time';
 import type { Core } from './core.js';
 
 const TOUCH_MS = 10_000;

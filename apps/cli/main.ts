@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
-import { ConfigError, describeError, homeFolder, Refusal, SERVICES, Settings } from '#config';
+import { homeFolder, SERVICES, Settings } from '#config';
+import { ConfigError, describeError, Refusal } from '#errors';
 
 // Each command's code is loaded when it runs, so that none pays for the others.
 const program = new Command('fleet').description("Runs a community's Telegram bots.").showHelpAfterError();

@@ -1,7 +1,8 @@
 import { type INestApplicationContext, Module } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { Bus, PassErrorsOn, RedisLink, StreamTransport } from '#bus';
-import { ConfigError, describeError, type Service, type ServiceApp, Settings } from '#config';
+import { type Service, type ServiceApp, Settings } from '#config';
+import { ConfigError, describeError } from '#errors';
 import type { Core } from './core.js';
 
 const APPS: Record<Service, () => Promise<{ service: ServiceApp }>> = {
@@ -10,10 +11,10 @@ const APPS: Record<Service, () => Promise<{ service: ServiceApp }>> = {
   responder: () => import('../responder/index.js'),
   guardrail: () => import('../guardrail/index.js'),
   'telegram-egress': () => import('../telegram-egress/index.js'),
-  'devz-dispatcher': () => import('../devz-dispatcher/index.js'),
+  'devz-dispatcher': () => import('../../libs/features/coding/workers.js'),
   'research-intake': () => import('../research-intake/index.js'),
   'bonfire-gateway': () => import('../bonfire-gateway/index.js'),
-  consolidator: () => import('../consolidator/index.js'),
+  consolidator: () => import('../../libs/features/insights/consolidation/workers.js'),
   admin: () => import('../admin/index.js'),
 };
 

@@ -1,7 +1,7 @@
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
-import { describeError, Refusal } from '#config';
 import { Db } from '#db';
+import { describeError, Refusal } from '#errors';
 import { ownerCaller, Skills, type Transfer } from '#skill';
 import { type Core, withCore } from './core.js';
 

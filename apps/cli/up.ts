@@ -1,5 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
-import { ConfigError, type Service, SERVICES, Settings } from '#config';
+import { type Service, SERVICES, Settings } from '#config';
+import { ConfigError } from '#errors';
 import { attachServers, ownServers, STOP_SIGNALS } from '#servers';
 
 function parseServices(names: string[]): readonly Service[] {

@@ -1,4 +1,4 @@
-import type { Standing } from '#bots';
+import type { BotContext } from '#bots';
 import type { Doubt } from '#features/facts';
 import { type Content, mentionOf } from '#posts';
 
@@ -6,7 +6,7 @@ import { type Content, mentionOf } from '#posts';
 const TOPICS: Partial<Record<string, string>> = { money: 'money', wallet: 'money', street: 'venue' };
 
 /** What a bot says in place of a reply whose facts failed twice. */
-export function admission({ unsupported }: Doubt, { bot, chat, roles, ownerId }: Standing): Content {
+export function admission({ unsupported }: Doubt, { bot, chat, roles, ownerId }: BotContext): Content {
   const topics = unsupported.map(({ kind }) => TOPICS[kind]);
   const rule = bot.triggers.escalation.find(({ topic }) => topics.includes(topic)) ?? { topic: '', contact: 'owner' };
   const unsure = "I don't know that for sure, and I won't guess.";

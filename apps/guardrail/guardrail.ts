@@ -1,16 +1,18 @@
 import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
 import { Approvals, PostApproval } from '#approvals';
-import { Bots, type Standing, Standings } from '#bots';
+import { Bots, type BotContext, BotContexts } from '#bots';
 import { Consume, type Delivery, finish, forward, type Outcome, postpone } from '#bus';
-import { DAY_MS, MINUTE_MS, Refusal, Settings } from '#config';
+import { Settings } from '#config';
+import { type Step, traceStep, type TurnOutcome, Turns } from '#conversations';
 import { Db } from '#db';
+import { Refusal } from '#errors';
 import { editFailure } from '#features/deliveries';
-import { BotResting, localDay } from '#models';
+import { BotResting } from '#models';
 import { type Draft, DRAFTS, type Generation, type Outgoing, Posts, SENDS, updatePost } from '#posts';
 import { redactSecrets } from '#secrets';
 import { Replies } from '#skill';
-import { type Step, traceStep, type TurnOutcome, Turns } from '#turns';
+import { DAY_MS, localDay, MINUTE_MS } from '#time';
 import { admission } from './admission.js';
 import { Rejections } from './rejections.js';
 import { Reviewer } from './reviewer.js';
@@ -28,7 +30,7 @@ export class Guardrail {
   constructor(
     private readonly db: Db,
     private readonly bots: Bots,
-    private readonly standings: Standings,
+    private readonly botContexts: BotContexts,
     private readonly settings: Settings,
     private readonly sourceCheck: SourceCheck,
     private readonly reviewer: Reviewer,
@@ -73,28 +75,28 @@ export class Guardrail {
   private async review(draft: Draft, generation: Generation, step: Findings, signal: AbortSignal): Promise<Outcome> {
     const { post } = draft;
     const { askerId } = generation;
-    const standing = await this.standings.of({ bot: this.bots.get(post.bot), chatId: post.chatId, userId: askerId });
-    const review = await this.reviewer.review(standing, post, generation, signal);
+    const context = await this.botContexts.of({ bot: this.bots.get(post.bot), chatId: post.chatId, userId: askerId });
+    const review = await this.reviewer.review(context, post, generation, signal);
     const reason = [step.reason, review.reason].filter(Boolean).join('; ');
     const findings = { ...step, reason, costUsd: review.costUsd, drafts: review.rejected };
     if (review.text) {
       const content = { ...post.content, text: review.text };
-      return this.pass({ ...draft, post: { ...post, content } }, findings, standing);
+      return this.pass({ ...draft, post: { ...post, content } }, findings, context);
     }
     if (review.doubt && post.turnId) {
       const trace = traceStep(post.turnId, { ...findings, verdict: 'unsupported' });
-      return forward(SENDS, { post: { ...post, content: admission(review.doubt, standing) } }, trace);
+      return forward(SENDS, { post: { ...post, content: admission(review.doubt, context) } }, trace);
     }
-    if (askerId !== undefined && standing.chat.channel === 'telegram')
-      await this.rejections.record(standing.bot, post.id, askerId, review);
+    if (askerId !== undefined && context.chat.channel === 'telegram')
+      await this.rejections.record(context.bot, post.id, askerId, review);
     return this.turnDown(draft, findings);
   }
 
   /** Approval follows checking, so that the approver sees exactly what would be posted. */
-  private async pass({ post, generation, approval }: Draft, findings: Findings, known?: Standing): Promise<Outcome> {
+  private async pass({ post, generation, approval }: Draft, findings: Findings, known?: BotContext): Promise<Outcome> {
     if (!generation && !approval && !post.unprompted) return release(post, findings);
     const { supervised, chat } =
-      known ?? (await this.standings.of({ bot: this.bots.get(post.bot), chatId: post.chatId }));
+      known ?? (await this.botContexts.of({ bot: this.bots.get(post.bot), chatId: post.chatId }));
     const isSupervised = supervised && (generation || post.unprompted) && chat.kind === 'group';
     if (approval === 'given' || (!approval && !isSupervised)) return release(post, findings);
 
@@ -150,7 +152,7 @@ export class Guardrail {
 
   /** A lost card is reported each time. Other posts can fail in dozens, so one alert a day stands for a bot's. */
   private async reportLoss({ post, approval }: Draft, why: string): Promise<void> {
-    const { chat } = await this.standings.of({ bot: this.bots.get(post.bot), chatId: post.chatId });
+    const { chat } = await this.botContexts.of({ bot: this.bots.get(post.bot), chatId: post.chatId });
     // An alert that itself fails raises no other.
     if (post.anyBot || chat.channel === 'playground') return;
     const cause = redactSecrets(why).replace(/\.$/, '');
@@ -164,7 +166,7 @@ export class Guardrail {
   }
 
   private async reportWithheld(post: Outgoing, reason: string): Promise<string> {
-    const { chat } = await this.standings.of({ bot: this.bots.get(post.bot), chatId: post.chatId });
+    const { chat } = await this.botContexts.of({ bot: this.bots.get(post.bot), chatId: post.chatId });
     const text = `Part of a post by ${post.bot} in ${chat.title || 'a group'} was withheld, because ${redactSecrets(reason)}`;
     if (chat.channel !== 'playground')
       await this.posts.alert(this.db, `withheld:${post.bot}:${localDay(this.settings.zone)}`, { text });

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Breaker } from '#bots';
-import { type BotConfig, clip } from '#config';
+import type { BotConfig } from '#config';
 import { Db, type Rejection } from '#db';
 import { type Content, Posts } from '#posts';
 import { redactSecrets } from '#secrets';
+import { clip } from '#text';
 import type { Review } from './reviewer.js';
 
 const SHOWN_DRAFT_LIMIT = 250;

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { forbiddenPhraseIn, Personas, type Standing } from '#bots';
-import { clip, Settings } from '#config';
+import { forbiddenPhraseIn, Personas, type BotContext } from '#bots';
+import { Settings } from '#config';
 import { checkFacts, type Doubt, RecordEvidence } from '#features/facts';
 import { Candidates } from '#features/insights';
 import { asData, Models, shownText, type Spender, TONE, tonePrompt } from '#models';
 import { type Generation, type Outgoing, withoutAddresses } from '#posts';
 import { redactSecrets } from '#secrets';
+import { clip } from '#text';
 import { latestReply, membersWords } from './conversation.js';
 import { secretIn } from './secret-check.js';
 
@@ -29,7 +30,7 @@ interface Finding {
 }
 
 interface Case {
-  standing: Standing;
+  context: BotContext;
   post: Outgoing;
   generation: Generation;
   persona: string;
@@ -52,8 +53,8 @@ export class Reviewer {
     private readonly records: RecordEvidence,
   ) {}
 
-  async review(standing: Standing, post: Outgoing, generation: Generation, signal: AbortSignal): Promise<Review> {
-    const { bot, roles, personaVersion } = standing;
+  async review(context: BotContext, post: Outgoing, generation: Generation, signal: AbortSignal): Promise<Review> {
+    const { bot, roles, personaVersion } = context;
     const { pool, askerId } = generation;
     const memberId = roles.has('owner') ? undefined : askerId;
     const spender = (purpose: string, attempt: number) => ({
@@ -66,7 +67,7 @@ export class Reviewer {
       signal,
     });
     const subject: Case = {
-      standing,
+      context,
       post,
       generation,
       spender,
@@ -92,7 +93,7 @@ export class Reviewer {
 
   /** Rules first: they are free, and a secret must not reach the judge either. */
   private async check(subject: Case, text: string, attempt: number): Promise<Finding> {
-    const { standing, post, generation, persona, spender } = subject;
+    const { context, post, generation, persona, spender } = subject;
     if (!text.trim()) return failed('it is empty');
     const { mostWords = Infinity } = generation;
     if (text.split(/\s+/).length > mostWords) return failed(`it has more than ${mostWords} words`);
@@ -111,8 +112,8 @@ export class Reviewer {
     });
     if (!verdict) return failed('the tone check refused to judge it', costUsd);
     if (post.turnId && generation.teaches)
-      await this.candidates.notice(post.turnId, standing, generation.question, verdict);
-    const passed = verdict.score >= standing.bot.triggers.thresholds.tone;
+      await this.candidates.notice(post.turnId, context, generation.question, verdict);
+    const passed = verdict.score >= context.bot.triggers.thresholds.tone;
     return {
       passed,
       reason: `tone ${verdict.score}/10${!passed && verdict.reason ? `: ${verdict.reason}` : ''}`,
@@ -122,7 +123,7 @@ export class Reviewer {
 
   /** The records are read only for a reply that is in doubt, so a sound one costs no query. */
   private async doubtIn(
-    { standing, post, generation, persona, onRecord }: Case,
+    { context, post, generation, persona, onRecord }: Case,
     text: string,
   ): Promise<Doubt | undefined> {
     const check = () =>
@@ -135,7 +136,7 @@ export class Reviewer {
     const doubt = check();
     if (!doubt || generation.askerId === undefined) return doubt;
     const subject = [text, generation.question, latestReply(generation)].join('\n');
-    const lines = await this.records.about(subject, standing, post.turnId);
+    const lines = await this.records.about(subject, context, post.turnId);
     onRecord.push(...lines.filter((line) => !onRecord.includes(line)));
     return check();
   }

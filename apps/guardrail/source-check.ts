@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Bots, Personas, type Standing, Standings } from '#bots';
-import { Outage, Refusal } from '#config';
+import { Bots, Personas, type BotContext, BotContexts } from '#bots';
 import { Db } from '#db';
+import { Outage, Refusal } from '#errors';
 import { Content, type Draft, unlinked } from '#posts';
 import { type Faults, Fitness, type Piece } from './fitness.js';
 import { untrustedPieces, withoutFile, withoutSlots, withQuotationsUnlinked } from './pieces.js';
@@ -19,7 +19,7 @@ export class SourceCheck {
   constructor(
     private readonly db: Db,
     private readonly bots: Bots,
-    private readonly standings: Standings,
+    private readonly botContexts: BotContexts,
     private readonly personas: Personas,
     private readonly fitness: Fitness,
   ) {}
@@ -31,15 +31,15 @@ export class SourceCheck {
     const hasLinks = post.content.quotations?.some((text) => unlinked(text) !== text);
     if (approval === 'given' || (pieces.length === 0 && !hasLinks)) return { content: unmarked(post.content) };
 
-    const standing = await this.standings.of({
+    const context = await this.botContexts.of({
       bot: this.bots.get(post.bot),
       chatId: post.chatId,
       userId: post.answers,
     });
-    if (standing.chat.kind !== 'group') return { content: unmarked(post.content) };
+    if (context.chat.kind !== 'group') return { content: unmarked(post.content) };
 
     const fresh = post.edit ? await this.notYetShown(post.id, pieces) : pieces;
-    const faults = await this.judge(fresh, draft, standing, signal).catch((error: unknown): Faults => {
+    const faults = await this.judge(fresh, draft, context, signal).catch((error: unknown): Faults => {
       // Somebody is waiting for this template, and it makes sense without its slots.
       const goesWithout = essential.length === 0 && !generation && !post.unprompted && !signal.aborted;
       if (!goesWithout || !(error instanceof Refusal || error instanceof Outage)) throw error;
@@ -55,9 +55,9 @@ export class SourceCheck {
     return { content: unmarked(file && faults.has(file) ? withoutFile(content) : content), reason };
   }
 
-  private async judge(pieces: Piece[], draft: Draft, standing: Standing, signal: AbortSignal): Promise<Faults> {
+  private async judge(pieces: Piece[], draft: Draft, context: BotContext, signal: AbortSignal): Promise<Faults> {
     const { post, generation } = draft;
-    const { bot, roles, personaVersion } = standing;
+    const { bot, roles, personaVersion } = context;
     const pool = generation?.pool ?? (post.answers === undefined ? 'work' : 'chat');
     const memberId = pool === 'work' || roles.has('owner') ? undefined : post.answers;
     const persona = await this.personas.text(bot.name, personaVersion);

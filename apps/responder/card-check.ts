@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { forbiddenPhraseIn } from '#bots';
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { asData, defineVerdict, Models, type Spender } from '#models';
 
 const FITNESS = defineVerdict(z.object({ score: z.number().min(0).max(10) }));

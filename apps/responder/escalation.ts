@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Bots, isAllowedChat, type Standing, Standings, TelegramClients } from '#bots';
+import { Bots, isAllowedChat, type BotContext, BotContexts, TelegramClients } from '#bots';
+import type { Request, Update } from '#conversations';
 import { type Content, mentionOf } from '#posts';
-import type { Request, Update } from '#turns';
 import type { Tool } from './tools.js';
 
 /** One turn's `escalate` tool, and what the model did with it. */
@@ -16,14 +16,14 @@ export interface Escalating {
 export class Escalations {
   constructor(
     private readonly bots: Bots,
-    private readonly standings: Standings,
+    private readonly botContexts: BotContexts,
     private readonly telegram: TelegramClients,
   ) {}
 
-  begin(standing: Standing, request: Request): Escalating {
-    const rules = standing.bot.triggers.escalation;
+  begin(context: BotContext, request: Request): Escalating {
+    const rules = context.bot.triggers.escalation;
     const state: Escalating = { tools: [] };
-    if (rules.length === 0 || standing.chat.kind === 'dm') return state;
+    if (rules.length === 0 || context.chat.kind === 'dm') return state;
 
     state.tools.push({
       definition: {
@@ -38,9 +38,9 @@ export class Escalations {
       run: async (input) => {
         const rule = rules.find(({ topic }) => topic === (input as { topic?: unknown }).topic);
         if (!rule) return { text: 'There is no such topic.', isError: true };
-        if (rule.bot && !request.handedOverBy && (await this.canTakeOver(rule.bot, standing, request.update)))
+        if (rule.bot && !request.handedOverBy && (await this.canTakeOver(rule.bot, context, request.update)))
           state.handOverTo = rule.bot;
-        else state.mention = mentionOf(rule, standing.ownerId);
+        else state.mention = mentionOf(rule, context.ownerId);
         return { text: 'The right person is mentioned under your reply. Say briefly that you have passed it on.' };
       },
     });
@@ -48,16 +48,16 @@ export class Escalations {
   }
 
   /** File ids belong to one bot, and so do message ids outside supergroups. */
-  handOver(update: Update, bot: string, { chat }: Standing): Request {
+  handOver(update: Update, bot: string, { chat }: BotContext): Request {
     const messageId = chat.channel === 'playground' || chat.externalId.startsWith('-100') ? update.messageId : 0;
     const repliedTo = update.repliedTo && { ...update.repliedTo, isOwn: false, photoId: undefined };
     return { update: { ...update, bot, messageId, repliedTo, photoId: undefined }, handedOverBy: update.bot };
   }
 
-  private async canTakeOver(name: string, { chat }: Standing, { from }: Update): Promise<boolean> {
+  private async canTakeOver(name: string, { chat }: BotContext, { from }: Update): Promise<boolean> {
     const bot = this.bots.find(name);
     if (bot?.triggers.chat !== 'members' || !isAllowedChat(bot, chat)) return false;
-    const { status, roles } = await this.standings.of({ bot, chatId: chat.id, userId: from.id });
+    const { status, roles } = await this.botContexts.of({ bot, chatId: chat.id, userId: from.id });
     if (status !== 'active' || (bot.env.ALLOWED_USERS.size > 0 && roles.size === 0)) return false;
     return chat.channel === 'playground' || this.telegram.isInGroup(bot, chat.externalId);
   }

@@ -1,10 +1,11 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
-import { Personas, type Standing, TelegramClients } from '#bots';
-import { type BotConfig, clip, Settings, type Tier } from '#config';
+import { Personas, type BotContext, TelegramClients } from '#bots';
+import { type BotConfig, Settings, type Tier } from '#config';
+import { Albums, Turns, type Update } from '#conversations';
 import { asData, imageBlock, personaPrompt } from '#models';
 import { type Caller, Skills } from '#skill';
-import { Albums, Turns, type Update } from '#turns';
+import { clip } from '#text';
 
 /** Keeps a conversation of long messages from eating a member's share of the day. */
 const PAST_TEXT_LIMIT = 1500;
@@ -40,7 +41,7 @@ export class Prompts {
     private readonly telegram: TelegramClients,
   ) {}
 
-  async build({ bot, personaVersion }: Standing, update: Update, caller: Caller): Promise<Prompt> {
+  async build({ bot, personaVersion }: BotContext, update: Update, caller: Caller): Promise<Prompt> {
     const { from, repliedTo, chatId, topic } = update;
     const [persona, history, fetched, ...offered] = await Promise.all([
       this.personas.text(bot.name, personaVersion),

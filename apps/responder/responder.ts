@@ -1,13 +1,13 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
-import { Bots, type Standing, Standings, TelegramClients } from '#bots';
+import { Bots, type BotContext, BotContexts, TelegramClients } from '#bots';
 import { Consume, type Delivery, forward, type Outcome } from '#bus';
-import { Refusal } from '#config';
+import { isStale, type Request, requestsOf, traceStep } from '#conversations';
 import { Db } from '#db';
+import { Refusal } from '#errors';
 import { asData } from '#models';
 import { callerIn, CommandRunner, Replies, Unanswered } from '#skill';
-import { isStale, type Request, requestsOf, traceStep } from '#turns';
 import { Escalations } from './escalation.js';
 import { type Prompt, Prompts } from './prompt.js';
 import { type Answer, ToolLoop } from './tool-loop.js';
@@ -23,7 +23,7 @@ export class Responder {
   constructor(
     private readonly db: Db,
     private readonly bots: Bots,
-    private readonly standings: Standings,
+    private readonly botContexts: BotContexts,
     private readonly telegram: TelegramClients,
     private readonly commands: CommandRunner,
     private readonly prompts: Prompts,
@@ -43,10 +43,10 @@ export class Responder {
     const bot = this.bots.get(update.bot);
     if (isStale(update, bot)) return this.unanswered.tooOld(update, step);
 
-    const standing = await this.standings.of({ bot, chatId: update.chatId, userId: update.from.id });
-    const typing = this.showTyping(standing, update.topic);
+    const context = await this.botContexts.of({ bot, chatId: update.chatId, userId: update.from.id });
+    const typing = this.showTyping(context, update.topic);
     try {
-      return await this.chat(request, standing, step, signal);
+      return await this.chat(request, context, step, signal);
     } catch (error) {
       if (error instanceof Refusal) return await this.replies.refuse(update, error, step);
       throw error;
@@ -57,16 +57,16 @@ export class Responder {
 
   private async chat(
     request: Request,
-    standing: Standing,
+    context: BotContext,
     stage: { stage: string; startedAt: number },
     signal: AbortSignal,
   ): Promise<Outcome> {
     const { update } = request;
     const { turnId, from } = update;
-    const { bot, roles } = standing;
-    const caller = callerIn(standing, update, 'tool', this.db);
-    const prompt = await this.prompts.build(standing, update, caller);
-    const escalating = this.escalations.begin(standing, request);
+    const { bot, roles } = context;
+    const caller = callerIn(context, update, 'tool', this.db);
+    const prompt = await this.prompts.build(context, update, caller);
+    const escalating = this.escalations.begin(context, request);
 
     const { tier } = prompt;
     const memberId = roles.has('owner') ? undefined : from.id;
@@ -82,7 +82,7 @@ export class Responder {
         { ...step, verdict: 'handed over', reason: `to ${handOverTo}` },
         { bot: handOverTo },
       );
-      return forward(REQUESTS, this.escalations.handOver(update, handOverTo, standing), trace);
+      return forward(REQUESTS, this.escalations.handOver(update, handOverTo, context), trace);
     }
     if (!answer.text && mention)
       return this.replies.send(
@@ -120,7 +120,7 @@ export class Responder {
   }
 
   /** The indicator carries no text, so it needs neither the guardrail nor pacing. */
-  private showTyping({ bot, chat }: Standing, topic: number): NodeJS.Timeout | undefined {
+  private showTyping({ bot, chat }: BotContext, topic: number): NodeJS.Timeout | undefined {
     if (chat.channel !== 'telegram' || !bot.accountId) return undefined;
     const show = () => {
       const sent = this.telegram

@@ -2,11 +2,13 @@ import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals } from '#approvals';
-import { clip, HOUR_MS, Refusal } from '#config';
+import { Refusal } from '#errors';
 import { ToolConfirmation } from '#features/decisions';
 import type { Spender } from '#models';
 import { redactSecrets } from '#secrets';
 import { type Caller, chatOf, Invoker, type Operation, refusalFor, replyOf, Skills } from '#skill';
+import { clip } from '#text';
+import { HOUR_MS } from '#time';
 import { CardCheck } from './card-check.js';
 
 const RESULT_LIMIT = 6000;

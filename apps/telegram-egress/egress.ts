@@ -1,12 +1,13 @@
 import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
-import { Bots, isAllowedChat, type Standing, Standings, TelegramClients } from '#bots';
+import { Bots, isAllowedChat, type BotContext, BotContexts, TelegramClients } from '#bots';
 import { Consume, type Delivery, finish, type Lease, type Outcome, postpone } from '#bus';
-import { clip, MINUTE_MS } from '#config';
+import { traceStep, type TurnOutcome } from '#conversations';
 import { Db } from '#db';
 import { DeliveryAlerts, editFailure } from '#features/deliveries';
 import { Content, laneOf, type Outgoing, type Send, SENDS, shownContent, updatePost } from '#posts';
-import { traceStep, type TurnOutcome } from '#turns';
+import { clip } from '#text';
+import { MINUTE_MS } from '#time';
 import { type Arrival, Courier, type Terms } from './courier.js';
 import { OverShare, type Share } from './pacer.js';
 import { Setbacks } from './setbacks.js';
@@ -34,7 +35,7 @@ export class Egress {
   constructor(
     private readonly db: Db,
     private readonly bots: Bots,
-    private readonly standings: Standings,
+    private readonly botContexts: BotContexts,
     private readonly telegram: TelegramClients,
     private readonly courier: Courier,
     private readonly setbacks: Setbacks,
@@ -47,8 +48,8 @@ export class Egress {
     if (post.edit) return this.edit(send, delivery);
 
     const startedAt = performance.now();
-    const standing = await this.standings.of({ bot: this.bots.get(post.bot), chatId: post.chatId });
-    await this.answerTap(post, standing);
+    const context = await this.botContexts.of({ bot: this.bots.get(post.bot), chatId: post.chatId });
+    await this.answerTap(post, context);
     if (post.tap?.toast) {
       return finish(
         traceStep(
@@ -59,14 +60,14 @@ export class Egress {
       );
     }
 
-    const objection = send.sending ? undefined : objectionTo(post, standing);
+    const objection = send.sending ? undefined : objectionTo(post, context);
     if (objection === 'paused') return postpone(MINUTE_MS / 12, `${post.bot} is paused.`);
     const { lease } = delivery;
     let ending: Ending;
     try {
       ending = objection
         ? { status: 'silenced', reason: objection, messageIds: post.delivered }
-        : await this.deliver(send, standing, delivery, { share: shareOf(post, standing, lease) });
+        : await this.deliver(send, context, delivery, { share: shareOf(post, context, lease) });
     } catch (error) {
       if (!(error instanceof OverShare)) throw error;
       if (error.retryAfterMs === 0 || lease.ageMs < LONGEST_BACKLOG_MS)
@@ -74,14 +75,14 @@ export class Egress {
       ending = { status: 'silenced', reason: error.message };
     }
 
-    const again = ending.status === 'failed' && (await this.setbacks.anotherWay(post, ending, standing, lease));
+    const again = ending.status === 'failed' && (await this.setbacks.anotherWay(post, ending, context, lease));
     if (again) return again;
-    if (ending.status === 'unknown' && !post.anyBot) await this.alerts.unknown(post, standing.chat, lease.id);
+    if (ending.status === 'unknown' && !post.anyBot) await this.alerts.unknown(post, context.chat, lease.id);
     if (ending.status === 'failed' || objection === TOO_LATE)
-      await this.alerts.lost(post, standing.chat, ending.reason ?? '');
+      await this.alerts.lost(post, context.chat, ending.reason ?? '');
 
     const { status, reason, messageIds } = ending;
-    const content = standing.chat.channel === 'playground' ? shownContent(post) : post.content;
+    const content = context.chat.channel === 'playground' ? shownContent(post) : post.content;
     const reply = post.remember && status === 'sent' ? post.content.text : undefined;
     return finish(
       updatePost(post.id, { status, reason, messageIds, content }),
@@ -107,19 +108,19 @@ export class Egress {
     const content = { ...send.post.content, attachment: before.attachment };
     if (shown.messageIds.length === 0)
       return finish(updatePost(shown.id, { content, reason: shown.reason ?? undefined }));
-    const standing = await this.standings.of({ bot: this.bots.get(shown.bot), chatId: shown.chatId });
+    const context = await this.botContexts.of({ bot: this.bots.get(shown.bot), chatId: shown.chatId });
     const { status, reason, messageIds } = await this.deliver(
       { ...send, post: { ...send.post, content } },
-      standing,
+      context,
       delivery,
       { shown: { messageIds: shown.messageIds, content: before } },
     );
     if (status === 'sent') return finish(updatePost(shown.id, { content, messageIds }));
-    await this.alerts.editRefused(send.post, before, standing.chat, reason ?? '', workId);
+    await this.alerts.editRefused(send.post, before, context.chat, reason ?? '', workId);
     return finish(updatePost(shown.id, { content: before, reason: editFailure(reason) }));
   }
 
-  private async deliver(send: Send, { bot, chat }: Standing, delivery: Delivery, terms: Terms): Promise<Arrival> {
+  private async deliver(send: Send, { bot, chat }: BotContext, delivery: Delivery, terms: Terms): Promise<Arrival> {
     // The playground reads its posts from the table.
     if (chat.channel === 'playground')
       return { status: 'sent', messageIds: terms.shown?.messageIds ?? [delivery.lease.id % 2 ** 31] };
@@ -128,7 +129,7 @@ export class Egress {
   }
 
   /** A late or repeated answer is refused, which harms nothing. */
-  private async answerTap({ tap, content }: Outgoing, { bot, chat }: Standing): Promise<void> {
+  private async answerTap({ tap, content }: Outgoing, { bot, chat }: BotContext): Promise<void> {
     if (!tap || chat.channel !== 'telegram' || !bot.accountId) return;
     const text = tap.toast && content.text ? clip(content.text, TOAST_LIMIT) : undefined;
     await this.telegram
@@ -143,7 +144,7 @@ function backlogOf(post: Outgoing): string {
   return `${laneOf(post)}/backlog/${post.answers}`;
 }
 
-function shareOf(post: Outgoing, { chat, ownerId }: Standing, { lane }: Lease): Share | undefined {
+function shareOf(post: Outgoing, { chat, ownerId }: BotContext, { lane }: Lease): Share | undefined {
   if (chat.kind !== 'group' || post.answers === undefined || post.answers === ownerId) return undefined;
   return { memberId: post.answers, isBacklog: lane === backlogOf(post) };
 }
@@ -151,7 +152,7 @@ function shareOf(post: Outgoing, { chat, ownerId }: Standing, { lane }: Lease): 
 /** Why the post must not go out now, although it passed the guardrail. */
 function objectionTo(
   { expiresAt, unprompted, anywhere, delivered }: Outgoing,
-  { bot, chat, status, quiet }: Standing,
+  { bot, chat, status, quiet }: BotContext,
 ): string | undefined {
   if (!anywhere && !isAllowedChat(bot, chat)) return 'The group is no longer admitted.';
   if (expiresAt && expiresAt < Date.now()) return TOO_LATE;

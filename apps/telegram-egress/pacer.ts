@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { RedisLink } from '#bus';
-import { MINUTE_MS, Outage, pause, Settings } from '#config';
+import { Settings } from '#config';
 import type { Chat } from '#db';
+import { Outage } from '#errors';
+import { MINUTE_MS, pause } from '#time';
 
 /** A longer wait goes back to the bus, so that it holds nothing here. */
 const LONGEST_SLEEP_MS = 2500;

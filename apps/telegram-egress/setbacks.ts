@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import type { Standing } from '#bots';
+import type { BotContext } from '#bots';
 import { forward, type Lease, type Outcome, postpone } from '#bus';
-import { MINUTE_MS } from '#config';
 import { DeliveryAlerts } from '#features/deliveries';
 import { type Outgoing, Posts, SENDS, updatePost } from '#posts';
+import { MINUTE_MS } from '#time';
 import type { Arrival } from './courier.js';
 
 const TOPIC_GONE = /message thread not found|TOPIC_(?:CLOSED|DELETED)/i;
@@ -22,12 +22,12 @@ export class Setbacks {
   async anotherWay(
     post: Outgoing,
     { reason = '', messageIds }: Arrival,
-    standing: Standing,
+    context: BotContext,
     { ageMs }: Lease,
   ): Promise<Outcome | undefined> {
-    const { chat } = standing;
+    const { chat } = context;
     if (post.anyBot) {
-      const detour = await this.posts.detour(post, standing);
+      const detour = await this.posts.detour(post, context);
       return (
         detour && forward(SENDS, { post: { ...post, ...detour } }, updatePost(post.id, { status: 'queued', ...detour }))
       );

@@ -1,11 +1,12 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Bots, People, TelegramClients } from '#bots';
-import { clip, HOUR_MS, Log, pause, Settings } from '#config';
+import { Log, Settings } from '#config';
 import { Db } from '#db';
 import { Storage, type StorageProblem } from '#features/liveness';
-import { localDay } from '#models';
 import { Posts } from '#posts';
 import { redactSecrets } from '#secrets';
+import { clip } from '#text';
+import { HOUR_MS, localDay, pause } from '#time';
 
 const CHECK_MS = 5000;
 /** A restart of Postgres is over sooner, and needs nobody. */

@@ -2,8 +2,9 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { GrammyError } from 'grammy';
 import { Bots, TelegramClients } from '#bots';
 import { Bus, RedisLink } from '#bus';
-import { type BotConfig, Log, MINUTE_MS, pause, Settings } from '#config';
+import { type BotConfig, Log, Settings } from '#config';
 import { Skills } from '#skill';
+import { MINUTE_MS, pause } from '#time';
 import { isConflict, noteConflict, pollerLock } from './diagnosis.js';
 import { Poller } from './poller.js';
 import { ALLOWED_UPDATES, webhookPath, webhookSecret } from './subscription.js';

@@ -1,7 +1,8 @@
 import { Api, GrammyError } from 'grammy';
 import type { UserFromGetMe } from 'grammy/types';
 import { telegramTransport } from '#bots';
-import { type BotConfig, describeError, type Finding, findingsFor, type Settings } from '#config';
+import { type BotConfig, type Finding, findingsFor, type Settings } from '#config';
+import { describeError } from '#errors';
 
 const REQUEST_SECONDS = 10;
 

@@ -1,11 +1,12 @@
 import { Bots, People } from '#bots';
 import { RedisLink } from '#bus';
-import { type BotConfig, ConfigError, describeError, type Finding, findingsFor, loadBots, Settings } from '#config';
+import { type BotConfig, type Finding, findingsFor, loadBots, Settings } from '#config';
 import { Db } from '#db';
+import { ConfigError, describeError } from '#errors';
 import { useProxies } from '#fetching';
 import { lookUpModels, unpricedModels } from '#models';
 import { redactSecrets } from '#secrets';
-import { diagnoseCoding } from '../../devz-dispatcher/index.js';
+import { diagnoseCoding } from '../../../libs/features/coding/workers.js';
 import { diagnoseUpdates, pollerReport, probeForRival } from '../../telegram-ingress/index.js';
 import { withCore } from '../core.js';
 import { checkAlerts, checkPrivacy, checkToken, telegramApi, telegramAway } from './bot-checks.js';

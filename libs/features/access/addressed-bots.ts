@@ -1,4 +1,4 @@
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { type Caller, chatOf } from '#skill';
 
 /** A command that names no bot is for all of ours in the group, although only one of them answers it. */

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { isAllowedChat } from '#bots';
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { chatOf, defineOperation, type Operation } from '#skill';
 import { oneAddressedBot } from './addressed-bots.js';
 

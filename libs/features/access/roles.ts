@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { GRANTED_ROLES } from '#bots';
-import { Refusal } from '#config';
+import type { Update } from '#conversations';
+import { Refusal } from '#errors';
 import { type Caller, defineOperation, type Operation, userOf } from '#skill';
-import type { Update } from '#turns';
 import { addressedBots } from './addressed-bots.js';
 import { Help } from './help.js';
 

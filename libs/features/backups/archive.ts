@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { constants, createGunzip, createGzip } from 'node:zlib';
 import { z } from 'zod';
-import { describeError, Refusal } from '#config';
+import { describeError, Refusal } from '#errors';
 import { checkSize, mostUnpackedBytes, readLines } from './lines.js';
 
 export const FORMAT = 'zao-fleet backup 1';

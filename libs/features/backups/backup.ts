@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { HOUR_MS, Refusal } from '#config';
 import { APPLIED_MIGRATIONS, type AppliedMigration, type Db, type Tx } from '#db';
+import { Refusal } from '#errors';
+import { HOUR_MS } from '#time';
 import { type Entry, FORMAT, writeArchive } from './archive.js';
 import { listHome } from './home-files.js';
 import { countRows, dumpTables } from './tables.js';

@@ -5,11 +5,13 @@ import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { defineJob, handleJob } from '#bus';
-import { clip, describeError, field, Settings } from '#config';
+import { field, Settings } from '#config';
 import { Db } from '#db';
-import { localDay } from '#models';
+import { describeError } from '#errors';
 import { Posts } from '#posts';
 import type { Skill } from '#skill';
+import { clip } from '#text';
+import { localDay } from '#time';
 import { backUp, backupFolder } from './backup.js';
 import { RestoreFinisher } from './restore-finisher.js';
 

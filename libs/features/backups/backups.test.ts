@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { readEnvFile } from '#config';
 import { newId } from '#db';
-import { backUp, restore } from '#features/backups';
 import { FakeSite, OWNER, person, rss, scoreAsWritten, startFleet, TestFleet, until } from '#testkit';
+import { backUp } from './backup.js';
+import { restore } from './restore.js';
 
 const AWKWARD = 'tab\t"quote" \\N back\\slash\nnew line \u2028 Привет 🎺 {a,b} NULL';
 

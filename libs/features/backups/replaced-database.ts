@@ -1,6 +1,6 @@
 import pg from 'pg';
-import { ConfigError } from '#config';
 import { applyMigrations } from '#db';
+import { ConfigError } from '#errors';
 import { tablesOf } from './tables.js';
 
 export const HAS_REPLACED = `SELECT to_regnamespace('fleet_replaced') IS NOT NULL AS exists`;

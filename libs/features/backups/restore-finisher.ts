@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
-import { HOUR_MS, Settings } from '#config';
+import { Settings } from '#config';
 import { Db, type Tx } from '#db';
 import { Lifecycles } from '#skill';
+import { HOUR_MS } from '#time';
 import { HAS_REPLACED } from './replaced-database.js';
 
 const REASON = 'The fleet was restored from a backup, and this may have been done since it was taken.';

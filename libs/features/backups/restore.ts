@@ -1,6 +1,6 @@
 import pg from 'pg';
-import { Refusal } from '#config';
 import { applyMigrations, changeSchema, isFleetConnected } from '#db';
+import { Refusal } from '#errors';
 import { readArchive } from './archive.js';
 import { restoreFiles } from './home-files.js';
 import { replacedKnowsHistory, setDatabaseAside } from './replaced-database.js';

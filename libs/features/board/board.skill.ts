@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import {
   fieldsInput,
   type Input,

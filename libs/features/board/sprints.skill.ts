@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { localTime } from '#features/schedule';
 import { Records, showChange } from '#records';
 import { type Caller, defineOperation, type Operation, type Skill } from '#skill';

@@ -1,4 +1,4 @@
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { column, defineCollection, type RowOf, showTime, type Table } from '#records';
 
 export const SPRINTS = defineCollection({

@@ -1,9 +1,9 @@
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { HOUR_MS, MINUTE_MS } from '#config';
 import type { CalendarEvent } from '#db';
 import { ClockTime, localTime, type PlannedPost } from '#features/schedule';
 import { joinParts, showDay, showTime } from '#records';
+import { HOUR_MS, MINUTE_MS } from '#time';
 
 const Lead = z
   .string()

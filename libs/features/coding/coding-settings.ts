@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { DailyQuota } from '#bots';
 import { field, Settings } from '#config';
-import { GitHub, repoName, type Repository } from '#github';
+import { GitHub, repoName, type Repository } from '#features/github';
 
 const isHost = (host: string) => /^[\w.-]+(?::\d+)?$/.test(host) && URL.canParse(`https://${host}`);
 

@@ -7,7 +7,7 @@ import { CodingLifecycle } from './lifecycle.js';
 import { LISTINGS } from './listings.js';
 import { Orders } from './orders.js';
 import { isSmallTalk } from './phrases.js';
-import { Requests } from './requests.js';
+import { CodingRequests } from './requests.js';
 import { WorkflowApproval } from './workflow-approval.js';
 
 /** On a bot that does not chat, a request that the rules missed would otherwise meet silence. */
@@ -36,7 +36,7 @@ export class CodingSkill implements Skill {
   readonly approvalKinds: ApprovalKind[];
 
   constructor(
-    requests: Requests,
+    requests: CodingRequests,
     orders: Orders,
     workflows: WorkflowApproval,
     bots: Bots,

@@ -14,6 +14,6 @@ export {
   RUN,
   WATCH,
 } from './jobs.js';
-export { ledgerKey, Runs } from './runs.js';
-export type { Run } from './runs.js';
+export { ledgerKey, CodingRuns } from './coding-runs.js';
+export type { Run } from './coding-runs.js';
 export { WorkflowApproval } from './workflow-approval.js';

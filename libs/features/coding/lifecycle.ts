@@ -3,7 +3,7 @@ import { Approvals } from '#approvals';
 import type { Forgotten, Lifecycle, Member, Restoration, Tx } from '#db';
 import { eraseResponsesAbout } from '#models';
 import { blankPosts } from '#posts';
-import { Runs } from './runs.js';
+import { CodingRuns } from './coding-runs.js';
 
 const GONE = '[forgotten]';
 
@@ -11,7 +11,7 @@ const GONE = '[forgotten]';
 export class CodingLifecycle implements Lifecycle {
   constructor(
     private readonly approvals: Approvals,
-    private readonly runs: Runs,
+    private readonly runs: CodingRuns,
   ) {}
 
   /** The rows stay, with their costs and pull requests. */

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { Refusal } from '#config';
 import { type Prisma, PullState, RunStatus } from '#db';
+import { Refusal } from '#errors';
 import { formatUsd, toUsd } from '#models';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
-import { ACTIVE } from './runs.js';
+import { ACTIVE } from './coding-runs.js';
 
 const CHAT_LIMIT = 10;
 

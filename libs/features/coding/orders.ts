@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { type Job, Jobs } from '#bus';
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { type Access, type Caller, chatOf, defineOperation, type Operation, payerOf } from '#skill';
 import { OPERATIONS } from './cards.js';
 import { CodingSettings } from './coding-settings.js';

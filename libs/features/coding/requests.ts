@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { DailyQuotas, isPrivateChat } from '#bots';
-import { clip, Refusal } from '#config';
 import { type CodingTask, newId } from '#db';
+import { Refusal } from '#errors';
 import { Posts } from '#posts';
 import { type Caller, chatOf, defineOperation, type Operation, userOf } from '#skill';
+import { clip } from '#text';
 import { acknowledgement, OPERATIONS } from './cards.js';
 import { CodingSettings } from './coding-settings.js';
 import { after, asksForChange, asksForMore, numberIn, onlyPoints, unquote } from './phrases.js';
-import { ledgerKey, Runs } from './runs.js';
+import { ledgerKey, CodingRuns } from './coding-runs.js';
 
 /** The spawn server silently drops the rest. */
 const SPAWN_SERVER_LIMIT = 600;
@@ -30,11 +31,11 @@ function branchFor(task: string): string {
 
 /** Starting work, continuing it and stopping it. */
 @Injectable()
-export class Requests {
+export class CodingRequests {
   constructor(
     private readonly settings: CodingSettings,
     private readonly quotas: DailyQuotas,
-    private readonly runs: Runs,
+    private readonly runs: CodingRuns,
     private readonly posts: Posts,
   ) {}
 

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { defineKind } from '#approvals';
-import { Refusal } from '#config';
-import { Runs } from './runs.js';
+import { Refusal } from '#errors';
+import { CodingRuns } from './coding-runs.js';
 
 /** A pushed workflow runs with the repository's secrets, so the owner sees it before the push, not the merge. */
 @Injectable()
 export class WorkflowApproval {
-  constructor(private readonly runs: Runs) {}
+  constructor(private readonly runs: CodingRuns) {}
 
   readonly kind = defineKind({
     name: 'workflow',

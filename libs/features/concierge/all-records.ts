@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Refusal } from '#config';
 import type { Tx } from '#db';
+import { Refusal } from '#errors';
 import { joinLists, lookUp, RecordId, Records, save, showList, type Shown, type Table } from '#records';
 import { defineOperation, type Operation } from '#skill';
 

@@ -2,12 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots, Limits, People } from '#bots';
 import { defineJob, every, handleJob } from '#bus';
-import { DAY_MS, HOUR_MS, MINUTE_MS, Settings } from '#config';
+import { Settings } from '#config';
 import { Db, newId } from '#db';
 import { ClockTime, localTime, Schedule, showWaiting } from '#features/schedule';
-import { localDay } from '#models';
 import { Posts } from '#posts';
 import { showDay } from '#records';
+import { DAY_MS, HOUR_MS, localDay, MINUTE_MS } from '#time';
 import { FleetState } from './fleet-state.js';
 
 export const ConciergeOptions = z.strictObject({ brief_at: ClockTime.optional() });

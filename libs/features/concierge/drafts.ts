@@ -2,11 +2,13 @@ import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots, type Place } from '#bots';
-import { type BotConfig, DAY_MS, Refusal } from '#config';
+import type { BotConfig } from '#config';
+import { Turns } from '#conversations';
+import { Refusal } from '#errors';
 import { Announcements } from '#features/farcaster';
 import { lookUp, nameKey, nearest, Records } from '#records';
 import { type Caller, chatOf, defineOperation, type Operation, Writer } from '#skill';
-import { Turns } from '#turns';
+import { DAY_MS } from '#time';
 
 const TASK = `The owner wants you to post in your group. Write that post as the request describes, in your own voice. Use the records only where the request calls for them.`;
 const ROWS_PER_TABLE = 8;

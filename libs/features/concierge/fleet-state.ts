@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots, BudgetDays } from '#bots';
-import { clip, Settings } from '#config';
+import { Settings } from '#config';
 import { type BotState, Db } from '#db';
 import { Tiles } from '#features/overview';
 import { formatUsd, toUsd } from '#models';
 import { Outgoing } from '#posts';
 import { joinParts } from '#records';
+import { clip } from '#text';
 
 const SHOWN = 10;
 const WARN_AT = 0.8;

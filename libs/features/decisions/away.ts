@@ -3,12 +3,14 @@ import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { Approvals } from '#approvals';
 import { People } from '#bots';
-import { DAY_MS, field, Refusal, Settings } from '#config';
+import { field, Settings } from '#config';
+import type { Update } from '#conversations';
 import type { Tx } from '#db';
+import { Refusal } from '#errors';
 import { Posts } from '#posts';
 import { readWhen, showTime } from '#records';
 import { defineOperation, type Operation } from '#skill';
-import type { Update } from '#turns';
+import { DAY_MS } from '#time';
 
 /** More than this are left to /approvals, so that the deputy's chat is not flooded. */
 const CARDS_HANDED_OVER = 10;

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals, describeStatus, labelsOf } from '#approvals';
-import { Refusal } from '#config';
 import { type Approval, ApprovalStatus } from '#db';
+import { Refusal } from '#errors';
 import { chatOf, defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 
 const CARDS_AT_ONCE = 5;

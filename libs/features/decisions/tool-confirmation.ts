@@ -1,17 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { defineKind } from '#approvals';
-import { Bots, Standings } from '#bots';
-import { Refusal } from '#config';
+import { Bots, BotContexts } from '#bots';
+import { Update } from '#conversations';
+import { Refusal } from '#errors';
 import { callerIn, Invoker, replyOf, Skills } from '#skill';
-import { Update } from '#turns';
 
 /** A write that a model asked for while other people's text was in its prompt. The asker confirms it. */
 @Injectable()
 export class ToolConfirmation {
   constructor(
     private readonly bots: Bots,
-    private readonly standings: Standings,
+    private readonly botContexts: BotContexts,
     private readonly skills: Skills,
     private readonly invoker: Invoker,
   ) {}
@@ -36,12 +36,12 @@ export class ToolConfirmation {
       const operation = this.skills.find(name)?.operation;
       if (!operation) throw new Refusal('That is no longer something I can do.');
       // With the asker's rights as they are now, whoever tapped.
-      const standing = await this.standings.of({
+      const context = await this.botContexts.of({
         bot: this.bots.get(update.bot),
         chatId: update.chatId,
         userId: update.from.id,
       });
-      const caller = callerIn(standing, update, 'tool', tx);
+      const caller = callerIn(context, update, 'tool', tx);
       const reply = replyOf(operation, await this.invoker.invoke(operation, input, caller), caller);
       return typeof reply === 'object' ? reply.text : (reply ?? 'Done.');
     },

@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { isCard } from '#approvals';
 import { Bus, Jobs } from '#bus';
-import { clip, Settings } from '#config';
+import { Settings } from '#config';
 import { type Chat, Db } from '#db';
-import { localDay } from '#models';
 import { type Content, Outgoing, Posts, updatePost } from '#posts';
+import { clip } from '#text';
+import { localDay } from '#time';
 
 const QUOTED_CHARACTERS = 200;
 const WHERE_TO_LOOK = 'It is under Activity, Posts, in the portal.';

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bus } from '#bus';
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 
 const WorkId = z.coerce.number().int().positive();

@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import { clip } from '#config';
+import { clip } from '#text';
 import { isKnownAmount } from './amounts.js';
 import { isHeldAtDistance, isOwnAffair, isProposed, isReported, isSuggested, sentenceOf } from './framing.js';
 import { bearsOut } from './sameness.js';

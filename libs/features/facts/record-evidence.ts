@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { mayUse, type Standing } from '#bots';
+import { mayUse, type BotContext } from '#bots';
 import { Db } from '#db';
-import { SearchIndex, Showings } from '#features/knowledge';
+import { SearchIndex, EntryMentions } from '#features/knowledge';
 import { lookUp, Records, type Table } from '#records';
 
 const MOST_WORDS = 8;
@@ -19,11 +19,11 @@ export class RecordEvidence {
     private readonly db: Db,
     private readonly records: Records,
     private readonly knowledge: SearchIndex,
-    private readonly showings: Showings,
+    private readonly mentions: EntryMentions,
   ) {}
 
   /** `subject` puts what matters most first. Only records that may be read in that chat are searched. */
-  async about(subject: string, { bot, chat, roles }: Standing, turnId: string | undefined): Promise<string[]> {
+  async about(subject: string, { bot, chat, roles }: BotContext, turnId: string | undefined): Promise<string[]> {
     const isOwnersOwn = chat.kind === 'dm' && roles.has('owner');
     const tables = this.records
       .tables()
@@ -37,7 +37,7 @@ export class RecordEvidence {
     const lines = [];
     for (const table of tables) lines.push(...(await linesIn(table, subject, searches)));
     const found = await this.knowledge.find(this.db, subject, { limit: MOST_ENTRIES });
-    const entries = await this.showings.note(this.db, turnId, found);
+    const entries = await this.mentions.note(this.db, turnId, found);
     return [...new Set(lines), ...entries.map(({ text }) => text)];
   }
 }

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { People } from '#bots';
-import { HOUR_MS, pause } from '#config';
 import { Db } from '#db';
 import { Content } from '#posts';
 import type { Table } from '#records';
 import { Skills } from '#skill';
+import { HOUR_MS, pause } from '#time';
 import { sentenceOf } from './framing.js';
 import { corrected, type Mention, mentionsOf, staleValues } from './stale.js';
 import { valuesInProse } from './values/read-values.js';

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { defineKind, PostApproval } from '#approvals';
 import { Chats, type Place } from '#bots';
-import { type BotConfig, Refusal } from '#config';
+import type { BotConfig } from '#config';
 import { Db } from '#db';
+import { Refusal } from '#errors';
 import { type Content, type Generation, Posts } from '#posts';
 import type { Caller } from '#skill';
 import { asCast } from './cast-text.js';

@@ -3,10 +3,12 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots } from '#bots';
 import { defineJob, handleJob, Jobs } from '#bus';
-import { clip, HOUR_MS, MINUTE_MS, Outage, Refusal } from '#config';
 import { Db, type Post, type Tx } from '#db';
+import { Outage, Refusal } from '#errors';
 import { Schedule } from '#features/schedule';
 import { Content, Posts } from '#posts';
+import { clip } from '#text';
+import { HOUR_MS, MINUTE_MS } from '#time';
 import { asCast, CAST_BYTES } from './cast-text.js';
 import { FarcasterOptions, Neynar } from './neynar.js';
 

@@ -1,8 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { readJson } from '#bounds';
-import { type BotConfig, clip, field, Outage, Refusal, Settings } from '#config';
+import { type BotConfig, field, Settings } from '#config';
+import { Outage, Refusal } from '#errors';
 import { redactSecrets, rememberSecret } from '#secrets';
+import { clip } from '#text';
 
 const TIMEOUT_MS = 15_000;
 const RATE_LIMIT_WAIT_MS = 60_000;

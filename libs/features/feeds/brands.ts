@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Bots, Chats, Personas, type Place } from '#bots';
-import { type BotConfig, clip } from '#config';
+import type { BotConfig } from '#config';
+import { clip } from '#text';
 import { FeedOptions } from './settings.js';
 
 const OPENING_LIMIT = 500;

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import { ConfigError, Refusal, Settings } from '#config';
+import { Settings } from '#config';
 import { Db, type Feed, type FeedOrigin, type Tx } from '#db';
+import { ConfigError, Refusal } from '#errors';
 import { Posts } from '#posts';
 import { redactSecrets } from '#secrets';
 import { keyOf } from './identity.js';

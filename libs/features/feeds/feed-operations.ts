@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Refusal } from '#config';
 import { type Feed, FeedOrigin } from '#db';
+import { Refusal } from '#errors';
 import { isWebAddress } from '#fetching';
 import { slotsFrom } from '#posts';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';

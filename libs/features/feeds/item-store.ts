@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { clip, DAY_MS } from '#config';
 import { Db, type Feed, type Tx } from '#db';
 import { findSecret, redactSecrets } from '#secrets';
+import { clip } from '#text';
+import { DAY_MS } from '#time';
 import { keyOf, marksOf, storyKeys } from './identity.js';
 import type { Entry } from './reader/entry.js';
 import type { Reading } from './source.js';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ConfigError, describeIssues, readYaml } from '#config';
+import { describeIssues, readYaml } from '#config';
+import { ConfigError } from '#errors';
 
 export const FeedUrl = z
   .string()

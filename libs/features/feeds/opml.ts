@@ -1,6 +1,6 @@
 import type { Opml } from 'feedsmith';
 import { checkXml } from '#bounds';
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { Listing } from './listings.js';
 
 /** The XML parser needs some forty bytes for each byte of text. */

@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { clip, DAY_MS, describeError, pause } from '#config';
 import { Db, type Feed, isDatabaseOutage } from '#db';
+import { describeError } from '#errors';
 import { FetchFailed } from '#fetching';
 import { Posts } from '#posts';
+import { clip } from '#text';
+import { DAY_MS, pause } from '#time';
 import { FeedList, shownUrl } from './feed-list.js';
 import { ItemStore } from './item-store.js';
 import { Mailboxes } from './mail/mailboxes.js';
@@ -19,7 +21,7 @@ const MOST_NAMED = 15;
 
 /** Reads every source that is due. One that fails is left alone for longer each time, and holds up no other. */
 @Injectable()
-export class Poller {
+export class FeedPoller {
   private readonly inTurn = pLimit(1);
   /** One feed is parsed while another is stored. More would only fill the heap. */
   private readonly inMemory = pLimit(2);

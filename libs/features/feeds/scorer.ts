@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { Bots } from '#bots';
-import { clip, DAY_MS, MINUTE_MS } from '#config';
 import { Db, type FeedItem, type FeedItemStatus } from '#db';
 import { RESEARCH_BOT } from '#features/research';
 import { asData, MalformedVerdict, Models } from '#models';
 import { withoutAddresses } from '#posts';
+import { clip } from '#text';
+import { DAY_MS, MINUTE_MS } from '#time';
 import { type Brand, Brands } from './brands.js';
 import { keyOf } from './identity.js';
 import { ItemStore } from './item-store.js';
@@ -43,7 +44,7 @@ const labelOf = ({ id, createdAt }: Item) => keyOf(id, createdAt).slice(0, 8);
 
 /** Scores the waiting items for every brand, many to a call. */
 @Injectable()
-export class Scorer {
+export class FeedScorer {
   constructor(
     private readonly db: Db,
     private readonly bots: Bots,

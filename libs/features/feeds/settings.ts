@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { field, MINUTE_MS, Settings } from '#config';
+import { field, Settings } from '#config';
+import { MINUTE_MS } from '#time';
 
 /** `options.feeds` in a bot's `triggers.yaml`. */
 export const FeedOptions = z.strictObject({

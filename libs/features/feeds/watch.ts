@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { defineJob, handleJob, Jobs } from '#bus';
-import { Log, Refusal } from '#config';
+import { Log } from '#config';
 import { Db, type Tx } from '#db';
+import { Refusal } from '#errors';
 import { Announcer } from './announcer.js';
-import { Poller } from './poller.js';
-import { Scorer } from './scorer.js';
+import { FeedPoller } from './poller.js';
+import { FeedScorer } from './scorer.js';
 import { FeedSettings } from './settings.js';
 
 const step = (name: string) => defineJob({ name: `feeds.${name}`, host: 'research-intake', payload: z.object({}) });
@@ -30,8 +31,8 @@ export class Watch {
     private readonly db: Db,
     private readonly queue: Jobs,
     private readonly settings: FeedSettings,
-    private readonly poller: Poller,
-    private readonly scorer: Scorer,
+    private readonly poller: FeedPoller,
+    private readonly scorer: FeedScorer,
     private readonly announcer: Announcer,
     private readonly log: Log,
   ) {}

@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { defineJob, every, handleJob, type JobHandler } from '#bus';
-import { DAY_MS, field, HOUR_MS, Refusal, Settings } from '#config';
+import { field, Settings } from '#config';
 import { Db, type Erasure, type Lifecycle, type Restoration, type Tx } from '#db';
+import { Refusal } from '#errors';
 import { type Caller, chatOf, defineOperation, Lifecycles, type Operation, type Skill, userOf } from '#skill';
+import { DAY_MS, HOUR_MS } from '#time';
 import { Journal } from './journal.js';
 import { MemberEraser } from './member-eraser.js';
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { isPrivateChat, type Role, type Standing } from '#bots';
+import { isPrivateChat, type Role, type BotContext } from '#bots';
 import { type Basis, type Candidate, Db, type Tx } from '#db';
 import { ASKER, type Lesson } from '#models';
 import { sensitiveMatterIn } from './sensitive.js';
@@ -14,7 +14,7 @@ const PARTICULARS = /(?<!^)\b\p{Lu}\p{L}+|\S*(?:\d|@|\p{L}\.\p{L})\S*/gu;
 const TEAM: Role[] = ['editor', 'operator', 'steward'];
 
 /** Who said it, to whom and where. */
-export type Speaker = Pick<Standing, 'bot' | 'chat' | 'roles'>;
+export type Speaker = Pick<BotContext, 'bot' | 'chat' | 'roles'>;
 
 function basisOf(roles: Speaker['roles']): Basis {
   return roles.has('owner') ? 'owner' : TEAM.some((role) => roles.has(role)) ? 'team' : 'members';

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { checkCount, checkJson } from '#bounds';
-import { Refusal } from '#config';
 import { asJson } from '#db';
+import { Refusal } from '#errors';
 import { findSecret } from '#secrets';
 import { LONGEST_INSIGHT, oneLine } from './settings.js';
 

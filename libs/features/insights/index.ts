@@ -1,7 +1,7 @@
 export { Candidates } from './candidates.js';
 export { Disputes } from './disputes.js';
 export { InsightsSkill } from './insights.skill.js';
-export { CONSOLIDATE, nextNight, nightOf, Runs } from './runs.js';
+export { CONSOLIDATE, nextNight, nightOf, ConsolidationRuns } from './runs.js';
 export { byTrust, isUsedIn, reachOf } from './scope.js';
 export { INSIGHT_SETTINGS } from './settings.js';
 export { SharingCard } from './sharing-card.js';

@@ -5,7 +5,7 @@ import { Disputes } from './disputes.js';
 import { Inspector } from './inspector.js';
 import { InsightPrompt } from './prompt.js';
 import { Remember } from './remember.js';
-import { Runs } from './runs.js';
+import { ConsolidationRuns } from './runs.js';
 import { SharingCard } from './sharing-card.js';
 import { InsightTransfer } from './transfer.js';
 import { Unlearning } from './unlearning.js';
@@ -23,7 +23,7 @@ export class InsightsSkill implements Skill {
     private readonly prompt: InsightPrompt,
     remember: Remember,
     inspector: Inspector,
-    runs: Runs,
+    runs: ConsolidationRuns,
     card: SharingCard,
     disputes: Disputes,
     transfer: InsightTransfer,

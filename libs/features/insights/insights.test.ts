@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { consolidate, OWNER, promptIn, startFleet } from '#testkit';
 import { readEntries } from './entries.js';
 

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Refusal, Settings } from '#config';
+import { Settings } from '#config';
 import { Basis, type Insight, type Prisma, type Tx } from '#db';
+import { Refusal } from '#errors';
 import { findSecret } from '#secrets';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 import { cleanTags } from './candidates.js';

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Settings } from '#config';
 import { batched, Db } from '#db';
-import { asData, localDay } from '#models';
+import { asData } from '#models';
 import type { PromptContext } from '#skill';
+import { localDay } from '#time';
 import { staleBefore } from './scope.js';
 import { INSIGHT_SETTINGS } from './settings.js';
 

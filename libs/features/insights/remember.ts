@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { isPrivateChat } from '#bots';
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { chatOf, defineOperation, type Operation } from '#skill';
 import { Candidates, cleanTags } from './candidates.js';
 import { shared } from './scope.js';

@@ -2,9 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { defineJob, Jobs } from '#bus';
-import { pause } from '#config';
 import { Db, newId } from '#db';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
+import { pause } from '#time';
 
 const HOUR = 2;
 const WAIT = { stepMs: 50, steps: 100 };
@@ -43,7 +43,7 @@ export function nextNight(now: Date, zone: string): Date {
 
 /** Starts consolidations, which run one at a time, and lists them. */
 @Injectable()
-export class Runs {
+export class ConsolidationRuns {
   constructor(
     private readonly db: Db,
     private readonly jobs: Jobs,

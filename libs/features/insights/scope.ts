@@ -1,7 +1,7 @@
 import { DateTime } from 'luxon';
 import { mayUse } from '#bots';
 import type { Basis, Candidate, Insight, Tx } from '#db';
-import { localDay } from '#models';
+import { localDay } from '#time';
 
 const FRESH_DAYS = 90;
 const TRUST: Basis[] = ['members', 'team', 'owner'];

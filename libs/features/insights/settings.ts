@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { field } from '#config';
-import { repoName } from '#github';
+import { repoName } from '#features/github';
 
 export const INSIGHT_SETTINGS = {
   /** The most that insights add to a prompt. */

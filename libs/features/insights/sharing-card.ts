@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots, People, PLAYGROUND_OWNER } from '#bots';
-import { DAY_MS, HOUR_MS, Refusal, Settings } from '#config';
+import { Settings } from '#config';
 import type { Insight, Prisma, Tx } from '#db';
+import { Refusal } from '#errors';
 import { type Button, type Content, Posts } from '#posts';
 import { defineOperation, type Operation } from '#skill';
+import { DAY_MS, HOUR_MS } from '#time';
 import { describeScopes, ORIGINS, playgroundRooms, shared, staleBefore } from './scope.js';
 
 /** A little under seven days, since nights differ in length and runs in their timing. */

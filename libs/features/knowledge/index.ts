@@ -2,7 +2,7 @@ export { nameOf, textOf } from './entry.js';
 export type { Authored } from './entry.js';
 export { Bonfire } from './graph/bonfire.js';
 export { episodeNameOf, Episodes, RESEND_EPISODES, WRITE_EPISODE } from './graph/episodes.js';
-export { Showings } from './graph/showings.js';
+export { EntryMentions } from './graph/mentions.js';
 export { WebsiteQueue } from './intake/website.js';
 export { KnowledgeSkill } from './knowledge.skill.js';
 export { jsonOf, postJson } from './post-json.js';

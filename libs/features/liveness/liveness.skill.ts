@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { defineJob, every, handleJob, Presence } from '#bus';
-import { field, Log, MINUTE_MS, Settings } from '#config';
+import { field, Log, Settings } from '#config';
 import { rememberSecret } from '#secrets';
 import type { Skill } from '#skill';
+import { MINUTE_MS } from '#time';
 
 const HEARTBEAT = defineJob({ name: 'liveness.heartbeat', host: 'responder', payload: z.object({}) });
 const REQUEST_MS = 10_000;

@@ -1,8 +1,9 @@
 import { statfs } from 'node:fs/promises';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { describeError, Settings } from '#config';
+import { Settings } from '#config';
 import { Db } from '#db';
+import { describeError } from '#errors';
 
 const MIB = 2 ** 20;
 /** Postgres adds to its log 16 MiB at a time. */

@@ -2,9 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { Bots, Breaker, BudgetDays } from '#bots';
-import { type BotConfig, MINUTE_MS, Settings } from '#config';
+import { type BotConfig, Settings } from '#config';
 import { BotStatus, Db, firstIdAt } from '#db';
 import { toUsd } from '#models';
+import { MINUTE_MS } from '#time';
 
 export const Tile = z.object({
   name: z.string(),

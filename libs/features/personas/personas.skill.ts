@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots } from '#bots';
-import { Refusal } from '#config';
 import type { Tx } from '#db';
+import { Refusal } from '#errors';
 import { defineOperation, type Operation, paged, type Skill } from '#skill';
 import { PersonaText, SampleText, VersionNumber } from './texts.js';
 import { Attempt, Trials } from './trials.js';

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots, Personas } from '#bots';
-import { Refusal } from '#config';
 import { type Persona, PersonaSource, type Tx } from '#db';
+import { Refusal } from '#errors';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 import { PersonaText, VersionNumber } from './texts.js';
 

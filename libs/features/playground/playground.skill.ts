@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots } from '#bots';
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { Content } from '#posts';
 import { defineOperation, type Operation, paged, PageQuery, type Skill } from '#skill';
 import { Seat } from './rooms.js';

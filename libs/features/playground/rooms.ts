@@ -1,6 +1,6 @@
 import type { Chat, User } from 'grammy/types';
 import { z } from 'zod';
-import type { BotAccount } from '#turns';
+import type { BotAccount } from '#conversations';
 
 /** Whom the owner talks to, where, and as whom. */
 export const Seat = z.object({

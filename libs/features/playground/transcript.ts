@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { TURN_OUTCOMES } from '#conversations';
 import type { Post, Turn, Tx } from '#db';
 import { buttonData, Content, renderContent, type RichText } from '#posts';
 import { pageOf } from '#skill';
-import { TURN_OUTCOMES } from '#turns';
 import { addressOf, type Seat } from './rooms.js';
 
 const Span = z.object({

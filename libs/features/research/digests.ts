@@ -3,11 +3,13 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Personas } from '#bots';
 import { defineJob, handleJob, Jobs } from '#bus';
-import { HOUR_MS, Refusal, Settings } from '#config';
+import { Settings } from '#config';
 import { Db, type ResearchRun, type Tx } from '#db';
+import { Refusal } from '#errors';
 import { asData, Models, personaPrompt, type Spender } from '#models';
 import { type Content, type Generation, slotsFrom } from '#posts';
-import { Runs, TAG } from './runs.js';
+import { HOUR_MS } from '#time';
+import { ResearchRuns, TAG } from './runs.js';
 
 /** With its title and link, the post stays within 300 words. */
 const MOST_WORDS = 230;
@@ -37,7 +39,7 @@ export class Digests {
     private readonly settings: Settings,
     private readonly personas: Personas,
     private readonly models: Models,
-    private readonly runs: Runs,
+    private readonly runs: ResearchRuns,
     private readonly jobs: Jobs,
   ) {}
 

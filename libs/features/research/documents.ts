@@ -1,4 +1,5 @@
-import { clip } from '#config';
+import { clip } from '#text';
+
 
 export const FOLDER = 'research';
 

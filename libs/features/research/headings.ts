@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { Refusal } from '#config';
 import { Db } from '#db';
-import type { Repository } from '#github';
+import { Refusal } from '#errors';
+import type { Repository } from '#features/github';
 import { type Document, FOLDER, headingOf, likeness, readPath } from './documents.js';
 
 const REQUESTS_AT_ONCE = 6;

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { type Audience, mayUse, type Place, type Scope, scopeOf } from '#bots';
-import { Refusal } from '#config';
 import { type Chat, Db, type ResearchRun } from '#db';
-import type { Repository } from '#github';
+import { Refusal } from '#errors';
+import type { Repository } from '#features/github';
 import { type Document, FOLDER, pathOf, readPath } from './documents.js';
 import { Headings } from './headings.js';
 import { ResearchSettings } from './settings.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Refusal } from '#config';
 import { ResearchStatus } from '#db';
+import { Refusal } from '#errors';
 import { defineOperation, paged, pageOf, PageQuery } from '#skill';
 
 const RunView = z.object({

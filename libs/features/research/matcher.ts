@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { MINUTE_MS } from '#config';
 import { asData, defineVerdict, Models, type Spender } from '#models';
+import { MINUTE_MS } from '#time';
 import { type Document, likeness } from './documents.js';
 
 const SIMILAR_ABOVE = 0.8;

@@ -1,6 +1,7 @@
 import type Anthropic from '@anthropic-ai/sdk';
-import { clip, Refusal } from '#config';
+import { Refusal } from '#errors';
 import { redactSecrets } from '#secrets';
+import { clip } from '#text';
 import { headingOf } from './documents.js';
 
 const ADDRESS = String.raw`(?:[^\s<>()[\]"]|\([^\s<>()]*\))+`;

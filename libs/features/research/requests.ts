@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots, isPrivateChat } from '#bots';
-import { Refusal } from '#config';
 import { newId } from '#db';
+import { Refusal } from '#errors';
 import { type Caller, chatOf, defineOperation, userOf } from '#skill';
-import { Runs, TAG } from './runs.js';
+import { ResearchRuns, TAG } from './runs.js';
 import { RESEARCH_BOT, ResearchSettings } from './settings.js';
 
 const MOST_WAITING = 3;
@@ -25,7 +25,7 @@ function parse(args: string): z.input<typeof Request> {
 
 /** `/research`: an operator's request starts at once, and anyone else's waits for the owner. */
 @Injectable()
-export class Requests {
+export class ResearchRequests {
   readonly operation = defineOperation({
     name: 'research.request',
     description: 'Research a topic on the web, and write it up',
@@ -40,7 +40,7 @@ export class Requests {
   constructor(
     private readonly bots: Bots,
     private readonly settings: ResearchSettings,
-    private readonly runs: Runs,
+    private readonly runs: ResearchRuns,
   ) {}
 
   private async request(request: z.output<typeof Request>, caller: Caller): Promise<string> {

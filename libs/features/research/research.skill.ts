@@ -5,9 +5,9 @@ import type { Operation, Skill } from '#skill';
 import { Digests } from './digests.js';
 import { ResearchLifecycle } from './lifecycle.js';
 import { listRuns, showRun } from './listings.js';
-import { Requests } from './requests.js';
+import { ResearchRequests } from './requests.js';
 import { Runner } from './runner.js';
-import { Runs } from './runs.js';
+import { ResearchRuns } from './runs.js';
 import { UpdateProposals } from './update-proposals.js';
 
 /** Reports on request. Every bot has it, so that it works in any allowed group. */
@@ -21,8 +21,8 @@ export class ResearchSkill implements Skill {
   readonly jobs: JobHandler[];
 
   constructor(
-    requests: Requests,
-    runs: Runs,
+    requests: ResearchRequests,
+    runs: ResearchRuns,
     runner: Runner,
     digests: Digests,
     proposals: UpdateProposals,

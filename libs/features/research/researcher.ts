@@ -1,8 +1,9 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
-import { MINUTE_MS, Refusal } from '#config';
 import type { ResearchRun } from '#db';
+import { Refusal } from '#errors';
 import { asData, type Call, Models, OverBudget, type Spender } from '#models';
+import { MINUTE_MS } from '#time';
 import { assemble, type Report, retrievedIn } from './report.js';
 import { ResearchSettings } from './settings.js';
 import { type Findings, WebSearch } from './web-search.js';

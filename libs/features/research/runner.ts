@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { Bots } from '#bots';
 import { handleJob } from '#bus';
-import { clip, ConfigError, describeError, Refusal } from '#config';
 import { Db, type Prisma, type ResearchRun } from '#db';
+import { ConfigError, describeError, Refusal } from '#errors';
 import type { Spender } from '#models';
+import { clip } from '#text';
 import { Digests } from './digests.js';
 import { Library, scopeOfRun } from './library.js';
 import { Matcher } from './matcher.js';
 import { Researcher } from './researcher.js';
-import { RUN, Runs, subjectOf, TAG } from './runs.js';
+import { RUN, ResearchRuns, subjectOf, TAG } from './runs.js';
 import { ResearchSettings } from './settings.js';
 
 /** Our own faults name paths and internals, which are not for a group. */
@@ -36,7 +37,7 @@ export class Runner {
     private readonly matcher: Matcher,
     private readonly researcher: Researcher,
     private readonly digests: Digests,
-    private readonly runs: Runs,
+    private readonly runs: ResearchRuns,
   ) {}
 
   private async advance(id: string, signal: AbortSignal): Promise<void> {

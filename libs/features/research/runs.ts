@@ -3,10 +3,11 @@ import { z } from 'zod';
 import { Approvals, defineKind } from '#approvals';
 import { DailyQuotas } from '#bots';
 import { defineJob, Jobs } from '#bus';
-import { clip, DAY_MS } from '#config';
 import type { ResearchRun, Tx } from '#db';
 import { formatUsd } from '#models';
 import { type NewPost, Posts } from '#posts';
+import { clip } from '#text';
+import { DAY_MS } from '#time';
 import type { Document } from './documents.js';
 import { ResearchSettings } from './settings.js';
 
@@ -27,7 +28,7 @@ export function subjectOf({ isTrusted, subject, isUpdate, number }: ResearchRun)
 
 /** Starts runs, and asks first where one needs somebody's yes. */
 @Injectable()
-export class Runs {
+export class ResearchRuns {
   readonly request = this.kind('research.request', 'Run it');
   readonly update = this.kind('research.update', 'Update it');
   /** Its card names a private chat's document, which a deputy may not see. */

@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { DailyQuota } from '#bots';
 import { field, PACKAGE_ROOT, readTextFile, Settings } from '#config';
-import { GitHub, repoName, type Repository } from '#github';
+import { GitHub, repoName, type Repository } from '#features/github';
 
 export const RESEARCH_BOT = 'research';
 

@@ -2,11 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots, Chats, People, type Place, PLAYGROUND_OWNER } from '#bots';
 import { defineJob, handleJob, type JobRun, Jobs } from '#bus';
-import { DAY_MS, Log, Refusal } from '#config';
+import { Log } from '#config';
 import { Db, newId, type Tx } from '#db';
+import { Refusal } from '#errors';
+import { DAY_MS } from '#time';
 import { Library, type Shelved } from './library.js';
 import { Matcher } from './matcher.js';
-import { Runs } from './runs.js';
+import { ResearchRuns } from './runs.js';
 import { RESEARCH_BOT, ResearchSettings } from './settings.js';
 
 const LEADS_PER_CALL = 50;
@@ -39,7 +41,7 @@ export class UpdateProposals {
     private readonly settings: ResearchSettings,
     private readonly library: Library,
     private readonly matcher: Matcher,
-    private readonly runs: Runs,
+    private readonly runs: ResearchRuns,
     private readonly log: Log,
   ) {}
 

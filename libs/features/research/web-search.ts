@@ -1,7 +1,8 @@
 import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
-import { MINUTE_MS, Refusal } from '#config';
+import { Refusal } from '#errors';
 import { asData, type Completion, Models, OverBudget, type Spender } from '#models';
+import { MINUTE_MS } from '#time';
 
 /** The ledger holds a context window for each search, so they are made a few at a time. */
 const SEARCHES_PER_ROUND = 4;

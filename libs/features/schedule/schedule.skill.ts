@@ -2,8 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Chats } from '#bots';
 import { defineJob, every, handleJob } from '#bus';
-import { DAY_MS, Settings } from '#config';
+import { Settings } from '#config';
 import { chatOf, defineOperation, type Operation, type Skill } from '#skill';
+import { DAY_MS } from '#time';
 import { Schedule, showWaiting } from './schedule.js';
 
 const TICK_MS = 5000;

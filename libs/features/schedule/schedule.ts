@@ -1,10 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { Approvals } from '#approvals';
 import { Bots, Chats, type Place } from '#bots';
-import { type BotConfig, clip, DAY_MS, Settings } from '#config';
+import { type BotConfig, Settings } from '#config';
 import { Db, type ScheduledPost, type Tx } from '#db';
 import { Content, Posts, type Source } from '#posts';
 import { showTime } from '#records';
+import { clip } from '#text';
+import { DAY_MS } from '#time';
 
 const BATCH = 50;
 /** How long a post that has gone out is remembered, so that planning it again does not repeat it. */

@@ -1,7 +1,8 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { DAY_MS, field, HOUR_MS, MINUTE_MS, Settings } from '#config';
+import { field, Settings } from '#config';
 import { Db, type PortalKeyKind, type Tx } from '#db';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
 
 export const SESSION_MS = 30 * DAY_MS;
 

@@ -1,5 +1,5 @@
-import { DAY_MS } from '#config';
 import { showDay } from '#records';
+import { DAY_MS } from '#time';
 
 /** Counts calendar days, so the hour and a clock change make no difference. Both days are YYYY-MM-DD. */
 export function countdown(event: string, day: string, today: string): string {

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { type BotConfig, Settings } from '#config';
-import { localDay } from '#models';
 import { fieldsInput, parseFields, Records, showChange } from '#records';
 import { type Caller, chatOf, defineOperation, type Operation, type PromptContext, type Skill } from '#skill';
+import { localDay } from '#time';
 import { BUDGET } from './budget.js';
 import { CONTACTS } from './contacts.js';
 import { countdown } from './countdown.js';

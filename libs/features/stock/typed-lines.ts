@@ -1,4 +1,4 @@
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { type Input, withDue } from '#records';
 
 const NUMBER = String.raw`\d+(?:[,.]\d+)*`;

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Refusal } from '#config';
+import { TURN_OUTCOMES } from '#conversations';
 import type { Prisma } from '#db';
+import { Refusal } from '#errors';
 import { defineOperation, type Operation, paged, pageOf, PageQuery, type Skill } from '#skill';
-import { TURN_OUTCOMES } from '#turns';
 import { PostView, ShownStatus, TurnView, viewPosts, viewTurns, withStatus } from './views.js';
 
 const Listing = PageQuery.extend({ cursor: z.uuid().optional(), bot: z.string().optional() });

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { isCard } from '#approvals';
+import { TURN_OUTCOMES } from '#conversations';
 import { Channel, ChatKind, type Post, PostStatus, type Prisma, type Turn, type Tx } from '#db';
 import { Content } from '#posts';
-import { TURN_OUTCOMES } from '#turns';
 
 const Step = z.object({
   stage: z.string(),

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { defineJob, every, handleJob } from '#bus';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '#config';
 import { Db } from '#db';
 import { Ledger } from '#models';
 import type { Skill } from '#skill';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
 
 /** Telegram serves an update for a day. Work that was set aside may be replayed for some days more. */
 const REDELIVERY_DAYS = 2;

@@ -1,5 +1,5 @@
 // The commands of WaveWarZ, Magnetiq and ZOE, from a Telegram update to the answer's arrival.
-import { DAY_MS } from '#config';
+import { DAY_MS } from '#time';
 import { OWNER, startFleet, type TestFleet } from '../fleet.js';
 import { until } from '../until.js';
 import { runCli, timeCommand } from './commands.js';

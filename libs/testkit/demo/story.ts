@@ -1,5 +1,6 @@
-import { DAY_MS, Settings } from '#config';
-import { localDay, toMicros } from '#models';
+import { Settings } from '#config';
+import { toMicros } from '#models';
+import { DAY_MS, localDay } from '#time';
 import { OWNER, type TestFleet } from '../fleet.js';
 import { consolidate } from '../learning.js';
 import { type FakeChat, person } from '../telegram/fake-chat.js';

@@ -1,7 +1,8 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import ICAL from 'ical.js';
 import { checkCount } from '#bounds';
-import { clip, Refusal } from '#config';
+import { Refusal } from '#errors';
+import { clip } from '#text';
 import { type Clock, UTC, Zones } from './zones.js';
 
 /** A date, or a time on some clock. */

@@ -1,4 +1,5 @@
-import { clip, describeError, Refusal } from '#config';
+import { describeError, Refusal } from '#errors';
+import { clip } from '#text';
 import { type CalendarEntry, openCalendar, readEntry, summaryOf } from './events.js';
 import { type Span, type Start, startsOf } from './series.js';
 

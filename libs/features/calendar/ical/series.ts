@@ -1,5 +1,7 @@
 import { RRuleTemporal } from 'rrule-temporal';
-import { clip, DAY_MS, Refusal } from '#config';
+import { Refusal } from '#errors';
+import { clip } from '#text';
+import { DAY_MS } from '#time';
 import { type CalendarEntry, readStamp, type Stamp } from './events.js';
 import { UTC, type Zones } from './zones.js';
 

@@ -1,6 +1,7 @@
 import ICAL from 'ical.js';
 import { DateTime, IANAZone } from 'luxon';
-import { clip, Refusal } from '#config';
+import { Refusal } from '#errors';
+import { clip } from '#text';
 import { zoneCalled } from './zone-names.js';
 
 /** Turns a wall-clock time, held as if it were UTC, into an instant. Both are epoch milliseconds. */

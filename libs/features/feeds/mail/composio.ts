@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { OutOfBounds, readJson } from '#bounds';
-import { clip, MINUTE_MS, Refusal } from '#config';
+import { Refusal } from '#errors';
+import { clip } from '#text';
+import { MINUTE_MS } from '#time';
 import type { Entry } from '../reader/entry.js';
 import type { Reading } from '../source.js';
 import { entryOf, NEWEST_MAILS } from './letter.js';

@@ -1,9 +1,10 @@
 import { isIPv6 } from 'node:net';
 import { ImapFlow } from 'imapflow';
 import PostalMime from 'postal-mime';
-import { MINUTE_MS, Refusal } from '#config';
 import type { Feed } from '#db';
+import { Refusal } from '#errors';
 import { proxyFor } from '#fetching';
+import { MINUTE_MS } from '#time';
 import type { Entry } from '../reader/entry.js';
 import type { Reading } from '../source.js';
 import { entryOf, NEWEST_MAILS } from './letter.js';

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { ConfigError, field, Settings } from '#config';
+import { field, Settings } from '#config';
+import { ConfigError } from '#errors';
 import type { Source } from '../source.js';
 
 const MAIL_SETTINGS = {

@@ -1,5 +1,5 @@
 import { onThread } from '#bounds';
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import type { DownloadOptions } from '#fetching';
 import type { ParsedFeed } from './entry.js';
 import type { FeedDocument } from './parse-feed.js';

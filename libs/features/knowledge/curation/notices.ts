@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots } from '#bots';
-import { clip } from '#config';
 import type { Tx } from '#db';
 import { Posts } from '#posts';
+import { clip } from '#text';
 import { type Authored, textOf } from '../entry.js';
 
 const Origin = z.object({ bot: z.string(), chatId: z.int(), topic: z.int(), replyTo: z.int() });

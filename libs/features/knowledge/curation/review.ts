@@ -3,10 +3,11 @@ import { z } from 'zod';
 import { Approvals, defineKind } from '#approvals';
 import { Bots } from '#bots';
 import { defineJob, Jobs } from '#bus';
-import { clip, DAY_MS, Settings } from '#config';
+import { Settings } from '#config';
 import { type Approval, newId, type Prisma, type Tx } from '#db';
-import { localDay } from '#models';
 import { Posts } from '#posts';
+import { clip } from '#text';
+import { DAY_MS, localDay } from '#time';
 import {
   type Authored,
   citationOf,

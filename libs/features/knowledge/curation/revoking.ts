@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals } from '#approvals';
-import { Refusal } from '#config';
+import type { Update } from '#conversations';
 import type { Author, Prisma, Tx } from '#db';
+import { Refusal } from '#errors';
 import { Posts } from '#posts';
 import { type Caller, defineOperation, type Operation } from '#skill';
-import type { Update } from '#turns';
 import { moveEntries, nameOf, PROMOTED, RowId, WAITING } from '../entry.js';
 import { Canon } from '../graph/canon.js';
 import { Authors } from '../trust/authors.js';

@@ -3,7 +3,7 @@ import type { Entry, EntryStatus, Tx } from '#db';
 import { moveEntries, PROMOTED } from '../entry.js';
 import { SearchIndex } from '../search/search-index.js';
 import { Episodes } from './episodes.js';
-import { Showings } from './showings.js';
+import { EntryMentions } from './mentions.js';
 
 const idsOf = (entries: Entry[]) => entries.map(({ id }) => id);
 
@@ -36,7 +36,7 @@ export class Canon {
   constructor(
     private readonly index: SearchIndex,
     private readonly episodes: Episodes,
-    private readonly showings: Showings,
+    private readonly mentions: EntryMentions,
   ) {}
 
   async promote(tx: Tx, entries: Entry[], by: string): Promise<void> {
@@ -54,7 +54,7 @@ export class Canon {
     await this.index.remove(tx, entries);
     await this.settleProjects(tx, entries);
     await this.episodes.correct(tx, ids);
-    await this.showings.forget(tx, entries);
+    await this.mentions.forget(tx, entries);
   }
 
   private async settleProjects(tx: Tx, changed: Entry[]): Promise<void> {

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { defineJob, handleJob, Jobs } from '#bus';
-import { Refusal } from '#config';
 import { Db, type Entry, type Episode, EpisodeKind, EpisodeStatus, type Tx } from '#db';
+import { Refusal } from '#errors';
 import { defineOperation, type Operation, paged, pageOf } from '#skill';
 import { IdPage, lockGraph, PROMOTED, RowId } from '../entry.js';
 import { Bonfire } from './bonfire.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { defineOperation } from '#skill';
 import { citationOf, EntryView, PROMOTED, viewOf, WITH_AUTHOR } from '../entry.js';
 import { projectKeyOf } from '../intake/contribution.js';

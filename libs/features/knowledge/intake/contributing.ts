@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { clip, Refusal } from '#config';
+import type { Update } from '#conversations';
 import type { EntrySource } from '#db';
+import { Refusal } from '#errors';
 import { type Caller, defineOperation, type Operation, paged } from '#skill';
-import type { Update } from '#turns';
+import { clip } from '#text';
 import { EntryPage, EntryView, lockGraph, pageOfEntries } from '../entry.js';
-import { Showings } from '../graph/showings.js';
+import { EntryMentions } from '../graph/mentions.js';
 import { Authors } from '../trust/authors.js';
 import { Contribution, wordingOf } from './contribution.js';
-import { Gate, secretRefusal } from './gate.js';
+import { ContributionIntake, secretRefusal } from './intake.js';
 import { isOnlyLabel, startsWithLabel } from './read-text.js';
 
 const Receipt = EntryView.pick({ id: true, type: true, status: true }).extend({
@@ -55,8 +56,8 @@ function acknowledge({ id, type, status, isRepeat, personalData }: Receipt): str
 export class Contributing {
   constructor(
     private readonly authors: Authors,
-    private readonly gate: Gate,
-    private readonly showings: Showings,
+    private readonly intake: ContributionIntake,
+    private readonly mentions: EntryMentions,
   ) {}
 
   private readonly adding = {
@@ -111,7 +112,7 @@ export class Contributing {
     const quoted = update && via === 'command' ? quotedBy(update)?.from : undefined;
 
     await lockGraph(db);
-    const [admission = new Refusal('Nothing was submitted.')] = await this.gate.admit(db, [
+    const [admission = new Refusal('Nothing was submitted.')] = await this.intake.admit(db, [
       {
         wording,
         author: await this.authors.of(caller),
@@ -122,7 +123,7 @@ export class Contributing {
     ]);
     if (admission instanceof Refusal) throw admission;
     const { id, type, status, personalData } = await db.entry.findUniqueOrThrow({ where: { ref: admission.ref } });
-    if (via !== 'command') await this.showings.note(db, update?.turnId, [{ id }]);
+    if (via !== 'command') await this.mentions.note(db, update?.turnId, [{ id }]);
     return { id, type, status, personalData, isRepeat: admission.isRepeat };
   }
 }

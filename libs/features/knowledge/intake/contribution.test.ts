@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { Refusal } from '#config';
+import { Refusal } from '#errors';
 import { textOf } from '../entry.js';
 import { wordsOf } from '../search/words.js';
 import { Contribution, fingerprintOf, wordingOf } from './contribution.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Refusal } from '#config';
 import { EntryType } from '#db';
+import { Refusal } from '#errors';
 import { digestOf, textOf, type Wording } from '../entry.js';
 import { readText } from './read-text.js';
 

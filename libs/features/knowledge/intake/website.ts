@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { checkJson } from '#bounds';
-import { clip, Refusal } from '#config';
 import { asJson, type Author, Db, EntryType, isDatabaseOutage, type Tx } from '#db';
+import { Refusal } from '#errors';
 import { findSecret, redactSecrets } from '#secrets';
 import { defineOperation, type Operation, paged, pageOf } from '#skill';
+import { clip } from '#text';
 import { digestOf, IdPage, lockGraph, secretIn, type Wording } from '../entry.js';
 import { Authors } from '../trust/authors.js';
 import { Contribution, wordingOf } from './contribution.js';
-import { Gate, secretRefusal } from './gate.js';
+import { ContributionIntake, secretRefusal } from './intake.js';
 
 const KEPT_CHARACTERS = 8000;
 const MOST_VALUES = 1000;
@@ -77,7 +78,7 @@ export class WebsiteQueue {
   constructor(
     private readonly db: Db,
     private readonly authors: Authors,
-    private readonly gate: Gate,
+    private readonly intake: ContributionIntake,
   ) {}
 
   readonly operations: Operation[] = [
@@ -149,7 +150,7 @@ export class WebsiteQueue {
       tx,
       new Map(fresh.map(([, { fid, username }]) => [fid, username || null])),
     );
-    const admissions = await this.gate.admit(
+    const admissions = await this.intake.admit(
       tx,
       fresh.map(([, { id, fid, ts = Infinity, wording }]) => ({
         wording,

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { clip, Refusal } from '#config';
+import type { Update } from '#conversations';
+import { Refusal } from '#errors';
 import { type Content, slotsFrom } from '#posts';
 import { type Caller, defineOperation, type Operation, paged, type Reply, Writer } from '#skill';
-import type { Update } from '#turns';
+import { clip } from '#text';
 import { citationOf, type EntryView, IdPage, pageOfEntries } from '../entry.js';
-import { Showings } from '../graph/showings.js';
+import { EntryMentions } from '../graph/mentions.js';
 import { type Findings, Match, Search } from './search.js';
 
 const SHOWN = 5;
@@ -51,7 +52,7 @@ export class Asking {
   constructor(
     private readonly search: Search,
     private readonly writer: Writer,
-    private readonly showings: Showings,
+    private readonly mentions: EntryMentions,
   ) {}
 
   readonly operations: Operation[] = [
@@ -98,7 +99,7 @@ export class Asking {
 
   private async find(question: string, { db, in: place }: Caller): Promise<Findings> {
     const findings = await this.search.find(question, { limit: SHOWN });
-    return { ...findings, entries: await this.showings.note(db, place?.update.turnId, findings.entries) };
+    return { ...findings, entries: await this.mentions.note(db, place?.update.turnId, findings.entries) };
   }
 
   /** The model sees canonical entries only, and the sources are ours to name, not its. */

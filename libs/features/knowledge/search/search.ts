@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { clip, Log } from '#config';
+import { Log } from '#config';
 import { Db } from '#db';
 import { findPersonalData, redactSecrets } from '#secrets';
+import { clip } from '#text';
 import { EntryView, viewOf, WITH_AUTHOR } from '../entry.js';
 import { Bonfire, type Passage } from '../graph/bonfire.js';
 import { refIn } from '../graph/episodes.js';

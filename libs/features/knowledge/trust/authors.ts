@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { People, PLAYGROUND_OWNER } from '#bots';
-import { HOUR_MS, Refusal } from '#config';
 import type { Author, Tx } from '#db';
+import { Refusal } from '#errors';
 import { type Caller, userOf } from '#skill';
+import { HOUR_MS } from '#time';
 import { KnowledgeSettings } from '../settings.js';
 
 const RESPECT_FRESH_MS = HOUR_MS;

@@ -1,0 +1,82 @@
+import { Injectable } from '@nestjs/common';
+import { Bots, isAllowedChat, Limits, type BotContext, BotContexts } from '#bots';
+import { Update, UPDATES } from '#conversations';
+import { Db } from '#db';
+import { callerIn, type Operation, refusalFor, Skills } from '#skill';
+import { DAY_MS, pause } from '#time';
+
+/** Long enough for the other bots' copies of a command to be stored. */
+const GIVE_WAY_MS = 400;
+
+/** `unheard`: the bot has no business in this group. `refusal`: why the sender may not have what they ask for. */
+export interface Admission {
+  unheard?: boolean;
+  refusal?: string;
+}
+
+/** An anonymous sender of a command for setting the fleet up. */
+function mayBeOwner({ from, command }: Update, operation: Operation | undefined): boolean {
+  const { role, anywhere } = operation?.access ?? {};
+  return !from.id && command !== undefined && (role === 'owner' || role === 'deputy' || anywhere === true);
+}
+
+/** The allowlists and roles, and which bot takes a command that several have seen. */
+@Injectable()
+export class AccessCheck {
+  constructor(
+    private readonly db: Db,
+    private readonly bots: Bots,
+    private readonly botContexts: BotContexts,
+    private readonly skills: Skills,
+    private readonly limits: Limits,
+  ) {}
+
+  admit(context: BotContext, update: Update, operation: Operation | undefined): Admission {
+    const { bot, chat, roles, ownerId } = context;
+    const opensTheWay =
+      operation?.access.anywhere && (roles.has('owner') || (!ownerId && update.text !== '' && !operation.access.role));
+    const refusal = operation && refusalFor(operation, callerIn(context, update, 'command', this.db));
+    if (!isAllowedChat(bot, chat) && !opensTheWay) return { unheard: true, refusal };
+
+    const isNarrowedOut =
+      chat.kind === 'group' && chat.channel === 'telegram' && bot.env.ALLOWED_USERS.size > 0 && roles.size === 0;
+    if (isNarrowedOut && !opensTheWay && !update.tap && !mayBeOwner(update, operation))
+      return { refusal: 'I only answer listed people here.' };
+    return { refusal };
+  }
+
+  /** Anybody can add a bot to a group of their own and post anonymously, so all bots together give the hint once a day. */
+  async owesHint(update: Update, operation: Operation | undefined): Promise<boolean> {
+    if (!mayBeOwner(update, operation)) return false;
+    return this.limits.isFirst(`anonymous/${update.chatId}`, update.turnId, DAY_MS);
+  }
+
+  /** Every bot in a group may see a bare command. The first to ask has it, unless it would refuse what another would run. */
+  async isOurs(update: Update, wouldRefuse: boolean, waitedMs: number): Promise<boolean> {
+    const { command, chatId, bot } = update;
+    if (!command?.fingerprint) return true;
+    if (wouldRefuse) {
+      // Counted from its arrival, or a flood of such commands would hold up the conversation.
+      await pause(Math.max(0, GIVE_WAY_MS - waitedMs));
+      if (await this.awaitsWillingBot(update, command.fingerprint)) return false;
+    }
+    return this.limits.isFirst(`command/${chatId}/${command.fingerprint}`, bot, DAY_MS);
+  }
+
+  /** That bot's copy may be waiting behind its conversation. */
+  private async awaitsWillingBot({ chatId, bot: name }: Update, fingerprint: string): Promise<boolean> {
+    const message = { path: ['command', 'fingerprint'], equals: fingerprint };
+    const waiting = await this.db.work.findMany({
+      where: { queue: UPDATES.name, status: { in: ['ready', 'leased'] }, message },
+    });
+    for (const copy of waiting.map((row) => Update.parse(row.message))) {
+      const bot = copy.chatId === chatId && copy.bot !== name && this.bots.find(copy.bot);
+      const operation = bot && this.skills.match(bot, copy)?.operation;
+      if (!bot || !operation) continue;
+      const context = await this.botContexts.of({ bot, chatId, userId: copy.from.id });
+      const { unheard, refusal } = this.admit(context, copy, operation);
+      if (!unheard && !refusal) return true;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,88 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Bus } from '#bus';
+import { asJson, Db } from '#db';
+import { Outage, Refusal } from '#errors';
+import { laneOf, Outgoing, SENDS } from '#posts';
+import { clip } from '#text';
+import { pause } from '#time';
+import { describeStatus } from './card.js';
+import { defineKind } from './kind.js';
+
+const DELIVERY = { checkMs: 100, checks: 100 };
+const QUOTED_CHARACTERS = 200;
+const UNSENT = { in: ['awaiting_approval' as const, 'failed' as const] };
+
+/** A post that has passed the guardrail, and waits for a person before it goes out. */
+@Injectable()
+export class PostApproval {
+  constructor(
+    private readonly db: Db,
+    private readonly bus: Bus,
+  ) {}
+
+  readonly kind = defineKind({
+    name: 'post',
+    host: 'guardrail',
+    payload: z.object({ post: Outgoing, chatTitle: z.string(), question: z.string().optional() }),
+    // The post has passed the guardrail already.
+    source: 'trusted',
+    labels: { approve: 'Send', reject: 'Discard' },
+    card: ({ post: { bot, content }, chatTitle, question }) => {
+      const { header, text, footer, mention, attachment } = content;
+      const lines = [header, text, footer, mention?.label, attachment && `Attached: ${attachment.name}`];
+      // On one line, so that a member's words cannot pass for the card's own.
+      const cause = question ? `, in answer to “${clip(question.replace(/\s+/g, ' '), QUOTED_CHARACTERS)}”` : '';
+      return { title: `${bot} wants to post in ${chatTitle}${cause}:`, body: lines.filter(Boolean).join('\n\n') };
+    },
+    editing: {
+      text: ({ post }) => post.content.text,
+      change: (payload, text) => ({
+        ...payload,
+        post: { ...payload.post, content: { ...payload.post.content, text } },
+      }),
+    },
+    perform: async ({ post }, _, signal) => {
+      await this.release(post);
+      return this.awaitDelivery(post.id, signal);
+    },
+    closed: async (tx, { post }, approval) => {
+      await tx.post.updateMany({
+        where: { id: post.id, status: UNSENT },
+        data: { status: 'silenced', reason: describeStatus(approval) },
+      });
+      if (post.turnId)
+        await tx.turn.updateMany({
+          where: { id: post.turnId, outcome: 'awaiting_approval' },
+          data: { outcome: 'silenced' },
+        });
+    },
+  });
+
+  /** Hands it to egress, unless it is on its way or may have arrived. */
+  private release(post: Outgoing): Promise<void> {
+    return this.db.transact(async (tx) => {
+      const [row] = await tx.post.updateManyAndReturn({
+        where: { id: post.id, status: UNSENT },
+        data: { status: 'queued', content: asJson(post.content) },
+      });
+      const message = { post: { ...post, delivered: row?.messageIds } };
+      if (row) await this.bus.send(tx, SENDS, [{ message, lane: laneOf(post), turnId: post.turnId }]);
+    });
+  }
+
+  /** The card says what became of the post, not just that it was queued. */
+  private async awaitDelivery(id: string, signal: AbortSignal): Promise<string> {
+    for (let check = 0; check < DELIVERY.checks && !signal.aborted; check++) {
+      await pause(DELIVERY.checkMs, signal);
+      const { status, reason } = await this.db.post.findUniqueOrThrow({
+        where: { id },
+        select: { status: true, reason: true },
+      });
+      if (status === 'sent') return 'It was posted.';
+      if (status === 'unknown') return 'Telegram did not confirm it, so it may or may not have been posted.';
+      if (status === 'failed' || status === 'silenced') throw new Refusal(reason ?? 'It was not posted.');
+    }
+    throw new Outage('The approved post has not gone out yet.', 10_000);
+  }
+}

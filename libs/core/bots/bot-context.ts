@@ -1,0 +1,51 @@
+import { Injectable } from '@nestjs/common';
+import type { BotConfig } from '#config';
+import { batched, type BotStatus, type Chat, Db } from '#db';
+import { type Role, rolesOf } from './people.js';
+
+/** How things stand between one bot, one chat and one person, read fresh so that every replica agrees. */
+export interface BotContext {
+  bot: BotConfig;
+  status: BotStatus;
+  supervised: boolean;
+  /** Restored from a backup, and not yet resumed. */
+  quiet: boolean;
+  personaVersion: number;
+  chat: Chat;
+  ownerId: string | null;
+  roles: ReadonlySet<Role>;
+}
+
+interface Question {
+  bot: BotConfig;
+  chatId: number;
+  userId?: string;
+}
+
+export function isAllowedChat(bot: BotConfig, chat: Chat): boolean {
+  if (chat.kind === 'dm' || chat.channel === 'playground' || chat.admitted) return true;
+  return bot.env.ALLOWED_GROUPS.has(chat.externalId) || bot.env.ALLOWED_GROUPS.has(chat.formerId ?? '');
+}
+
+@Injectable()
+export class BotContexts {
+  constructor(private readonly db: Db) {}
+
+  readonly of = batched(async (questions: Question[]): Promise<BotContext[]> => {
+    const rows = await this.db.batch<Omit<BotContext, 'bot' | 'roles'> & { granted: string[] }>(
+      `SELECT s.status::text, s.supervised, coalesce(s."quietUntil" > now(), false) AS quiet, (SELECT "ownerId" FROM "Fleet"),
+         (SELECT max(version) FROM "Persona" WHERE bot = r.bot) AS "personaVersion",
+         (SELECT to_jsonb(c) FROM "Chat" c WHERE id = r."chatId") AS chat,
+         ARRAY(SELECT role FROM "Grant" WHERE "userId" = r."userId" AND bot IN ('', r.bot)
+           UNION ALL SELECT 'deputy' FROM "Fleet" WHERE "deputyId" = r."userId" AND "awayUntil" > now()) AS granted
+       FROM jsonb_to_recordset($1::jsonb) AS r(rank int, bot text, "chatId" int, "userId" text)
+       LEFT JOIN "BotState" s ON s.name = r.bot ORDER BY r.rank`,
+      questions.map(({ bot, chatId, userId }, rank) => ({ rank, bot: bot.name, chatId, userId })),
+    );
+    return rows.map(({ granted, ...row }, index) => {
+      const { bot, userId = '' } = questions[index] as Question;
+      const supervised = row.supervised || bot.triggers.approve_every_post;
+      return { ...row, bot, supervised, roles: rolesOf(bot, userId, row.ownerId, granted) };
+    });
+  });
+}

@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { type BotConfig, loadBots, Settings } from '#config';
+import { batched, type BotStatus, Db, type Tx } from '#db';
+import { Refusal } from '#errors';
+
+const CONCIERGE = 'zoe';
+
+/** The bots that are configured, and whether each is running. */
+@Injectable()
+export class Bots {
+  /** Why a bot did not load, by its name. */
+  readonly problems: Map<string, string>;
+  private readonly configs: Map<string, BotConfig>;
+
+  constructor(
+    settings: Settings,
+    private readonly db: Db,
+  ) {
+    ({ bots: this.configs, problems: this.problems } = loadBots(settings));
+  }
+
+  get all(): BotConfig[] {
+    return [...this.configs.values()];
+  }
+
+  /** The bots that can speak for the fleet, best first: those on Telegram, and the concierge before the others. */
+  get messengers(): BotConfig[] {
+    const rank = (bot: BotConfig) => (bot.accountId ? 0 : 2) + (bot.name === CONCIERGE ? 0 : 1);
+    return this.all.toSorted((a, b) => rank(a) - rank(b));
+  }
+
+  find(name: string): BotConfig | undefined {
+    return this.configs.get(name);
+  }
+
+  get(name: string): BotConfig {
+    const bot = this.configs.get(name);
+    if (bot) return bot;
+    const names = [...this.configs.keys()].join(', ');
+    throw new Refusal(this.problems.get(name) ?? `There is no such bot. The bots are: ${names}.`, 'not_found');
+  }
+
+  /** Takes a bot out of this process, and leaves the others running. */
+  disable(name: string, problem: string): void {
+    this.configs.delete(name);
+    this.problems.set(name, problem);
+  }
+
+  readonly status = batched(async (names: string[]): Promise<BotStatus[]> => {
+    const resting = await this.db.batch<{ name: string; status: BotStatus }>(
+      `SELECT name, status::text FROM "BotState" WHERE status <> 'active' AND $1::jsonb ? name`,
+      [...new Set(names)],
+    );
+    return names.map((name) => resting.find((bot) => bot.name === name)?.status ?? 'active');
+  });
+
+  /** False if the bot already had that status. Resuming starts the breaker's count afresh. */
+  async setStatus(tx: Tx, name: string, status: BotStatus): Promise<boolean> {
+    const where = { name, status: status === 'tripped' ? ('active' as const) : { not: status } };
+    const { count } = await tx.botState.updateMany({ where, data: { status, changedAt: new Date() } });
+    if (status === 'active') {
+      const now = new Date();
+      await tx.botState.updateMany({ where: { name, quietUntil: { gt: now } }, data: { quietUntil: now } });
+    }
+    return count > 0;
+  }
+
+  async register(): Promise<void> {
+    await this.db.botState.createMany({ data: this.all.map(({ name }) => ({ name })), skipDuplicates: true });
+  }
+}

@@ -1,0 +1,86 @@
+import { Injectable } from '@nestjs/common';
+import type { BotConfig } from '#config';
+import { batched, type Chat, Db, type Tx } from '#db';
+import { isAllowedChat } from './bot-context.js';
+
+export type ChatSighting = Pick<Chat, 'channel' | 'externalId' | 'kind' | 'title'>;
+
+/** A chat and a forum topic in it. Topic 0 is the chat itself, or a forum's General. */
+export interface Place {
+  chatId: number;
+  topic: number;
+}
+
+export function conversationLane(bot: string, { chatId, topic }: Place): string {
+  return `${bot}/${chatId}/${topic}`;
+}
+
+const addressOf = ({ channel, externalId }: Pick<Chat, 'channel' | 'externalId'>) => `${channel}:${externalId}`;
+
+@Injectable()
+export class Chats {
+  constructor(private readonly db: Db) {}
+
+  /** The chat's internal id. A chat is added when it is first seen; an id from before an upgrade still finds it. */
+  readonly idOf = batched((sightings: ChatSighting[]) => this.idsOf(this.db, sightings));
+
+  private async idsOf(tx: Tx, sightings: ChatSighting[]): Promise<number[]> {
+    const distinct = new Map(sightings.map((chat) => [addressOf(chat), { ...chat, address: addressOf(chat) }]));
+    const rows = await this.db.batch<{ id: number; address: string }>(
+      `WITH seen AS (
+         SELECT r.*, coalesce(
+             (SELECT id FROM "Chat" WHERE address = r.address),
+             (SELECT id FROM "Chat" WHERE "formerId" = r."externalId" AND channel = r.channel LIMIT 1)) AS id
+         FROM jsonb_to_recordset($1::jsonb) AS r(address text, channel "Channel", "externalId" text, kind "ChatKind", title text)),
+       renamed AS (
+         UPDATE "Chat" c SET title = seen.title FROM seen
+         WHERE c.id = seen.id AND c.id = ANY (ARRAY(SELECT id FROM seen)) AND seen.title NOT IN ('', c.title)),
+       added AS (
+         INSERT INTO "Chat" (address, channel, "externalId", kind, title)
+         SELECT address, channel, "externalId", kind, title FROM seen WHERE id IS NULL ORDER BY address
+         ON CONFLICT (address) DO UPDATE SET title = excluded.title RETURNING id, address)
+       SELECT id, address FROM seen WHERE id IS NOT NULL UNION ALL SELECT id, address FROM added`,
+      [...distinct.values()],
+      tx,
+    );
+    const ids = new Map(rows.map(({ address, id }) => [address, id]));
+    return sightings.map((chat) => ids.get(addressOf(chat)) as number);
+  }
+
+  private async placeOf(tx: Tx, chat: ChatSighting): Promise<Place> {
+    const [chatId] = await this.idsOf(tx, [chat]);
+    return { chatId: chatId as number, topic: 0 };
+  }
+
+  /** A person's private chat. Telegram gives it their own id, whichever bot it is with. */
+  dm(userId: string, tx: Tx = this.db): Promise<Place> {
+    const channel = userId.startsWith('playground:') ? 'playground' : 'telegram';
+    const externalId = userId.replace('playground:', '');
+    return this.placeOf(tx, { channel, externalId, kind: 'dm', title: '' });
+  }
+
+  /** Where the bot's own posts go: the place marked with /announce, or else its one allowed group. */
+  async homeOf(bot: BotConfig, tx: Tx = this.db): Promise<Place | undefined> {
+    const state = await tx.botState.findUnique({ where: { name: bot.name } });
+    const marked = state?.homeChatId ? await tx.chat.findUnique({ where: { id: state.homeChatId } }) : null;
+    if (marked && isAllowedChat(bot, marked)) return { chatId: marked.id, topic: state?.homeTopic ?? 0 };
+    const [externalId, another] = bot.env.ALLOWED_GROUPS;
+    if (!externalId || another) return undefined;
+    return this.placeOf(tx, { channel: 'telegram', externalId, kind: 'group', title: '' });
+  }
+
+  /** A group became a supergroup. Everything refers to the internal id, so one row changes. */
+  async upgrade(formerId: string, externalId: string): Promise<void> {
+    const id = await this.idOf({ channel: 'telegram', externalId: formerId, kind: 'group', title: '' });
+    const address = addressOf({ channel: 'telegram', externalId });
+    await this.db.transact(async (tx) => {
+      // A message from the supergroup may have been seen first, and given a row of its own.
+      const [early] = await tx.chat.updateManyAndReturn({
+        where: { address, id: { not: id } },
+        data: { address: null },
+      });
+      const admission = early?.admitted ? { admitted: true, team: early.team } : {};
+      await tx.chat.update({ where: { id }, data: { formerId, externalId, address, ...admission } });
+    });
+  }
+}

@@ -1,0 +1,51 @@
+import pLimit from 'p-limit';
+import type { Piscina } from 'piscina';
+import { Refusal } from '#errors';
+import { OutOfBounds } from './bounds.js';
+
+const PARSE_MS = 30_000;
+const IDLE_MS = 10_000;
+const HEAP_MIB = 300;
+
+/** An error loses its class between threads, so a refusal travels as a value. */
+type Answer<Result> = { result: Result } | { refusal: string };
+
+/** The default export of a file that `onThread` runs. */
+export function threadEntry<Input, Result>(parse: (input: Input) => Result) {
+  return (input: Input): Answer<Result> => {
+    try {
+      return { result: parse(input) };
+    } catch (error) {
+      if (error instanceof Refusal) return { refusal: error.message };
+      throw error;
+    }
+  };
+}
+
+/**
+ * Runs a parser on a thread of its own. Chat never waits for a large document, and one that exhausts the thread's time
+ * or memory is refused while the fleet goes on. The thread's memory goes when it idles.
+ */
+export function onThread<Input, Result>(file: URL): (input: Input) => Promise<Result> {
+  let thread: Piscina<Input, Answer<Result>> | undefined;
+  // One at a time, so that a document's time limit does not count its wait.
+  const inTurn = pLimit(1);
+  return (input) =>
+    inTurn(async () => {
+      const { Piscina } = await import('piscina');
+      thread ??= new Piscina({
+        filename: file.href,
+        minThreads: 0,
+        maxThreads: 1,
+        idleTimeout: IDLE_MS,
+        resourceLimits: { maxOldGenerationSizeMb: HEAP_MIB },
+      });
+      const signal = AbortSignal.timeout(PARSE_MS);
+      const answer = await thread.run(input, { signal }).catch((error: NodeJS.ErrnoException) => {
+        if (signal.aborted) throw new OutOfBounds(`It took longer than ${PARSE_MS / 1000} s to parse.`);
+        throw error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? new OutOfBounds('It needs too much memory to parse.') : error;
+      });
+      if ('refusal' in answer) throw new Refusal(answer.refusal);
+      return answer.result;
+    });
+}

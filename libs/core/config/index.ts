@@ -1,0 +1,15 @@
+export { BotConfig, botNames, loadBots, TIERS } from './bot-config.js';
+export type { Tier } from './bot-config.js';
+export { readEnvFile, withSettings } from './env-file.js';
+export * as field from './fields.js';
+export { findingsFor } from './finding.js';
+export type { Finding } from './finding.js';
+export { homeFolder, PACKAGE_ROOT } from './home.js';
+export { Log } from './log.js';
+export { SERVICES } from './services.js';
+export type { Service, ServiceApp } from './services.js';
+export { Settings } from './settings.js';
+export { readTextFile, writePrivateFile } from './text-file.js';
+export { readYaml } from './yaml-file.js';
+export { describeIssues } from './triggers.js';
+export type { Escalation } from './triggers.js';

@@ -1,0 +1,28 @@
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { ConfigError } from '#errors';
+
+const LARGEST_BYTES = 1024 * 1024;
+
+/** A file that the operator wrote, with plain line ends, or undefined if there is none. */
+export function readTextFile(path: string): string | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    if (stats.size > LARGEST_BYTES) throw new Error('it is larger than 1 MiB');
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
+    if (text.includes('\0')) throw new TypeError();
+    return text.replace(/\r\n?/g, '\n');
+  } catch (error) {
+    const reason = error instanceof TypeError ? 'it is not UTF-8 text. Save it as UTF-8' : (error as Error).message;
+    throw new ConfigError(`${path}: cannot be read: ${reason}.`);
+  }
+}
+
+/** Replaces a file whole or not at all, for this account's eyes alone. */
+export function writePrivateFile(path: string, content: string | Buffer): void {
+  const draft = `${path}.${process.pid}`;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileSync(draft, content, { mode: 0o600, flush: true });
+  renameSync(draft, path);
+}

@@ -1,0 +1,46 @@
+import type { INestApplication } from '@nestjs/common';
+import express, { type Request, type RequestHandler } from 'express';
+import { Refusal } from '#errors';
+import { type Caller, Invoker, type Operation } from '#skill';
+import { DOCS_STYLE, docsPage } from './docs-page.js';
+import { jsonBody } from './json-body.js';
+import { type ApiDescription, endpointsOf, openApiDocument } from './openapi.js';
+
+export interface Api extends ApiDescription {
+  /** Such as `256kb`. */
+  bodyLimit: string;
+  /** Who is asking, or a refusal. It runs before the body is read. */
+  authenticate(request: Request, operation: Operation): Promise<Caller>;
+}
+
+function inputOf({ query, params, body = {} }: { query: object; params: object; body?: unknown }): object {
+  if (typeof body !== 'object' || Array.isArray(body)) throw new Refusal('The body must be a JSON object.');
+  // "?status=" is a filter left blank.
+  const filled = Object.entries(query).filter(([, value]) => value !== '');
+  return { ...Object.fromEntries(filled), ...body, ...params };
+}
+
+/** Serves operations as REST, with their OpenAPI document and a page that describes them. */
+export function serveApi(app: INestApplication, api: Api): void {
+  const invoker = app.get(Invoker);
+  const router = express.Router();
+  // Whatever its declared type: `curl -d` calls JSON a form.
+  const readBody = jsonBody(api.bodyLimit, { anyType: true });
+
+  router.get(`${api.prefix}/openapi.json`, (_, response) => void response.json(openApiDocument(api)));
+  router.get(`${api.prefix}/docs`, (_, response) => void response.type('html').send(docsPage(api)));
+  router.get(`${api.prefix}/docs.css`, (_, response) => void response.type('css').send(DOCS_STYLE));
+
+  for (const { method, path, operation, output } of endpointsOf(api)) {
+    const identify: RequestHandler = async (request, response, next) => {
+      response.locals['caller'] = await api.authenticate(request, operation);
+      next();
+    };
+    router[method](path, identify, readBody, async (request, response) => {
+      const result = await invoker.invoke(operation, inputOf(request), response.locals['caller'] as Caller);
+      // Through the schema, so that nothing leaves which the document does not promise.
+      response.set('cache-control', 'no-store').json(output.parse(result));
+    });
+  }
+  app.use(router);
+}

@@ -1,0 +1,17 @@
+export { asData, imageBlock } from './data.js';
+export { BotResting, MalformedVerdict, ModelUnavailable, OverBudget } from './errors.js';
+export { lostTooOften, MOST_LOST_ANSWERS, readFailure } from './failures.js';
+export { Ledger } from './ledger.js';
+export type { Spender } from './ledger.js';
+export { lookUpModel, lookUpModels, unpricedModels } from './look-up.js';
+export { defineVerdict, Models, shownText } from './models.js';
+export type { Completion, Verdict } from './models.js';
+export { ModelOutages } from './outages.js';
+export { personaPrompt } from './persona-prompt.js';
+export type { Lesson } from './tone.js';
+export { ASKER, TONE, tonePrompt } from './tone.js';
+export { formatUsd, Prices, toMicros, toUsd } from './prices.js';
+export type { Usage } from './prices.js';
+export type { Call } from './request.js';
+export { eraseResponsesAbout, LEDGER_LIFECYCLE } from './lifecycle.js';
+export { Dollars, HOW_TO_STATE_SPEND, isSpendUnknown, stateSpend } from './unknown-spend.js';

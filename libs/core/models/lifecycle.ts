@@ -1,0 +1,53 @@
+import type { Lifecycle, Tx } from '#db';
+import { DAY_MS } from '#time';
+
+/** A member's share is for one day, and that day has ended in every zone by then. */
+const SHARE_KEPT_MS = 2 * DAY_MS;
+
+/** Erases the stored responses of the calls whose keys hold one of these ids. */
+export async function eraseResponsesAbout(tx: Tx, ids: string[]): Promise<void> {
+  await tx.$executeRaw`
+    UPDATE "ModelCall" SET response = NULL WHERE response IS NOT NULL AND key LIKE ANY (${ids.map((id) => `%${id}%`)})`;
+}
+
+/** /forget leaves the totals alone, or it would give a member a second share of the day. */
+export const LEDGER_LIFECYCLE: Lifecycle = {
+  async eraseTurns(tx, { ids }) {
+    await tx.$executeRaw`
+      UPDATE "ModelCall" SET response = NULL WHERE "turnId" = ANY (${ids}::uuid[]) AND response IS NOT NULL`;
+  },
+
+  async expire(tx) {
+    // An answer that was still on its way when its turn was forgotten.
+    await tx.$executeRaw`
+      UPDATE "ModelCall" c SET response = NULL
+      WHERE response IS NOT NULL AND "turnId" IS NOT NULL AND NOT EXISTS (SELECT FROM "Turn" WHERE id = c."turnId")`;
+    await tx.$executeRaw`
+      UPDATE "ModelCall" SET scopes = ARRAY(SELECT scope FROM unnest(scopes) scope WHERE scope NOT LIKE 'member/%')
+      WHERE status <> 'held' AND "createdAt" < ${new Date(Date.now() - SHARE_KEPT_MS)}
+        AND array_to_string(scopes, ' ') LIKE '%member/%'`;
+    await tx.$executeRaw`
+      DELETE FROM "Budget" WHERE scope LIKE 'member/%' AND held = 0 AND NOT EXISTS (
+        SELECT FROM "ModelCall", unnest(scopes) used WHERE used = "Budget".scope)`;
+  },
+
+  /** Money that was spent stays spent, whichever fleet the replaced database belonged to. */
+  async afterRestore(tx, { hasReplaced }) {
+    if (!hasReplaced) return;
+    await tx.$executeRaw`
+      DELETE FROM "ModelCall" c USING fleet_replaced."ModelCall" later
+      WHERE later.id = c.id AND c.status = 'held' AND later.status::text <> 'held'`;
+    await tx.$executeRaw`
+      INSERT INTO "ModelCall"
+      SELECT call.* FROM fleet_replaced."ModelCall" later, jsonb_populate_record(NULL::"ModelCall", to_jsonb(later) - 'response') call
+      WHERE NOT EXISTS (SELECT FROM "ModelCall" WHERE id = later.id)`;
+    await tx.$executeRaw`
+      INSERT INTO "Budget" SELECT * FROM fleet_replaced."Budget"
+      ON CONFLICT (scope) DO UPDATE SET spent = greatest("Budget".spent, excluded.spent)`;
+    await tx.$executeRaw`
+      UPDATE "Budget" b SET held = (SELECT coalesce(sum(hold), 0) FROM "ModelCall" WHERE status = 'held' AND b.scope = ANY (scopes))`;
+    await tx.$executeRaw`
+      INSERT INTO "Spend" SELECT * FROM fleet_replaced."Spend" ON CONFLICT (day, bot, purpose, model)
+      DO UPDATE SET calls = greatest("Spend".calls, excluded.calls), cost = greatest("Spend".cost, excluded.cost)`;
+  },
+};

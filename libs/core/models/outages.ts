@@ -1,0 +1,53 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { RedisLink } from '#bus';
+import { Db } from '#db';
+import { Posts } from '#posts';
+import { MINUTE_MS } from '#time';
+
+const KEY = 'fleet:model-outages';
+/** A shorter outage is not worth an alert. */
+const LASTING_MS = MINUTE_MS;
+/** With no call for this long, nobody knows whether the model is still away. */
+const CURRENT_MS = 20 * MINUTE_MS;
+
+const Span = z.object({ since: z.number(), lastFailure: z.number() });
+
+/** Which models are away: those whose latest call got no answer. All replicas share it. */
+@Injectable()
+export class ModelOutages {
+  constructor(
+    private readonly redis: RedisLink,
+    private readonly db: Db,
+    private readonly posts: Posts,
+  ) {}
+
+  answered(model: string): void {
+    this.redis.shared.hdel(KEY, model).catch(() => undefined);
+  }
+
+  /** Models that are away together are one outage, with one alert. */
+  async failed(model: string): Promise<void> {
+    const lastFailure = Date.now();
+    const since = (await this.current())?.since ?? lastFailure;
+    await this.redis.shared.hset(KEY, model, JSON.stringify({ since, lastFailure })).catch(() => undefined);
+    if (lastFailure - since >= LASTING_MS) await this.alertOwner();
+  }
+
+  async current(): Promise<{ models: string[]; since: number } | undefined> {
+    const stored = await this.redis.shared.hgetall(KEY).catch(() => ({}));
+    const away = Object.entries<string>(stored)
+      .map(([model, span]) => ({ model, ...Span.parse(JSON.parse(span)) }))
+      .filter(({ lastFailure }) => Date.now() - lastFailure < CURRENT_MS);
+    if (away.length === 0) return undefined;
+    return { models: away.map(({ model }) => model), since: Math.min(...away.map(({ since }) => since)) };
+  }
+
+  /** Once for each outage. */
+  async alertOwner(): Promise<void> {
+    const outage = await this.current();
+    if (!outage) return;
+    const text = `The model service is not answering (${outage.models.join(', ')}). Commands still work. Questions wait for it, and whoever has waited too long is told to ask again.`;
+    await this.posts.alert(this.db, `model-outage:${outage.since}`, { text });
+  }
+}

@@ -1,0 +1,107 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Bots, Chats, conversationLane, People, PLAYGROUND_OWNER, type BotContext } from '#bots';
+import { Bus } from '#bus';
+import { Db, newId, type Tx } from '#db';
+import { clip } from '#text';
+import { type Content, type Draft, DRAFTS, Outgoing } from './messages.js';
+import { insertPost, updatePost } from './post-writes.js';
+
+export interface NewPost extends Omit<Outgoing, 'id' | 'edit' | 'tap'>, Omit<Draft, 'post'> {
+  /** Submitting the same key again posts nothing. */
+  key?: string;
+  /** Goes ahead of the chat that is waiting in its conversation. */
+  urgent?: boolean;
+}
+
+const CarriesPost = z.object({ post: Outgoing });
+
+/** An unprompted post may wait long for its bot, so it stays out of the conversation's way. */
+export function laneOf(post: Outgoing): string {
+  return conversationLane(post.bot, post) + (post.unprompted ? '/unprompted' : '');
+}
+
+/** The way in to the guardrail, for everything but a turn's own reply. */
+@Injectable()
+export class Posts {
+  constructor(
+    private readonly db: Db,
+    private readonly bus: Bus,
+    private readonly bots: Bots,
+    private readonly chats: Chats,
+    private readonly people: People,
+  ) {
+    bus.onSetAside(async ({ id, fence, message, error }) => {
+      const post = CarriesPost.safeParse(message).data?.post;
+      // An alert that itself fails raises no other.
+      if (!post?.anyBot) {
+        const text = `Some work kept failing and was set aside: ${clip(error, 300)}\nYou can replay it from the portal.`;
+        await this.alert(db, `set-aside:${id}:${fence}`, { text });
+      }
+      return post && !post.edit ? [updatePost(post.id, { status: 'failed', reason: error })] : [];
+    });
+  }
+
+  /** Hands a post to the guardrail when `tx` commits, and answers with its id. */
+  async submit(tx: Tx, { key, urgent, generation, approval, ...fields }: NewPost): Promise<string> {
+    const known = () => tx.post.findUnique({ where: { key }, select: { id: true } });
+    const earlier = key ? await known() : null;
+    if (earlier) return earlier.id;
+
+    const post = { ...fields, id: newId() };
+    const placement = {
+      key: key && `post:${key}`,
+      lane: laneOf(post),
+      urgent,
+      turnId: post.turnId,
+      writes: [insertPost(post, key)],
+    };
+    await this.bus.send(tx, DRAFTS, [{ ...placement, message: { post, generation, approval } }]);
+    return (key && (await known())?.id) || post.id;
+  }
+
+  /** Replaces what a post shows, buttons included. Edits apply in order, once the post itself has gone out. */
+  async edit(tx: Tx, id: string, content: Content): Promise<void> {
+    const post = await tx.post.findUnique({ where: { id }, select: { bot: true, chatId: true, topic: true } });
+    if (!post) return;
+    const message = { post: { ...post, id, content, edit: true } };
+    await this.bus.send(tx, DRAFTS, [{ message, lane: `post/${id}`, urgent: true }]);
+  }
+
+  /** The fleet's word to one person, in their DM, through whichever bot can reach them. */
+  async tell(tx: Tx, userId: string, content: Content, key?: string): Promise<string | undefined> {
+    const [messenger] = this.bots.messengers;
+    if (!messenger) return undefined;
+    // With no bot on Telegram, the portal's playground is the only place where it can be read.
+    const place = await this.chats.dm(messenger.accountId ? userId : PLAYGROUND_OWNER, tx);
+    return this.submit(tx, { ...place, bot: messenger.name, content, key, anyBot: true, urgent: true });
+  }
+
+  /** Tells the owner, or their deputy while they are away. Once per key. */
+  async alert(tx: Tx, key: string, content: Content): Promise<void> {
+    const reader = (await this.people.deputy(tx)) ?? (await this.people.fleet(tx)).ownerId ?? PLAYGROUND_OWNER;
+    await this.tell(tx, reader, content, `alert:${key}`);
+  }
+
+  async hasAlerted(key: string): Promise<boolean> {
+    return (await this.db.post.count({ where: { key: `alert:${key}` } })) > 0;
+  }
+
+  /** Where the fleet's word goes when it did not arrive: through the next bot, and then from a deputy to the owner. */
+  async detour(
+    { bot, chatId }: Outgoing,
+    { chat, ownerId }: BotContext,
+  ): Promise<{ bot: string; chatId: number } | undefined> {
+    const names = this.bots.messengers.filter(({ accountId }) => accountId).map(({ name }) => name);
+    const [first, next] = [names[0], names[names.indexOf(bot) + 1]];
+    if (next) return { bot: next, chatId };
+    if (!first || !ownerId || chat.externalId === ownerId || chat.externalId !== (await this.people.deputy()))
+      return undefined;
+    return { bot: first, chatId: (await this.chats.dm(ownerId)).chatId };
+  }
+
+  /** The post that a message in a chat is part of. */
+  byMessage(bot: string, chatId: number, messageId: number) {
+    return this.db.post.findFirst({ where: { chatId, bot, messageIds: { has: messageId } }, orderBy: { id: 'desc' } });
+  }
+}

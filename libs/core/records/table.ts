@@ -1,0 +1,239 @@
+import type { Db, Tx } from '#db';
+import { Refusal } from '#errors';
+import { type Collection, type Input, readValues, type Row, type Values } from './collection.js';
+import { folded } from './names.js';
+import { idIn } from './typed-fields.js';
+
+export interface Query<Of extends Values = Values> {
+  /** Every word must be somewhere in the record. "#12" finds the record with that id. */
+  search?: string;
+  where?: Partial<Of>;
+  except?: Partial<Of>;
+  open?: boolean;
+  /** Bounds on the collection's `rank`: from this one on, and before that one. */
+  from?: string;
+  before?: string;
+  limit?: number;
+  offset?: number;
+}
+
+export interface Found<Of extends Values = Values> {
+  rows: Row<Of>[];
+  /** How many match, on all pages. */
+  total: number;
+}
+
+export interface RecordChange<Of extends Values = Values> {
+  bot: string;
+  collection: Collection<Of>;
+  id: number;
+  /** The version after the change. A removal counts as one. */
+  version: number;
+  /** Undefined for a new record. */
+  before?: Row<Of>;
+  /** Undefined for a removed one. */
+  after?: Row<Of>;
+}
+
+/** Runs in the transaction of the change. An import gives it all of its changes at once. A Refusal undoes them. */
+export type ChangeListener<Of extends Values = Values> = (tx: Tx, changes: RecordChange<Of>[]) => Promise<void>;
+
+export interface TableContext {
+  db: Db;
+  tx: Tx;
+  zone: string;
+  changed: ChangeListener;
+}
+
+export const LIST_LIMIT = 20;
+
+const HERE = `bot = $1::jsonb ->> 'bot' AND collection = $1::jsonb ->> 'collection'`;
+const ROW = `data || jsonb_build_object('id', id, 'version', version) AS row`;
+const FILTERS = {
+  id: `id = ($1::jsonb ->> 'id')::int`,
+  patterns: `words LIKE ALL (ARRAY(SELECT jsonb_array_elements_text($1::jsonb -> 'patterns')))`,
+  where: `data @> (SELECT $1::jsonb -> 'where')`,
+  except: `NOT data @> (SELECT $1::jsonb -> 'except')`,
+  open: `open = ($1::jsonb ->> 'open')::boolean`,
+  from: `rank >= $1::jsonb ->> 'from'`,
+  before: `rank < $1::jsonb ->> 'before'`,
+};
+
+/** Punctuation around a word and a plural's "s" are left off, so that "vendors?" finds a vendor. */
+const stemOf = (word: string) =>
+  word.replace(/^["“(]+(?=.)|(?<=.)[?!,."”)]+$/g, '').replace(/(?<=\p{L}{2}[^s])s$/u, '');
+
+function searchFilter(search = ''): { id?: number; patterns?: string[] } {
+  const id = search.trim().startsWith('#') ? idIn(search) : undefined;
+  if (id) return { id };
+  const words = folded(search).match(/\S+/g);
+  return { patterns: words?.map((word) => `%${stemOf(word).replace(/[\\%_]/g, '\\$&')}%`) };
+}
+
+/** A record is found by what lists show of it, such as "Oct 3" and "$8,200", and by what they leave out. */
+function searchable(line: string, values: Values): string {
+  const unshown = Object.values(values).filter((value) => typeof value === 'string' && !line.includes(value));
+  return folded([line, ...unshown].join(' '));
+}
+
+/** One bot's rows of one collection, read and written through one transaction, or none. */
+export class Table<Of extends Values = Values> {
+  private readonly key: { bot: string; collection: string };
+
+  constructor(
+    readonly collection: Collection<Of>,
+    readonly bot: string,
+    private readonly context: TableContext,
+  ) {
+    this.key = { bot, collection: collection.name };
+  }
+
+  get zone(): string {
+    return this.context.zone;
+  }
+
+  async find(id: number): Promise<Row<Of> | undefined> {
+    const [found] = await this.query<{ row: Row<Of> }>(
+      `SELECT ${ROW} FROM "RecordRow" WHERE ${HERE} AND ${FILTERS.id}`,
+      { id },
+    );
+    return found?.row;
+  }
+
+  async get(id: number): Promise<Row<Of>> {
+    const row = await this.find(id);
+    if (!row) throw new Refusal(`There is no ${this.collection.noun} #${id}.`, 'not_found');
+    return row;
+  }
+
+  async list({ search, limit = LIST_LIMIT, offset = 0, ...rest }: Query<Of> = {}): Promise<Found<Of>> {
+    const given: Record<string, unknown> = { ...rest, ...searchFilter(search) };
+    const filters = Object.entries(FILTERS).flatMap(([name, sql]) => (given[name] === undefined ? [] : [sql]));
+    const matching = `FROM "RecordRow" WHERE ${[HERE, ...filters].join(' AND ')}`;
+    // A page that is not full is the last, which saves counting.
+    const [found] = await this.query<Found<Of>>(
+      `WITH page AS (
+         SELECT ${ROW} FROM (
+           SELECT data, id, version ${matching} ORDER BY open DESC, rank, id
+           LIMIT ($1::jsonb ->> 'limit')::int OFFSET ($1::jsonb ->> 'offset')::int) r)
+       SELECT coalesce(jsonb_agg(row), '[]') AS rows,
+         CASE WHEN count(*) < ($1::jsonb ->> 'limit')::int AND $1::jsonb ->> 'offset' = '0' THEN count(*)
+           ELSE (SELECT count(*) ${matching}) END::int AS total
+       FROM page`,
+      { ...given, limit, offset },
+    );
+    return found as Found<Of>;
+  }
+
+  /** Every record, by id. */
+  async all(): Promise<Row<Of>[]> {
+    const found = await this.query<{ row: Row<Of> }>(`SELECT ${ROW} FROM "RecordRow" WHERE ${HERE} ORDER BY id`);
+    return found.map(({ row }) => row);
+  }
+
+  /** Exact totals of a money field over the open records, for each rank. */
+  async totals(field: keyof Of & string): Promise<Map<string, string>> {
+    const sums = await this.query<{ rank: string; sum: string }>(
+      `SELECT rank, sum((data ->> (SELECT $1::jsonb ->> 'field'))::numeric)::text
+       FROM "RecordRow" WHERE ${HERE} AND open GROUP BY rank`,
+      { field },
+    );
+    return new Map(sums.map(({ rank, sum }) => [rank, sum]));
+  }
+
+  add(input: Input<Of>): Promise<Row<Of>> {
+    return this.locked(async (table, lastId) => {
+      const values = await readValues(this.collection, input, { zone: this.zone });
+      const after = { ...values, id: lastId + 1, version: 1 };
+      await table.store([{ after }]);
+      return after;
+    });
+  }
+
+  /** With a `version`, it is refused if the record has changed since. */
+  change(id: number, input: Input<Of>, version?: number): Promise<Row<Of>> {
+    return this.locked(async (table) => {
+      const before = await table.get(id);
+      if (version !== undefined && version !== before.version)
+        throw new Refusal(`Someone has changed ${this.collection.noun} #${id} since you read it.`, 'conflict');
+      const values = await readValues(this.collection, input, { zone: this.zone }, before);
+      if (isSame(values, before)) return before;
+      const after = { ...values, id, version: before.version + 1 };
+      await table.store([{ before, after }]);
+      return after;
+    });
+  }
+
+  remove(id: number): Promise<Row<Of>> {
+    return this.locked(async (table) => {
+      const before = await table.get(id);
+      const { tx, changed } = table.context;
+      await tx.recordRow.deleteMany({ where: { ...this.key, id } });
+      await changed(tx, [{ bot: this.bot, collection: this.collection, id, version: before.version + 1, before }]);
+      return before;
+    });
+  }
+
+  /** Runs `work` in a transaction, as the table's only writer. */
+  locked<Result>(work: (table: Table<Of>, lastId: number) => Promise<Result>): Promise<Result> {
+    return this.context.db.transact(async (tx) => {
+      const table = new Table(this.collection, this.bot, { ...this.context, tx });
+      const [held] = await table.query<{ lastId: number }>(
+        `INSERT INTO "RecordTable" AS t (bot, collection) VALUES ($1::jsonb ->> 'bot', $1::jsonb ->> 'collection')
+         ON CONFLICT (bot, collection) DO UPDATE SET "lastId" = t."lastId" RETURNING "lastId"`,
+      );
+      return work(table, held?.lastId ?? 0);
+    }, this.context.tx);
+  }
+
+  /** Notes that all its records so far came with the product, so that a restore may replace them. */
+  async markSeeded(): Promise<void> {
+    await this.context.tx.recordTable.updateMany({ where: this.key, data: { seeded: this.collection.seeds?.length } });
+  }
+
+  /** Writes rows that `readValues` made, within `locked`. */
+  async store(writes: { before?: Row<Of>; after: Row<Of> }[]): Promise<void> {
+    if (writes.length === 0) return;
+    const { bot, collection, context } = this;
+    const rows = writes.map(({ after }) => {
+      const { id, version, ...data } = after;
+      const words = searchable(collection.line(after, this.zone), data);
+      return {
+        id,
+        version,
+        data,
+        words,
+        open: collection.isOpen?.(after) ?? true,
+        rank: collection.rank?.(after) ?? '',
+      };
+    });
+    await this.query(
+      `WITH stored AS (
+         INSERT INTO "RecordRow" (bot, collection, id, version, data, open, rank, words)
+         SELECT (SELECT $1::jsonb ->> 'bot'), (SELECT $1::jsonb ->> 'collection'), r.*
+         FROM jsonb_to_recordset($1::jsonb -> 'rows') AS r(id int, version int, data jsonb, open boolean, rank text, words text)
+         ON CONFLICT (bot, collection, id) DO UPDATE SET
+           version = excluded.version, data = excluded.data, open = excluded.open, rank = excluded.rank, words = excluded.words
+         RETURNING id)
+       UPDATE "RecordTable" SET "lastId" = greatest("lastId", (SELECT max(id) FROM stored)) WHERE ${HERE}`,
+      { rows },
+    );
+    await context.changed(
+      context.tx,
+      writes.map((write) => ({ bot, collection, id: write.after.id, version: write.after.version, ...write })),
+    );
+  }
+
+  /** "#12 Hang the posters" */
+  line(row: Row<Of>): string {
+    return `#${row.id} ${this.collection.line(row, this.zone)}`;
+  }
+
+  private query<Result>(sql: string, input: object = {}): Promise<Result[]> {
+    return this.context.db.batch(sql, { ...input, ...this.key }, this.context.tx);
+  }
+}
+
+export function isSame(values: Values, row: Values): boolean {
+  return Object.entries(values).every(([name, value]) => value === row[name]);
+}

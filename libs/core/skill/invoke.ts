@@ -1,0 +1,78 @@
+import { Injectable } from '@nestjs/common';
+import type { z } from 'zod';
+import type { Role } from '#bots';
+import { asJson, Db } from '#db';
+import { Refusal } from '#errors';
+import type { Caller } from './caller.js';
+import type { Operation } from './operation.js';
+
+const HOLDERS: Record<Role, string> = {
+  owner: 'the owner',
+  deputy: 'the owner',
+  editor: "this bot's editors",
+  operator: 'operators',
+  steward: 'stewards',
+  user: 'listed users',
+};
+
+const ANONYMOUS =
+  'I can\'t tell who you are while you post anonymously. Switch off "Remain anonymous" in your admin rights for this group, or post as yourself and not as a channel. Then send that again.';
+
+/** Why this caller, in this place, may not use the operation. Undefined if they may. */
+export function refusalFor({ access, writes }: Operation, { roles, userId, in: place }: Caller): string | undefined {
+  const isOwner = roles.has('owner');
+  const kind = place?.chat.kind;
+  if (place && !userId && (writes || access.role)) return ANONYMOUS;
+  if (access.role && !isOwner && !roles.has(access.role)) return `Only ${HOLDERS[access.role]} can do that.`;
+  if (kind === 'dm' && !access.role && !access.personal && !roles.has('user'))
+    return 'That works in our group, not in a private chat.';
+  if (access.chat === 'team' && !(kind === 'group' ? place?.chat.team : isOwner))
+    return 'That is for the team group only.';
+  if (access.chat === 'group' && kind !== 'group') return 'Send that in a group.';
+  if (access.chat === 'dm' && (kind ? kind !== 'dm' : !isOwner)) return 'Send me that in a private chat.';
+  return undefined;
+}
+
+function describeIssues({ issues }: z.ZodError): string {
+  return issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message)).join('; ');
+}
+
+/** Commands, taps, tools, REST, MCP and the CLI all run operations through here. */
+@Injectable()
+export class Invoker {
+  constructor(private readonly db: Db) {}
+
+  /** The validated input, if the caller may use the operation. */
+  admit<Input>(operation: Operation<Input>, input: unknown, caller: Caller): Input {
+    const refusal = refusalFor(operation, caller);
+    if (refusal) throw new Refusal(refusal, 'forbidden');
+    // Through JSON first, which drops the characters that Postgres cannot store.
+    const parsed = operation.input.safeParse(asJson(input ?? {}));
+    if (!parsed.success) throw new Refusal(describeIssues(parsed.error));
+    return parsed.data;
+  }
+
+  async invoke<Input, Output>(operation: Operation<Input, Output>, input: unknown, caller: Caller): Promise<Output> {
+    const admitted = this.admit(operation, input, caller);
+    if (!operation.writes) return operation.run(admitted, caller);
+    return this.db.transact((db) => operation.run(admitted, { ...caller, db }), caller.db);
+  }
+
+  /** For requests that can be delivered twice: a write commits with its `answer`, which a repeat of the key gets. */
+  async invokeOnce<Output, Answer>(
+    key: string,
+    operation: Operation<unknown, Output>,
+    input: unknown,
+    caller: Caller,
+    answer: (result: Output) => Answer,
+  ): Promise<Answer> {
+    if (!operation.writes) return answer(await this.invoke(operation, input, caller));
+    return this.db.transact(async (db) => {
+      const receipt = await db.receipt.findUnique({ where: { key } });
+      if (receipt) return (receipt.answer as { value: Answer }).value;
+      const value = answer(await this.invoke(operation, input, { ...caller, db }));
+      await db.receipt.create({ data: { key, answer: asJson({ value }) } });
+      return value;
+    }, caller.db);
+  }
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import type { Place } from '#bots';
+import { Request } from '#conversations';
+import type { Post, Tx, Work } from '#db';
+import { Content, Outgoing } from '#posts';
+
+/** An answer that its asker has not been sent yet. */
+export interface UnsentReply extends Place {
+  turnId: string;
+  bot: string;
+  question: string;
+  /** All that it would show. Undefined until it is written. */
+  text?: string;
+  /** A persona has written it or is writing it, with the conversation's history and the skills' context. */
+  isPersonas: boolean;
+}
+
+const CarriesPost = z.object({ post: Outgoing });
+
+export const postIn = (carrier: unknown) => CarriesPost.safeParse(carrier).data?.post;
+
+const shown = ({ header, text, footer }: Content) => [header, text, footer].filter(Boolean).join('\n');
+
+function progressOf({ message, status }: Pick<Work, 'message' | 'status'>): Pick<UnsentReply, 'text' | 'isPersonas'> {
+  const post = postIn(message);
+  if (post) return { text: shown(post.content), isPersonas: Boolean(post.remember) };
+  const request = Request.safeParse(message).data;
+  // A request that still waits has no prompt yet.
+  return { isPersonas: Boolean(request && !request.action && status === 'leased') };
+}
+
+function parkedOf(post: Pick<Post, 'content'>): Pick<UnsentReply, 'text' | 'isPersonas'> {
+  const content = Content.parse(post.content);
+  return { text: shown(content), isPersonas: Boolean(content.markdown) };
+}
+
+/** Those on their way, and those parked until somebody approves or resends them. */
+export async function unsentReplies(tx: Tx): Promise<UnsentReply[]> {
+  const ofTurns = { turnId: { not: null } };
+  const moving = await tx.work.findMany({ where: { ...ofTurns, status: { not: 'done' } } });
+  const parked = await tx.post.findMany({
+    where: { ...ofTurns, status: { in: ['awaiting_approval', 'failed', 'unknown'] } },
+  });
+  const replies = [
+    ...moving.map((work) => ({ turnId: work.turnId, ...progressOf(work) })),
+    ...parked.map((post) => ({ turnId: post.turnId, ...parkedOf(post) })),
+  ];
+  const turns = await tx.turn.findMany({
+    where: { id: { in: replies.flatMap(({ turnId }) => turnId ?? []) } },
+    omit: { trace: true },
+  });
+  const byId = new Map(turns.map((turn) => [turn.id, turn]));
+  return replies.flatMap((reply) => {
+    const turn = byId.get(reply.turnId ?? '');
+    if (!turn) return [];
+    const { id: turnId, bot, chatId, topic, text: question } = turn;
+    return { ...reply, turnId, bot, chatId, topic, question };
+  });
+}

@@ -1,0 +1,72 @@
+import type Anthropic from '@anthropic-ai/sdk';
+import { Injectable } from '@nestjs/common';
+import { Personas } from '#bots';
+import { Settings, type Tier } from '#config';
+import { Refusal } from '#errors';
+import { asData, Models, personaPrompt, shownText, type Spender } from '#models';
+import type { Generation } from '#posts';
+import { type Caller, chatOf } from './caller.js';
+
+export interface Assignment {
+  /** The fleet's own instruction. Anybody else's words go in `request`. */
+  task: string;
+  /** What was asked for, as the tone check will see it. */
+  request: string;
+  /** What records say, and so what the text may state. */
+  facts?: string[];
+  /** The text works on an idea, so it may put forward amounts, dates and times. */
+  proposal?: boolean;
+  image?: Anthropic.ImageBlockParam;
+  tier?: Tier;
+}
+
+/** Fit for a reply, or for a post's content and generation. */
+export interface Written {
+  text: string;
+  markdown: true;
+  generation: Generation;
+}
+
+/** Has a persona write one text, with no tools and no history, and keeps what the guardrail needs to judge it. */
+@Injectable()
+export class Writer {
+  constructor(
+    private readonly settings: Settings,
+    private readonly personas: Personas,
+    private readonly models: Models,
+  ) {}
+
+  async write(spender: Spender, assignment: Assignment): Promise<Written> {
+    const { task, request, facts = [], proposal, image, tier = 'voice' } = assignment;
+    const persona = await this.personas.current(spender.bot.name);
+    const system = personaPrompt(persona.text, this.settings.zone, { volatile: [task] });
+    const words = [...facts.map((fact) => asData('records', fact)), asData('the request', request)].join('\n');
+    const messages: Anthropic.MessageParam[] = [
+      { role: 'user', content: image ? [image, { type: 'text', text: words }] : words },
+    ];
+
+    const text = shownText(await this.models.complete({ ...spender, tier, system, messages }));
+    if (!text) throw new Refusal('The model wrote nothing for that. Try other words.', 'unavailable');
+    // With the asker, the guardrail's checks are paid from the same share as the text.
+    const { pool, memberId: askerId } = spender;
+    return {
+      text,
+      markdown: true,
+      generation: { tier, system, messages, question: request, evidence: facts, proposal, pool, askerId },
+    };
+  }
+
+  /** For a command, which is paid for like the asker's chat. */
+  async writeFor(caller: Caller, purpose: string, assignment: Assignment): Promise<Written> {
+    const { bot, update } = chatOf(caller);
+    const { turnId, from } = update;
+    const spender = { bot, purpose, key: `${turnId}/${purpose}`, turnId, memberId: payerOf(caller) };
+    const written = await this.write(spender, assignment);
+    return { ...written, generation: { ...written.generation, askerId: from.id } };
+  }
+}
+
+/** The member whose share of the day pays for what a caller asks for. The owner has no such share. */
+export function payerOf(caller: Caller): string | undefined {
+  return caller.roles.has('owner') ? undefined : caller.userId;
+}

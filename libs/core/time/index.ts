@@ -1,0 +1,2 @@
+export { DAY_MS, HOUR_MS, MINUTE_MS, pause } from './durations.js';
+export { localDay } from './local-day.js';

@@ -1,1 +1,0 @@
-export { BattlesSkill } from './battles.skill.js';

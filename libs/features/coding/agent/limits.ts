@@ -1,0 +1,106 @@
+import { execFile } from 'node:child_process';
+import { readdir, readFile, stat, statfs } from 'node:fs/promises';
+import { pause } from '#time';
+import type { SandboxLimits } from '../coding-settings.js';
+
+const MB = 2 ** 20;
+const GLANCE_MS = 200;
+/** Counting a large checkout's files is slow, so the pause after a count is this many times as long as the count. */
+const REST_FACTOR = 20;
+/** Postgres and Redis may be on the same disk. */
+const KEPT_FREE_MB = 512;
+/** A sandbox cannot be looked into for a moment as it starts and as it ends. */
+const MOST_BLIND_GLANCES = 50;
+
+const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
+const totalOf = (text: string, pattern: RegExp) => sum([...text.matchAll(pattern)].map(([, n]) => Number(n)));
+
+/** Reads the sandbox's own /proc, which lists its processes and no others. */
+async function usageOf(pid: number, mostProcesses: number): Promise<{ memoryMb: number; processes: number }> {
+  const proc = `/proc/${pid}/root/proc`;
+  if ((await stat(proc)).dev === (await stat('/proc')).dev) throw new Error('The sandbox has no root of its own yet.');
+  const ids = (await readdir(proc)).filter((name) => /^\d+$/.test(name));
+  // Processes that multiply would outrun a reading of each.
+  if (ids.length > mostProcesses) return { memoryMb: 0, processes: ids.length };
+  const usage = { memoryMb: 0, processes: 0 };
+  for (const id of ids) {
+    const status = await readFile(`${proc}/${id}/status`, 'latin1').catch(() => '');
+    usage.memoryMb += totalOf(status, /^(?:RssAnon|RssShmem|VmSwap):\s+(\d+)/gm) / 1024;
+    usage.processes += totalOf(status, /^Threads:\s+(\d+)/gm);
+  }
+  return usage;
+}
+
+/** du fails when a file vanishes under it, and still prints its totals. */
+function sizeMb(folders: string[]): Promise<number> {
+  return new Promise((resolve) => {
+    execFile('nice', ['du', '-sk', '--', ...folders], (_, stdout) => resolve(totalOf(stdout, /^(\d+)\t/gm) / 1024));
+  });
+}
+
+async function freeMb(folder: string): Promise<number> {
+  const { bavail, bsize } = await statfs(folder);
+  return (bavail * bsize) / MB;
+}
+
+/**
+ * Measures a sandbox from outside, because only cgroups can limit the total of many processes, and an ordinary user
+ * or a container cannot create one. Each method answers with the limit that was passed, in words for the chat.
+ */
+export class Limits {
+  constructor(
+    private readonly limits: SandboxLimits,
+    private readonly folders: [string, ...string[]],
+  ) {}
+
+  /**
+   * Starts a command with the kernel's own limits, for what grows faster than it can be measured. They are looser
+   * than ours, so that it is ours that end a run, with a reason. If the machine runs out of memory, it goes first.
+   */
+  get prefix(): string[] {
+    const { processes, diskMb } = this.limits;
+    return [
+      'choom',
+      '-n',
+      '1000',
+      '--',
+      'prlimit',
+      `--nproc=${2 * processes}`,
+      `--fsize=${2 * diskMb * MB}`,
+      '--core=0',
+    ];
+  }
+
+  async watchProcesses(pid: number, signal: AbortSignal): Promise<string | undefined> {
+    const { memoryMb, processes } = this.limits;
+    for (let blind = 0; !signal.aborted; await pause(GLANCE_MS, signal)) {
+      const usage = await usageOf(pid, processes).catch(() => undefined);
+      blind = usage ? 0 : blind + 1;
+      if (blind > MOST_BLIND_GLANCES) return 'Its use of memory could not be measured in /proc.';
+      if (!usage) continue;
+      if (usage.processes > processes) return `It ran more than ${processes} processes and threads (DEVZ_PROCESSES).`;
+      if (usage.memoryMb > memoryMb) return `It used more than ${memoryMb} MB of memory (DEVZ_MEMORY_MB).`;
+    }
+    return undefined;
+  }
+
+  /** It counts once more after the signal, so that a quick command cannot slip between two counts. */
+  async watchDisk(signal: AbortSignal): Promise<string | undefined> {
+    const { diskMb } = this.limits;
+    const [folder] = this.folders;
+    for (;;) {
+      const [isLast, startedAt, before] = [signal.aborted, Date.now(), await freeMb(folder)];
+      const room = diskMb - (await sizeMb(this.folders));
+      if (room < 0) return `Its files took more than ${diskMb} MB of disk (DEVZ_DISK_MB).`;
+      if (isLast) return undefined;
+
+      // Sooner, if the disk has lost more space than the run had left.
+      const recountAt = Date.now() + Math.max(1000, REST_FACTOR * (Date.now() - startedAt));
+      for (let free = before; before - free <= room && Date.now() < recountAt && !signal.aborted;) {
+        await pause(GLANCE_MS, signal);
+        free = await freeMb(folder);
+        if (free < KEPT_FREE_MB) return `The machine has less than ${KEPT_FREE_MB} MB of disk left.`;
+      }
+    }
+  }
+}

@@ -1,0 +1,50 @@
+import { Injectable } from '@nestjs/common';
+import { Db, type Insight } from '#db';
+import { isUsedIn } from '../scope.js';
+import { countShared, termsOf } from '../terms.js';
+import { NoteIndex } from './likeness.js';
+
+const TURNS_AT_ONCE = 2000;
+const USED_SHARE = 0.6;
+const FEWEST_TERMS = 2;
+
+/** An insight is referred to when a question and its answer hold most of its words. Being in the prompt is not enough. */
+@Injectable()
+export class References {
+  constructor(private readonly db: Db) {}
+
+  async note(insights: Insight[], since: Date | undefined): Promise<void> {
+    if (insights.length === 0) return;
+    const index = new NoteIndex<Insight>();
+    for (const insight of insights) index.add(insight, insight);
+
+    const referred = new Map<string, Date>();
+    for await (const turn of this.answeredSince(since)) {
+      const text = `${turn.text}\n${turn.reply}`;
+      const said = termsOf(text);
+      for (const { item, terms } of index.near({ text, tags: [] })) {
+        const isUsed = countShared(terms, said) >= Math.max(FEWEST_TERMS, terms.size * USED_SHARE);
+        if (isUsed && isUsedIn(item, turn)) referred.set(item.id, turn.createdAt);
+      }
+    }
+    await this.db.batch(
+      `UPDATE "Insight" i SET "referredAt" = r.at FROM jsonb_to_recordset($1::jsonb) AS r(id text, at timestamptz)
+       WHERE i.id = r.id AND i."referredAt" < r.at`,
+      [...referred].map(([id, at]) => ({ id, at })),
+    );
+  }
+
+  private async *answeredSince(since: Date | undefined) {
+    for (let after: string | undefined; ;) {
+      const turns = await this.db.turn.findMany({
+        where: { id: { gt: after }, createdAt: { gte: since }, reply: { not: null } },
+        omit: { trace: true },
+        orderBy: { id: 'asc' },
+        take: TURNS_AT_ONCE,
+      });
+      yield* turns;
+      if (turns.length < TURNS_AT_ONCE) return;
+      after = turns.at(-1)?.id;
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import { DateTime } from 'luxon';
+import type { EntrySource, EpisodeKind } from '#db';
+import { type Authored, nameOf, textOf } from '../entry.js';
+import { episodeNameOf } from './episodes.js';
+
+const SOURCE_TAGS: Record<EntrySource, string> = {
+  website: 'zabalgames-web',
+  chat: 'zabalgames-telegram',
+  api: 'zabalgames-api',
+  mcp: 'zabalgames-mcp',
+  admin: 'zabalgames-admin',
+};
+
+function provenanceOf({ author, submittedAt }: Authored, zone: string): string {
+  const name = author.handle ? `@${author.handle}` : nameOf(author);
+  const who = !author.fid ? name : author.handle || author.name ? `${name} (${author.fid})` : `FID ${author.fid}`;
+  return `Submitted by ${who} via ZABAL Gamez, ${DateTime.fromJSDate(submittedAt, { zone }).toISODate()}.`;
+}
+
+/** Bonfire can only contradict what is named, but personal data is not sent a second time. */
+function correctionOf(entry: Authored): string {
+  const notice = `Correction: ${episodeNameOf('promotion', entry)} was retracted, and must not be relied on.`;
+  return entry.personalData ? notice : `${notice} It said:\n${textOf(entry)}`;
+}
+
+/** The fields of `episode/create`. It has no `uuid`, which Bonfire would look up and fail on. */
+export function episodeOf(kind: EpisodeKind, entry: Authored, zone: string): object {
+  const isPromotion = kind === 'promotion';
+  return {
+    name: episodeNameOf(kind, entry),
+    episode_body: `${isPromotion ? textOf(entry) : correctionOf(entry)}\n\n${provenanceOf(entry, zone)}`,
+    source: 'text',
+    source_description: SOURCE_TAGS[entry.source],
+    reference_time: (isPromotion ? entry.submittedAt : new Date()).toISOString(),
+  };
+}

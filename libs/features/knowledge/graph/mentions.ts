@@ -1,0 +1,125 @@
+import { Injectable } from '@nestjs/common';
+import { Bots, conversationLane } from '#bots';
+import type { Update } from '#conversations';
+import { Db, type Entry, type Tx } from '#db';
+import { Content, Posts } from '#posts';
+import { type UnsentReply, Withdrawals } from '#skill';
+import { PROMOTED, RowId, textOf } from '../entry.js';
+import { wordsOf } from '../search/words.js';
+
+type Quoted = NonNullable<Update['repliedTo']>;
+
+/** How a citation, a card, a notice and a line of /contributions name the entry whose text they show. */
+const NAMING =
+  /#(\d+)(?= by | (?:fact|project|doc), )|(?:^Contribution #|^Your contribution #|\/curate reject )(\d+)/gm;
+const CONTRIBUTING = /^(?:@\w+\s+)?\/contribute\b/i;
+
+const namedIn = (text: string) =>
+  [...text.matchAll(NAMING)].flatMap(([, cited, headed]) => RowId.safeParse(cited ?? headed).data ?? []);
+
+/** Tells whether a text shares a telling word with any of the entries. */
+async function echoTest(tx: Tx, entries: Entry[]): Promise<(text: string) => boolean> {
+  const all = entries.flatMap((entry) => wordsOf(textOf(entry), 'query'));
+  const telling = await tx.$queryRaw<{ word: string }[]>`
+    SELECT DISTINCT word FROM unnest(${all}::text[]) word WHERE ts_lexize('english_stem', word) <> '{}'`;
+  const words = new Set(telling.map(({ word }) => word));
+  return (text) => wordsOf(text, 'query').some((word) => words.has(word));
+}
+
+/** Follows entries into conversations, so that one outside the graph comes back in no prompt, as history or as a quote. */
+@Injectable()
+export class EntryMentions {
+  constructor(
+    private readonly db: Db,
+    private readonly bots: Bots,
+    private readonly posts: Posts,
+    private readonly withdrawals: Withdrawals,
+  ) {}
+
+  /**
+   * The turn's reply may repeat these entries. Answers with those that have not been retracted since they were read. The
+   * lock waits for a retraction that is under way, which would miss this note.
+   */
+  async note<Shown extends { id: number }>(tx: Tx, turnId: string | undefined, entries: Shown[]): Promise<Shown[]> {
+    if (!turnId || entries.length === 0) return entries;
+    const kept = await tx.$queryRaw<{ id: number }[]>`
+      WITH kept AS (
+        SELECT id FROM "Entry" WHERE id = ANY (${entries.map(({ id }) => id)}::int[]) AND status <> 'retracted' ORDER BY id FOR SHARE),
+      noted AS (INSERT INTO "EntryShowing" ("entryId", "turnId") SELECT id, ${turnId}::uuid FROM kept ON CONFLICT DO NOTHING)
+      SELECT id FROM kept`;
+    return entries.filter((entry) => kept.some(({ id }) => id === entry.id));
+  }
+
+  /** The update as a model may see it: without the message replied to, if that shows an entry that is not in the graph. */
+  async vetted(update: Update): Promise<Update> {
+    const { repliedTo, turnId } = update;
+    if (!repliedTo) return update;
+    const without = (withheld: string) => ({ ...update, repliedTo: { ...repliedTo, text: '', withheld } });
+    if (CONTRIBUTING.test(repliedTo.text)) return without('it is a contribution, which counts only once it is curated');
+    if (!repliedTo.isBot && !repliedTo.forwarded) return update;
+
+    const shown = await this.shownIn(repliedTo, update);
+    const hidden = shown.find(({ status }) => !PROMOTED.includes(status));
+    if (hidden) return without(`it concerns contribution #${hidden.id}, which is ${hidden.status}`);
+    const kept = await this.note(this.db, turnId, shown);
+    return kept.length === shown.length ? update : without('it concerns a contribution that has been retracted');
+  }
+
+  /** Stops the unsent replies that drew on these entries, and takes the sent ones out of their conversations' history. */
+  async forget(tx: Tx, entries: Entry[]): Promise<void> {
+    await this.withdrawUnsent(tx, entries);
+    const where = { entryId: { in: entries.map(({ id }) => id) } };
+    const shown = new Set((await tx.entryShowing.findMany({ where, distinct: 'entryId' })).map((row) => row.entryId));
+    for (const entry of entries.filter(({ id }) => shown.has(id))) await this.noteEchoes(tx, entry);
+    await tx.$executeRaw`
+      UPDATE "Turn" SET reply = NULL
+      WHERE id IN (SELECT "turnId" FROM "EntryShowing" WHERE "entryId" = ANY (${[...shown]}::int[]))`;
+  }
+
+  /** Those whose turn was given an entry, those that cite one, and those that may have taken one from the history. */
+  private async withdrawUnsent(tx: Tx, entries: Entry[]): Promise<void> {
+    const ids = entries.map(({ id }) => id);
+    const turns = await tx.$queryRaw<{ id: string; bot: string; chatId: number; topic: number; isHistory: boolean }[]>`
+      SELECT id, bot, "chatId", topic, reply IS NOT NULL AS "isHistory" FROM "Turn"
+      WHERE id IN (SELECT "turnId" FROM "EntryShowing" WHERE "entryId" = ANY (${ids}::int[]))`;
+    const given = new Set(turns.map(({ id }) => id));
+    const told = new Set(turns.filter(({ isHistory }) => isHistory).map((turn) => conversationLane(turn.bot, turn)));
+    const isEcho = await echoTest(tx, entries);
+    const mayEcho = (reply: UnsentReply) =>
+      reply.isPersonas &&
+      told.has(conversationLane(reply.bot, reply)) &&
+      (reply.text === undefined || isEcho(reply.text));
+    await this.withdrawals.withdraw(
+      tx,
+      (reply) => given.has(reply.turnId) || namedIn(reply.text ?? '').some((id) => ids.includes(id)) || mayEcho(reply),
+    );
+  }
+
+  /** A later reply may have taken the entry from the history. One that shares a telling word with it is held to have. */
+  private async noteEchoes(tx: Tx, entry: Entry): Promise<void> {
+    const isEcho = await echoTest(tx, [entry]);
+    const later = await tx.$queryRaw<{ id: string; reply: string }[]>`
+      SELECT later.id, later.reply FROM (
+        SELECT DISTINCT ON ("chatId", bot, topic) "chatId", bot, topic, id
+        FROM "EntryShowing" JOIN "Turn" ON id = "turnId" WHERE "entryId" = ${entry.id} ORDER BY "chatId", bot, topic, id) earliest
+      JOIN "Turn" later USING ("chatId", bot, topic) WHERE later.id > earliest.id AND later.reply IS NOT NULL`;
+    const echoes = later.filter(({ reply }) => isEcho(reply));
+    await tx.entryShowing.createMany({
+      data: echoes.map(({ id }) => ({ entryId: entry.id, turnId: id })),
+      skipDuplicates: true,
+    });
+  }
+
+  /** The quoted words tell for a post that was forwarded or is no longer kept; the stored post, for one that was split. */
+  private async shownIn({ from, isOwn, messageId, text }: Quoted, { bot, chatId }: Update) {
+    const writer = isOwn ? bot : this.bots.all.find(({ accountId }) => String(accountId) === from.id)?.name;
+    const post = writer ? await this.posts.byMessage(writer, chatId, messageId) : null;
+    const content = post && Content.parse(post.content);
+    const named = namedIn([text, content?.header, content?.text, content?.footer].join('\n'));
+    if (named.length === 0 && !post?.turnId) return [];
+    return this.db.$queryRaw<Pick<Entry, 'id' | 'status'>[]>`
+      SELECT id, status::text FROM "Entry"
+      WHERE id = ANY (${named}::int[] || ARRAY(SELECT "entryId" FROM "EntryShowing" WHERE "turnId" = ${post?.turnId ?? null}::uuid))
+      ORDER BY id`;
+  }
+}

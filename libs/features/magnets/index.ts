@@ -1,1 +1,0 @@
-export { MagnetsSkill } from './magnets.skill.js';

@@ -1,0 +1,40 @@
+import { localTime, type PlannedPost } from '#features/schedule';
+import { HOUR_MS, MINUTE_MS } from '#time';
+import { type Battle, billing, isOn } from './collections.js';
+
+/** The hype arc. A post that is later than `graceMs` is not sent. */
+export const BEATS = {
+  'T-5d': { days: -5, graceMs: 12 * HOUR_MS, aim: 'Announce the battle: who meets whom, and why to care.' },
+  'T-2d': { days: -2, graceMs: 12 * HOUR_MS, aim: 'Tease the battle, which is getting close.' },
+  'T-0': { days: 0, graceMs: 30 * MINUTE_MS, aim: 'Say that the battle is going live now, and call people in.' },
+} as const;
+export type Beat = keyof typeof BEATS;
+export const BEAT_NAMES = Object.keys(BEATS) as [Beat, ...Beat[]];
+
+export function timesOf(beat: Beat, starts: string, zone: string): Pick<PlannedPost, 'at' | 'until'> {
+  const { days, graceMs } = BEATS[beat];
+  const at = localTime(new Date(starts), zone, { days });
+  return { at, until: new Date(at.getTime() + graceMs) };
+}
+
+/** A day before and an hour before. Their slots hold the time, so a battle that moves is reminded of again. */
+export function remindersOf(battle: Battle | undefined, zone: string): PlannedPost[] {
+  if (!battle || !isOn(battle) || Date.parse(battle.starts) < Date.now()) return [];
+  const starts = new Date(battle.starts);
+  const dayBefore = localTime(starts, zone, { days: -1 });
+  const about = billing(battle, zone);
+  return [
+    {
+      slot: `day before/${battle.starts}`,
+      at: dayBefore,
+      until: new Date(dayBefore.getTime() + 3 * HOUR_MS),
+      content: { text: `Battle reminder: ${about}`, source: 'trusted' },
+    },
+    {
+      slot: `hour before/${battle.starts}`,
+      at: new Date(starts.getTime() - HOUR_MS),
+      until: starts,
+      content: { text: `Starting soon: ${about}`, source: 'trusted' },
+    },
+  ];
+}

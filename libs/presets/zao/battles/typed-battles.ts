@@ -1,0 +1,59 @@
+import { DateTime } from 'luxon';
+import { Refusal } from '#errors';
+import { localTime } from '#features/schedule';
+import { type Input, isWhen, parseFields, readWhen } from '#records';
+import { BATTLES } from './collections.js';
+
+const BARE_LINK = /^([^;|\n]+?)(?:,?\s+link:)?,?\s+(https?:\/\/\S+)$/i;
+const CLOCK_ALONE =
+  /^(?:(?:at|@) ?)?(?:\d\d?(?:[:.h]\d\d)? ?(?:[ap]\.?(?:m\.?)?|h)?|noon)(?: (?:(?!sat)[a-z]{1,3}t|utc|(?:eastern|central|mountain|pacific)(?: time)?))?$/i;
+const SHIFT = /^[+-]|\b(?:later|earlier)$/i;
+const MOST_DATE_WORDS = 10;
+const EDGE_MARKS = /^[\s,:@–—-]+|[\s,:@–—-]+$/g;
+
+export function parseBattle(typed: string): Record<string, string> {
+  return parseFields(BATTLES, typed.replace(BARE_LINK, '$1; link: $2'), ['artists', 'starts']);
+}
+
+/** How many words at one end make the longest date. */
+async function dateLength(words: string[], endOf: (count: number) => string[]): Promise<number> {
+  for (let count = Math.min(words.length, MOST_DATE_WORDS); count > 0; count--)
+    if (await isWhen(endOf(count).join(' '))) return count;
+  return 0;
+}
+
+/** Takes the date from either end of "Ada vs Bo, Friday 8pm" or "Apr 25: Ada vs Bo, 8pm", unless it has its own field. */
+export async function withStart(fields: Input): Promise<Input> {
+  const words = String(fields['artists'] ?? '').match(/\S+/g) ?? [];
+  if (words.length === 0) throw new Refusal('Who meets whom, and when?');
+  if (fields['starts']) return fields;
+
+  const tail = words.splice(words.length - (await dateLength(words, (count) => words.slice(-count))));
+  const bare = (some: string[]) => some.join(' ').replace(EDGE_MARKS, '');
+  const leading = await dateLength(words, (count) => [bare(words.slice(0, count))]);
+  // "Sun Ra" is a name. "Sun Apr 25" and "Sunday:" are not.
+  const isDated = /\d|[,:–—-]$/.test(words.slice(0, leading).join(' '));
+  const needsDay = tail.length === 0 || CLOCK_ALONE.test(bare(tail));
+  const lead = needsDay && isDated ? words.splice(0, leading) : [];
+  const starts = `${bare(lead)} ${bare(tail)}`.trim();
+  if (!starts) throw new Refusal('When is it? Put the date after the names.');
+
+  // The last word of a name such as DJ Noon may have been taken, or a part of the date left behind.
+  const isTorn =
+    /\b(?:vs?\.?|versus)$/i.test(bare(words)) || (needsDay && lead.length === 0 && (await holdsDay(words)));
+  if (isTorn) throw new Refusal("I can't tell where the names end. Put a semicolon before the date.");
+  return { ...fields, artists: bare(words), starts };
+}
+
+async function holdsDay(words: string[]): Promise<boolean> {
+  for (const word of words.slice(0, 50)) if (await isWhen(word)) return true;
+  return false;
+}
+
+/** A day alone keeps the battle's time, a time alone keeps its day, and "an hour later" counts from its start. */
+export async function newStart(typed: string, starts: string, zone: string): Promise<string> {
+  const old = DateTime.fromISO(starts, { zone, locale: 'en-US' });
+  const text = CLOCK_ALONE.test(typed) ? `${old.toFormat('LLL d yyyy')} ${typed}` : typed;
+  const when = await readWhen(text, { zone, now: SHIFT.test(typed) ? old.toJSDate() : undefined });
+  return (when.hasTime ? when.at : localTime(when.day, zone, { time: old.toFormat('HH:mm') })).toISOString();
+}

@@ -1,0 +1,2 @@
+export { BattlesSkill } from './battles/battles.skill.js';
+export { MagnetsSkill } from './magnets/magnets.skill.js';
