@@ -3,7 +3,10 @@ export default {
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   // The last choice is for a dependency's own `#` imports.
-  moduleNameMapper: { '^#(.+)$': ['<rootDir>/libs/core/$1/index.ts', '<rootDir>/libs/$1/index.ts', '#$1'], '^(\\.{1,2}/.+)\\.js$': '$1' },
+  moduleNameMapper: {
+    '^#(.+)$': ['<rootDir>/libs/core/$1/index.ts', '<rootDir>/libs/$1/index.ts', '#$1'],
+    '^(\\.{1,2}/.+)\\.js$': '$1',
+  },
   transform: {
     '\\.ts$': [
       '@swc/jest',

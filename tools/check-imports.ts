@@ -1,23 +1,32 @@
-// Imports run apps → catalog → features → core, through each library's index, with no cycles.
+// Imports run apps → catalog → presets → features, channels and providers → core, through each library's index, with no cycles.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PACKAGE_ROOT } from '#config';
 
 /** Each may import only those before it. */
 const CORE =
-  'secrets config bounds fetching db servers bus bots turns posts models approvals skill http records github'.split(
+  `secrets errors text time config bounds fetching db servers bus bots conversations posts models approvals skill http records`.split(
     ' ',
   );
+const LAYERS = [
+  /^libs\/(?:features|channels|providers)\//,
+  /^libs\/presets\//,
+  /^libs\/catalog/,
+  /^apps\//,
+  /^libs\/testkit/,
+];
 const IMPORT = /(?:from|import)\s*\(?'([#.][^']*)'/g;
 
-const unitOf = (path: string) => /^(?:libs\/features|libs|apps)\/[^/]+/.exec(path)?.[0] ?? path;
+const unitOf = (path: string) =>
+  /^(?:libs\/(?:core|features|channels|providers|presets)|libs|apps)\/[^/]+/.exec(path)?.[0] ?? path;
+
+const folderOf = (alias: string) =>
+  alias.replace('#', /\/|^#(?:catalog|testkit)$/.test(alias) ? 'libs/' : 'libs/core/');
 
 function rankOf(unit: string): number {
-  const core = CORE.indexOf(unit.replace('libs/', ''));
+  const core = CORE.indexOf(unit.replace('libs/core/', ''));
   if (core >= 0) return core;
-  const layer = ['libs/features/', 'libs/catalog', 'apps/', 'libs/testkit'].findIndex((prefix) =>
-    unit.startsWith(prefix),
-  );
+  const layer = LAYERS.findIndex((pattern) => pattern.test(unit));
   if (layer < 0) throw new Error(`${unit} has no place in the import order. Add it to CORE in tools/check-imports.ts.`);
   return CORE.length + layer;
 }
@@ -37,7 +46,7 @@ const files = ['apps', 'libs'].flatMap((top) =>
 for (const file of files.filter((path) => /(?<!\.test)\.tsx?$/.test(path))) {
   const from = unitOf(file);
   for (const [, specifier = ''] of readFileSync(join(PACKAGE_ROOT, file), 'utf8').matchAll(IMPORT)) {
-    const to = unitOf(specifier.startsWith('#') ? `libs/${specifier.slice(1)}` : join(dirname(file), specifier));
+    const to = unitOf(specifier.startsWith('#') ? folderOf(specifier) : join(dirname(file), specifier));
     if (to === from) continue;
     edges.set(from, (edges.get(from) ?? new Set<string>()).add(to));
     const fault = faultIn(from, to, specifier);

@@ -28,9 +28,7 @@ export class SessionController {
     @Res({ passthrough: true }) response: Response,
   ): Promise<Session> {
     const advice = 'That link has expired or been used. Send /portal to one of your bots for a new one.';
-    const key = await this.auth.throttle.attempt(request, advice, () =>
-      this.keys.redeem(SignIn.parse(body).code),
-    );
+    const key = await this.auth.throttle.attempt(request, advice, () => this.keys.redeem(SignIn.parse(body).code));
     response.cookie(COOKIE, key, { httpOnly: true, sameSite: 'strict', secure: request.secure, maxAge: SESSION_MS });
     return this.describe(key);
   }

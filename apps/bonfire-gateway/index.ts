@@ -1,11 +1,8 @@
-import { Module, type OnModuleInit } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { type ServiceApp, Settings } from '#config';
-import { Db } from '#db';
-import { Authors, Episodes, KnowledgeSettings } from '#features/knowledge';
+import { KnowledgeSettings } from '#features/knowledge';
 import { answerErrors, harden, serveApi } from '#http';
 import { hostsCommands, Skills } from '#skill';
-import { EpisodeWriter } from '../../libs/features/knowledge/graph/episode-writer.js';
-import { WebsiteDrain } from '../../libs/features/knowledge/intake/website-drain.js';
 import { GatewayAuth, limitRequests } from './auth.js';
 import { formFiles } from './form-files.js';
 import { Mcp } from './mcp.js';
@@ -14,21 +11,10 @@ import { QuickAuth } from './quick-auth.js';
 const BODY_LIMIT = '64kb';
 
 @Module({
-  providers: [GatewayAuth, EpisodeWriter, Mcp, QuickAuth, WebsiteDrain],
+  providers: [GatewayAuth, Mcp, QuickAuth],
   controllers: [hostsCommands('bonfire-gateway')],
 })
-class GatewayModule implements OnModuleInit {
-  constructor(
-    private readonly db: Db,
-    private readonly authors: Authors,
-    private readonly episodes: Episodes,
-  ) {}
-
-  async onModuleInit(): Promise<void> {
-    await this.authors.grantStewards(this.db);
-    await this.episodes.catchUp(this.db);
-  }
-}
+class GatewayModule {}
 
 export const service: ServiceApp = {
   module: GatewayModule,

@@ -120,8 +120,7 @@ export class Classifier {
     if (isStale(update, bot)) return { outcome: 'too_old', reason: 'It waited too long.' };
     if (status !== 'active') throw new BotResting();
 
-    const verdict =
-      roles.has('editor') || chat.kind === 'dm' ? 'allowed' : await this.take(context, update, 'replies');
+    const verdict = roles.has('editor') || chat.kind === 'dm' ? 'allowed' : await this.take(context, update, 'replies');
     if (verdict !== 'allowed') {
       const { max, minutes } = bot.triggers.limits.replies;
       return limited(

@@ -1,46 +1,21 @@
 import 'reflect-metadata';
 import { type DynamicModule, type INestApplicationContext, Module, type Type } from '@nestjs/common';
-import { NestFactory } from '@nestjs/core';
-import { Bots, Breaker, Limits, People, Personas, BotContexts, TelegramClients } from '#bots';
-import { Presence, RedisLink } from '#bus';
+import { ModulesContainer, NestFactory } from '@nestjs/core';
+import { Bots, People, Personas } from '#bots';
+import { RedisLink } from '#bus';
 import { CATALOG } from '#catalog';
-import { Log, Settings } from '#config';
+import { Settings } from '#config';
 import { Db, migrate } from '#db';
-import { Models } from '#models';
 import { type Servers, withServers } from '#servers';
-import { CommandRunner, Intake, Skills, Unanswered } from '#skill';
-
-/** With the catalog and all that they inject, these are the providers that a process's services share. */
-const CORE: Type[] = [
-  Breaker,
-  CommandRunner,
-  Intake,
-  Limits,
-  Models,
-  Personas,
-  Presence,
-  BotContexts,
-  TelegramClients,
-  Unanswered,
-];
+import { Skills } from '#skill';
+import { FleetModule } from './fleet.module.js';
 
 @Module({})
-class CoreModule {}
-
-function withDependencies(classes: Type[], found = new Set<Type>()): Set<Type> {
-  for (const provider of classes.filter((candidate) => !found.has(candidate))) {
-    found.add(provider);
-    withDependencies((Reflect.getMetadata('design:paramtypes', provider) ?? []) as Type[], found);
-  }
-  return found;
-}
+class SharedModule {}
 
 /** One pool, one bus and one instance of each skill, however many services the process runs. */
 export class Core {
-  private constructor(
-    private readonly context: INestApplicationContext,
-    private readonly classes: Type[],
-  ) {}
+  private constructor(private readonly context: INestApplicationContext) {}
 
   /** Migrates the database, and registers the bots in it. It starts no consumer. */
   static async open(settings: Settings, servers: Servers): Promise<Core> {
@@ -54,23 +29,9 @@ export class Core {
   }
 
   /** Builds the providers and registers the skills, without touching a server. */
-  static async assemble(settings: Settings, { databaseUrl, redisUrl }: Omit<Servers, 'stop'>): Promise<Core> {
-    const given = new Map<Type, unknown>([
-      [Settings, settings],
-      [Log, new Log(settings.values.LOG_LEVEL)],
-      [Db, new Db(databaseUrl)],
-      [RedisLink, new RedisLink(redisUrl)],
-    ]);
-    const classes = [...withDependencies([...given.keys(), ...CORE, ...CATALOG])];
-    const providers = classes.map((provide) =>
-      given.has(provide) ? { provide, useValue: given.get(provide) } : provide,
-    );
-    const context = await NestFactory.createApplicationContext(
-      { module: CoreModule, providers },
-      { logger: false, abortOnError: false },
-    );
-
-    const core = new Core(context, classes);
+  static async assemble(settings: Settings, servers: Omit<Servers, 'stop'>): Promise<Core> {
+    const options = { logger: false, abortOnError: false } as const;
+    const core = new Core(await NestFactory.createApplicationContext(FleetModule.on(settings, servers), options));
     core.get(Skills).register(CATALOG.map((skill) => core.get(skill)));
     return core;
   }
@@ -79,10 +40,12 @@ export class Core {
     return this.context.get(type);
   }
 
-  /** Gives a service's application the shared instances. They have no lifecycle hooks, which would run once per service. */
+  /** Gives a service's application all that the modules export. Lifecycle hooks on those would run once per service. */
   asModule(): DynamicModule {
-    const providers = this.classes.map((provide) => ({ provide, useValue: this.get<unknown>(provide) }));
-    return { module: CoreModule, global: true, providers, exports: this.classes };
+    const modules = [...this.get(ModulesContainer).values()].filter(({ name }) => name !== 'InternalCoreModule');
+    const exported = modules.flatMap(({ exports }) => [...exports]);
+    const providers = exported.map((provide) => ({ provide, useValue: this.context.get<unknown>(provide) }));
+    return { module: SharedModule, global: true, providers, exports: exported };
   }
 
   async close(): Promise<void> {

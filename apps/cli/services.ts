@@ -3,6 +3,7 @@ import { NestFactory } from '@nestjs/core';
 import { Bus, PassErrorsOn, RedisLink, StreamTransport } from '#bus';
 import { type Service, type ServiceApp, Settings } from '#config';
 import { ConfigError, describeError } from '#errors';
+import { Skills } from '#skill';
 import type { Core } from './core.js';
 
 const APPS: Record<Service, () => Promise<{ service: ServiceApp }>> = {
@@ -11,10 +12,10 @@ const APPS: Record<Service, () => Promise<{ service: ServiceApp }>> = {
   responder: () => import('../responder/index.js'),
   guardrail: () => import('../guardrail/index.js'),
   'telegram-egress': () => import('../telegram-egress/index.js'),
-  'devz-dispatcher': () => import('../../libs/features/coding/workers.js'),
+  'devz-dispatcher': () => import('../devz-dispatcher/index.js'),
   'research-intake': () => import('../research-intake/index.js'),
   'bonfire-gateway': () => import('../bonfire-gateway/index.js'),
-  consolidator: () => import('../../libs/features/insights/consolidation/workers.js'),
+  consolidator: () => import('../consolidator/index.js'),
   admin: () => import('../admin/index.js'),
 };
 
@@ -26,7 +27,10 @@ class ServiceModule {}
 /** Starts one service as a Nest application of its own, on the process's shared core. */
 export async function startService(name: Service, core: Core): Promise<INestApplicationContext> {
   const { module, http } = (await APPS[name]()).service;
-  const root = { module: ServiceModule, imports: [core.asModule(), module] };
+  const root = {
+    module: ServiceModule,
+    imports: [core.asModule(), module, ...(await core.get(Skills).workersOf(name))],
+  };
   const strategy = new StreamTransport(core.get(Bus), core.get(RedisLink));
   const settings = core.get(Settings);
   const port = http?.port(settings);

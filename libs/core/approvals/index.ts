@@ -5,3 +5,4 @@ export { defineKind } from './kind.js';
 export type { Actor, ApprovalKind } from './kind.js';
 export { PostApproval } from './post-approval.js';
 export { ApprovalsLifecycle } from './lifecycle.js';
+export { ApprovalsModule } from './approvals.module.js';

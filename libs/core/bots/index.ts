@@ -18,3 +18,4 @@ export type { BotContext } from './bot-context.js';
 export { TelegramClients } from './telegram-clients.js';
 export { telegramTransport } from './telegram-transport.js';
 export { BOTS_LIFECYCLE } from './lifecycle.js';
+export { BotsModule } from './bots.module.js';

@@ -12,3 +12,4 @@ export { RedisLink } from './redis-link.js';
 export type { Lease } from './work-table.js';
 export { Consume, PassErrorsOn, StreamTransport } from './stream-transport.js';
 export { eraseJobsAbout, WORK_LIFECYCLE } from './lifecycle.js';
+export { BusModule } from './bus.module.js';

@@ -6,3 +6,4 @@ export type { Step, TurnOutcome } from './trace.js';
 export { Turns } from './turns.js';
 export { isStale, Request, requestsOf, Update, UPDATES } from './messages.js';
 export { TURNS_LIFECYCLE } from './lifecycle.js';
+export { ConversationsModule } from './conversations.module.js';

@@ -1,6 +1,5 @@
 import { Refusal } from '#errors';
 
-
 /** A source could not be read. The message never repeats a web address, which may be a secret. */
 export class FetchFailed extends Refusal {
   constructor(

@@ -1,6 +1,5 @@
 import { Refusal } from '#errors';
 
-
 /** A cap leaves no room for the call. The message says when it resets. */
 export class OverBudget extends Refusal {
   constructor(message: string) {

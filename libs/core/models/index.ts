@@ -15,3 +15,4 @@ export type { Usage } from './prices.js';
 export type { Call } from './request.js';
 export { eraseResponsesAbout, LEDGER_LIFECYCLE } from './lifecycle.js';
 export { Dollars, HOW_TO_STATE_SPEND, isSpendUnknown, stateSpend } from './unknown-spend.js';
+export { ModelsModule } from './models.module.js';

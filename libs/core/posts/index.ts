@@ -12,3 +12,4 @@ export { splitRichText } from './rich-text/split.js';
 export { isTrusted, slotsFrom } from './source.js';
 export type { Slot, Source } from './source.js';
 export { blankPosts, POSTS_LIFECYCLE } from './lifecycle.js';
+export { PostsModule } from './posts.module.js';

@@ -12,3 +12,4 @@ export { Records } from './records.js';
 export { RecordsSkill } from './records.skill.js';
 export type { Found, RecordChange, Table } from './table.js';
 export { idIn, parseFields, parseId, parseOnlyId, withDue } from './typed-fields.js';
+export { RecordsModule } from './records.module.js';

@@ -1,7 +1,6 @@
 import { Refusal } from '#errors';
 import { clip } from '#text';
 
-
 const AMOUNT = /^(\d{1,3}(?:([,. '’])\d{3})(?:\2\d{3})*|\d*)(?:([.,])(\d+))? ?([km])?$/;
 const MULTIPLIER_DIGITS: Record<string, number> = { k: 3, m: 6 };
 const LARGEST_DIGITS = 12;

@@ -16,3 +16,4 @@ export type { UnsentReply } from './unsent-replies.js';
 export { Withdrawals, WITHDRAWN } from './withdrawals.js';
 export type { Written } from './writer.js';
 export { Lifecycles } from './lifecycles.js';
+export { SkillModule } from './skill.module.js';

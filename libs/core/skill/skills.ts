@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, type Type } from '@nestjs/common';
 import type { z } from 'zod';
 import { type ApprovalKind, Approvals } from '#approvals';
 import { Bots } from '#bots';
@@ -47,6 +47,8 @@ export interface Skill {
   transfers?: Transfer[];
   /** Its part in /forget, in retention and in a restore. */
   lifecycle?: Lifecycle;
+  /** A Nest module that only the host service loads, for heavy or long-running work. It can inject what the skill exports. */
+  workers?(): Promise<Type>;
   /** Runs whenever a process opens the database, perhaps beside another: for shipped data. */
   prepare?(): Promise<void>;
   context?(caller: Caller): Promise<PromptContext | undefined>;
@@ -107,6 +109,10 @@ export class Skills {
 
   get transfers(): Transfer[] {
     return this.skills.flatMap((skill) => skill.transfers ?? []);
+  }
+
+  workersOf(service: Service): Promise<Type[]> {
+    return Promise.all(this.skills.filter(({ host }) => host === service).flatMap((skill) => skill.workers?.() ?? []));
   }
 
   find(name: string): Hosted | undefined {

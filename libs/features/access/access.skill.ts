@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import type { Operation, Skill } from '#skill';
 import { BotControls } from './bot-controls.js';
 import { Groups } from './groups.js';
@@ -6,7 +6,7 @@ import { Help } from './help.js';
 import { Roles } from './roles.js';
 
 /** Setting the fleet up from a chat: who owns it, where it works, who may do what. */
-@Injectable()
+@Module({ providers: [BotControls, Groups, Help, Roles] })
 export class AccessSkill implements Skill {
   readonly name = 'access';
   readonly host = 'responder';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { defineJob, handleJob } from '#bus';
@@ -21,7 +21,7 @@ const HOUR = 4;
 const WEEK = 7;
 
 /** Keeps the last nights' backups. An external database is taken to have its own, unless BACKUPS_KEPT says otherwise. */
-@Injectable()
+@Module({ providers: [RestoreFinisher] })
 export class BackupsSkill implements Skill {
   readonly name = 'backups';
   readonly host = 'consolidator';

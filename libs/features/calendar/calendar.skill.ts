@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots } from '#bots';
 import { defineJob, every, handleJob, Jobs } from '#bus';
 import { Settings } from '#config';
 import { type CalendarEvent, Db, newId } from '#db';
 import { Refusal } from '#errors';
-import { localTime, Schedule } from '#features/schedule';
+import { localTime, Schedule, ScheduleSkill } from '#features/schedule';
 import { Posts } from '#posts';
 import { nearest } from '#records';
 import { redactSecrets, rememberSecret } from '#secrets';
@@ -34,7 +34,7 @@ const CALENDAR_SETTINGS = {
 const tidy = (text: string) => clip(redactSecrets(text.replace(/[\s\0]+/g, ' ')), 200);
 
 /** Reminders from an iCal address. */
-@Injectable()
+@Module({ imports: [ScheduleSkill] })
 export class CalendarSkill implements Skill {
   readonly name = 'calendar';
   readonly host = 'responder';

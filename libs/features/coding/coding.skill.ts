@@ -1,8 +1,11 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import type { ApprovalKind } from '#approvals';
 import { Bots } from '#bots';
+import { GitHubModule } from '#features/github';
 import { defineOperation, type Operation, type Skill } from '#skill';
+import { CodingRuns } from './coding-runs.js';
+import { CodingSettings } from './coding-settings.js';
 import { CodingLifecycle } from './lifecycle.js';
 import { LISTINGS } from './listings.js';
 import { Orders } from './orders.js';
@@ -28,10 +31,15 @@ const hint = (bots: Bots) =>
       ),
   });
 
-@Injectable()
+@Module({
+  imports: [GitHubModule],
+  providers: [CodingLifecycle, CodingRequests, CodingRuns, CodingSettings, Orders, WorkflowApproval],
+  exports: [CodingRuns, CodingSettings, WorkflowApproval],
+})
 export class CodingSkill implements Skill {
   readonly name = 'coding';
   readonly host = 'devz-dispatcher';
+  readonly workers = async () => (await import('./workers.js')).CodingWorkers;
   readonly operations: Operation[];
   readonly approvalKinds: ApprovalKind[];
 

@@ -1,8 +1,6 @@
 import { Module } from '@nestjs/common';
 import { every, handleJob, Jobs } from '#bus';
-import type { ServiceApp } from '#config';
 import { Db } from '#db';
-import { hostsCommands } from '#skill';
 import { AgentRunner } from './agent/agent-runner.js';
 import { CodingSettings } from './coding-settings.js';
 import { CLAWBACK, CONFLICTS, laneFor, MERGE, MERGE_LATER, REVIEW, REVIEW_SENT, RUN, WATCH } from './jobs.js';
@@ -17,10 +15,20 @@ import { RunBudget } from './runs/run-budget.js';
 import { SpawnRunner } from './runs/spawn-runner.js';
 
 @Module({
-  controllers: [hostsCommands('devz-dispatcher')],
-  providers: [AgentRunner, Clawback, PullRequestActions, Dispatcher, Merger, PullRequestPublisher, Reviews, RunBudget, SpawnRunner, Watcher],
+  providers: [
+    AgentRunner,
+    Clawback,
+    PullRequestActions,
+    Dispatcher,
+    Merger,
+    PullRequestPublisher,
+    Reviews,
+    RunBudget,
+    SpawnRunner,
+    Watcher,
+  ],
 })
-class DispatcherModule {
+export class CodingWorkers {
   constructor(
     db: Db,
     jobs: Jobs,
@@ -50,7 +58,3 @@ class DispatcherModule {
     );
   }
 }
-
-export { diagnoseCoding } from './diagnose.js';
-
-export const service: ServiceApp = { module: DispatcherModule };

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { type ApprovalKind, Approvals, DECIDE_OPERATION, PostApproval, readDecision } from '#approvals';
 import { defineOperation, type Operation, type Skill } from '#skill';
@@ -19,7 +19,7 @@ export function readAnswer(reply: string) {
   return verb.toLowerCase() === 'edit' ? { text: rest } : { decision: 'reject', reason: rest };
 }
 
-@Injectable()
+@Module({ providers: [ApprovalQueue, Away, ToolConfirmation], exports: [ToolConfirmation] })
 export class DecisionsSkill implements Skill {
   readonly name = 'decisions';
   readonly host = 'responder';

@@ -1,11 +1,11 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import type { Operation, Skill } from '#skill';
 import { DeliveryAlerts } from './alerts.js';
 import { FailedWork } from './failed-work.js';
 import { PostRepairs } from './post-repairs.js';
 
 /** The owner's say over what went wrong. */
-@Injectable()
+@Module({ providers: [DeliveryAlerts, FailedWork, PostRepairs], exports: [DeliveryAlerts] })
 export class DeliveriesSkill implements Skill {
   readonly name = 'deliveries';
   readonly host = 'responder';

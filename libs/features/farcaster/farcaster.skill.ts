@@ -1,17 +1,18 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import type { ApprovalKind } from '#approvals';
 import type { JobHandler } from '#bus';
 import type { Post, Tx } from '#db';
 import { Refusal } from '#errors';
+import { ScheduleSkill } from '#features/schedule';
 import { Content, Posts } from '#posts';
 import { chatOf, defineOperation, type Operation, type Skill } from '#skill';
 import { Announcements } from './announcements.js';
 import { asCast, CAST_BYTES } from './cast-text.js';
 import { Casts } from './casts.js';
-import { FarcasterOptions } from './neynar.js';
+import { FarcasterOptions, Neynar } from './neynar.js';
 
-@Injectable()
+@Module({ imports: [ScheduleSkill], providers: [Announcements, Casts, Neynar], exports: [Announcements, Casts] })
 export class FarcasterSkill implements Skill {
   readonly name = 'farcaster';
   readonly host = 'responder';

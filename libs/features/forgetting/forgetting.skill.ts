@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { defineJob, every, handleJob, type JobHandler } from '#bus';
 import { field, Settings } from '#config';
@@ -24,7 +24,7 @@ function parse(args: string) {
 }
 
 /** Conversations are deleted when they grow old, or when a member asks. */
-@Injectable()
+@Module({ providers: [Journal, MemberEraser] })
 export class ForgettingSkill implements Skill {
   readonly name = 'forgetting';
   readonly host = 'consolidator';

@@ -4,3 +4,4 @@ export { GitHub } from './github.js';
 export type { ChangedFile, PullRequest } from './pull-requests.js';
 export type { Repository } from './repository.js';
 export { repoName } from './settings.js';
+export { GitHubModule } from './github.module.js';

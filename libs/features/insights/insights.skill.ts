@@ -1,19 +1,36 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import type { ApprovalKind } from '#approvals';
 import { type Caller, chatOf, type Operation, type PromptContext, type Skill, type Transfer } from '#skill';
+import { Candidates } from './candidates.js';
 import { Disputes } from './disputes.js';
 import { Inspector } from './inspector.js';
 import { InsightPrompt } from './prompt.js';
+import { Recall } from './recall.js';
 import { Remember } from './remember.js';
 import { ConsolidationRuns } from './runs.js';
 import { SharingCard } from './sharing-card.js';
 import { InsightTransfer } from './transfer.js';
 import { Unlearning } from './unlearning.js';
 
-@Injectable()
+@Module({
+  providers: [
+    Candidates,
+    ConsolidationRuns,
+    Disputes,
+    InsightPrompt,
+    InsightTransfer,
+    Inspector,
+    Recall,
+    Remember,
+    SharingCard,
+    Unlearning,
+  ],
+  exports: [Candidates, ConsolidationRuns, Disputes, InsightTransfer, SharingCard],
+})
 export class InsightsSkill implements Skill {
   readonly name = 'insights';
   readonly host = 'consolidator';
+  readonly workers = async () => (await import('./consolidation/workers.js')).InsightWorkers;
   readonly everyBot = true;
   readonly operations: Operation[];
   readonly approvalKinds: ApprovalKind[];

@@ -1,24 +1,61 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import type { ApprovalKind } from '#approvals';
 import type { JobHandler } from '#bus';
 import type { Operation, Skill } from '#skill';
 import { Curating } from './curation/curating.js';
+import { Notices } from './curation/notices.js';
 import { Review } from './curation/review.js';
 import { Revoking } from './curation/revoking.js';
 import { Screening } from './curation/screening.js';
+import { Withdrawing } from './curation/withdrawing.js';
+import { Bonfire } from './graph/bonfire.js';
+import { Canon } from './graph/canon.js';
 import { Episodes } from './graph/episodes.js';
+import { EntryMentions } from './graph/mentions.js';
 import { getProject } from './graph/projects.js';
 import { Contributing } from './intake/contributing.js';
+import { ContributionIntake } from './intake/intake.js';
 import { WebsiteQueue } from './intake/website.js';
 import { KnowledgeLifecycle } from './lifecycle.js';
 import { Asking } from './search/asking.js';
+import { SearchIndex } from './search/search-index.js';
+import { Search } from './search/search.js';
+import { KnowledgeSettings } from './settings.js';
+import { Authors } from './trust/authors.js';
 import { Credentials } from './trust/credentials.js';
+import { Respect } from './trust/respect.js';
 
 /** The knowledge graph: anyone contributes, and only what has been promoted is ever answered. */
-@Injectable()
+@Module({
+  providers: [
+    Asking,
+    Authors,
+    Bonfire,
+    Canon,
+    Contributing,
+    ContributionIntake,
+    Credentials,
+    Curating,
+    EntryMentions,
+    Episodes,
+    KnowledgeLifecycle,
+    KnowledgeSettings,
+    Notices,
+    Respect,
+    Review,
+    Revoking,
+    Screening,
+    Search,
+    SearchIndex,
+    WebsiteQueue,
+    Withdrawing,
+  ],
+  exports: [Authors, Bonfire, Credentials, EntryMentions, Episodes, KnowledgeSettings, SearchIndex, WebsiteQueue],
+})
 export class KnowledgeSkill implements Skill {
   readonly name = 'knowledge';
   readonly host = 'bonfire-gateway';
+  readonly workers = async () => (await import('./workers.js')).KnowledgeWorkers;
   readonly everyBot = true;
   readonly operations: Operation[];
   readonly approvalKinds: ApprovalKind[];

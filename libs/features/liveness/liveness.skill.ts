@@ -1,16 +1,18 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { defineJob, every, handleJob, Presence } from '#bus';
 import { field, Log, Settings } from '#config';
 import { rememberSecret } from '#secrets';
 import type { Skill } from '#skill';
 import { MINUTE_MS } from '#time';
+import { Storage } from './storage.js';
+import { Troubles } from './troubles.js';
 
 const HEARTBEAT = defineJob({ name: 'liveness.heartbeat', host: 'responder', payload: z.object({}) });
 const REQUEST_MS = 10_000;
 
 /** Tells an outside monitor that the fleet is alive. As a job, it goes out only while Postgres and Redis work. */
-@Injectable()
+@Module({ providers: [Storage, Troubles], exports: [Storage, Troubles] })
 export class LivenessSkill implements Skill {
   readonly name = 'liveness';
   readonly host = 'responder';

@@ -1,9 +1,9 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots, BudgetDays } from '#bots';
 import { field, Settings } from '#config';
 import { Db } from '#db';
-import { Trouble, Troubles } from '#features/liveness';
+import { LivenessSkill, Trouble, Troubles } from '#features/liveness';
 import { toUsd } from '#models';
 import { defineOperation, paged, type Skill } from '#skill';
 import { Checklist, SetupStep } from './checklist.js';
@@ -19,7 +19,7 @@ const Summary = z.object({
 const Supervision = z.object({ bot: z.string(), supervised: z.boolean() });
 
 /** The portal's front page. */
-@Injectable()
+@Module({ imports: [LivenessSkill], providers: [Checklist, Tiles], exports: [Tiles] })
 export class OverviewSkill implements Skill {
   readonly name = 'overview';
   readonly host = 'admin';

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots } from '#bots';
 import type { Tx } from '#db';
@@ -16,7 +16,7 @@ const OfBot = z.object({ bot: z.string() });
 const Sample = z.object({ id: z.int(), text: z.string() });
 
 /** The persona editor: versions, sample messages and "Try it". */
-@Injectable()
+@Module({ providers: [Trials, Versions] })
 export class PersonasSkill implements Skill {
   readonly name = 'personas';
   readonly host = 'admin';

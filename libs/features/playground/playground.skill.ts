@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots } from '#bots';
 import { Refusal } from '#errors';
@@ -14,7 +14,7 @@ const OWNER = { role: 'owner' } as const;
 const Accepted = z.object({ accepted: z.literal(true) });
 
 /** Chat with any bot from the portal, through the services that Telegram's messages pass. */
-@Injectable()
+@Module({ providers: [Speaker] })
 export class PlaygroundSkill implements Skill {
   readonly name = 'playground';
   readonly host = 'admin';

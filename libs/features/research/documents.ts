@@ -1,6 +1,5 @@
 import { clip } from '#text';
 
-
 export const FOLDER = 'research';
 
 const TITLE_LIMIT = 120;

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { Chats } from '#bots';
 import { defineJob, every, handleJob } from '#bus';
@@ -12,7 +12,7 @@ const SHOWN = 15;
 
 const chore = (name: string) => defineJob({ name: `schedule.${name}`, host: 'responder', payload: z.object({}) });
 
-@Injectable()
+@Module({ providers: [Schedule], exports: [Schedule] })
 export class ScheduleSkill implements Skill {
   readonly name = 'schedule';
   readonly host = 'responder';

@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import type { Lifecycle } from '#db';
 import { defineOperation, type Operation, type Skill } from '#skill';
@@ -6,7 +6,7 @@ import { PortalKeys } from './portal-keys.js';
 
 const LOCAL_ONLY = '\n\nIt opens only on the machine that runs the fleet. For your phone, set PORTAL_URL.';
 
-@Injectable()
+@Module({ providers: [PortalKeys], exports: [PortalKeys] })
 export class SignInSkill implements Skill {
   readonly name = 'sign-in';
   readonly host = 'responder';

@@ -1,6 +1,5 @@
 import { countShared, termsOf } from '../terms.js';
 
-
 /** A term that more notes than this have in common says little, so only its latest are looked at. */
 const LOOKED_AT = 40;
 const COMPARED = 24;

@@ -1,7 +1,10 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import type { ApprovalKind } from '#approvals';
 import type { JobHandler } from '#bus';
+import { FarcasterSkill } from '#features/farcaster';
+import { GitHubModule } from '#features/github';
+import { ScheduleSkill } from '#features/schedule';
 import { lookUp, Records } from '#records';
 import { defineOperation, type Operation, type Skill } from '#skill';
 import { BattlePosts } from './battle-posts.js';
@@ -11,7 +14,10 @@ import { Project, ProjectOptions } from './project.js';
 import { Promotion } from './promotion.js';
 
 /** Plans music battles: the calendar, the artist queue, and the posts that lead up to each. */
-@Injectable()
+@Module({
+  imports: [FarcasterSkill, GitHubModule, ScheduleSkill],
+  providers: [BattleCalendar, BattlePosts, Project, Promotion],
+})
 export class BattlesSkill implements Skill {
   readonly name = 'battles';
   readonly host = 'responder';

@@ -1,5 +1,7 @@
-import { Injectable } from '@nestjs/common';
+import { Module } from '@nestjs/common';
 import type { JobHandler } from '#bus';
+import { FarcasterSkill } from '#features/farcaster';
+import { ScheduleSkill } from '#features/schedule';
 import type { Caller, Operation, PromptContext, Skill } from '#skill';
 import { ActivationPosts } from './activation-posts.js';
 import { Ideas } from './ideas.js';
@@ -8,7 +10,10 @@ import { Programme } from './programme.js';
 import { MagnetOptions, WeeklyIdeas } from './weekly-ideas.js';
 
 /** Promotes what the owner makes on Magnetiq, and thinks up more. It never reaches Magnetiq, which has no API. */
-@Injectable()
+@Module({
+  imports: [FarcasterSkill, ScheduleSkill],
+  providers: [ActivationPosts, Ideas, Leaderboard, Programme, WeeklyIdeas],
+})
 export class MagnetsSkill implements Skill {
   readonly name = 'magnets';
   readonly host = 'responder';

@@ -1,0 +1,44 @@
+import { type DynamicModule, Module, type Type } from '@nestjs/common';
+import { INJECTABLE_WATERMARK } from '@nestjs/common/constants.js';
+import { ApprovalsModule } from '#approvals';
+import { BotsModule } from '#bots';
+import { BusModule, RedisLink } from '#bus';
+import { CATALOG } from '#catalog';
+import { Log, Settings } from '#config';
+import { ConversationsModule } from '#conversations';
+import { Db } from '#db';
+import { ModelsModule } from '#models';
+import { PostsModule } from '#posts';
+import { RecordsModule } from '#records';
+import type { Servers } from '#servers';
+import { SkillModule } from '#skill';
+
+/** A skill with no services of its own is a plain provider. Any other is a module. */
+const isProvider = (skill: Type) => Reflect.hasOwnMetadata(INJECTABLE_WATERMARK, skill);
+
+/** The core and the catalog. A process has one instance of it, which all of its services share. */
+@Module({
+  imports: [
+    ApprovalsModule,
+    BotsModule,
+    BusModule,
+    ConversationsModule,
+    ModelsModule,
+    PostsModule,
+    RecordsModule,
+    SkillModule,
+    ...CATALOG.filter((skill) => !isProvider(skill)),
+  ],
+  providers: CATALOG.filter(isProvider),
+})
+export class FleetModule {
+  static on(settings: Settings, { databaseUrl, redisUrl }: Omit<Servers, 'stop'>): DynamicModule {
+    const providers = [
+      { provide: Settings, useValue: settings },
+      { provide: Log, useValue: new Log(settings.values.LOG_LEVEL) },
+      { provide: Db, useValue: new Db(databaseUrl) },
+      { provide: RedisLink, useValue: new RedisLink(redisUrl) },
+    ];
+    return { module: FleetModule, global: true, providers, exports: providers };
+  }
+}
