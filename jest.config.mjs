@@ -1,5 +1,5 @@
 export default {
-  roots: ['apps', 'libs'],
+  roots: ['apps', 'libs', 'tools'],
   testMatch: ['**/*.test.ts'],
   extensionsToTreatAsEsm: ['.ts'],
   // The last choice is for a dependency's own `#` imports.
