@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
 import { compile, type JSONSchema } from 'json-schema-to-typescript';
 
-const TARGET = 'apps/admin/web/api/routes.generated.ts';
+const TARGET = 'libs/portal/api/routes.generated.ts';
 
 interface Body {
   content: { 'application/json': { schema: JSONSchema } };

@@ -1,9 +1,9 @@
-import './ui/theme.css';
+import './shell/theme.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { Router } from 'wouter';
-import { queries } from './api/hooks';
+import { queries } from '#portal/api';
 import { App } from './shell/app';
 
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -2,12 +2,11 @@ import './shell.css';
 import { KeyRound, MapPinOff } from 'lucide-react';
 import { Suspense, useEffect, useRef } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
-import { useApi } from '../api';
-import { signIn, useSession } from '../api/session';
-import { PAGES } from '../pages';
-import { Empty, Notice, Page } from '../ui';
+import { signIn, useApi, useSession } from '#portal/api';
+import { Empty, Notice, Page } from '#portal/ui';
 import { CrashBarrier } from './crash-barrier';
 import { Navigation } from './navigation';
+import { PAGES } from './pages';
 
 void signIn();
 // A link that is opened in a tab which already shows the portal loads nothing.

@@ -1,6 +1,6 @@
 import { TriangleAlert } from 'lucide-react';
 import { Component, type ReactNode } from 'react';
-import { Empty } from '../ui';
+import { Empty } from '#portal/ui';
 
 /** Keeps the navigation when a page fails, as one does whose script an upgrade has replaced. */
 export class CrashBarrier extends Component<{ children: ReactNode }, { crashed: boolean }> {

@@ -1,11 +1,10 @@
 import { LogOut, Menu } from 'lucide-react';
 import { useState } from 'react';
 import { Link, useLocation } from 'wouter';
-import type { Output } from '../api';
-import { signOut } from '../api/session';
-import { type PageEntry, PAGES } from '../pages';
-import { Button, Dialog, Tabs, toast } from '../ui';
+import { type Output, signOut } from '#portal/api';
+import { Button, Dialog, type PageEntry, Tabs, toast } from '#portal/ui';
 import icon from './icon.svg';
+import { PAGES } from './pages';
 import { applyTheme, savedTheme, type Theme, THEMES } from './theme';
 
 /** A thumb's bar holds this many pages, and "More". */

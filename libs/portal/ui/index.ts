@@ -1,0 +1,14 @@
+export { Badge, Meter, Notice } from './badge';
+export type { Tone } from './badge';
+export { Avatar, BotSelect, colourAt, useBotNames, useBotParam } from './bots';
+export { Button } from './button';
+export { confirm, Dialog, TextDialog } from './dialog';
+export { Form, Select, Switch, Tabs, TextArea, TextField } from './fields';
+export { formatTime, formatUsd, plural, Time, words } from './format';
+export { Card, Empty, ExternalLink, Facts, Grid, Muted, Page, Row, Stack, Text } from './layout';
+export { List, Loaded } from './list';
+export { OutcomeBadge, OUTCOMES } from './outcomes';
+export type { Outcome } from './outcomes';
+export type { PageEntry } from './page-entry';
+export { useParam } from './param';
+export { toast } from './toast';
