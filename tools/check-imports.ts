@@ -24,6 +24,8 @@ const folderOf = (alias: string) =>
   alias.replace('#', /\/|^#(?:catalog|testkit)$/.test(alias) ? 'libs/' : 'libs/core/');
 
 function rankOf(unit: string): number {
+  // The portal's components run in the browser, so they come first and can import no server code.
+  if (unit === 'libs/portal') return -1;
   const core = CORE.indexOf(unit.replace('libs/core/', ''));
   if (core >= 0) return core;
   const layer = LAYERS.findIndex((pattern) => pattern.test(unit));

@@ -1,7 +1,20 @@
 import { Rss } from 'lucide-react';
 import { Link } from 'wouter';
 import type { Item } from '#portal/api';
-import { Badge, Card, Empty, ExternalLink, List, Muted, Row, Select, Text, Time, type Tone, useParam } from '#portal/ui';
+import {
+  Badge,
+  Card,
+  Empty,
+  ExternalLink,
+  List,
+  Muted,
+  Row,
+  Select,
+  Text,
+  Time,
+  type Tone,
+  useParam,
+} from '#portal/ui';
 
 type FeedItem = Item<'GET feeds/items'>;
 

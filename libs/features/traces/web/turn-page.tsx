@@ -1,6 +1,21 @@
 import { RotateCw } from 'lucide-react';
 import { type Item, useAction, useApi } from '#portal/api';
-import { Button, Card, Facts, formatTime, formatUsd, Loaded, Muted, Notice, OutcomeBadge, OUTCOMES, Page, Row, Text, words } from '#portal/ui';
+import {
+  Button,
+  Card,
+  Facts,
+  formatTime,
+  formatUsd,
+  Loaded,
+  Muted,
+  Notice,
+  OutcomeBadge,
+  OUTCOMES,
+  Page,
+  Row,
+  Text,
+  words,
+} from '#portal/ui';
 import { placeOf } from './place';
 import { PostCard } from './post-card';
 

@@ -2,7 +2,24 @@ import './turns.css';
 import { CheckCheck, MessagesSquare, Send } from 'lucide-react';
 import { Link, useRoute } from 'wouter';
 import { type Item, useApi } from '#portal/api';
-import { BotSelect, Card, Empty, List, Muted, type Outcome, OutcomeBadge, OUTCOMES, Page, Row, Select, Tabs, Text, Time, useParam, words } from '#portal/ui';
+import {
+  BotSelect,
+  Card,
+  Empty,
+  List,
+  Muted,
+  type Outcome,
+  OutcomeBadge,
+  OUTCOMES,
+  Page,
+  Row,
+  Select,
+  Tabs,
+  Text,
+  Time,
+  useParam,
+  words,
+} from '#portal/ui';
 import { placeOf } from './place';
 import { POST_TONES, PostCard, type PostStatus } from './post-card';
 import { Replay, TurnPage, wordsOf } from './turn-page';
