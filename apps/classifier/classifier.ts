@@ -4,9 +4,8 @@ import { Bots, isAllowedChat, Limits, type LimitVerdict, type BotContext, BotCon
 import { Consume, type Delivery, finish, forward, type Outcome } from '#bus';
 import { Albums, isStale, requestsOf, traceStep, type TurnOutcome, type Update, UPDATES } from '#conversations';
 import { Refusal } from '#errors';
-import { EntryMentions } from '#features/knowledge';
 import { BotResting, Models } from '#models';
-import { Replies, Unanswered } from '#skill';
+import { Hooks, Replies, Unanswered } from '#skill';
 import { MINUTE_MS } from '#time';
 import { AccessCheck } from './access-check.js';
 import { PreScreen } from './pre-screen.js';
@@ -37,7 +36,7 @@ export class Classifier {
     private readonly replies: Replies,
     private readonly unanswered: Unanswered,
     private readonly albums: Albums,
-    private readonly mentions: EntryMentions,
+    private readonly hooks: Hooks,
   ) {}
 
   @Consume(UPDATES)
@@ -47,7 +46,7 @@ export class Classifier {
     const context = await this.botContexts.of({ bot, chatId: arrived.chatId, userId: arrived.from.id });
     let route = await this.router.route(bot, arrived);
     const isForModel = !route.action || route.hosted?.operation.usesModel;
-    const update = isForModel ? await this.mentions.vetted(arrived) : arrived;
+    const update = isForModel ? await this.hooks.vetInput(arrived) : arrived;
 
     const { outcome, notice, ...step } = await this.rule(context, update, route, delivery)
       .catch((error: unknown) => {

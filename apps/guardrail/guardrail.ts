@@ -7,13 +7,11 @@ import { Settings } from '#config';
 import { type Step, traceStep, type TurnOutcome, Turns } from '#conversations';
 import { Db } from '#db';
 import { Refusal } from '#errors';
-import { editFailure } from '#features/deliveries';
 import { BotResting } from '#models';
-import { type Draft, DRAFTS, type Generation, type Outgoing, Posts, SENDS, updatePost } from '#posts';
+import { type Draft, DRAFTS, editFailure, type Generation, type Outgoing, Posts, SENDS, updatePost } from '#posts';
 import { redactSecrets } from '#secrets';
 import { Replies } from '#skill';
 import { DAY_MS, localDay, MINUTE_MS } from '#time';
-import { admission } from './admission.js';
 import { Rejections } from './rejections.js';
 import { Reviewer } from './reviewer.js';
 import { secretIn } from './secret-check.js';
@@ -83,9 +81,10 @@ export class Guardrail {
       const content = { ...post.content, text: review.text };
       return this.pass({ ...draft, post: { ...post, content } }, findings, context);
     }
-    if (review.doubt && post.turnId) {
-      const trace = traceStep(post.turnId, { ...findings, verdict: 'unsupported' });
-      return forward(SENDS, { post: { ...post, content: admission(review.doubt, context) } }, trace);
+    if (review.fallback && post.turnId) {
+      const { verdict, content } = review.fallback;
+      const trace = traceStep(post.turnId, { ...findings, verdict });
+      return forward(SENDS, { post: { ...post, content } }, trace);
     }
     if (askerId !== undefined && context.chat.channel === 'telegram')
       await this.rejections.record(context.bot, post.id, askerId, review);

@@ -1,12 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { forbiddenPhraseIn, Personas, type BotContext } from '#bots';
-import { Settings } from '#config';
-import { checkFacts, type Doubt, RecordEvidence } from '#features/facts';
-import { Candidates } from '#features/insights';
-import { asData, Models, shownText, type Spender, TONE, tonePrompt } from '#models';
+import { Models, shownText, type Spender } from '#models';
 import { type Generation, type Outgoing, withoutAddresses } from '#posts';
 import { redactSecrets } from '#secrets';
-import { clip } from '#text';
+import { type DraftToCheck, Hooks, type Objection } from '#skill';
 import { latestReply, membersWords } from './conversation.js';
 import { secretIn } from './secret-check.js';
 
@@ -17,15 +14,13 @@ export interface Review {
   reason: string;
   /** The drafts that were turned down. */
   rejected: string[];
-  /** Present if the last draft failed on its facts. */
-  doubt?: Doubt;
+  /** What to post instead, if the skill that objected to the last draft says. */
+  fallback?: Objection['fallback'];
   costUsd: number;
 }
 
-interface Finding {
+interface Finding extends Objection {
   passed: boolean;
-  reason: string;
-  doubt?: Doubt;
   costUsd: number;
 }
 
@@ -35,22 +30,19 @@ interface Case {
   generation: Generation;
   persona: string;
   /** What has been looked up for its drafts so far. */
-  onRecord: string[];
+  lookedUp: Set<string>;
   spender: (purpose: string, attempt: number) => Spender;
 }
 
 const failed = (reason: string, costUsd = 0): Finding => ({ passed: false, reason, costUsd });
-const listOf = ({ unsupported }: Doubt) => clip([...new Set(unsupported.map(({ text }) => text))].join(', '), 300);
 
 /** Judges a model's text, and gives the model one chance to mend it. */
 @Injectable()
 export class Reviewer {
   constructor(
-    private readonly settings: Settings,
     private readonly models: Models,
     private readonly personas: Personas,
-    private readonly candidates: Candidates,
-    private readonly records: RecordEvidence,
+    private readonly hooks: Hooks,
   ) {}
 
   async review(context: BotContext, post: Outgoing, generation: Generation, signal: AbortSignal): Promise<Review> {
@@ -71,7 +63,7 @@ export class Reviewer {
       post,
       generation,
       spender,
-      onRecord: [],
+      lookedUp: new Set(),
       persona: await this.personas.text(bot.name, personaVersion),
     };
 
@@ -88,7 +80,7 @@ export class Reviewer {
     };
     return second.passed
       ? { ...review, text: rewritten, rejected: [draft] }
-      : { ...review, rejected: [draft, rewritten], doubt: second.doubt };
+      : { ...review, rejected: [draft, rewritten], fallback: second.fallback };
   }
 
   /** Rules first: they are free, and a secret must not reach the judge either. */
@@ -101,18 +93,18 @@ export class Reviewer {
     if (secret) return failed(`it holds a secret (${secret})`);
     const phrase = forbiddenPhraseIn(text, persona);
     if (phrase) return failed(`it uses the forbidden phrase "${phrase}"`);
-    const doubt = await this.doubtIn(subject, text);
-    if (doubt) return { ...failed(`nothing on record supports ${listOf(doubt)}`), doubt };
+    const draft = this.draftToCheck(subject, text);
+    const objection = await this.hooks.checkDraft(draft);
+    if (objection) return { ...objection, passed: false, costUsd: 0 };
 
-    const prompt = tonePrompt(persona, generation.question, text);
-    const { verdict, costUsd } = await this.models.judge(TONE, {
+    const { toneCheck } = this.hooks;
+    const { verdict, costUsd } = await this.models.judge(toneCheck.verdict, {
       ...spender('tone', attempt),
       tier: 'fast',
-      ...prompt,
+      ...toneCheck.prompt(persona, generation.question, text),
     });
     if (!verdict) return failed('the tone check refused to judge it', costUsd);
-    if (post.turnId && generation.teaches)
-      await this.candidates.notice(post.turnId, context, generation.question, verdict);
+    await this.hooks.onToneVerdict(verdict, draft);
     const passed = verdict.score >= context.bot.triggers.thresholds.tone;
     return {
       passed,
@@ -121,35 +113,32 @@ export class Reviewer {
     };
   }
 
-  /** The records are read only for a reply that is in doubt, so a sound one costs no query. */
-  private async doubtIn(
-    { context, post, generation, persona, onRecord }: Case,
-    text: string,
-  ): Promise<Doubt | undefined> {
-    const check = () =>
-      checkFacts(text, {
-        ...generation,
-        evidence: [...generation.evidence, ...onRecord, persona],
-        heard: () => membersWords(generation),
-        zone: this.settings.zone,
-      });
-    const doubt = check();
-    if (!doubt || generation.askerId === undefined) return doubt;
-    const subject = [text, generation.question, latestReply(generation)].join('\n');
-    const lines = await this.records.about(subject, context, post.turnId);
-    onRecord.push(...lines.filter((line) => !onRecord.includes(line)));
-    return check();
+  private draftToCheck({ context, post: { turnId }, generation, persona, lookedUp }: Case, text: string): DraftToCheck {
+    const evidence = () => [...generation.evidence, ...lookedUp, persona];
+    return {
+      text,
+      generation,
+      context,
+      turnId,
+      evidence: evidence(),
+      membersWords: () => membersWords(generation),
+      // A model often answers a follow-up from the conversation, without its tools, and a rewrite has none.
+      lookUpEvidence: async () => {
+        const subject = [text, generation.question, latestReply(generation)].join('\n');
+        for (const line of await this.hooks.evidence({ subject, context, turnId })) lookedUp.add(line);
+        return evidence();
+      },
+    };
   }
 
   private regenerate(
     { generation: { tier, system, messages }, spender }: Case,
     draft: string,
-    { reason, doubt }: Finding,
+    { reason, advice }: Finding,
   ) {
     const request = [
       `That draft was not posted, because ${reason}.`,
-      doubt?.truths.length && asData('what is on record', doubt.truths.join('\n')),
-      doubt && 'State only values that are on record. If the one asked for is not, say that you do not know.',
+      advice,
       'Write the message again without that fault. Give only the new message.',
     ]
       .filter(Boolean)

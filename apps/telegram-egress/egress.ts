@@ -4,10 +4,10 @@ import { Bots, isAllowedChat, type BotContext, BotContexts, TelegramClients } fr
 import { Consume, type Delivery, finish, type Lease, type Outcome, postpone } from '#bus';
 import { traceStep, type TurnOutcome } from '#conversations';
 import { Db } from '#db';
-import { DeliveryAlerts, editFailure } from '#features/deliveries';
-import { Content, laneOf, type Outgoing, type Send, SENDS, shownContent, updatePost } from '#posts';
+import { Content, editFailure, laneOf, type Outgoing, type Send, SENDS, shownContent, updatePost } from '#posts';
 import { clip } from '#text';
 import { MINUTE_MS } from '#time';
+import { DeliveryAlerts } from './alerts.js';
 import { type Arrival, Courier, type Terms } from './courier.js';
 import { OverShare, type Share } from './pacer.js';
 import { Setbacks } from './setbacks.js';

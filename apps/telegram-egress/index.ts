@@ -1,12 +1,12 @@
 import { Module } from '@nestjs/common';
 import type { ServiceApp } from '#config';
+import { DeliveryAlerts } from './alerts.js';
 import { Courier } from './courier.js';
 import { Egress } from './egress.js';
 import { Pacer } from './pacer.js';
 import { Setbacks } from './setbacks.js';
-import { StorageAlarm } from './storage-alarm.js';
 
-@Module({ providers: [Pacer, Courier, Setbacks, StorageAlarm], controllers: [Egress] })
+@Module({ providers: [Pacer, Courier, Setbacks, DeliveryAlerts], controllers: [Egress] })
 class EgressModule {}
 
 export const service: ServiceApp = { module: EgressModule };

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { BotContext } from '#bots';
 import { forward, type Lease, type Outcome, postpone } from '#bus';
-import { DeliveryAlerts } from '#features/deliveries';
 import { type Outgoing, Posts, SENDS, updatePost } from '#posts';
 import { MINUTE_MS } from '#time';
+import { DeliveryAlerts } from './alerts.js';
 import type { Arrival } from './courier.js';
 
 const TOPIC_GONE = /message thread not found|TOPIC_(?:CLOSED|DELETED)/i;

@@ -7,7 +7,7 @@ import { CodingSkill } from '#features/coding';
 import { ConciergeSkill } from '#features/concierge';
 import { DecisionsSkill } from '#features/decisions';
 import { DeliveriesSkill } from '#features/deliveries';
-import { CorrectionsSkill } from '#features/facts';
+import { CorrectionsSkill, FactsSkill } from '#features/facts';
 import { FarcasterSkill } from '#features/farcaster';
 import { FeedsSkill } from '#features/feeds';
 import { ForgettingSkill } from '#features/forgetting';
@@ -55,6 +55,7 @@ export const CATALOG: Type<Skill>[] = [
   TracesSkill,
   BackupsSkill,
   LivenessSkill,
+  FactsSkill,
   CorrectionsSkill,
   InsightsSkill,
   ForgettingSkill,

@@ -3,7 +3,7 @@ export { buttonData, findButton } from './buttons.js';
 export { mentionOf } from './mention.js';
 export { Content, Draft, DRAFTS, Generation, Outgoing, Send, SENDS, shownContent } from './messages.js';
 export type { Button } from './messages.js';
-export { insertPost, updatePost } from './post-writes.js';
+export { editFailure, insertPost, updatePost } from './post-writes.js';
 export { laneOf, Posts } from './posts.js';
 export type { NewPost } from './posts.js';
 export { renderContent } from './rich-text/render.js';

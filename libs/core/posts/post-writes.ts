@@ -42,3 +42,6 @@ export function insertPost(post: Outgoing, key?: string): Write {
 export function updatePost(id: string, change: PostChange): Write {
   return update({ ...change, id });
 }
+
+/** The reason on a post that went out, but still shows what an edit should have replaced. */
+export const editFailure = (reason = 'No reason was given.'): string => `An edit did not apply: ${reason}`;

@@ -1,8 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { defineOperation, type Operation, paged, PageQuery, type Skill, type Transfer } from '#skill';
+import {
+  defineOperation,
+  type EvidenceQuery,
+  type Operation,
+  paged,
+  PageQuery,
+  type Skill,
+  type Transfer,
+} from '#skill';
 import { columnsOf, type Row } from './collection.js';
 import { COLUMN_KINDS } from './columns.js';
+import { evidenceIn } from './evidence.js';
 import { RecordId } from './operations.js';
 import { Records } from './records.js';
 import type { Table } from './table.js';
@@ -61,6 +70,10 @@ export class RecordsSkill implements Skill {
 
   prepare(): Promise<void> {
     return this.records.seed();
+  }
+
+  evidence(query: EvidenceQuery): Promise<string[]> {
+    return evidenceIn(this.records, query);
   }
 
   /** Each table is `bot/collection`, and also `collection` when only one bot has it. */

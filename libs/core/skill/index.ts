@@ -8,7 +8,19 @@ export type { Access, Command, Operation, Reply, Route } from './operation.js';
 export { pageOf, paged, PageQuery } from './paging.js';
 export { Replies } from './replies.js';
 export { Skills, usageOf } from './skills.js';
-export type { Hosted, PromptContext, Skill, Transfer } from './skills.js';
+export type { Hosted } from './skills.js';
+export type { Skill, Transfer } from './skill.js';
+export { Hooks } from './hooks.js';
+export { defineToneQuestion } from './message-hooks.js';
+export type {
+  DraftToCheck,
+  EvidenceQuery,
+  ModelDraft,
+  Objection,
+  PromptContext,
+  ToneQuestion,
+} from './message-hooks.js';
+export { ToolConfirmation } from './tool-confirmation.js';
 export { CommandRunner } from './command-runner.js';
 export { Unanswered } from './unanswered.js';
 export { payerOf, Writer } from './writer.js';

@@ -1,58 +1,13 @@
 import { Injectable, type Type } from '@nestjs/common';
-import type { z } from 'zod';
-import { type ApprovalKind, Approvals } from '#approvals';
+import { Approvals } from '#approvals';
 import { Bots } from '#bots';
-import { type JobHandler, Jobs } from '#bus';
-import type { BotConfig, Service, Tier } from '#config';
+import { Jobs } from '#bus';
+import type { BotConfig, Service } from '#config';
 import type { Update } from '#conversations';
 import type { Lifecycle } from '#db';
 import { ConfigError } from '#errors';
-import type { Caller } from './caller.js';
 import type { Command, Operation } from './operation.js';
-
-/** Text that a skill adds to a persona's prompt. */
-export interface PromptContext {
-  text: string;
-  /** Holds other people's words, so a write that the model then asks for needs the asker's tap. */
-  quotesOthers?: boolean;
-  /** Changes within a day, so it goes after the cached prefix. */
-  volatile?: boolean;
-  /** Its figures, dates and links are true, and a reply may state them. A string is the part of which that holds. */
-  evidence?: boolean | string;
-  /** The reply uses this tier instead of the bot's usual one. */
-  tier?: Tier;
-}
-
-/** Something that `fleet import` reads, or `fleet export` writes. */
-export interface Transfer {
-  name: string;
-  /** The first is the default. */
-  formats: string[];
-  /** Imports all of the file or none of it, and answers with what it did. Bad input is a Refusal that names the place. */
-  import?(file: { name: string; bytes: Buffer }, caller: Caller): Promise<string>;
-  export?(format: string, caller: Caller): Promise<string>;
-}
-
-export interface Skill {
-  name: string;
-  /** The service that runs its commands. */
-  host: Service;
-  /** Every bot has it. Other skills are listed in a bot's `triggers.yaml`. */
-  everyBot?: boolean;
-  /** The schema of `options.<name>` in `triggers.yaml`. */
-  options?: z.ZodType;
-  operations: Operation[];
-  approvalKinds?: ApprovalKind[];
-  jobs?: JobHandler[];
-  transfers?: Transfer[];
-  /** Its part in /forget, in retention and in a restore. */
-  lifecycle?: Lifecycle;
-  /** A Nest module that only the host service loads, for heavy or long-running work. It can inject what the skill exports. */
-  workers?(): Promise<Type>;
-  /** Runs whenever a process opens the database, perhaps beside another: for shipped data. */
-  prepare?(): Promise<void>;
-  context?(caller: Caller): Promise<PromptContext | undefined>;
-}
+import type { Skill, Transfer } from './skill.js';
 
 export interface Hosted {
   skill: Skill;
@@ -97,6 +52,10 @@ export class Skills {
 
   async prepare(): Promise<void> {
     await Promise.all(this.skills.flatMap((skill) => skill.prepare?.() ?? []));
+  }
+
+  get catalog(): readonly Skill[] {
+    return this.skills;
   }
 
   get all(): Hosted[] {

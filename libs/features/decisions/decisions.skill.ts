@@ -1,10 +1,9 @@
 import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { type ApprovalKind, Approvals, DECIDE_OPERATION, PostApproval, readDecision } from '#approvals';
-import { defineOperation, type Operation, type Skill } from '#skill';
+import { defineOperation, type Operation, type Skill, ToolConfirmation } from '#skill';
 import { Away } from './away.js';
 import { ApprovalQueue } from './queue.js';
-import { ToolConfirmation } from './tool-confirmation.js';
 
 const Card = z.object({ id: z.uuid(), revision: z.int() });
 const Answer = z.union([
@@ -19,7 +18,7 @@ export function readAnswer(reply: string) {
   return verb.toLowerCase() === 'edit' ? { text: rest } : { decision: 'reject', reason: rest };
 }
 
-@Module({ providers: [ApprovalQueue, Away, ToolConfirmation], exports: [ToolConfirmation] })
+@Module({ providers: [ApprovalQueue, Away] })
 export class DecisionsSkill implements Skill {
   readonly name = 'decisions';
   readonly host = 'responder';

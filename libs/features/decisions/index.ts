@@ -1,2 +1,1 @@
 export { DecisionsSkill } from './decisions.skill.js';
-export { ToolConfirmation } from './tool-confirmation.js';

@@ -1,2 +1,1 @@
-export { DeliveryAlerts, editFailure } from './alerts.js';
 export { DeliveriesSkill } from './deliveries.skill.js';

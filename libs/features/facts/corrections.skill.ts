@@ -4,11 +4,9 @@ import { Approvals, defineKind } from '#approvals';
 import { defineJob, handleJob, Jobs } from '#bus';
 import { Db, type Lifecycle, type Tx } from '#db';
 import { Refusal } from '#errors';
-import { KnowledgeSkill } from '#features/knowledge';
 import { Content, Posts } from '#posts';
 import { type RecordChange, Records } from '#records';
 import type { Skill } from '#skill';
-import { RecordEvidence } from './record-evidence.js';
 import { Fix, Former, reworded, StalePosts, WINDOW_MS, wordingOf } from './stale-posts.js';
 
 /** An import that changes more records than this is a new start, not news. */
@@ -20,7 +18,7 @@ type Changed = z.infer<typeof Changed>;
 const OFFER = defineJob({ name: 'corrections.offer', host: 'guardrail', payload: Changed });
 
 /** When a record changes, offers the owner to correct the recent posts that stated it. It calls no model. */
-@Module({ imports: [KnowledgeSkill], providers: [RecordEvidence, StalePosts], exports: [RecordEvidence] })
+@Module({ providers: [StalePosts] })
 export class CorrectionsSkill implements Skill {
   readonly name = 'corrections';
   readonly host = 'guardrail';

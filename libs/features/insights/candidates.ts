@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { isPrivateChat, type Role, type BotContext } from '#bots';
 import { type Basis, type Candidate, Db, type Tx } from '#db';
-import { ASKER, type Lesson } from '#models';
+import { defineToneQuestion } from '#skill';
+import { ASKER, type Lesson, LESSON_QUESTION } from './lesson.js';
 import { sensitiveMatterIn } from './sensitive.js';
 import { oneLine } from './settings.js';
 import { countShared, termsOf } from './terms.js';
@@ -24,7 +25,7 @@ export function cleanTags(tags: string[]): string[] {
   return [...new Set(tags.map((tag) => oneLine(tag).toLowerCase().replaceAll(' ', '_')).filter(Boolean))];
 }
 
-/** The model also saw the draft, which anyone's earlier words may have steered. Rank vouches only for one's own words. */
+/** The model also saw the draft, which anyone's earlier words may have steered. So a lesson gets the speaker's role only if it is in their own words. */
 function isInOwnWords(lesson: string, said: string): boolean {
   const own = termsOf(said);
   const terms = termsOf(lesson.replaceAll(ASKER, ''));
@@ -35,6 +36,13 @@ function isInOwnWords(lesson: string, said: string): boolean {
 @Injectable()
 export class Candidates {
   constructor(private readonly db: Db) {}
+
+  readonly toneQuestion = defineToneQuestion({
+    ...LESSON_QUESTION,
+    onAnswer: async (lesson, { turnId, context, generation }) => {
+      if (turnId && generation.teaches) await this.notice(turnId, context, generation.question, lesson);
+    },
+  });
 
   /** Keeps what the tone check noticed in a member's words, if it is fit to keep. */
   async notice(turnId: string, speaker: Speaker, said: string, lesson: Lesson): Promise<void> {

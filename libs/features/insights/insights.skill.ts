@@ -1,6 +1,14 @@
 import { Module } from '@nestjs/common';
 import type { ApprovalKind } from '#approvals';
-import { type Caller, chatOf, type Operation, type PromptContext, type Skill, type Transfer } from '#skill';
+import {
+  type Caller,
+  chatOf,
+  type Operation,
+  type PromptContext,
+  type Skill,
+  type ToneQuestion,
+  type Transfer,
+} from '#skill';
 import { Candidates } from './candidates.js';
 import { Disputes } from './disputes.js';
 import { Inspector } from './inspector.js';
@@ -35,9 +43,11 @@ export class InsightsSkill implements Skill {
   readonly operations: Operation[];
   readonly approvalKinds: ApprovalKind[];
   readonly transfers: Transfer[];
+  readonly toneQuestion: ToneQuestion;
 
   constructor(
     private readonly prompt: InsightPrompt,
+    candidates: Candidates,
     remember: Remember,
     inspector: Inspector,
     runs: ConsolidationRuns,
@@ -49,6 +59,7 @@ export class InsightsSkill implements Skill {
     this.operations = [...remember.operations, ...inspector.operations, ...runs.operations, card.operation];
     this.approvalKinds = [disputes.kind];
     this.transfers = [transfer];
+    this.toneQuestion = candidates.toneQuestion;
   }
 
   context(caller: Caller): Promise<PromptContext | undefined> {

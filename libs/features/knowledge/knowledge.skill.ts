@@ -1,7 +1,9 @@
 import { Module } from '@nestjs/common';
 import type { ApprovalKind } from '#approvals';
 import type { JobHandler } from '#bus';
-import type { Operation, Skill } from '#skill';
+import type { Update } from '#conversations';
+import { Db } from '#db';
+import type { EvidenceQuery, Operation, Skill } from '#skill';
 import { Curating } from './curation/curating.js';
 import { Notices } from './curation/notices.js';
 import { Review } from './curation/review.js';
@@ -24,6 +26,8 @@ import { KnowledgeSettings } from './settings.js';
 import { Authors } from './trust/authors.js';
 import { Credentials } from './trust/credentials.js';
 import { Respect } from './trust/respect.js';
+
+const EVIDENCE_ENTRIES = 3;
 
 /** The knowledge graph: anyone contributes, and only what has been promoted is ever answered. */
 @Module({
@@ -72,6 +76,9 @@ export class KnowledgeSkill implements Skill {
     review: Review,
     screening: Screening,
     readonly lifecycle: KnowledgeLifecycle,
+    private readonly db: Db,
+    private readonly index: SearchIndex,
+    private readonly mentions: EntryMentions,
   ) {
     const parts = [
       asking,
@@ -86,5 +93,15 @@ export class KnowledgeSkill implements Skill {
     this.operations = parts.flatMap(({ operations }): Operation[] => operations);
     this.approvalKinds = [review.kind];
     this.jobs = [screening.job, episodes.job];
+  }
+
+  vetInput(update: Update): Promise<Update> {
+    return this.mentions.vetted(update);
+  }
+
+  async evidence({ subject, turnId }: EvidenceQuery): Promise<string[]> {
+    const found = await this.index.find(this.db, subject, { limit: EVIDENCE_ENTRIES });
+    const entries = await this.mentions.note(this.db, turnId, found);
+    return entries.map(({ text }) => text);
   }
 }

@@ -15,7 +15,9 @@ const REQUEST_MS = 10_000;
 @Module({ providers: [Storage, Troubles], exports: [Storage, Troubles] })
 export class LivenessSkill implements Skill {
   readonly name = 'liveness';
-  readonly host = 'responder';
+  /** The storage alarm sends a message itself, which only egress may do. */
+  readonly host = 'telegram-egress';
+  readonly workers = async () => (await import('./workers.js')).LivenessWorkers;
   readonly operations = [];
   readonly jobs = [handleJob(HEARTBEAT, { next: every(MINUTE_MS), run: () => this.beat() })];
   private readonly url: string | undefined;

@@ -3,9 +3,10 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { forbiddenPhraseIn } from '#bots';
 import { type BotConfig, Settings } from '#config';
-import { asData, type Call, MalformedVerdict, Models, personaPrompt, TONE, tonePrompt } from '#models';
+import { asData, type Call, MalformedVerdict, Models, personaPrompt } from '#models';
 import { renderContent } from '#posts';
 import { findSecret, redactSecrets } from '#secrets';
+import { Hooks } from '#skill';
 
 export const Attempt = z.object({
   reply: z.string(),
@@ -22,6 +23,7 @@ export class Trials {
   constructor(
     private readonly settings: Settings,
     private readonly models: Models,
+    private readonly hooks: Hooks,
   ) {}
 
   async attempt(bot: BotConfig, persona: string, sample: string): Promise<z.infer<typeof Attempt>> {
@@ -45,8 +47,9 @@ export class Trials {
 
   private async score(bot: BotConfig, persona: string, sample: string, reply: string) {
     try {
-      const call = callFor(bot, { tier: 'fast', ...tonePrompt(persona, sample, reply) });
-      return (await this.models.judge(TONE, call)).verdict;
+      const { toneCheck } = this.hooks;
+      const call = callFor(bot, { tier: 'fast', ...toneCheck.prompt(persona, sample, reply) });
+      return (await this.models.judge(toneCheck.verdict, call)).verdict;
     } catch (error) {
       if (error instanceof MalformedVerdict) return undefined;
       throw error;

@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { isCard } from '#approvals';
-import { Bus, Jobs } from '#bus';
 import { Settings } from '#config';
 import { type Chat, Db } from '#db';
-import { type Content, Outgoing, Posts, updatePost } from '#posts';
+import { type Content, type Outgoing, Posts } from '#posts';
 import { clip } from '#text';
 import { localDay } from '#time';
 
@@ -12,27 +11,14 @@ const WHERE_TO_LOOK = 'It is under Activity, Posts, in the portal.';
 
 const nameOf = ({ title, kind }: Chat) => (kind === 'dm' ? 'a private chat' : title || 'its group');
 
-/** The reason on a post that went out, but still shows what an edit should have replaced. */
-export const editFailure = (reason = 'No reason was given.'): string => `An edit did not apply: ${reason}`;
-
-/** What the owner is told when a post or a job does not do what was promised. */
+/** What the owner is told when a post does not arrive as promised. */
 @Injectable()
 export class DeliveryAlerts {
   constructor(
     private readonly db: Db,
     private readonly settings: Settings,
     private readonly posts: Posts,
-    bus: Bus,
-    jobs: Jobs,
-  ) {
-    jobs.onMissedRun((job, error) =>
-      this.daily(`job:${job}`, `The recurring job ${job} failed, and runs again at its next time: ${clip(error, 300)}`),
-    );
-    bus.onSetAside(({ message, error }) => {
-      const post = Outgoing.safeParse((message as { post?: unknown }).post).data;
-      return post?.edit ? [updatePost(post.id, { reason: editFailure(error) })] : [];
-    });
-  }
+  ) {}
 
   unknown(post: Outgoing, chat: Chat, workId: number): Promise<void> {
     const text = `I can't tell whether a post by ${post.bot} arrived in ${chat.title || 'a chat'}, so I did not send it again. If it is missing there, resend it.`;

@@ -4,7 +4,10 @@ import { defineKind } from '#approvals';
 import { Bots, BotContexts } from '#bots';
 import { Update } from '#conversations';
 import { Refusal } from '#errors';
-import { callerIn, Invoker, replyOf, Skills } from '#skill';
+import { callerIn } from './caller.js';
+import { Invoker } from './invoke.js';
+import { replyOf } from './operation.js';
+import { Skills } from './skills.js';
 
 /** A write that a model asked for while other people's text was in its prompt. The asker confirms it. */
 @Injectable()

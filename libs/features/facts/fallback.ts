@@ -1,12 +1,12 @@
 import type { BotContext } from '#bots';
-import type { Doubt } from '#features/facts';
 import { type Content, mentionOf } from '#posts';
+import type { Doubt } from './check.js';
 
 /** The escalation topic whose contact knows about a kind of value. The owner knows the rest. */
 const TOPICS: Partial<Record<string, string>> = { money: 'money', wallet: 'money', street: 'venue' };
 
 /** What a bot says in place of a reply whose facts failed twice. */
-export function admission({ unsupported }: Doubt, { bot, chat, roles, ownerId }: BotContext): Content {
+export function fallbackReply({ unsupported }: Doubt, { bot, chat, roles, ownerId }: BotContext): Content {
   const topics = unsupported.map(({ kind }) => TOPICS[kind]);
   const rule = bot.triggers.escalation.find(({ topic }) => topics.includes(topic)) ?? { topic: '', contact: 'owner' };
   const unsure = "I don't know that for sure, and I won't guess.";

@@ -2,14 +2,14 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { Bots, People, TelegramClients } from '#bots';
 import { Log, Settings } from '#config';
 import { Db } from '#db';
-import { Storage, type StorageProblem } from '#features/liveness';
 import { Posts } from '#posts';
 import { redactSecrets } from '#secrets';
 import { clip } from '#text';
 import { HOUR_MS, localDay, pause } from '#time';
+import { Storage, type StorageProblem } from './storage.js';
 
 const CHECK_MS = 5000;
-/** A restart of Postgres is over sooner, and needs nobody. */
+/** A restart of Postgres takes fewer checks than this, and raises no alarm. */
 const CHECKS_BEFORE_ALARM = 3;
 const REPEAT_MS = 6 * HOUR_MS;
 

@@ -1,0 +1,17 @@
+import { z } from 'zod';
+
+/** Stands in a lesson for the name of whoever asked, which the tone check is not told. */
+export const ASKER = '[asker]';
+
+/** What the tone check notices in the member's words. Most turns teach nothing. */
+const Lesson = z.object({
+  lesson: z.string().nullish(),
+  tags: z.array(z.string()).nullish(),
+  personal: z.boolean().nullish(),
+});
+export type Lesson = z.infer<typeof Lesson>;
+
+export const LESSON_QUESTION = {
+  instructions: `Rarely, the question itself corrects the bot or states a lasting preference. Only then give "lesson": one sentence that stands alone, close to the question's words and never from the draft, calling its writer ${ASKER}, with up to three "tags" such as preference or person:ada. Set "personal" if it touches a secret, health, money troubles or anyone's private life.`,
+  answer: Lesson,
+};
