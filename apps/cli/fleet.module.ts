@@ -3,8 +3,8 @@ import { INJECTABLE_WATERMARK } from '@nestjs/common/constants.js';
 import { ApprovalsModule } from '#approvals';
 import { BotsModule } from '#bots';
 import { BusModule, RedisLink } from '#bus';
-import { CATALOG } from '#catalog';
-import { Log, Settings } from '#config';
+import { CATALOG, PRESET } from '#catalog';
+import { Log, Preset, Settings } from '#config';
 import { ConversationsModule } from '#conversations';
 import { Db } from '#db';
 import { ModelsModule } from '#models';
@@ -32,9 +32,10 @@ const isProvider = (skill: Type) => Reflect.hasOwnMetadata(INJECTABLE_WATERMARK,
   providers: CATALOG.filter(isProvider),
 })
 export class FleetModule {
-  static on(settings: Settings, { databaseUrl, redisUrl }: Omit<Servers, 'stop'>): DynamicModule {
+  static on(settings: Settings, { databaseUrl, redisUrl }: Omit<Servers, 'stop'>, preset = PRESET): DynamicModule {
     const providers = [
       { provide: Settings, useValue: settings },
+      { provide: Preset, useValue: preset },
       { provide: Log, useValue: new Log(settings.values.LOG_LEVEL) },
       { provide: Db, useValue: new Db(databaseUrl) },
       { provide: RedisLink, useValue: new RedisLink(redisUrl) },

@@ -24,9 +24,12 @@ import { SpendSkill } from '#features/spend';
 import { StockSkill } from '#features/stock';
 import { TracesSkill } from '#features/traces';
 import { UpkeepSkill } from '#features/upkeep';
-import { BattlesSkill, MagnetsSkill } from '#presets/zao';
+import { BattlesSkill, MagnetsSkill, ZAO_PRESET } from '#presets/zao';
 import { RecordsSkill } from '#records';
 import type { Skill } from '#skill';
+
+/** The community whose names and wording the fleet uses. */
+export const PRESET = ZAO_PRESET;
 
 /** Every skill. /help lists their commands in this order. */
 export const CATALOG: Type<Skill>[] = [

@@ -1,21 +1,23 @@
 import { Injectable } from '@nestjs/common';
-import { type BotConfig, loadBots, Settings } from '#config';
+import { type BotConfig, loadBots, Preset, Settings } from '#config';
 import { batched, type BotStatus, Db, type Tx } from '#db';
 import { Refusal } from '#errors';
-
-const CONCIERGE = 'zoe';
+import { BOTS_PRESET } from './preset.js';
 
 /** The bots that are configured, and whether each is running. */
 @Injectable()
 export class Bots {
   /** Why a bot did not load, by its name. */
   readonly problems: Map<string, string>;
+  readonly conciergeName: string;
   private readonly configs: Map<string, BotConfig>;
 
   constructor(
     settings: Settings,
+    preset: Preset,
     private readonly db: Db,
   ) {
+    this.conciergeName = preset.get(BOTS_PRESET).concierge;
     ({ bots: this.configs, problems: this.problems } = loadBots(settings));
   }
 
@@ -25,7 +27,7 @@ export class Bots {
 
   /** The bots that can speak for the fleet, best first: those on Telegram, and the concierge before the others. */
   get messengers(): BotConfig[] {
-    const rank = (bot: BotConfig) => (bot.accountId ? 0 : 2) + (bot.name === CONCIERGE ? 0 : 1);
+    const rank = (bot: BotConfig) => (bot.accountId ? 0 : 2) + (bot.name === this.conciergeName ? 0 : 1);
     return this.all.toSorted((a, b) => rank(a) - rank(b));
   }
 

@@ -11,6 +11,7 @@ export type { LimitVerdict } from './limits.js';
 export { GRANTED_ROLES, People, PLAYGROUND_MEMBER, PLAYGROUND_OWNER } from './people.js';
 export type { Role } from './people.js';
 export { Personas } from './personas.js';
+export { BOTS_PRESET } from './preset.js';
 export { isPrivateChat, mayUse, scopeOf } from './scope.js';
 export type { Audience, Scope } from './scope.js';
 export { isAllowedChat, BotContexts } from './bot-context.js';

@@ -6,6 +6,7 @@ export { findingsFor } from './finding.js';
 export type { Finding } from './finding.js';
 export { homeFolder, PACKAGE_ROOT } from './home.js';
 export { Log } from './log.js';
+export { Preset, PresetSection } from './preset.js';
 export { SERVICES } from './services.js';
 export type { Service, ServiceApp } from './services.js';
 export { Settings } from './settings.js';

@@ -14,9 +14,9 @@ export function listed(names: string[]): string {
 }
 
 /** The message that is edited as a run goes on. A note puts the agent's words, such as file names, in “curly quotes”. */
-export function acknowledgement(task: CodingTask, note: string): Content {
+export function acknowledgement(tag: string, task: CodingTask, note: string): Content {
   const slots = slotsFrom('model', /“(.+)”/s.exec(note)?.[1]);
-  return { text: `[DEVZ] Task ${task.id}: ${task.title}\n${note}`, source: 'trusted', slots, onReply: followUp(task) };
+  return { text: `${tag} Task ${task.id}: ${task.title}\n${note}`, source: 'trusted', slots, onReply: followUp(task) };
 }
 
 /** The buttons under a post that shows a commit. */
@@ -49,13 +49,14 @@ export function shownCommit({ buttons = [] }: Content): string | undefined {
 
 /** The file names are the agent's words. If they fail a check, the card goes out without them. */
 export function announcement(
+  tag: string,
   task: CodingTask,
   { stoppedBy, files, testsPassed, cost }: Pick<CodingRun, 'stoppedBy' | 'files' | 'testsPassed' | 'cost'>,
   sha: string,
 ): Content {
   const tests = testsPassed === null ? '' : testsPassed ? ' Tests pass.' : ' Tests FAIL.';
   const lines = [
-    `${stoppedBy ? '[DEVZ] Unfinished:' : '[SHIPPED]'} PR #${task.prNumber}: ${task.title}`,
+    `${stoppedBy ? `${tag} Unfinished:` : '[SHIPPED]'} PR #${task.prNumber}: ${task.title}`,
     task.prUrl,
     stoppedBy && `${stoppedBy} The draft holds what was done.`,
     `Commit ${sha.slice(0, 7)} changes ${listed(files)}.${tests} Cost: ${formatUsd(toUsd(cost))}.`,

@@ -78,7 +78,8 @@ export class CodingRuns {
         where: { id: run.id, status: { in: FOLLOWS[status] } },
         data: { ...data, status, note, ...(!ACTIVE.includes(status) && { bundle: null }) },
       });
-      if (count > 0 && run.ackId) await this.posts.edit(tx, run.ackId, acknowledgement(run.task, note));
+      if (count > 0 && run.ackId)
+        await this.posts.edit(tx, run.ackId, acknowledgement(this.settings.preset.tag, run.task, note));
       return count > 0;
     }, within);
   }

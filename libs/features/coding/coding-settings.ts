@@ -2,8 +2,9 @@ import { totalmem } from 'node:os';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { DailyQuota } from '#bots';
-import { field, Settings } from '#config';
+import { field, Preset, Settings } from '#config';
 import { GitHub, repoName, type Repository } from '#features/github';
+import { CODING_PRESET } from './preset.js';
 
 const isHost = (host: string) => /^[\w.-]+(?::\d+)?$/.test(host) && URL.canParse(`https://${host}`);
 
@@ -53,12 +54,15 @@ const CODING_SETTINGS = {
 @Injectable()
 export class CodingSettings {
   readonly values: z.output<z.ZodObject<typeof CODING_SETTINGS>>;
+  readonly preset: typeof CODING_PRESET.neutral;
 
   constructor(
     settings: Settings,
+    preset: Preset,
     private readonly github: GitHub,
   ) {
     this.values = settings.section(CODING_SETTINGS);
+    this.preset = preset.get(CODING_PRESET);
   }
 
   get quota(): DailyQuota {

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Finding, findingsFor, type Settings } from '#config';
+import { type Finding, findingsFor, Preset, type Settings } from '#config';
 import { describeError } from '#errors';
 import { GitHub } from '#features/github';
 import { Sandbox } from './agent/sandbox.js';
@@ -10,7 +10,7 @@ import { git } from './runs/git.js';
 
 async function checkTools(fleetHome: string, { limits }: CodingSettings): Promise<void> {
   const { signal } = new AbortController();
-  const folder = await mkdtemp(join(tmpdir(), 'zao-doctor-'));
+  const folder = await mkdtemp(join(tmpdir(), 'fleet-doctor-'));
   try {
     await new Sandbox({ workspace: folder, home: folder, tmp: folder }, fleetHome, limits).check(signal);
     await git(['--version'], { cwd: folder, signal });
@@ -31,7 +31,7 @@ async function attempt(check: string, passed: string, probe: () => Promise<unkno
 
 /** Whether a coding task could start on this machine. With no repository named, there is nothing to check. */
 export function diagnoseCoding(fleet: Settings): Promise<Finding[]> {
-  const settings = new CodingSettings(fleet, new GitHub(fleet));
+  const settings = new CodingSettings(fleet, new Preset(), new GitHub(fleet));
   const { DEVZ_REPO: repo, DEVZ_RUNNER: runner } = settings.values;
   if (!repo) return Promise.resolve([]);
   return Promise.all([

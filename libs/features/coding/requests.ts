@@ -20,13 +20,13 @@ const Task = z
   .regex(/[\p{L}\p{N}]/u, 'say what to change')
   .max(4096, 'keep it under 4,096 characters');
 
-function branchFor(task: string): string {
+function branchFor(branchWord: string, task: string): string {
   const words = task
     .normalize('NFKD')
     .toLowerCase()
     .replace(/\p{M}/gu, '')
     .match(/[a-z0-9]+/g) ?? ['task'];
-  return `ws/devz-${words.join('-').slice(0, 40).replace(/-$/, '')}-${Date.now()}`;
+  return `ws/${branchWord}-${words.join('-').slice(0, 40).replace(/-$/, '')}-${Date.now()}`;
 }
 
 /** Starting work, continuing it and stopping it. */
@@ -104,7 +104,8 @@ export class CodingRequests {
         'limited',
       );
     }
-    const branch = isRemote ? `ws/act-devz-${newId().slice(-12)}` : branchFor(request);
+    const { branchWord } = this.settings.preset;
+    const branch = isRemote ? `ws/act-${branchWord}-${newId().slice(-12)}` : branchFor(branchWord, request);
     const title = clip(request.replace(/\s+/g, ' '), 72);
     const task = await caller.db.codingTask.create({
       data: { bot: bot.name, chatId, topic, repo, title, branch, isRemote },
@@ -127,7 +128,10 @@ export class CodingRequests {
     await this.runs.budgetLeft(caller.db, taskId);
     // With no pull request it starts afresh, and a failed run may have pushed to the old name.
     if (!task.prNumber)
-      await caller.db.codingTask.update({ where: { id: taskId }, data: { branch: branchFor(task.title) } });
+      await caller.db.codingTask.update({
+        where: { id: taskId },
+        data: { branch: branchFor(this.settings.preset.branchWord, task.title) },
+      });
     await this.start(task, request, caller);
   }
 
@@ -141,7 +145,7 @@ export class CodingRequests {
       topic,
       turnId: update.turnId,
       replyTo: update.messageId || undefined,
-      content: acknowledgement(task, QUEUED),
+      content: acknowledgement(this.settings.preset.tag, task, QUEUED),
     });
     const requester = { requesterId: userOf(caller), requesterName: caller.name, isPrivate: isPrivateChat(chat) };
     const run = await caller.db.codingRun.create({

@@ -3,11 +3,15 @@ import { z } from 'zod';
 import { defineKind } from '#approvals';
 import { Refusal } from '#errors';
 import { CodingRuns } from './coding-runs.js';
+import { CodingSettings } from './coding-settings.js';
 
 /** A pushed workflow runs with the repository's secrets, so the owner sees it before the push, not the merge. */
 @Injectable()
 export class WorkflowApproval {
-  constructor(private readonly runs: CodingRuns) {}
+  constructor(
+    private readonly runs: CodingRuns,
+    private readonly settings: CodingSettings,
+  ) {}
 
   readonly kind = defineKind({
     name: 'workflow',
@@ -15,7 +19,10 @@ export class WorkflowApproval {
     payload: z.object({ runId: z.uuid(), taskId: z.int(), diff: z.string() }),
     ownerOnly: true,
     labels: { approve: 'Approve and push', reject: 'Reject' },
-    card: ({ taskId, diff }) => ({ title: `[DEVZ] Task ${taskId} changes CI workflows. Push it?`, body: diff }),
+    card: ({ taskId, diff }) => ({
+      title: `${this.settings.preset.tag} Task ${taskId} changes CI workflows. Push it?`,
+      body: diff,
+    }),
     apply: async (tx, { runId }) => {
       const run = await this.runs.get(runId, tx);
       if (!(await this.runs.move(tx, run, 'publishing', 'Approved. Pushing.')))

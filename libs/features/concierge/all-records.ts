@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { Preset } from '#config';
 import type { Tx } from '#db';
 import { Refusal } from '#errors';
 import { joinLists, lookUp, RecordId, Records, save, showList, type Shown, type Table } from '#records';
 import { defineOperation, type Operation } from '#skill';
+import { CONCIERGE_PRESET } from './preset.js';
 
 const MATCHES_PER_TABLE = 4;
 const OWNER_DM = { role: 'owner', chat: 'dm' } as const;
@@ -13,14 +15,21 @@ const nameOf = ({ bot, collection }: Table) => `${bot}/${collection.name}`;
 /** Every bot's records, the private ones too, for the owner alone. */
 @Injectable()
 export class AllRecords {
-  constructor(private readonly records: Records) {}
+  readonly operations: Operation[];
 
-  readonly operations: Operation[] = [
-    defineOperation({
+  constructor(
+    private readonly records: Records,
+    preset: Preset,
+  ) {
+    this.operations = [this.lookUpOperation(preset.get(CONCIERGE_PRESET).exampleTable), this.saveOperation()];
+  }
+
+  private lookUpOperation(exampleTable: string): Operation {
+    return defineOperation({
       name: 'concierge.records',
       description: "Look up any bot's records; with nothing given, list the tables",
       input: z.object({
-        table: z.string().max(100).default('').describe('such as zao-stock/budget; omit to search them all'),
+        table: z.string().max(100).default('').describe(`such as ${exampleTable}; omit to search them all`),
         search: z.string().max(200).default('').describe('a word or two, or #id'),
       }),
       access: OWNER_DM,
@@ -32,8 +41,11 @@ export class AllRecords {
         return search ? searchAll(tables, search) : { text: indexOf(tables), records: [] };
       },
       render: (result) => result,
-    }),
-    defineOperation({
+    });
+  }
+
+  private saveOperation(): Operation {
+    return defineOperation({
       name: 'concierge.save',
       description: "Change one of any bot's records, or add one if no id is given",
       input: z.object({
@@ -48,8 +60,8 @@ export class AllRecords {
       tool: true,
       run: ({ table, id, fields }, { db }) => save(this.named(table, db), fields, id),
       render: (result) => result,
-    }),
-  ];
+    });
+  }
 
   /** `bot/collection`, or the collection alone if only one bot has it. */
   private named(typed: string, tx: Tx): Table {
@@ -65,7 +77,7 @@ export class AllRecords {
       .filter((table) => [nameOf(table), table.collection.name].includes(typed.toLowerCase()));
   }
 
-  /** "zao-stock/tasks ice", "zao-stock tasks ice", "budget ice", "zao-stock ice" or "ice". */
+  /** Reads "helper/tasks ice", "helper tasks ice", "budget ice", "helper ice" or "ice". */
   private parse(args: string) {
     const words = args.split(/\s+/);
     const [first = '', second = ''] = words;

@@ -47,7 +47,7 @@ export class Drafts {
     return another ? undefined : bot;
   }
 
-  /** The bot's name may be two words: "ZAO Stock". */
+  /** The bot's name may be typed as two words: "Event Crew" for event-crew. */
   private parse(args: string) {
     const [head = '', two = ''] = /^(\S+\s+\S+)\s*/.exec(args) ?? [];
     if (this.bots.all.some(({ name }) => nameKey(name) === nameKey(two)))

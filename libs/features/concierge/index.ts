@@ -1,1 +1,2 @@
 export { ConciergeSkill } from './concierge.skill.js';
+export { CONCIERGE_PRESET } from './preset.js';

@@ -10,7 +10,7 @@ import { Content, Posts } from '#posts';
 import { clip } from '#text';
 import { HOUR_MS, MINUTE_MS } from '#time';
 import { asCast, CAST_BYTES } from './cast-text.js';
-import { FarcasterOptions, Neynar } from './neynar.js';
+import { Neynar } from './neynar.js';
 
 /** News goes stale, and Neynar does not say how long it remembers a key. */
 const PATIENCE_MS = HOUR_MS;
@@ -40,7 +40,7 @@ export class Casts {
 
   /** Whether approving one of the bot's announcements there also casts it. */
   async comeWithApproval(tx: Tx, post: Subject): Promise<boolean> {
-    const { with_approval } = this.bots.get(post.bot).options('farcaster', FarcasterOptions);
+    const { with_approval } = this.bots.get(post.bot).options('farcaster', this.neynar.options);
     return with_approval && !(await this.obstacleTo(tx, post));
   }
 

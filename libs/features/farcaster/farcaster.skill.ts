@@ -10,13 +10,13 @@ import { chatOf, defineOperation, type Operation, type Skill } from '#skill';
 import { Announcements } from './announcements.js';
 import { asCast, CAST_BYTES } from './cast-text.js';
 import { Casts } from './casts.js';
-import { FarcasterOptions, Neynar } from './neynar.js';
+import { Neynar } from './neynar.js';
 
 @Module({ imports: [ScheduleSkill], providers: [Announcements, Casts, Neynar], exports: [Announcements, Casts] })
 export class FarcasterSkill implements Skill {
   readonly name = 'farcaster';
   readonly host = 'responder';
-  readonly options = FarcasterOptions;
+  readonly options: z.ZodType;
   readonly jobs: JobHandler[];
   readonly approvalKinds: ApprovalKind[];
 
@@ -24,7 +24,9 @@ export class FarcasterSkill implements Skill {
     private readonly posts: Posts,
     private readonly casts: Casts,
     announcements: Announcements,
+    neynar: Neynar,
   ) {
+    this.options = neynar.options;
     this.jobs = [casts.job];
     this.approvalKinds = [announcements.kind];
   }

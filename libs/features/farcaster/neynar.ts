@@ -1,26 +1,26 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { readJson } from '#bounds';
-import { type BotConfig, field, Settings } from '#config';
+import { type BotConfig, field, Preset, Settings } from '#config';
 import { Outage, Refusal } from '#errors';
 import { redactSecrets, rememberSecret } from '#secrets';
 import { clip } from '#text';
+import { FARCASTER_PRESET } from './preset.js';
 
 const TIMEOUT_MS = 15_000;
 const RATE_LIMIT_WAIT_MS = 60_000;
 
-const SIGNERS = { zao: 'ZAO_OFFICIAL_SIGNER_UUID', wavewarz: 'WAVEWARZ_OFFICIAL_SIGNER_UUID' } as const;
-
-export const FarcasterOptions = z.strictObject({
-  /** Whose signer the bot casts with. */
-  account: z.enum(['zao', 'wavewarz']).default('zao'),
-  channel: z
-    .string()
-    .regex(/^[a-z0-9-]+$/, 'must be a channel id without its slash, such as music')
-    .optional(),
-  /** Without it, only /cast casts. */
-  with_approval: z.boolean().default(true),
-});
+const optionsFor = ({ signers, defaultAccount }: typeof FARCASTER_PRESET.neutral) =>
+  z.strictObject({
+    /** Whose signer the bot casts with. */
+    account: z.enum(Object.keys(signers)).default(defaultAccount),
+    channel: z
+      .string()
+      .regex(/^[a-z0-9-]+$/, 'must be a channel id without its slash, such as music')
+      .optional(),
+    /** Whether approving an announcement also casts it. If not, only /cast casts. */
+    with_approval: z.boolean().default(true),
+  });
 
 const Published = z.object({ cast: z.object({ hash: z.string() }) });
 const Refused = z.object({ message: z.string() });
@@ -34,29 +34,37 @@ export interface NewCast {
 
 @Injectable()
 export class Neynar {
+  /** What a bot's `options.farcaster` may hold. */
+  readonly options;
   private readonly env;
+  private readonly signers;
 
-  constructor(settings: Settings) {
+  constructor(settings: Settings, preset: Preset) {
+    const accounts = preset.get(FARCASTER_PRESET);
+    this.options = optionsFor(accounts);
     this.env = settings.section({
       NEYNAR_API_KEY: field.text.optional(),
       NEYNAR_API_URL: field.httpUrl.default('https://api.neynar.com'),
-      [SIGNERS.zao]: field.text.optional(),
-      [SIGNERS.wavewarz]: field.text.optional(),
     });
-    for (const name of Object.values(SIGNERS)) rememberSecret(this.env[name]);
+    this.signers = Object.entries(accounts.signers).map(([account, setting]) => ({
+      account,
+      setting,
+      uuid: settings.section({ [setting]: field.text.optional() })[setting],
+    }));
+    for (const { uuid } of this.signers) rememberSecret(uuid);
   }
 
   /** The settings that the bot still needs before it can cast. */
   missingFor(bot: BotConfig): string[] {
-    const { account } = bot.options('farcaster', FarcasterOptions);
-    return (['NEYNAR_API_KEY', SIGNERS[account]] as const).filter((name) => !this.env[name]);
+    const { setting, uuid } = this.signerOf(bot);
+    return [...(this.env.NEYNAR_API_KEY ? [] : ['NEYNAR_API_KEY']), ...(uuid ? [] : [setting])];
   }
 
   /** Answers with the cast's hash. */
   async publish(bot: BotConfig, { text, links, idem }: NewCast, signal: AbortSignal): Promise<string> {
-    const { account, channel } = bot.options('farcaster', FarcasterOptions);
+    const { channel } = bot.options('farcaster', this.options);
     const cast = {
-      signer_uuid: this.env[SIGNERS[account]],
+      signer_uuid: this.signerOf(bot).uuid,
       text,
       embeds: links.map((url) => ({ url })),
       channel_id: channel,
@@ -81,5 +89,12 @@ export class Neynar {
     const hash = Published.safeParse(body).data?.cast.hash;
     if (!hash) throw new Outage(`Neynar answered ${response.status} without a cast.`);
     return hash;
+  }
+
+  private signerOf(bot: BotConfig) {
+    const { account } = bot.options('farcaster', this.options);
+    const signer = this.signers.find((each) => each.account === account);
+    if (!signer) throw new Error(`The preset has no signer for its Farcaster account ${account}.`);
+    return signer;
   }
 }

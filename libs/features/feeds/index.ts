@@ -1,2 +1,3 @@
 export { FeedsSkill } from './feeds.skill.js';
+export { FEEDS_PRESET } from './preset.js';
 export { Watch } from './watch.js';

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { Bots } from '#bots';
 import { Db, type FeedItem, type FeedItemStatus } from '#db';
-import { RESEARCH_BOT } from '#features/research';
+import { ResearchSettings } from '#features/research';
 import { asData, MalformedVerdict, Models } from '#models';
 import { withoutAddresses } from '#posts';
 import { clip } from '#text';
@@ -48,6 +48,7 @@ export class FeedScorer {
   constructor(
     private readonly db: Db,
     private readonly bots: Bots,
+    private readonly research: ResearchSettings,
     private readonly brands: Brands,
     private readonly models: Models,
     private readonly store: ItemStore,
@@ -91,7 +92,7 @@ export class FeedScorer {
       const labels = items.map(labelOf);
       const answer = await this.models
         .judge(kind, {
-          bot: this.bots.get(RESEARCH_BOT),
+          bot: this.bots.get(this.research.botName),
           purpose: 'feed scoring',
           key: `feeds/${keyOf(labels, system)}`,
           pool: 'work',

@@ -5,3 +5,4 @@ export type { ChangedFile, PullRequest } from './pull-requests.js';
 export type { Repository } from './repository.js';
 export { repoName } from './settings.js';
 export { GitHubModule } from './github.module.js';
+export type { Author } from './settings.js';

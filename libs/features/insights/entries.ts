@@ -24,7 +24,7 @@ const given = (entry: unknown) =>
     ? Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null && value !== ''))
     : entry;
 
-function entrySchema(zone: string) {
+function entrySchema(zone: string, defaultBot: string) {
   const example = 'must be a date and time such as 2026-04-22T03:05:00Z';
   const moment = z
     .string(example)
@@ -36,7 +36,7 @@ function entrySchema(zone: string) {
     {
       id: name.pipe(z.string().max(200)).optional(),
       discovered_at: moment.optional(),
-      agent: name.default('zoe'),
+      agent: name.default(defaultBot),
       confidence: z
         .union([z.number(), z.string().transform(Number)], share)
         .pipe(z.number(share).min(0, share).max(1, share))
@@ -92,10 +92,10 @@ function itemsOf(text: string): { place: string; json: unknown }[] {
 }
 
 /** Reads a `shared-insights.jsonl`, or refuses with the place of its first fault. Times without a zone are in `zone`. */
-export function readEntries(bytes: Buffer, zone: string): Entry[] {
+export function readEntries(bytes: Buffer, zone: string, defaultBot: string): Entry[] {
   const items = itemsOf(decode(bytes));
   if (items.length > MOST_ENTRIES) throw new Refusal(`The file has more than ${MOST_ENTRIES} entries. Split it.`);
-  const schema = entrySchema(zone);
+  const schema = entrySchema(zone, defaultBot);
   const entries = new Map<string, Entry>();
   for (const { place, json } of items) {
     const { data: entry, error } = schema.safeParse(asJson(json));

@@ -5,7 +5,7 @@ import { readEntries } from './entries.js';
 
 const hoursAgo = (hours) => new Date(Date.now() - hours * 3_600_000).toISOString();
 const jsonl = (entries) => entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
-const read = (text) => readEntries(Buffer.from(text), 'America/New_York');
+const read = (text) => readEntries(Buffer.from(text), 'America/New_York', 'zoe');
 
 describe('in a fleet', () => {
   let fleet, group;

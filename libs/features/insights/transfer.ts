@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Chats } from '#bots';
+import { Bots, Chats } from '#bots';
 import { Settings } from '#config';
 import { type Channel, Db, type Prisma } from '#db';
 import type { Transfer } from '#skill';
@@ -35,13 +35,14 @@ export class InsightTransfer implements Transfer {
   constructor(
     private readonly settings: Settings,
     private readonly db: Db,
+    private readonly bots: Bots,
     private readonly chats: Chats,
     private readonly recall: Recall,
   ) {}
 
   /** An entry whose id is known replaces that insight, so importing a file twice changes nothing. */
   async import({ bytes }: { bytes: Buffer }): Promise<string> {
-    const entries = readEntries(bytes, this.settings.zone);
+    const entries = readEntries(bytes, this.settings.zone, this.bots.conciergeName);
     const rows = await Promise.all(entries.map(async (entry) => ({ ...entry, ...(await this.scopeOf(entry)) })));
     const active = await this.db.insight.findMany({ where: { status: 'active' } });
     const stored = await this.db.batch<{ added: boolean }>(UPSERT, rows);

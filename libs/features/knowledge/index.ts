@@ -6,6 +6,7 @@ export { EntryMentions } from './graph/mentions.js';
 export { WebsiteQueue } from './intake/website.js';
 export { KnowledgeSkill } from './knowledge.skill.js';
 export { jsonOf, postJson } from './post-json.js';
+export { KNOWLEDGE_PRESET } from './preset.js';
 export { SearchIndex } from './search/search-index.js';
 export { KnowledgeSettings } from './settings.js';
 export { Authors } from './trust/authors.js';

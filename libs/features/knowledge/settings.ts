@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { field, Settings } from '#config';
+import { field, Preset, Settings } from '#config';
 import { ConfigError } from '#errors';
+import { KNOWLEDGE_PRESET } from './preset.js';
 
 const KNOWLEDGE_SETTINGS = {
   BONFIRE_API_KEY: field.text.optional(),
@@ -46,8 +47,10 @@ const NEEDS: [keyof Values, keyof Values][] = [
 @Injectable()
 export class KnowledgeSettings {
   readonly values: Values;
+  readonly preset: typeof KNOWLEDGE_PRESET.neutral;
 
-  constructor(settings: Settings) {
+  constructor(settings: Settings, preset: Preset) {
+    this.preset = preset.get(KNOWLEDGE_PRESET);
     this.values = settings.section(KNOWLEDGE_SETTINGS);
     for (const [given, needed] of NEEDS) {
       if (this.values[given] && !this.values[needed])

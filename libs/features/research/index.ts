@@ -1,3 +1,4 @@
+export { RESEARCH_PRESET } from './preset.js';
 export { ResearchSkill } from './research.skill.js';
-export { RESEARCH_BOT } from './settings.js';
+export { ResearchSettings } from './settings.js';
 export { UpdateProposals } from './update-proposals.js';

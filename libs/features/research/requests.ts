@@ -5,7 +5,7 @@ import { newId } from '#db';
 import { Refusal } from '#errors';
 import { type Caller, chatOf, defineOperation, userOf } from '#skill';
 import { ResearchRuns, TAG } from './runs.js';
-import { RESEARCH_BOT, ResearchSettings } from './settings.js';
+import { ResearchSettings } from './settings.js';
 
 const MOST_WAITING = 3;
 /** Phones turn two hyphens into a dash. */
@@ -51,7 +51,7 @@ export class ResearchRequests {
     // Refuses now if the repository has no credentials.
     this.settings.repository(repo);
     // Any bot in the group may have taken the command.
-    const isTrusted = caller.roles.has('operator') || this.bots.find(RESEARCH_BOT)?.env.OPERATORS.has(askerId);
+    const isTrusted = caller.roles.has('operator') || this.bots.find(this.settings.botName)?.env.OPERATORS.has(askerId);
 
     const run = await db.researchRun.create({
       data: {

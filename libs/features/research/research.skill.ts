@@ -34,7 +34,7 @@ import { WebSearch } from './web-search.js';
     UpdateProposals,
     WebSearch,
   ],
-  exports: [UpdateProposals],
+  exports: [ResearchSettings, UpdateProposals],
 })
 export class ResearchSkill implements Skill {
   readonly name = 'research';

@@ -1,13 +1,12 @@
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import type { DailyQuota } from '#bots';
-import { field, PACKAGE_ROOT, readTextFile, Settings } from '#config';
+import { Bots, type DailyQuota } from '#bots';
+import { field, PACKAGE_ROOT, Preset, readTextFile, Settings } from '#config';
 import { GitHub, repoName, type Repository } from '#features/github';
+import { RESEARCH_PRESET } from './preset.js';
 
-export const RESEARCH_BOT = 'research';
-
-const TEMPLATE = join('bots', RESEARCH_BOT, 'report-template.md');
+const TEMPLATE = join('bots', 'research', 'report-template.md');
 
 const RESEARCH_SETTINGS = {
   RESEARCH_REPO: repoName.optional(),
@@ -25,8 +24,15 @@ export class ResearchSettings {
   constructor(
     private readonly settings: Settings,
     private readonly github: GitHub,
+    private readonly preset: Preset,
+    private readonly bots: Bots,
   ) {
     this.values = settings.section(RESEARCH_SETTINGS);
+  }
+
+  /** The preset's research bot, or else the bot that speaks for the fleet. */
+  get botName(): string {
+    return this.preset.get(RESEARCH_PRESET).bot ?? this.bots.messengers[0]?.name ?? this.bots.conciergeName;
   }
 
   get repo(): string | null {

@@ -9,7 +9,7 @@ import { DAY_MS } from '#time';
 import { Library, type Shelved } from './library.js';
 import { Matcher } from './matcher.js';
 import { ResearchRuns } from './runs.js';
-import { RESEARCH_BOT, ResearchSettings } from './settings.js';
+import { ResearchSettings } from './settings.js';
 
 const LEADS_PER_CALL = 50;
 /** The owner is asked about one document no more often than this. */
@@ -53,7 +53,7 @@ export class UpdateProposals {
   private async match(leads: Lead[], { id, signal }: JobRun): Promise<void> {
     const titles = leads.map(({ title }) => title);
     const documents = await this.matcher.match(titles, await this.library.allDocuments(this.settings.repo, titles), {
-      bot: this.bots.get(RESEARCH_BOT),
+      bot: this.bots.get(this.settings.botName),
       purpose: 'research match',
       key: `research/leads/${id}`,
       pool: 'work',
@@ -87,9 +87,9 @@ export class UpdateProposals {
 
   /** The research bot's group, or else the owner's DM. */
   private async usualPlace(tx: Tx): Promise<Place & { bot: string }> {
-    const home = await this.chats.homeOf(this.bots.get(RESEARCH_BOT), tx);
-    if (home) return { ...home, bot: RESEARCH_BOT };
+    const home = await this.chats.homeOf(this.bots.get(this.settings.botName), tx);
+    if (home) return { ...home, bot: this.settings.botName };
     const dm = await this.chats.dm((await this.people.fleet(tx)).ownerId ?? PLAYGROUND_OWNER, tx);
-    return { ...dm, bot: this.bots.messengers[0]?.name ?? RESEARCH_BOT };
+    return { ...dm, bot: this.bots.messengers[0]?.name ?? this.settings.botName };
   }
 }

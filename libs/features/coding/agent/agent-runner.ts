@@ -48,7 +48,8 @@ export class AgentRunner {
   ) {}
 
   async work(run: Run, signal: AbortSignal): Promise<void> {
-    const checkout = await Checkout.create(this.fleet.home, run.id, this.settings.repository(run.task), signal);
+    const repository = this.settings.repository(run.task);
+    const checkout = await Checkout.create(this.fleet.home, run.id, repository, this.settings.preset.agent, signal);
     const bench = {
       run,
       checkout,

@@ -9,7 +9,7 @@ import { openConnection } from '#fetching';
 /** Serves on a Unix socket that only this account can reach, for as long as `work` takes. */
 export async function withDoor<Result>(server: Server, work: (socket: string) => Promise<Result>): Promise<Result> {
   // Not in the home folder, whose path may be too long for a socket.
-  const folder = await mkdtemp(join(tmpdir(), 'zao-door-'));
+  const folder = await mkdtemp(join(tmpdir(), 'fleet-door-'));
   const socket = join(folder, 'door.sock');
   try {
     await once(server.listen(socket), 'listening');

@@ -4,12 +4,14 @@ import { Refusal } from '#errors';
 import { clip } from '#text';
 import { offer } from '../cards.js';
 import { CodingRuns } from '../coding-runs.js';
+import { CodingSettings } from '../coding-settings.js';
 import { PullRequestActions, type Order } from './actions.js';
 
 @Injectable()
 export class Clawback {
   constructor(
     private readonly db: Db,
+    private readonly settings: CodingSettings,
     private readonly runs: CodingRuns,
     private readonly actions: PullRequestActions,
   ) {}
@@ -44,7 +46,7 @@ export class Clawback {
       create: { ...from, ...opened, repo: task.repo, title, branch },
       update: opened,
     });
-    const text = `[DEVZ] PR #${pull.number} is merged, so PR #${prNumber} reverts it, with commit ${headSha.slice(0, 7)}. It needs approving.\n${prUrl}`;
+    const text = `${this.settings.preset.tag} PR #${pull.number} is merged, so PR #${prNumber} reverts it, with commit ${headSha.slice(0, 7)}. It needs approving.\n${prUrl}`;
     await this.actions.showCard(this.db, revert, {
       ...from,
       key,

@@ -3,7 +3,7 @@ import { cp, mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Refusal } from '#errors';
-import type { Repository } from '#features/github';
+import type { Author, Repository } from '#features/github';
 import { findSecretInFile, redactSecrets } from '#secrets';
 import { authoredBy, git, signedIn } from './git.js';
 
@@ -58,6 +58,7 @@ export class Checkout {
   private constructor(
     private readonly root: string,
     private readonly repository: Repository,
+    private readonly author: Author,
     private readonly signal: AbortSignal,
   ) {
     this.workspace = join(root, 'workspace');
@@ -70,10 +71,16 @@ export class Checkout {
     fleetHome: string,
     runId: string,
     repository: Repository,
+    defaultAuthor: Author,
     signal: AbortSignal,
   ): Promise<Checkout> {
     await Checkout.discard(fleetHome, runId);
-    const checkout = new Checkout(join(fleetHome, 'checkouts', runId), repository, signal);
+    const checkout = new Checkout(
+      join(fleetHome, 'checkouts', runId),
+      repository,
+      repository.author ?? defaultAuthor,
+      signal,
+    );
     for (const folder of [checkout.workspace, checkout.home, checkout.tmp])
       await mkdir(folder, { recursive: true, mode: 0o700 });
     await checkout.git('init', '-q', '--template=', '-b', 'work');
@@ -162,7 +169,7 @@ export class Checkout {
     return git(args, {
       cwd: this.workspace,
       signal: this.signal,
-      env: { ...folders, ...authoredBy(this.repository.author), ...env },
+      env: { ...folders, ...authoredBy(this.author), ...env },
     });
   }
 }

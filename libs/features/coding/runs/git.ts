@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { Outage, Refusal } from '#errors';
+import type { Author } from '#features/github';
 import { proxyEnv } from '#fetching';
 import { clip } from '#text';
 import { MINUTE_MS } from '#time';
@@ -31,7 +32,7 @@ export function signedIn(token: string): Record<string, string> {
   return { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'http.extraHeader', GIT_CONFIG_VALUE_0: header };
 }
 
-export function authoredBy({ name, email } = { name: 'ZAO Devz', email: 'devz@zao-fleet.invalid' }) {
+export function authoredBy({ name, email }: Author) {
   return { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
 }
 

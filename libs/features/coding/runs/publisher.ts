@@ -14,10 +14,10 @@ import { Checkout } from './checkout.js';
 /** In a code block, text mentions nobody, closes no issue and loads no image. */
 const quoted = (text: string) => text.replace(/^/gm, '    ');
 
-function descriptionOf({ request, summary, stoppedBy, testsPassed }: Run): string {
+function descriptionOf({ request, summary, stoppedBy, testsPassed }: Run, agentName: string): string {
   return [
     stoppedBy && `**Unfinished.** ${stoppedBy}`,
-    `Requested through ZAO Devz:\n\n${quoted(request)}`,
+    `Requested through ${agentName}:\n\n${quoted(request)}`,
     summary && `The agent's summary:\n\n${quoted(summary)}`,
     testsPassed !== null && `The tests ${testsPassed ? 'passed' : '**failed**'} in the sandbox.`,
   ]
@@ -45,9 +45,10 @@ export class PullRequestPublisher {
     if (earlier && earlier.state !== 'open')
       throw new Refusal(`PR #${earlier.number} was ${earlier.state} meanwhile, so the change was not pushed.`);
 
-    const checkout = await Checkout.create(this.fleet.home, run.id, repository, signal);
+    const { agent } = this.settings.preset;
+    const checkout = await Checkout.create(this.fleet.home, run.id, repository, agent, signal);
     await checkout.push({ baseSha, headSha, bundle }, task.branch);
-    const opening = { branch: task.branch, title: task.title, body: descriptionOf(run), draft: true };
+    const opening = { branch: task.branch, title: task.title, body: descriptionOf(run, agent.name), draft: true };
     const pull =
       earlier ??
       (await repository.pulls.open(opening).catch((error: unknown) => {
@@ -69,7 +70,7 @@ export class PullRequestPublisher {
         where: { id: run.taskId },
         data: { ...data, checksTriggeredAt: new Date() },
       });
-      await this.actions.showCard(tx, task, { content: announcement(task, run, headSha) });
+      await this.actions.showCard(tx, task, { content: announcement(this.settings.preset.tag, task, run, headSha) });
       await this.jobs.add(tx, CONFLICTS, { repo: task.repo });
     });
   }

@@ -11,11 +11,11 @@ export default function TasksPage() {
 
   const empty = (
     <Empty icon={GitPullRequest} title="No coding tasks yet">
-      Set <code>DEVZ_REPO</code> and <code>GITHUB_TOKEN</code>, then send ZAO Devz <code>/spawn</code> and a task.
+      Set <code>DEVZ_REPO</code> and <code>GITHUB_TOKEN</code>, then send the coding bot <code>/spawn</code> and a task.
     </Empty>
   );
   return (
-    <Page title="Coding tasks" intro="What ZAO Devz was asked to do, what it did, and what it cost.">
+    <Page title="Coding tasks" intro="What the coding agent was asked to do, what it did, and what it cost.">
       <List route="GET coding/tasks" input={{ limit: 30 }} keyOf={({ id }) => id} empty={empty}>
         {({ id, title, state, requester, prNumber, costUsd, createdAt }) => (
           <Link href={`/tasks/${id}`} className="card">

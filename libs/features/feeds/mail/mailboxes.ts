@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { field, Settings } from '#config';
+import { field, Preset, Settings } from '#config';
 import { ConfigError } from '#errors';
+import { FEEDS_PRESET } from '../preset.js';
 import type { Source } from '../source.js';
 
 const MAIL_SETTINGS = {
-  MAIL_LABEL: field.text.default('zaoclaw_action'),
+  MAIL_LABEL: field.text,
   IMAP_HOST: field.text.optional(),
   IMAP_PORT: field.port.optional(),
   IMAP_USER: field.text.optional(),
@@ -30,8 +31,9 @@ export interface Mailbox {
 export class Mailboxes {
   readonly all: Mailbox[] = [];
 
-  constructor(settings: Settings) {
-    const mail = settings.section(MAIL_SETTINGS);
+  constructor(settings: Settings, preset: Preset) {
+    const MAIL_LABEL = MAIL_SETTINGS.MAIL_LABEL.default(preset.get(FEEDS_PRESET).mailLabel);
+    const mail = settings.section({ ...MAIL_SETTINGS, MAIL_LABEL });
     const { MAIL_LABEL: label, IMAP_HOST: host, IMAP_USER: user } = mail;
 
     if (host) {

@@ -4,17 +4,23 @@ import { type Authored, nameOf, textOf } from '../entry.js';
 import { episodeNameOf } from './episodes.js';
 
 const SOURCE_TAGS: Record<EntrySource, string> = {
-  website: 'zabalgames-web',
-  chat: 'zabalgames-telegram',
-  api: 'zabalgames-api',
-  mcp: 'zabalgames-mcp',
-  admin: 'zabalgames-admin',
+  website: 'web',
+  chat: 'telegram',
+  api: 'api',
+  mcp: 'mcp',
+  admin: 'admin',
 };
 
-function provenanceOf({ author, submittedAt }: Authored, zone: string): string {
+interface Wording {
+  zone: string;
+  submittedVia: string;
+  sourcePrefix: string;
+}
+
+function provenanceOf({ author, submittedAt }: Authored, { zone, submittedVia }: Wording): string {
   const name = author.handle ? `@${author.handle}` : nameOf(author);
   const who = !author.fid ? name : author.handle || author.name ? `${name} (${author.fid})` : `FID ${author.fid}`;
-  return `Submitted by ${who} via ZABAL Gamez, ${DateTime.fromJSDate(submittedAt, { zone }).toISODate()}.`;
+  return `Submitted by ${who} via ${submittedVia}, ${DateTime.fromJSDate(submittedAt, { zone }).toISODate()}.`;
 }
 
 /** Bonfire can only contradict what is named, but personal data is not sent a second time. */
@@ -24,13 +30,13 @@ function correctionOf(entry: Authored): string {
 }
 
 /** The fields of `episode/create`. It has no `uuid`, which Bonfire would look up and fail on. */
-export function episodeOf(kind: EpisodeKind, entry: Authored, zone: string): object {
+export function episodeOf(kind: EpisodeKind, entry: Authored, wording: Wording): object {
   const isPromotion = kind === 'promotion';
   return {
     name: episodeNameOf(kind, entry),
-    episode_body: `${isPromotion ? textOf(entry) : correctionOf(entry)}\n\n${provenanceOf(entry, zone)}`,
+    episode_body: `${isPromotion ? textOf(entry) : correctionOf(entry)}\n\n${provenanceOf(entry, wording)}`,
     source: 'text',
-    source_description: SOURCE_TAGS[entry.source],
+    source_description: `${wording.sourcePrefix}-${SOURCE_TAGS[entry.source]}`,
     reference_time: (isPromotion ? entry.submittedAt : new Date()).toISOString(),
   };
 }

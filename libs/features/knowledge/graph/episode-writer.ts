@@ -8,6 +8,7 @@ import { neverConnected, Outage } from '#errors';
 import { Posts } from '#posts';
 import { localDay, MINUTE_MS } from '#time';
 import type { Authored } from '../entry.js';
+import { KnowledgeSettings } from '../settings.js';
 import { Bonfire } from './bonfire.js';
 import { episodeOf } from './episode-text.js';
 import { RESEND_EPISODES, WRITE_EPISODE } from './episodes.js';
@@ -27,6 +28,7 @@ export class EpisodeWriter {
   constructor(
     jobs: Jobs,
     private readonly settings: Settings,
+    private readonly knowledge: KnowledgeSettings,
     private readonly db: Db,
     private readonly posts: Posts,
     private readonly bonfire: Bonfire,
@@ -62,7 +64,7 @@ export class EpisodeWriter {
 
   /** Throws only if the episode was surely not stored. */
   private async send({ kind }: Episode, entry: Authored): Promise<'written' | 'unknown'> {
-    const fields = episodeOf(kind, entry, this.settings.zone);
+    const fields = episodeOf(kind, entry, { ...this.knowledge.preset, zone: this.settings.zone });
     const response = await this.bonfire
       .post('/knowledge_graph/episode/create', fields, TIMEOUT_MS)
       .catch((error: unknown) => {

@@ -10,7 +10,6 @@ import { jsonOf, postJson } from '../post-json.js';
 import { KnowledgeSettings } from '../settings.js';
 import { WebsiteQueue } from './website.js';
 
-const LIST = 'zg:bonfire:pending';
 const TIMEOUT_MS = 15_000;
 /** Other doors wait while a batch is stored. */
 const BATCH = 250;
@@ -64,14 +63,15 @@ export class WebsiteDrain implements OnApplicationBootstrap, OnModuleDestroy {
 
   /** Answers with how many items left the list. One is removed only once it is stored, and by its exact string. */
   private async drain(signal: AbortSignal): Promise<number> {
-    const oldestFirst = Listed.parse(await this.send('', ['LRANGE', LIST, 0, -1])).result.toReversed();
+    const list = this.knowledge.preset.websiteList;
+    const oldestFirst = Listed.parse(await this.send('', ['LRANGE', list, 0, -1])).result.toReversed();
     let removed = 0;
     for (let start = 0; start < oldestFirst.length && !signal.aborted; start += BATCH) {
       const batch = oldestFirst.slice(start, start + BATCH);
       await this.queue.take(batch);
       const answers = await this.send(
         '/pipeline',
-        batch.map((raw) => ['LREM', LIST, 1, raw]),
+        batch.map((raw) => ['LREM', list, 1, raw]),
       );
       for (const { result } of Removed.parse(answers)) removed += result;
     }

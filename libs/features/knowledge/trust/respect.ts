@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Log } from '#config';
 import { type Author, Db } from '#db';
 import { jsonOf, postJson } from '../post-json.js';
+import type { RespectToken } from '../preset.js';
 import { KnowledgeSettings } from '../settings.js';
 import { hasFreshRespect } from './authors.js';
 
@@ -10,21 +11,17 @@ const TIMEOUT_MS = 5000;
 const ONE = 10n ** 18n;
 const LARGEST_SCORE = 2 ** 31 - 1;
 
-/** On Optimism. `call` is the ABI encoding of `balanceOf` for a padded address, and `scale` brings it to 18 decimals. */
-const TOKENS = [
-  { to: '0x34cE89baA7E4a4B00E17F7E4C0cb97105C216957', call: (holder: string) => `0x70a08231${holder}`, scale: 1n },
-  {
-    to: '0x9885CCeEf7E8371Bf8d6f2413723D25917E7445c',
-    call: (holder: string) => `0x00fdd58e${holder}${'0'.repeat(64)}`,
-    scale: ONE,
-  },
-];
+/** The ABI encoding of `balanceOf`, for a holder's address that is padded to 32 bytes. */
+const BALANCE_OF = {
+  erc20: (holder: string) => `0x70a08231${holder}`,
+  erc1155: (holder: string) => `0x00fdd58e${holder}${'0'.repeat(64)}`,
+};
 
 const Wallets = z.object({ eth_addresses: z.array(z.string().regex(/^0x[0-9a-f]{40}$/i)) });
 const Users = z.object({ users: z.array(z.object({ fid: z.number(), verified_addresses: Wallets })) });
 const Balance = z.object({ result: z.string().regex(/^0x[0-9a-f]+$/i) });
 
-/** An author's ZAO Respect, over the wallets that their Farcaster account has verified. */
+/** An author's Respect, over the wallets that their Farcaster account has verified. */
 @Injectable()
 export class Respect {
   constructor(
@@ -53,18 +50,16 @@ export class Respect {
     const user = Users.parse(await jsonOf(response)).users.find((found) => found.fid === fid);
     const wallets = new Set(user?.verified_addresses.eth_addresses.map((address) => address.toLowerCase()));
     const balances = await Promise.all(
-      [...wallets].flatMap((wallet) =>
-        TOKENS.map(
-          async ({ to, call, scale }) => (await this.call(to, call(wallet.slice(2).padStart(64, '0')))) * scale,
-        ),
-      ),
+      [...wallets].flatMap((wallet) => this.settings.preset.respectTokens.map((token) => this.balance(token, wallet))),
     );
     return Math.min(Number(balances.reduce((sum, balance) => sum + balance, ONE / 2n) / ONE), LARGEST_SCORE);
   }
 
-  private async call(to: string, data: string): Promise<bigint> {
+  /** With 18 decimals, whatever the token has. */
+  private async balance({ address: to, standard, decimals }: RespectToken, wallet: string): Promise<bigint> {
+    const data = BALANCE_OF[standard](wallet.slice(2).padStart(64, '0'));
     const request = { jsonrpc: '2.0', id: 1, method: 'eth_call', params: [{ to, data }, 'latest'] };
     const response = await postJson(this.settings.values.OPTIMISM_RPC_URL, request, { timeoutMs: TIMEOUT_MS });
-    return BigInt(Balance.parse(await jsonOf(response)).result);
+    return (BigInt(Balance.parse(await jsonOf(response)).result) * ONE) / 10n ** BigInt(decimals);
   }
 }
