@@ -284,6 +284,9 @@ describe('Bonfire', () => {
 
     await Promise.all([fleet.stop(), fleet.leaveDatabase()]);
     await restore(file, fleet.env.DATABASE_URL, fleet.home, true);
+    // As on a new home, nothing knows what the old fleet did.
+    await fleet.db.restore.updateMany({ data: { knowsHistory: false } });
+    await fleet.cli(['token']);
     await fleet.db.episode.deleteMany({ where: { entryId: neverWritten } });
     await fleet.up(['admin', 'bonfire-gateway']);
     await decide('approve', [waiting]);

@@ -1,7 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
 import { Approvals, PostApproval } from '#approvals';
-import { Bots, type BotContext, BotContexts } from '#bots';
+import { Bots, type BotContext, BotContexts, isPrivateChat } from '#bots';
 import { Consume, type Delivery, finish, forward, type Outcome, postpone } from '#bus';
 import { Settings } from '#config';
 import { type Step, traceStep, type TurnOutcome, Turns } from '#conversations';
@@ -107,6 +107,7 @@ export class Guardrail {
       bot: post.bot,
       key: `post:${post.id}`,
       origin: post,
+      isPrivate: isPrivateChat(chat),
       expiresAt: lapsesAt ? new Date(lapsesAt) : undefined,
     };
     await this.db.transact(async (tx) => {

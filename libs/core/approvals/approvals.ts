@@ -7,7 +7,7 @@ import { type Approval, asJson, Db, newId, type Prisma, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { Posts } from '#posts';
 import { findSecret, redactSecrets } from '#secrets';
-import { cardOf, describeStatus } from './card.js';
+import { cardOf, describeStatus, isInDoubt, MAY_BE_DECIDED } from './card.js';
 import type { Actor, ApprovalKind } from './kind.js';
 import { type ApprovalEvent, TRANSITIONS } from './transitions.js';
 
@@ -20,13 +20,15 @@ export interface ApprovalRequest {
   origin?: Place;
   /** Who gets a card: the owner or deputy by DM, the place of origin, both, or nobody (it waits in the queue). */
   cards?: 'owner' | 'origin' | 'both' | 'none';
+  /** The card quotes a private chat, so it is kept from a deputy. */
+  isPrivate?: boolean;
 }
 
 export interface Decision {
   id: string;
   decision: 'approve' | 'reject' | 'retry';
-  /** The revision that the decider saw. */
-  revision?: number;
+  /** The revision that the decider saw. `latest` is for one who names the subject itself, and not a card. */
+  revision?: number | 'latest';
   reason?: string;
 }
 
@@ -66,8 +68,10 @@ export class Approvals {
     );
   }
 
-  get ownerOnlyKinds(): string[] {
-    return [...this.kinds.values()].filter(({ ownerOnly }) => ownerOnly).map(({ name }) => name);
+  /** Selects the approvals that a deputy may see. */
+  get openToDeputy(): Prisma.ApprovalWhereInput {
+    const ownerOnly = [...this.kinds.values()].filter((kind) => kind.ownerOnly).map(({ name }) => name);
+    return { kind: { notIn: ownerOnly }, isPrivate: false };
   }
 
   kind(name: string): ApprovalKind {
@@ -82,11 +86,20 @@ export class Approvals {
     payload: Payload,
     request: ApprovalRequest,
   ): Promise<Approval> {
-    const { bot, key, expiresAt, origin, cards = 'owner' } = request;
+    const { bot, key, expiresAt, origin, isPrivate, cards = 'owner' } = request;
     return this.db.transact(async (tx) => {
       const chat = origin && (await tx.chat.findUnique({ where: { id: origin.chatId } }));
       const inPlayground = chat?.channel === 'playground';
-      const data = { id: newId(), key, kind: kind.name, bot, ...contentOf(kind, payload), inPlayground, expiresAt };
+      const data = {
+        id: newId(),
+        key,
+        kind: kind.name,
+        bot,
+        ...contentOf(kind, payload),
+        inPlayground,
+        isPrivate,
+        expiresAt,
+      };
       const [approval] = await tx.approval.createManyAndReturn({ data, skipDuplicates: true });
       if (!approval) return tx.approval.findUniqueOrThrow({ where: { key } });
       if (expiresAt) await this.jobs.add(tx, EXPIRE, { id: approval.id }, { dueAt: expiresAt });
@@ -94,7 +107,7 @@ export class Approvals {
 
       if (origin && (cards !== 'owner' || inPlayground)) await this.show(tx, approval.id, { bot, ...origin });
       if (cards !== 'origin' && !inPlayground) {
-        const deputy = kind.ownerOnly ? undefined : await this.people.deputy(tx);
+        const deputy = kind.ownerOnly || isPrivate ? undefined : await this.people.deputy(tx);
         await this.show(tx, approval.id, {
           userId: deputy ?? (await this.people.fleet(tx)).ownerId ?? PLAYGROUND_OWNER,
         });
@@ -142,7 +155,7 @@ export class Approvals {
       const approval = await this.lockFor(tx, id, actor, revision);
       const notes = [decision === 'reject' && this.kind(approval.kind).rejection, reason && redactSecrets(reason)];
       const result = notes.filter(Boolean).join(' ') || null;
-      return this.move(tx, approval, decision, actor, { decidedBy: actor.name, result });
+      return this.move(tx, approval, decision, actor, { decidedBy: actor.name, result, mayBeDecided: false });
     }, within);
   }
 
@@ -189,7 +202,8 @@ export class Approvals {
   async mayDecide(tx: Tx, approval: Approval, actor: Actor): Promise<boolean> {
     const kind = this.kind(approval.kind);
     if (actor.roles.has('owner') || kind.mayDecide?.(kind.payload.parse(approval.payload), actor)) return true;
-    return !kind.ownerOnly && actor.userId !== undefined && actor.userId === (await this.people.deputy(tx));
+    if (kind.ownerOnly || approval.isPrivate) return false;
+    return actor.userId !== undefined && actor.userId === (await this.people.deputy(tx));
   }
 
   private async act(id: string, signal: AbortSignal): Promise<void> {
@@ -243,11 +257,16 @@ export class Approvals {
     if (status === 'approved') await this.jobs.add(tx, actJob(kind.host), { id: approval.id });
     if (status === 'rejected' || status === 'expired')
       await kind.closed?.(tx, kind.payload.parse(approval.payload), approval);
-    for (const cardId of approval.cardIds) await this.posts.edit(tx, cardId, cardOf(approval, kind));
+    await this.redraw(tx, approval);
     return approval;
   }
 
-  private async lockFor(tx: Tx, id: string, actor: Actor, revision: number | undefined): Promise<Approval> {
+  private async redraw(tx: Tx, approval: Approval): Promise<void> {
+    const content = cardOf(approval, this.kind(approval.kind));
+    for (const cardId of approval.cardIds) await this.posts.edit(tx, cardId, content);
+  }
+
+  private async lockFor(tx: Tx, id: string, actor: Actor, revision: Decision['revision']): Promise<Approval> {
     const approval = await this.lock(tx, id);
     if (!(await this.mayDecide(tx, approval, actor))) throw new Refusal('That is not yours to decide.', 'forbidden');
     if (approval.status === 'pending' && approval.expiresAt && approval.expiresAt <= new Date()) {
@@ -255,10 +274,14 @@ export class Approvals {
       await this.jobs.add(this.db, EXPIRE, { id });
       throw new Refusal(describeStatus({ ...approval, status: 'expired' }), 'conflict');
     }
-    if (revision !== undefined && revision !== approval.revision) {
-      throw new Refusal('It was edited after you saw it. Read it again, then decide.', 'conflict');
+    if (revision === 'latest' || revision === approval.revision) return approval;
+    if (isInDoubt(approval)) {
+      // Only now, because a card that nobody taps may be showing the decision that the backup lacks.
+      await this.redraw(this.db, approval);
+      throw new Refusal(`${MAY_BE_DECIDED} Read it again, then decide on its new revision.`, 'conflict');
     }
-    return approval;
+    if (revision === undefined) return approval;
+    throw new Refusal('It was edited after you saw it. Read it again, then decide.', 'conflict');
   }
 
   private async lock(tx: Tx, id: string): Promise<Approval> {

@@ -5,7 +5,13 @@ import type { ApprovalKind } from './kind.js';
 /** The operation behind a card's buttons, and behind a `y` or `n` in reply to it. */
 export const DECIDE_OPERATION = 'approvals.decide';
 
-export function describeStatus({ status, decidedBy, result }: Approval): string {
+export const MAY_BE_DECIDED = 'The fleet was restored from a backup, and this may have been decided since.';
+
+export const isInDoubt = ({ mayBeDecided, status }: Approval): boolean =>
+  mayBeDecided && (status === 'pending' || status === 'failed');
+
+export function describeStatus(approval: Approval): string {
+  const { status, decidedBy, result } = approval;
   const detail = result ? ` ${result}` : '';
   const lines = {
     pending: 'Tap a button, or reply y or n.',
@@ -15,7 +21,7 @@ export function describeStatus({ status, decidedBy, result }: Approval): string 
     rejected: `Rejected by ${decidedBy}.${detail}`,
     expired: 'This expired before anyone decided.',
   };
-  return lines[status];
+  return isInDoubt(approval) ? `${MAY_BE_DECIDED} ${lines[status]}` : lines[status];
 }
 
 /** The words on the two buttons, wherever they are shown. */

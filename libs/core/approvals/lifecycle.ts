@@ -22,7 +22,8 @@ export class ApprovalsLifecycle implements Lifecycle {
       await tx.$executeRaw`
         WITH decided AS (
           UPDATE "Approval" a SET status = later.status::text::"ApprovalStatus", "decidedBy" = later."decidedBy",
-            result = later.result, payload = later.payload, title = later.title, body = later.body, revision = later.revision
+            result = later.result, payload = later.payload, title = later.title, body = later.body, revision = later.revision,
+            "mayBeDecided" = later."mayBeDecided"
           FROM fleet_replaced."Approval" later
           WHERE later.id = a.id AND a.status IN ('pending', 'approved', 'failed') RETURNING a.id)
         INSERT INTO "ApprovalEvent" ("approvalId", event, "actorId", "actorName", via, note, at)
@@ -30,9 +31,18 @@ export class ApprovalsLifecycle implements Lifecycle {
         WHERE "approvalId" IN (SELECT id FROM decided)
           AND at > (SELECT coalesce(max(at), '-infinity') FROM "ApprovalEvent" WHERE "approvalId" = later."approvalId")
         ORDER BY id`;
+    else await this.doubtOpenCards(tx);
     return tx.$executeRaw`
       WITH doubtful AS (UPDATE "Approval" SET status = 'failed', result = ${reason} WHERE status = 'approved' RETURNING id)
       INSERT INTO "ApprovalEvent" ("approvalId", event, "actorName", via, note)
       SELECT id, 'fail', 'the fleet', 'restore', ${reason} FROM doubtful`;
+  }
+
+  /** The revision becomes the card's age in seconds, which puts it past any that edits or other restores have used. */
+  private async doubtOpenCards(tx: Tx): Promise<void> {
+    await tx.$executeRaw`
+      UPDATE "Approval" SET "mayBeDecided" = true,
+        revision = greatest(revision, extract(epoch FROM now() - "createdAt")::int) + 1
+      WHERE status IN ('pending', 'approved', 'failed')`;
   }
 }

@@ -45,6 +45,7 @@ test('a call that hangs is passed too, at every stage', async () => {
     chats.push({ group, said });
   }
   await until(() => chats.every(({ group }) => group.messages.length === 1));
+  expect(await health()).toMatchObject({ status: 'degraded', troubles: [{ kind: 'model_outage' }] });
   release();
   await fleet.settled();
   for (const { group, said } of chats) expect(answered(group)).toEqual(idsOf(said[2], said[0], said[1]));

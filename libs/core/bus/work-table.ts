@@ -119,6 +119,7 @@ export class WorkTable {
           aside = w.aside AND h.fresh IS NOT TRUE,
           attempts = CASE WHEN h.fresh THEN 0 ELSE coalesce(h.attempts, w.attempts) END,
           stalls = CASE WHEN h.fresh THEN 0 ELSE w.stalls END,
+          "delayedAt" = CASE WHEN h.fresh THEN NULL WHEN h.error IS NULL THEN w."delayedAt" ELSE coalesce(w."delayedAt", now()) END,
           "dueAt" = now() + coalesce(h."delayMs", 0) * interval '1 ms',
           "leaseUntil" = now() + coalesce(h."delayMs" * interval '1 ms', ${this.lease})
         FROM held h WHERE w.id = h.id AND w.id = ANY (ARRAY(SELECT id FROM held WHERE NOT disposable)))

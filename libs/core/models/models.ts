@@ -21,6 +21,7 @@ import { promptCeiling, worstCase } from './worst-case.js';
 const ORPHAN_MARGIN_MS = 15_000;
 /** A call that may take longer is streamed: Node's fetch drops a connection that is silent for five minutes. */
 const LONGEST_UNSTREAMED_MS = 120_000;
+const OVERDUE_SHARE = 1 / 3;
 
 export interface Completion {
   message: Anthropic.Message;
@@ -145,6 +146,11 @@ export class Models {
       throw new Outage('The call was stopped before it was made.');
     }
 
+    // A call that hangs shows as an outage well before it times out. A streamed one may rightly take most of its time.
+    const overdue =
+      timeout > LONGEST_UNSTREAMED_MS
+        ? undefined
+        : setTimeout(() => void this.outages.failed(model).catch(() => undefined), timeout * OVERDUE_SHARE);
     let message: Anthropic.Message;
     try {
       message = await transmit(client, buildRequest(plan, size), timeout, call.signal);
@@ -152,6 +158,8 @@ export class Models {
       const failure = readFailure(cause, model);
       if (failure.error instanceof Outage && !call.signal?.aborted) await this.outages.failed(model);
       throw await this.fail(call, hold, failure);
+    } finally {
+      clearTimeout(overdue);
     }
     this.outages.answered(model);
     const { usage } = message;

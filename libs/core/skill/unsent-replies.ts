@@ -13,7 +13,11 @@ export interface UnsentReply extends Place {
   text?: string;
   /** A persona has written it or is writing it, with the conversation's history and the skills' context. */
   isPersonas: boolean;
+  /** A persona or a command has written it or is writing it. */
+  isBegun: boolean;
 }
+
+type Progress = Pick<UnsentReply, 'text' | 'isPersonas' | 'isBegun'>;
 
 const CarriesPost = z.object({ post: Outgoing });
 
@@ -21,17 +25,18 @@ export const postIn = (carrier: unknown) => CarriesPost.safeParse(carrier).data?
 
 const shown = ({ header, text, footer }: Content) => [header, text, footer].filter(Boolean).join('\n');
 
-function progressOf({ message, status }: Pick<Work, 'message' | 'status'>): Pick<UnsentReply, 'text' | 'isPersonas'> {
+function progressOf({ message, status }: Pick<Work, 'message' | 'status'>): Progress {
   const post = postIn(message);
-  if (post) return { text: shown(post.content), isPersonas: Boolean(post.remember) };
+  if (post) return { text: shown(post.content), isPersonas: Boolean(post.remember), isBegun: true };
   const request = Request.safeParse(message).data;
   // A request that still waits has no prompt yet.
-  return { isPersonas: Boolean(request && !request.action && status === 'leased') };
+  const isBegun = request !== undefined && status === 'leased';
+  return { isPersonas: isBegun && !request.action, isBegun };
 }
 
-function parkedOf(post: Pick<Post, 'content'>): Pick<UnsentReply, 'text' | 'isPersonas'> {
+function parkedOf(post: Pick<Post, 'content'>): Progress {
   const content = Content.parse(post.content);
-  return { text: shown(content), isPersonas: Boolean(content.markdown) };
+  return { text: shown(content), isPersonas: Boolean(content.markdown), isBegun: true };
 }
 
 /** Those on their way, and those parked until somebody approves or resends them. */

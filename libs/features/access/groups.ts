@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { isAllowedChat } from '#bots';
 import { Refusal } from '#errors';
-import { chatOf, defineOperation, type Operation } from '#skill';
+import { type Caller, chatOf, defineOperation, type Operation, Withdrawals } from '#skill';
 import { oneAddressedBot } from './addressed-bots.js';
 
 function parseAllow(args: string) {
@@ -12,6 +12,8 @@ function parseAllow(args: string) {
 
 @Injectable()
 export class Groups {
+  constructor(private readonly withdrawals: Withdrawals) {}
+
   readonly operations: Operation[] = [
     defineOperation({
       name: 'access.allow',
@@ -21,6 +23,7 @@ export class Groups {
       writes: true,
       command: { name: 'allow', usage: '[team]', parse: parseAllow, control: true },
       run: async ({ team }, caller) => {
+        if (!team) await this.endTeamAccess(caller);
         await caller.db.chat.update({ where: { id: chatOf(caller).chatId }, data: { admitted: true, team } });
         const privacy = team
           ? 'as a team group, so private records can be read here'
@@ -37,6 +40,7 @@ export class Groups {
       command: { name: 'disallow', control: true },
       run: async (_, caller) => {
         const { bot, chatId } = chatOf(caller);
+        await this.endTeamAccess(caller);
         const chat = await caller.db.chat.update({ where: { id: chatId }, data: { admitted: false, team: false } });
         const listed = ` ${bot.name} still works here, because its ALLOWED_GROUPS lists this group.`;
         return `This group is no longer admitted.${isAllowedChat(bot, chat) ? listed : ''}`;
@@ -59,4 +63,16 @@ export class Groups {
       },
     }),
   ];
+
+  /** What was written for the team must not reach the group later, as a reply on its way or through a bot's history. */
+  private async endTeamAccess(caller: Caller): Promise<void> {
+    const { chatId, update } = chatOf(caller);
+    const { count } = await caller.db.chat.updateMany({ where: { id: chatId, team: true }, data: { team: false } });
+    if (count === 0) return;
+    await this.withdrawals.withdraw(
+      caller.db,
+      (reply) => reply.chatId === chatId && reply.isBegun && reply.turnId !== update.turnId,
+    );
+    await caller.db.turn.updateMany({ where: { chatId, reply: { not: null } }, data: { reply: null } });
+  }
 }

@@ -3,7 +3,7 @@ import { OWNER, person, startFleet, tablesHolding, until } from '#testkit';
 
 const [ADA, BEN, CY] = [person('Ada'), person('Ben'), person('Cy')];
 
-let fleet, group, file, spent, card;
+let fleet, group, file, spent, card, oldButton;
 const spend = async () => (await fleet.api.get('/api/spend')).body;
 const paidCalls = () => fleet.db.modelCall.count();
 
@@ -37,6 +37,7 @@ beforeAll(async () => {
   card = await until(() => fleet.db.approval.findFirst({ where: { kind: 'post' } }), 'the card');
   await fleet.db.botState.updateMany({ data: { supervised: false } });
   await fleet.settled();
+  [oldButton] = (await fleet.dm('zao-stock').waitFor('wants to post')).buttons;
   await fleet.cli(['backup', file]);
 
   await fleet.api.post(`/api/approvals/${card.id}/approve`).send({ revision: 1 }).expect(200);
@@ -90,6 +91,24 @@ test('with the database lost, erasures come from the home, and no call is paid u
   await group.ask(person(), '@zao-stock hello again?');
   expect(await fleet.turn('hello again')).toMatchObject({ outcome: 'answered' });
 }, 240_000);
+
+test('with the database lost, a card that was open says so, and only a fresh look decides it', async () => {
+  await loseDatabase();
+  await restore('--spent', '0');
+  const dm = fleet.dm('zao-stock');
+  const shown = dm.messages.find(({ text }) => text.includes('wants to post'));
+  const approve = (body) => fleet.api.post(`/api/approvals/${card.id}/approve`).send(body);
+
+  for (const stale of [{}, { revision: 1 }, { revision: 2 }]) await approve(stale).expect(409);
+  await until(() => shown.text.includes('may have been decided since'), 'the warning');
+  await dm.tap(OWNER, shown, oldButton);
+  await fleet.settled();
+  const { items } = (await fleet.api.get('/api/approvals?status=pending&kind=post')).body;
+  expect(items).toMatchObject([{ id: card.id, summary: expect.stringContaining('may have been decided since') }]);
+  expect(group.texts.filter((text) => text === 'Only once.')).toHaveLength(1);
+
+  expect(await dm.tap(OWNER, shown, 'Discard')).toBe('Rejected.');
+}, 180_000);
 
 test('--spent states it at once', async () => {
   await loseDatabase();

@@ -11,6 +11,7 @@ const fixtures = readdirSync(FOLDER).filter((name) => name.endsWith('.fleet-back
 
 /** What a restore changes on purpose. A migration that moves or rewrites a column says so here, and checks it below. */
 const CHANGED = {
+  Approval: ['revision'],
   BotState: ['status', 'changedAt', 'quietUntil'],
   Entry: ['wasRestored'],
   Feed: ['readAt', 'etag', 'lastModified', 'cursor'],

@@ -111,13 +111,13 @@ export class Away {
     });
     const where = {
       status: 'pending' as const,
-      kind: { notIn: this.approvals.ownerOnlyKinds },
+      ...this.approvals.openToDeputy,
       cardIds: { isEmpty: false },
       inPlayground: false,
     };
     const waiting = await db.approval.findMany({ where, orderBy: { id: 'asc' }, take: CARDS_HANDED_OVER });
     for (const { id } of waiting) await this.approvals.show(db, id, { userId: deputyId });
-    const summary = `${label} gets approvals and alerts until ${end}. Merges stay with you, and so does anything that cannot reach them. /back ends it.`;
+    const summary = `${label} gets approvals and alerts until ${end}. Merges stay with you, and so do posts for private chats and anything that cannot reach them. /back ends it.`;
     return { deputyId, awayUntil, summary };
   }
 }

@@ -19,6 +19,7 @@ const ApprovalView = z.object({
   labels: z.object({ approve: z.string(), reject: z.string() }).describe('What each decision means for this kind'),
   inPlayground: z.boolean(),
   revision: z.int(),
+  mayBeDecided: z.boolean().describe('It came back from a backup, so a decision must name its `revision`'),
   /** The text to edit, while that is possible. */
   editableText: z.string().nullable(),
   decidedBy: z.string().nullable(),
@@ -131,9 +132,9 @@ export class ApprovalQueue {
       command: { name: 'approvals', control: true },
       run: async (_, caller) => {
         const { bot, chat, chatId, topic } = chatOf(caller);
-        const kind = { notIn: caller.roles.has('owner') ? [] : this.approvals.ownerOnlyKinds };
+        const visible = caller.roles.has('owner') ? {} : this.approvals.openToDeputy;
         const inPlayground = chat.channel === 'playground' ? undefined : false;
-        const where = { kind, inPlayground, status: { in: ['pending' as const, 'failed' as const] } };
+        const where = { ...visible, inPlayground, status: { in: ['pending' as const, 'failed' as const] } };
         const oldest = await caller.db.approval.findMany({ where, orderBy: { id: 'asc' }, take: CARDS_AT_ONCE });
         for (const { id } of oldest) await this.approvals.show(caller.db, id, { bot: bot.name, chatId, topic });
         const count = await caller.db.approval.count({ where });

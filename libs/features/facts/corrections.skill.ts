@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals, defineKind } from '#approvals';
+import { isPrivateChat } from '#bots';
 import { defineJob, handleJob, Jobs } from '#bus';
 import { Db, type Lifecycle, type Tx } from '#db';
 import { Refusal } from '#errors';
@@ -75,16 +76,24 @@ export class CorrectionsSkill implements Skill {
     const formers = [...offered.flatMap((offer) => offer.formers), ...latest].filter(
       ({ at }) => at > Date.now() - WINDOW_MS,
     );
-    const fixes = await this.stalePosts.fixes(this.records.named(bot, collection), formers);
+    const table = this.records.named(bot, collection);
+    const fixes = await this.stalePosts.fixes(table, formers);
     const wording = (all: Fix[]) => all.map(({ postId, text, note }) => [postId, text, note]).join();
     if (wording(fixes) === wording(offered.flatMap((offer) => offer.fixes))) return;
 
     await this.db.transact(async (tx) => {
       for (const { id } of open) await this.approvals.withdraw(tx, id, 'The records have changed again.');
       if (fixes.length === 0) return;
-      const request = { bot, key, expiresAt: new Date(Date.now() + WINDOW_MS) };
+      const isPrivate = table.collection.private || (await this.quotesPrivateChat(tx, fixes));
+      const request = { bot, key, isPrivate, expiresAt: new Date(Date.now() + WINDOW_MS) };
       await this.approvals.request(tx, this.kind, { bot, collection, formers, fixes }, request);
     });
+  }
+
+  private async quotesPrivateChat(tx: Tx, fixes: Fix[]): Promise<boolean> {
+    const posts = await tx.post.findMany({ where: { id: { in: fixes.map(({ postId }) => postId) } } });
+    const chats = await tx.chat.findMany({ where: { id: { in: posts.map(({ chatId }) => chatId) } } });
+    return chats.some(isPrivateChat);
   }
 
   private async eraseCardsAbout(tx: Tx, turnIds: string[]): Promise<void> {

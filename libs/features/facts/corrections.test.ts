@@ -73,3 +73,18 @@ test('a date that two records share is corrected only where the changed one is c
   const { text } = await change('/task set 3 due: 2032-03-09');
   expect([...text.matchAll(/^In .*“(.*)”$/gm)].map(([, was]) => was)).toEqual(replies.slice(3));
 });
+
+test("a card that quotes a team's group stays with the owner while they are away", async () => {
+  const dee = person('Dee');
+  const deputy = fleet.dm('zao-stock', dee);
+  await deputy.ask(dee, '/help');
+  await team.ask(OWNER, '/task add Lanterns; due: 2033-07-01');
+  await team.ask(OWNER, '/tasks');
+  await dm.ask(OWNER, `/away 3d ${dee.id}`);
+  const card = await change('/task set 5 due: 2033-07-08');
+  await deputy.ask(dee, '/approvals');
+  await dm.ask(OWNER, '/back');
+
+  expect(card.text).toContain('Lanterns');
+  expect(deputy.texts.slice(1)).toEqual([expect.stringContaining('You stand in'), 'Nothing is waiting for you.']);
+});

@@ -17,7 +17,7 @@ const TONES: Record<Approval['status'], Tone> = {
 const whatHappened = ({ summary }: Approval) => summary;
 
 export function ApprovalCard({ approval }: { approval: Approval }) {
-  const { id, revision, status, title, body, labels, expiresAt } = approval;
+  const { id, revision, status, title, body, labels, expiresAt, mayBeDecided } = approval;
   // As it stood when the dialog opened: a poll must not change what is being decided.
   const [dialog, setDialog] = useState<{ kind: 'edit' | 'reject'; revision: number }>();
   const close = () => setDialog(undefined);
@@ -58,11 +58,14 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
       actions={actions}
     >
       <Text quoted>{body}</Text>
+      {status === 'pending' && mayBeDecided && (
+        <Notice tone="warn">The fleet was restored from a backup, and this may have been decided since.</Notice>
+      )}
       {status !== 'pending' && <Notice tone={TONES[status]}>{approval.summary}</Notice>}
       <Muted>
         {words(approval.kind)} · {approval.bot} · <Time at={approval.createdAt} />
         {approval.inPlayground && ' · from the playground'}
-        {revision > 1 && ' · edited'}
+        {revision > 1 && !mayBeDecided && ' · edited'}
         {status === 'pending' && expiresAt && (
           <>
             {' · expires '}

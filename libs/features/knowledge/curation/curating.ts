@@ -179,7 +179,7 @@ export class Curating {
         if (decision === 'retract') await this.retract(entry, reason, caller);
         else if (entry.status !== 'pending' || !entry.approvalId)
           throw new Refusal(`It is ${entry.status}, not pending.`);
-        else await this.approvals.decide(db, { id: entry.approvalId, decision, reason }, caller);
+        else await this.approvals.decide(db, { id: entry.approvalId, decision, reason, revision: 'latest' }, caller);
         decided.done.push(id);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;

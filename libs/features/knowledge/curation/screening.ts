@@ -44,8 +44,8 @@ export class Screening {
     for (const entry of entries) {
       const id = entry.approvalId;
       if (!id || basisOf(entry, recordOf(entry.author), precedents) !== 'trust') continue;
-      if ((await tx.approval.count({ where: { id, status: 'pending', expiresAt: { gt: new Date() } } })) === 0)
-        continue;
+      const isOpen = { id, status: 'pending', mayBeDecided: false, expiresAt: { gt: new Date() } } as const;
+      if ((await tx.approval.count({ where: isOpen })) === 0) continue;
       await tx.entry.update({ where: { id: entry.id }, data: { basis: 'trust' } });
       await this.approvals.decide(tx, { id, decision: 'approve' }, TRUST);
     }

@@ -1,0 +1,35 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { defineJob, every, handleJob } from '#bus';
+import { Settings } from '#config';
+import { Db } from '#db';
+import { Posts } from '#posts';
+import { clip } from '#text';
+import { localDay, MINUTE_MS } from '#time';
+
+const PATIENCE_MINUTES = 10;
+const WATCH = defineJob({ name: 'deliveries.watch', host: 'guardrail', payload: z.object({}) });
+
+/** A job waits out an outage for as long as it lasts and is never set aside, so nothing else would report it. */
+@Injectable()
+export class DelayedJobs {
+  readonly job = handleJob(WATCH, { next: every(MINUTE_MS), run: () => this.report() });
+
+  constructor(
+    private readonly db: Db,
+    private readonly settings: Settings,
+    private readonly posts: Posts,
+  ) {}
+
+  private async report(): Promise<void> {
+    const delayed = await this.db.$queryRaw<{ job: string; error: string }[]>`
+      SELECT message ->> 'job' AS job, max(error) AS error FROM "Work"
+      WHERE status IN ('ready', 'leased') AND queue LIKE 'jobs.%' AND error IS NOT NULL
+        AND "delayedAt" < ${new Date(Date.now() - PATIENCE_MINUTES * MINUTE_MS)}
+      GROUP BY 1`;
+    for (const { job, error } of delayed) {
+      const text = `The job ${job} has been waiting for over ${PATIENCE_MINUTES} minutes: ${clip(error, 300)}\nIt keeps trying, and goes on by itself when that is over.`;
+      await this.posts.alert(this.db, `delayed:${job}:${localDay(this.settings.zone)}`, { text });
+    }
+  }
+}
