@@ -3,6 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { PACKAGE_ROOT } from '#config';
 
+const root = process.argv[2] ?? PACKAGE_ROOT;
+
 /** Each may import only those before it. */
 const CORE =
   `secrets errors text time config bounds fetching db servers bus bots conversations posts models approvals skill http records`.split(
@@ -15,6 +17,9 @@ const LAYERS = [
   /^apps\//,
   /^libs\/testkit/,
 ];
+/** The five stages of a message. They reach features only through the hooks that skills declare. */
+const STAGES = /^apps\/(?:telegram-ingress|classifier|responder|guardrail|telegram-egress)$/;
+const BEYOND_STAGES = /^libs\/(?:features|presets|catalog)/;
 const IMPORT = /(?:from|import)\s*\(?'([#.][^']*)'/g;
 
 const unitOf = (path: string) =>
@@ -36,18 +41,19 @@ function rankOf(unit: string): number {
 function faultIn(from: string, to: string, specifier: string): string | undefined {
   if (from === 'apps/cli' && /^(?:\.\.\/)+[\w-]+\/index\.js$/.test(specifier)) return undefined;
   if (specifier.startsWith('.')) return 'reaches into another folder; use its #alias';
+  if (STAGES.test(from) && BEYOND_STAGES.test(to)) return 'brings a feature into a stage; declare a hook on its skill';
   return rankOf(to) > rankOf(from) ? 'imports against the order' : undefined;
 }
 
 const faults: string[] = [];
 const edges = new Map<string, Set<string>>();
 const files = ['apps', 'libs'].flatMap((top) =>
-  readdirSync(join(PACKAGE_ROOT, top), { recursive: true, encoding: 'utf8' }).map((path) => join(top, path)),
+  readdirSync(join(root, top), { recursive: true, encoding: 'utf8' }).map((path) => join(top, path)),
 );
 
 for (const file of files.filter((path) => /(?<!\.test)\.tsx?$/.test(path))) {
   const from = unitOf(file);
-  for (const [, specifier = ''] of readFileSync(join(PACKAGE_ROOT, file), 'utf8').matchAll(IMPORT)) {
+  for (const [, specifier = ''] of readFileSync(join(root, file), 'utf8').matchAll(IMPORT)) {
     const to = unitOf(specifier.startsWith('#') ? folderOf(specifier) : join(dirname(file), specifier));
     if (to === from) continue;
     edges.set(from, (edges.get(from) ?? new Set<string>()).add(to));

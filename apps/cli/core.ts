@@ -40,7 +40,7 @@ export class Core {
     return this.context.get(type);
   }
 
-  /** Gives a service's application all that the modules export. Lifecycle hooks on those would run once per service. */
+  /** Gives a service's application all that the modules export. They are shared, so they must have no Nest lifecycle hooks. */
   asModule(): DynamicModule {
     const modules = [...this.get(ModulesContainer).values()].filter(({ name }) => name !== 'InternalCoreModule');
     const exported = modules.flatMap(({ exports }) => [...exports]);
@@ -61,4 +61,14 @@ export async function withCore<Result>(work: (core: Core) => Promise<Result>): P
     const core = await Core.open(settings, servers);
     return work(core).finally(() => core.close());
   });
+}
+
+/** For reading what the skills declare. It connects to no server. */
+export async function withoutServers<Result>(settings: Settings, read: (core: Core) => Result | Promise<Result>): Promise<Result> {
+  const core = await Core.assemble(settings, { databaseUrl: '', redisUrl: '' });
+  try {
+    return await read(core);
+  } finally {
+    await core.close();
+  }
 }

@@ -1,9 +1,10 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { COMMANDS } from '#catalog/commands';
 import { homeFolder, SERVICES, Settings } from '#config';
 import { ConfigError, describeError, Refusal } from '#errors';
 
-// Each command's code is loaded when it runs, so that none pays for the others.
+// Each command's code is loaded when it runs, so that every command starts quickly.
 const program = new Command('fleet').description("Runs a community's Telegram bots.").showHelpAfterError();
 
 program.hook('preAction', async (_, command) => {
@@ -51,29 +52,7 @@ program
     (await import('./transfer.js')).exportFile(what, file, options),
   );
 
-program
-  .command('feeds')
-  .description('work with RSS, Atom, RDF and JSON feeds')
-  .command('check')
-  .description("list a feed's items, as the fleet reads them")
-  .argument('<url or file>')
-  .option('--json', 'report as JSON')
-  .action(async (source: string, options: { json?: boolean }) =>
-    (await import('./feeds.js')).checkFeed(source, options),
-  );
-
-program
-  .command('calendar')
-  .description('work with iCal calendars')
-  .command('check')
-  .description("list a calendar's occurrences, as the fleet reads them")
-  .argument('<url or file>')
-  .option('--from <date>', 'by default, today')
-  .option('--to <date>', 'not included; by default, 30 days on')
-  .option('--json', 'report as JSON')
-  .action(async (source: string, flags: { from?: string; to?: string; json?: boolean }) =>
-    (await import('./calendar.js')).checkCalendar(source, flags),
-  );
+for (const addTo of COMMANDS) addTo(program);
 
 program
   .command('backup')

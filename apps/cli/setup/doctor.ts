@@ -3,12 +3,12 @@ import { RedisLink } from '#bus';
 import { type BotConfig, type Finding, findingsFor, loadBots, Settings } from '#config';
 import { Db } from '#db';
 import { ConfigError, describeError } from '#errors';
-import { diagnoseCoding } from '#features/coding';
 import { useProxies } from '#fetching';
 import { lookUpModels, unpricedModels } from '#models';
 import { redactSecrets } from '#secrets';
+import { Hooks } from '#skill';
 import { diagnoseUpdates, pollerReport, probeForRival } from '../../telegram-ingress/index.js';
-import { withCore } from '../core.js';
+import { withCore, withoutServers } from '../core.js';
 import { checkAlerts, checkPrivacy, checkToken, telegramApi, telegramAway } from './bot-checks.js';
 import { formatFinding } from './report.js';
 
@@ -92,10 +92,20 @@ async function checkTelegram(fleet: Survey): Promise<Finding[]> {
   return findings;
 }
 
+async function checkSkills({ settings, servers }: Survey): Promise<Finding[]> {
+  try {
+    return await withoutServers(settings, (core) => core.get(Hooks).doctor());
+  } catch (error) {
+    if (!(error instanceof ConfigError)) throw error;
+    // A skill's bad setting also keeps the fleet from opening, and is reported once.
+    return describeError(error) === servers.message ? [] : [findingsFor('fleet', 'settings').fail(error.message)];
+  }
+}
+
 async function examine(): Promise<Finding[]> {
   try {
     const fleet = await survey();
-    const outside = await Promise.all([checkModels(fleet), checkTelegram(fleet), diagnoseCoding(fleet.settings)]);
+    const outside = await Promise.all([checkModels(fleet), checkTelegram(fleet), checkSkills(fleet)]);
     return [...checkFiles(fleet), fleet.servers, ...outside.flat()];
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;

@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import type { ApprovalKind } from '#approvals';
 import { Bots } from '#bots';
+import { type Finding, Settings } from '#config';
 import { GitHubModule } from '#features/github';
 import { defineOperation, type Operation, type Skill } from '#skill';
 import { CodingRuns } from './coding-runs.js';
@@ -49,8 +50,14 @@ export class CodingSkill implements Skill {
     workflows: WorkflowApproval,
     bots: Bots,
     readonly lifecycle: CodingLifecycle,
+    private readonly settings: CodingSettings,
+    private readonly fleet: Settings,
   ) {
     this.operations = [...requests.operations, ...LISTINGS, ...orders.operations, hint(bots)];
     this.approvalKinds = [workflows.kind];
+  }
+
+  async doctor(): Promise<Finding[]> {
+    return (await import('./diagnose.js')).diagnoseCoding(this.settings, this.fleet.home);
   }
 }

@@ -1,11 +1,10 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Finding, findingsFor, Preset, type Settings } from '#config';
+import { type Finding, findingsFor } from '#config';
 import { describeError } from '#errors';
-import { GitHub } from '#features/github';
 import { Sandbox } from './agent/sandbox.js';
-import { CodingSettings } from './coding-settings.js';
+import type { CodingSettings } from './coding-settings.js';
 import { git } from './runs/git.js';
 
 async function checkTools(fleetHome: string, { limits }: CodingSettings): Promise<void> {
@@ -30,14 +29,13 @@ async function attempt(check: string, passed: string, probe: () => Promise<unkno
 }
 
 /** Whether a coding task could start on this machine. With no repository named, there is nothing to check. */
-export function diagnoseCoding(fleet: Settings): Promise<Finding[]> {
-  const settings = new CodingSettings(fleet, new Preset(), new GitHub(fleet));
+export function diagnoseCoding(settings: CodingSettings, fleetHome: string): Promise<Finding[]> {
   const { DEVZ_REPO: repo, DEVZ_RUNNER: runner } = settings.values;
   if (!repo) return Promise.resolve([]);
   return Promise.all([
     attempt('access', `GitHub shows ${repo} to our credentials.`, () => settings.repository().describe()),
     ...(runner === 'agent-sdk'
-      ? [attempt('sandbox', 'The sandbox and git work.', () => checkTools(fleet.home, settings))]
+      ? [attempt('sandbox', 'The sandbox and git work.', () => checkTools(fleetHome, settings))]
       : []),
   ]);
 }

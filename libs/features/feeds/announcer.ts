@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Settings } from '#config';
 import { Db, type Feed, type FeedItem, type HeadsUp, type HeadsUpForm, type Tx } from '#db';
-import { UpdateProposals } from '#features/research';
+import { Leads } from '#features/research';
 import { type Content, Posts, slotsFrom, withoutAddresses } from '#posts';
 import { localDay } from '#time';
 import { type Brand, Brands } from './brands.js';
@@ -26,7 +26,7 @@ export class Announcer {
     private readonly db: Db,
     private readonly brands: Brands,
     private readonly posts: Posts,
-    private readonly proposals: UpdateProposals,
+    private readonly leads: Leads,
     private readonly settings: Settings,
     private readonly feedSettings: FeedSettings,
   ) {}
@@ -48,7 +48,7 @@ export class Announcer {
       await this.db.transact(async (tx) => {
         await this.place(tx, items, brands, day);
         await this.reportHomeless(tx, items, brands);
-        await this.proposals.consider(tx, leads);
+        await this.leads.consider(tx, leads);
       });
     }
     const waiting = await this.db.headsUp.groupBy({ by: ['chatId'], where: { form: 'held' } });

@@ -1,12 +1,13 @@
 import { z } from 'zod';
+import type { Jobs } from '#bus';
 import { type Feed, FeedOrigin } from '#db';
 import { Refusal } from '#errors';
 import { isWebAddress } from '#fetching';
 import { slotsFrom } from '#posts';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 import { type FeedList, nameOf, shownUrl } from './feed-list.js';
+import { requestRound } from './jobs.js';
 import { FeedUrl, Listing } from './listings.js';
-import type { Watch } from './watch.js';
 
 const OWNER = { role: 'owner' } as const;
 /** What ingress leaves in a secret's place. */
@@ -48,7 +49,7 @@ function parseAdd(args: string) {
   return { url: url.replace(/^<(.*)>$/, '$1'), title: title.join(' ') };
 }
 
-export function feedOperations(list: FeedList, watch: Watch): Operation[] {
+export function feedOperations(list: FeedList, jobs: Jobs): Operation[] {
   return [
     defineOperation({
       name: 'feeds.list',
@@ -87,7 +88,7 @@ export function feedOperations(list: FeedList, watch: Watch): Operation[] {
       },
       run: async (listing, { db }) => {
         if ((await list.add(db, [listing], 'owner')) === 0) throw new Refusal('I already watch that feed.', 'conflict');
-        await watch.request(db);
+        await requestRound(jobs, db);
         return viewOf(await db.feed.findUniqueOrThrow({ where: { url: listing.url } }));
       },
       render: ({ id, title }) => `Added feed ${id}, ${title}. What it holds now is not posted, only what comes next.`,
@@ -116,7 +117,7 @@ export function feedOperations(list: FeedList, watch: Watch): Operation[] {
       command: { name: 'feeds poll' },
       run: async (_, { db }) => {
         await db.feed.updateMany({ where: { retryAt: { not: null } }, data: { retryAt: null } });
-        await watch.request(db);
+        await requestRound(jobs, db);
         return { started: true };
       },
       render: () => 'Reading the feeds now.',

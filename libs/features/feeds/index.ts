@@ -1,3 +1,2 @@
 export { FeedsSkill } from './feeds.skill.js';
 export { FEEDS_PRESET } from './preset.js';
-export { Watch } from './watch.js';

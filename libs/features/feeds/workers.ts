@@ -1,16 +1,26 @@
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
+import { Jobs } from '#bus';
 import { Db } from '#db';
-import { Watch } from './watch.js';
+import { Announcer } from './announcer.js';
+import { Brands } from './brands.js';
+import { ItemStore } from './item-store.js';
+import { requestRound } from './jobs.js';
+import { FeedPoller } from './poller.js';
+import { Rounds } from './rounds.js';
+import { FeedScorer } from './scorer.js';
 
-/** A restart often follows a change to the feed file or the mail settings, which should not wait for the hour. */
-@Module({})
+@Module({ providers: [Announcer, Brands, FeedPoller, FeedScorer, ItemStore, Rounds] })
 export class FeedWorkers implements OnApplicationBootstrap {
   constructor(
     private readonly db: Db,
-    private readonly watch: Watch,
-  ) {}
+    private readonly jobs: Jobs,
+    rounds: Rounds,
+  ) {
+    jobs.register(...rounds.jobs);
+  }
 
+  /** A restart often follows a change to the feed file or the mail settings, which should not wait for the hour. */
   onApplicationBootstrap(): Promise<void> {
-    return this.watch.request(this.db);
+    return requestRound(this.jobs, this.db);
   }
 }

@@ -1,25 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
 import { Bots, Chats, People, type Place, PLAYGROUND_OWNER } from '#bots';
-import { defineJob, handleJob, type JobRun, Jobs } from '#bus';
+import { handleJob, type JobRun } from '#bus';
 import { Log } from '#config';
 import { Db, newId, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { DAY_MS } from '#time';
+import { CONSIDER, type Lead } from './leads.js';
 import { Library, type Shelved } from './library.js';
 import { Matcher } from './matcher.js';
 import { ResearchRuns } from './runs.js';
 import { ResearchSettings } from './settings.js';
 
-const LEADS_PER_CALL = 50;
 /** The owner is asked about one document no more often than this. */
 const QUIET_MS = 7 * DAY_MS;
-
-/** News that may outdate a document. A private one is shown to the owner, and kept out of the update itself. */
-const Lead = z.object({ title: z.string(), link: z.string().nullable(), isPrivate: z.boolean() });
-export type Lead = z.infer<typeof Lead>;
-
-const CONSIDER = defineJob({ name: 'research.consider', host: 'research-intake', payload: z.array(Lead) });
 
 /** Asks the owner whether to update a past document that the news has overtaken. */
 @Injectable()
@@ -34,7 +27,6 @@ export class UpdateProposals {
 
   constructor(
     private readonly db: Db,
-    private readonly jobs: Jobs,
     private readonly bots: Bots,
     private readonly chats: Chats,
     private readonly people: People,
@@ -44,11 +36,6 @@ export class UpdateProposals {
     private readonly runs: ResearchRuns,
     private readonly log: Log,
   ) {}
-
-  async consider(tx: Tx, leads: Lead[]): Promise<void> {
-    for (let from = 0; from < leads.length; from += LEADS_PER_CALL)
-      await this.jobs.add(tx, CONSIDER, leads.slice(from, from + LEADS_PER_CALL), { lane: CONSIDER.name });
-  }
 
   private async match(leads: Lead[], { id, signal }: JobRun): Promise<void> {
     const titles = leads.map(({ title }) => title);

@@ -1,27 +1,24 @@
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
-import { defineJob, handleJob, Jobs } from '#bus';
+import { handleJob, Jobs } from '#bus';
 import { Log } from '#config';
-import { Db, type Tx } from '#db';
+import { Db } from '#db';
 import { Refusal } from '#errors';
 import { Announcer } from './announcer.js';
+import { POLL, requestRound, SORT, TICK } from './jobs.js';
 import { FeedPoller } from './poller.js';
 import { FeedScorer } from './scorer.js';
 import { FeedSettings } from './settings.js';
-
-const step = (name: string) => defineJob({ name: `feeds.${name}`, host: 'research-intake', payload: z.object({}) });
-const [TICK, POLL, SORT] = [step('tick'), step('poll'), step('sort')];
 
 /**
  * The hourly round: read, then score and announce. Each half has a lane, so it runs on one replica at a time, and
  * reading goes on while the model service is away.
  */
 @Injectable()
-export class Watch {
+export class Rounds {
   readonly jobs = [
     handleJob(TICK, {
       next: (now) => new Date(now.getTime() + this.settings.pollMs),
-      run: () => this.request(this.db),
+      run: () => requestRound(this.queue, this.db),
     }),
     handleJob(POLL, { run: (_, { signal }) => this.poll(signal) }),
     handleJob(SORT, { run: (_, { signal }) => this.sort(signal) }),
@@ -36,11 +33,6 @@ export class Watch {
     private readonly announcer: Announcer,
     private readonly log: Log,
   ) {}
-
-  /** Starts a round as soon as `tx` commits. */
-  request(tx: Tx): Promise<void> {
-    return this.queue.add(tx, POLL, {}, { lane: POLL.name });
-  }
 
   private async poll(signal: AbortSignal): Promise<void> {
     await this.poller.poll(signal);

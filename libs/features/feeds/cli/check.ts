@@ -1,6 +1,7 @@
 import { Refusal } from '#errors';
-import { FEED_DOWNLOAD, readFeed, readOpml } from '#features/feeds/reader';
 import { readSource } from '#fetching';
+import { readOpml } from '../opml.js';
+import { FEED_DOWNLOAD, readFeed } from '../reader/read-feed.js';
 
 /** A list of subscriptions shows the feeds that an import would add. */
 async function read(source: string) {

@@ -1,8 +1,9 @@
 import { Settings } from '#config';
 import { Refusal } from '#errors';
-import { fetchCalendar, type Occurrence } from '#features/calendar';
 import { readWhen, showDay, showTime, showWhen, type When } from '#records';
 import { DAY_MS } from '#time';
+import type { Occurrence } from '../ical/read-calendar.js';
+import { fetchCalendar } from '../source.js';
 
 const DEFAULT_DAYS = 30;
 

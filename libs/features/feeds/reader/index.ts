@@ -1,2 +1,0 @@
-export { readOpml } from '../opml.js';
-export { FEED_DOWNLOAD, readFeed } from './read-feed.js';
