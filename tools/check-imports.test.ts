@@ -1,6 +1,7 @@
 import { checkProject } from './sample-project.js';
 
-const check = (files) => checkProject('check-imports', { 'apps/admin/index.ts': '', 'libs/catalog/index.ts': '', ...files });
+const check = (files) =>
+  checkProject('check-imports', { 'apps/admin/index.ts': '', 'libs/catalog/index.ts': '', ...files });
 
 test.each(['telegram-ingress', 'classifier', 'responder', 'guardrail', 'telegram-egress'])(
   '%s may import no feature, preset or catalog, in any form',

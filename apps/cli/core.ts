@@ -64,7 +64,10 @@ export async function withCore<Result>(work: (core: Core) => Promise<Result>): P
 }
 
 /** For reading what the skills declare. It connects to no server. */
-export async function withoutServers<Result>(settings: Settings, read: (core: Core) => Result | Promise<Result>): Promise<Result> {
+export async function withoutServers<Result>(
+  settings: Settings,
+  read: (core: Core) => Result | Promise<Result>,
+): Promise<Result> {
   const core = await Core.assemble(settings, { databaseUrl: '', redisUrl: '' });
   try {
     return await read(core);

@@ -12,11 +12,7 @@ import { ResearchSettings } from './settings.js';
 /** Reports on request. Every bot has it, so that it works in any allowed group. */
 @Module({
   imports: [GitHubModule],
-  providers: [Leads,    ResearchLifecycle,
-    ResearchRequests,
-    ResearchRuns,
-    ResearchSettings,
-  ],
+  providers: [Leads, ResearchLifecycle, ResearchRequests, ResearchRuns, ResearchSettings],
   exports: [Leads, ResearchRuns, ResearchSettings],
 })
 export class ResearchSkill implements Skill {
