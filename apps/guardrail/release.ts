@@ -1,0 +1,58 @@
+import { Injectable } from '@nestjs/common';
+import { Approvals, PostApproval } from '#approvals';
+import { Bots, type BotContext, BotContexts, isPrivateChat } from '#bots';
+import { finish, type Outcome } from '#bus';
+import { traceStep } from '#conversations';
+import { Db } from '#db';
+import type { Draft } from '#posts';
+import { DAY_MS } from '#time';
+import { type Findings, send } from './outcomes.js';
+
+/** Sends on a draft that has passed its checks, or asks for its approval. */
+@Injectable()
+export class Release {
+  constructor(
+    private readonly db: Db,
+    private readonly bots: Bots,
+    private readonly botContexts: BotContexts,
+    private readonly approvals: Approvals,
+    private readonly postApproval: PostApproval,
+  ) {}
+
+  /** Approval follows checking, so that the approver sees exactly what would be posted. */
+  async pass({ post, generation, approval }: Draft, findings: Findings, known?: BotContext): Promise<Outcome> {
+    if (!generation && !approval && !post.unprompted) return send(post, findings);
+    const { supervised, chat } =
+      known ?? (await this.botContexts.of({ bot: this.bots.get(post.bot), chatId: post.chatId }));
+    const isSupervised = supervised && (generation || post.unprompted) && chat.kind === 'group';
+    if (approval === 'given' || (!approval && !isSupervised)) return send(post, findings);
+
+    const kind = this.approvals.kind(approval?.kind ?? this.postApproval.kind.name);
+    const question = post.remember ? generation?.question : undefined;
+    const payload = kind.payload.parse({ chatTitle: chat.title || 'its group', question, ...approval?.payload, post });
+    const lapsesAt = post.expiresAt ?? (post.turnId && Date.now() + DAY_MS);
+    const request = {
+      bot: post.bot,
+      key: `post:${post.id}`,
+      origin: post,
+      isPrivate: isPrivateChat(chat),
+      expiresAt: lapsesAt ? new Date(lapsesAt) : undefined,
+    };
+    await this.db.transact(async (tx) => {
+      // Set in this transaction, because a later write could overwrite a quick decision.
+      const { count } = await tx.post.updateMany({
+        where: { id: post.id, status: 'checking' },
+        data: { status: 'awaiting_approval' },
+      });
+      // It has its card already, or was withdrawn during the checks.
+      if (count === 0) return;
+      if (post.turnId)
+        await tx.turn.updateMany({
+          where: { id: post.turnId, outcome: 'pending' },
+          data: { outcome: 'awaiting_approval' },
+        });
+      await this.approvals.request(tx, kind, payload, request);
+    });
+    return finish(traceStep(post.turnId, { ...findings, verdict: 'awaiting approval' }));
+  }
+}
