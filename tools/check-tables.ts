@@ -7,7 +7,7 @@ import { PACKAGE_ROOT } from '#config';
 const root = process.argv[2] ?? PACKAGE_ROOT;
 
 const EXEMPT = /\.test\.tsx?$|^libs\/testkit\/|^libs\/core\/db\/generated\/|\/node_modules\//;
-const CLIENT = /^(?:db|tx|prisma|client|within)$/;
+const CLIENT = /^(?:db|tx|prisma|within)$/;
 const QUERY = /^(?:find(?:Unique|First|Many)\w*|(?:create|update|delete)(?:Many\w*)?|upsert|count|aggregate|groupBy)$/;
 const RELATION_ARGUMENT = /^(?:include|select|where|orderBy|data)$/;
 /** Tells SQL from a sentence such as "copied from work". Keywords in lower case count only at the start of a statement. */

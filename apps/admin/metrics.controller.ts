@@ -1,8 +1,10 @@
 import { Controller, Get, Req, Res } from '@nestjs/common';
 import type { Request, Response } from 'express';
+import { countApprovalsByStatus } from '#approvals';
 import { BudgetDays } from '#bots';
 import { Presence, type ServiceHealth } from '#bus';
 import { Settings } from '#config';
+import { countTurnsByOutcome } from '#conversations';
 import { Db } from '#db';
 import { toUsd } from '#models';
 import { AdminAuth } from './auth.js';
@@ -41,8 +43,8 @@ export class MetricsController {
     const month = (await this.days.today()).day.slice(0, 7);
     const [health, turns, approvals, spend, bots] = await Promise.all([
       this.presence.report(),
-      this.db.turn.groupBy({ by: ['bot', 'outcome'], _count: true }),
-      this.db.approval.groupBy({ by: ['status'], _count: true }),
+      countTurnsByOutcome(this.db),
+      countApprovalsByStatus(this.db),
       this.db.spend.groupBy({ by: ['bot', 'purpose'], where: { day: { gte: month } }, _sum: { cost: true } }),
       this.db.botState.findMany(),
     ]);
@@ -53,8 +55,8 @@ export class MetricsController {
       ['waiting', 'Messages and jobs that are due or under way.', perService('waiting')],
       ['oldest_waiting_seconds', 'Age of the oldest waiting message or job.', perService('oldestWaitingSeconds')],
       ['set_aside', 'Work that kept failing.', perService('setAside')],
-      ['turns', 'Stored turns.', turns.map(({ _count, ...labels }) => [labels, _count])],
-      ['approvals', 'Stored approvals.', approvals.map(({ _count, ...labels }) => [labels, _count])],
+      ['turns', 'Stored turns.', turns.map(({ count, ...labels }) => [labels, count])],
+      ['approvals', 'Stored approvals.', approvals.map(({ count, ...labels }) => [labels, count])],
       ['month_spend_usd', "This month's spend.", spend.map(({ _sum, ...labels }) => [labels, toUsd(_sum.cost ?? 0)])],
       ['month_budget_usd', "The month's cap.", [[{}, this.settings.values.MONTHLY_BUDGET_USD]]],
       [

@@ -1,3 +1,16 @@
+export { cardsOfTurns } from './turn-cards.js';
+export {
+  approvalsAbout,
+  auditLog,
+  closedApprovalsAmong,
+  countApprovalsByStatus,
+  findApproval,
+  isSurelyUndecided,
+  listApprovals,
+  pendingApprovals,
+  waitingApprovalIds,
+} from './approval-queries.js';
+export { approvalsOfPosts } from './held-posts.js';
 export { Approvals } from './approvals.js';
 export type { Decision } from './approvals.js';
 export { DECIDE_OPERATION, describeStatus, isCard, labelsOf, readDecision } from './card.js';

@@ -1,19 +1,26 @@
 import { Injectable } from '@nestjs/common';
 import type { ErasedTurns, Lifecycle, Restoration, Tx } from '#db';
+import { expirePosts } from '#posts';
+import { WAITS_FOR_DECISION } from './approval-queries.js';
 import { Approvals } from './approvals.js';
+import { cardsOfTurns } from './turn-cards.js';
 
 @Injectable()
 export class ApprovalsLifecycle implements Lifecycle {
   constructor(private readonly approvals: Approvals) {}
 
-  /** A card belongs to a turn when its payload holds that turn's post or update. */
   async eraseTurns(tx: Tx, { ids }: ErasedTurns): Promise<void> {
-    const cards = await tx.$queryRaw<{ id: string }[]>`
-      SELECT id FROM "Approval" WHERE jsonb_path_query_first(payload, '$.*.turnId') #>> '{}' = ANY (${ids})`;
+    const cards = await cardsOfTurns(tx, ids);
     await this.approvals.erase(
       tx,
       cards.map(({ id }) => id),
     );
+  }
+
+  /** Posts expire here, because the card of an approval that still waits must be kept however old it is. */
+  async expire(tx: Tx, cutoff: Date): Promise<void> {
+    const waiting = await tx.approval.findMany({ where: { status: WAITS_FOR_DECISION }, select: { cardIds: true } });
+    await expirePosts(tx, cutoff, { except: waiting.flatMap(({ cardIds }) => cardIds) });
   }
 
   /** A card that was decided since the backup takes that decision, and its action does not run again. */

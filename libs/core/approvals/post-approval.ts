@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bus } from '#bus';
-import { asJson, Db } from '#db';
+import { changeOutcome } from '#conversations';
+import { Db } from '#db';
 import { Outage, Refusal } from '#errors';
-import { laneOf, Outgoing, SENDS } from '#posts';
+import { getPost, laneOf, Outgoing, queueApprovedPost, SENDS, silenceUnapprovedPost } from '#posts';
 import { clip } from '#text';
 import { pause } from '#time';
 import { describeStatus } from './card.js';
@@ -11,7 +12,6 @@ import { defineKind } from './kind.js';
 
 const DELIVERY = { checkMs: 100, checks: 100 };
 const QUOTED_CHARACTERS = 200;
-const UNSENT = { in: ['awaiting_approval' as const, 'failed' as const] };
 
 /** A post that has passed the guardrail, and waits for a person before it goes out. */
 @Injectable()
@@ -47,38 +47,25 @@ export class PostApproval {
       return this.awaitDelivery(post.id, signal);
     },
     closed: async (tx, { post }, approval) => {
-      await tx.post.updateMany({
-        where: { id: post.id, status: UNSENT },
-        data: { status: 'silenced', reason: describeStatus(approval) },
-      });
-      if (post.turnId)
-        await tx.turn.updateMany({
-          where: { id: post.turnId, outcome: 'awaiting_approval' },
-          data: { outcome: 'silenced' },
-        });
+      await silenceUnapprovedPost(tx, post.id, describeStatus(approval));
+      await changeOutcome(tx, post.turnId, { from: 'awaiting_approval', to: 'silenced' });
     },
   });
 
   /** Hands it to egress, unless it is on its way or may have arrived. */
   private release(post: Outgoing): Promise<void> {
     return this.db.transact(async (tx) => {
-      const [row] = await tx.post.updateManyAndReturn({
-        where: { id: post.id, status: UNSENT },
-        data: { status: 'queued', content: asJson(post.content) },
-      });
+      const row = await queueApprovedPost(tx, post);
       const message = { post: { ...post, delivered: row?.messageIds } };
       if (row) await this.bus.send(tx, SENDS, [{ message, lane: laneOf(post), turnId: post.turnId }]);
     });
   }
 
-  /** The card says what became of the post, not just that it was queued. */
+  /** Waits until the post is sent or has failed, so that the card can say which. */
   private async awaitDelivery(id: string, signal: AbortSignal): Promise<string> {
     for (let check = 0; check < DELIVERY.checks && !signal.aborted; check++) {
       await pause(DELIVERY.checkMs, signal);
-      const { status, reason } = await this.db.post.findUniqueOrThrow({
-        where: { id },
-        select: { status: true, reason: true },
-      });
+      const { status, reason } = await getPost(this.db, id);
       if (status === 'sent') return 'It was posted.';
       if (status === 'unknown') return 'Telegram did not confirm it, so it may or may not have been posted.';
       if (status === 'failed' || status === 'silenced') throw new Refusal(reason ?? 'It was not posted.');

@@ -1,3 +1,4 @@
+export { blankRejections, deleteRejectionsOf } from './rejection-erasure.js';
 export { Bots } from './bots.js';
 export { Breaker } from './breaker.js';
 export { BudgetDays } from './budget-days.js';

@@ -1,26 +1,6 @@
-import type { Lifecycle, Tx } from '#db';
-
-/** The breaker's alerts quote silenced drafts. They keep their Resume button. */
-async function blankAlertsAbout(tx: Tx, rejections: { at: Date }[]): Promise<void> {
-  await tx.$executeRaw`
-    UPDATE "Post" SET content = content - 'slots' - 'quotations' || '{"text": ""}' WHERE key LIKE 'alert:breaker:%'
-      AND "createdAt" >= (SELECT min(at) - interval '1 minute' FROM unnest(${rejections.map(({ at }) => at)}::timestamptz[]) at)`;
-}
+import type { Lifecycle } from '#db';
 
 export const BOTS_LIFECYCLE: Lifecycle = {
-  async forget(tx, { userId }) {
-    await blankAlertsAbout(tx, await tx.rejection.findMany({ where: { userId } }));
-    await tx.rejection.deleteMany({ where: { userId } });
-  },
-
-  async eraseTurns(tx, { ids, answersOnly }) {
-    if (!answersOnly) return;
-    const blanked = await tx.$queryRaw<{ at: Date }[]>`
-      UPDATE "Rejection" SET drafts = '{}', reason = ''
-      WHERE "postId" IN (SELECT id FROM "Post" WHERE "turnId" = ANY (${ids}::uuid[])) RETURNING at`;
-    await blankAlertsAbout(tx, blanked);
-  },
-
   async expire(tx, cutoff) {
     await tx.rejection.deleteMany({ where: { at: { lt: cutoff } } });
   },

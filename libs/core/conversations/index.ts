@@ -1,3 +1,34 @@
+export type { TurnMessage } from './turn-erasure.js';
+export {
+  botTextsInTurns,
+  erasedTurnsAmong,
+  guardFromErasure,
+  peopleWhoQuoted,
+  redactMessage,
+  turnsAround,
+  turnsErasedSinceBackup,
+  turnsFromFirstOf,
+  turnsOlderThan,
+  turnsToForget,
+} from './turn-erasure.js';
+export {
+  asJustSent,
+  changeOutcome,
+  dropFromHistory,
+  markDeliveryUnknown,
+  pruneUpdateKeys,
+  rewriteReply,
+} from './turn-changes.js';
+export {
+  answeredSince,
+  botsAddressedIn,
+  countTurnsByOutcome,
+  findTurn,
+  lastSeen,
+  listTurns,
+  repliesAfter,
+  turnsById,
+} from './turn-queries.js';
 export { Albums } from './albums.js';
 export { readUpdate } from './read-update.js';
 export type { Addressed, BotAccount } from './read-update.js';

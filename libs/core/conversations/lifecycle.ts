@@ -17,9 +17,6 @@ export const TURNS_LIFECYCLE: Lifecycle = {
   },
 
   async afterRestore(tx) {
-    await tx.$executeRaw`
-      UPDATE "Turn" t SET outcome = CASE
-        WHEN EXISTS (SELECT FROM "Post" WHERE "turnId" = t.id AND status = 'unknown') THEN 'delivery_unknown' ELSE 'failed' END
-      WHERE outcome = 'pending'`;
+    await tx.turn.updateMany({ where: { outcome: 'pending' }, data: { outcome: 'failed' } });
   },
 };

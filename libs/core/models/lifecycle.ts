@@ -1,3 +1,4 @@
+import { erasedTurnsAmong } from '#conversations';
 import type { Lifecycle, Tx } from '#db';
 import { DAY_MS } from '#time';
 
@@ -19,9 +20,14 @@ export const LEDGER_LIFECYCLE: Lifecycle = {
 
   async expire(tx) {
     // An answer that was still on its way when its turn was forgotten.
-    await tx.$executeRaw`
-      UPDATE "ModelCall" c SET response = NULL
-      WHERE response IS NOT NULL AND "turnId" IS NOT NULL AND NOT EXISTS (SELECT FROM "Turn" WHERE id = c."turnId")`;
+    const answered = await tx.$queryRaw<{ id: string }[]>`
+      SELECT DISTINCT "turnId" AS id FROM "ModelCall" WHERE response IS NOT NULL AND "turnId" IS NOT NULL`;
+    await this.eraseTurns?.(tx, {
+      ids: await erasedTurnsAmong(
+        tx,
+        answered.map(({ id }) => id),
+      ),
+    });
     await tx.$executeRaw`
       UPDATE "ModelCall" SET scopes = ARRAY(SELECT scope FROM unnest(scopes) scope WHERE scope NOT LIKE 'member/%')
       WHERE status <> 'held' AND "createdAt" < ${new Date(Date.now() - SHARE_KEPT_MS)}

@@ -1,3 +1,24 @@
+export type { StoredPost } from './post-queries.js';
+export { blankMatchingPosts, deletePost, expirePosts, overwriteStoredPosts, postTextsOfTurns } from './post-erasure.js';
+export {
+  findPost,
+  getPost,
+  isOnItsWay,
+  latestInSeries,
+  listPosts,
+  parkedAnswers,
+  postIdsAwaitingApproval,
+  postsOfTurn,
+  sentPostsAmong,
+  shownStatusOf,
+} from './post-queries.js';
+export {
+  queueApprovedPost,
+  queueUnknownPost,
+  recheckFailedPost,
+  silenceUnapprovedPost,
+  silenceUnsentAnswers,
+} from './post-status.js';
 export { linksIn, unlinked, withoutAddresses } from './addresses.js';
 export { buttonData, findButton } from './buttons.js';
 export { mentionOf } from './mention.js';
@@ -11,5 +32,5 @@ export type { RichText } from './rich-text/render.js';
 export { splitRichText } from './rich-text/split.js';
 export { isTrusted, slotsFrom } from './source.js';
 export type { Slot, Source } from './source.js';
-export { blankPosts, POSTS_LIFECYCLE } from './lifecycle.js';
+export { POSTS_LIFECYCLE } from './lifecycle.js';
 export { PostsModule } from './posts.module.js';

@@ -4,6 +4,7 @@ import { Bots, Chats, conversationLane, People, PLAYGROUND_OWNER, type BotContex
 import { Bus } from '#bus';
 import { Db, newId, type Tx } from '#db';
 import { clip } from '#text';
+import { alertKey } from './keys.js';
 import { type Content, type Draft, DRAFTS, Outgoing } from './messages.js';
 import { insertPost, updatePost } from './post-writes.js';
 
@@ -80,11 +81,11 @@ export class Posts {
   /** Tells the owner, or their deputy while they are away. Once per key. */
   async alert(tx: Tx, key: string, content: Content): Promise<void> {
     const reader = (await this.people.deputy(tx)) ?? (await this.people.fleet(tx)).ownerId ?? PLAYGROUND_OWNER;
-    await this.tell(tx, reader, content, `alert:${key}`);
+    await this.tell(tx, reader, content, alertKey(key));
   }
 
   async hasAlerted(key: string): Promise<boolean> {
-    return (await this.db.post.count({ where: { key: `alert:${key}` } })) > 0;
+    return (await this.db.post.count({ where: { key: alertKey(key) } })) > 0;
   }
 
   /** Where the fleet's word goes when it did not arrive: through the next bot, and then from a deputy to the owner. */

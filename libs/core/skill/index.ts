@@ -1,3 +1,4 @@
+export { pruneReceipts } from './receipts.js';
 export { callerIn, chatOf, ownerCaller, userOf } from './caller.js';
 export type { Caller } from './caller.js';
 export { hostsCommands } from './command-host.js';

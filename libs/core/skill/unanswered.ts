@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { People } from '#bots';
 import { Bus, finish, type Lease, type Outcome, type SetAside } from '#bus';
-import { type Step, Turns, Update } from '#conversations';
+import { findTurn, type Step, Turns, Update } from '#conversations';
 import { Db } from '#db';
 import { Refusal } from '#errors';
 import { ModelOutages } from '#models';
@@ -79,7 +79,7 @@ export class Unanswered {
   private async requestOf(message: unknown): Promise<Update | undefined> {
     const post = CarriesPost.safeParse(message).data?.post;
     if (!post) return CarriesUpdate.safeParse(message).data;
-    const turn = post.turnId && (await this.db.turn.findUnique({ where: { id: post.turnId } }));
+    const turn = post.turnId && (await findTurn(this.db, post.turnId));
     if (!turn) return undefined;
     const { bot, chatId, topic, replyTo = 0, tap, anywhere } = post;
     return {

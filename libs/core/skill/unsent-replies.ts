@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { Place } from '#bots';
-import { Request } from '#conversations';
-import type { Post, Tx, Work } from '#db';
-import { Content, Outgoing } from '#posts';
+import { type TurnWork, unfinishedTurnWork } from '#bus';
+import { Request, turnsById } from '#conversations';
+import type { Tx } from '#db';
+import { Content, Outgoing, parkedAnswers, type StoredPost } from '#posts';
 
 /** An answer that its asker has not been sent yet. */
 export interface UnsentReply extends Place {
@@ -25,36 +26,31 @@ export const postIn = (carrier: unknown) => CarriesPost.safeParse(carrier).data?
 
 const shown = ({ header, text, footer }: Content) => [header, text, footer].filter(Boolean).join('\n');
 
-function progressOf({ message, status }: Pick<Work, 'message' | 'status'>): Progress {
+function progressOf({ message, state }: TurnWork): Progress {
   const post = postIn(message);
   if (post) return { text: shown(post.content), isPersonas: Boolean(post.remember), isBegun: true };
   const request = Request.safeParse(message).data;
   // A request that still waits has no prompt yet.
-  const isBegun = request !== undefined && status === 'leased';
+  const isBegun = request !== undefined && state === 'running';
   return { isPersonas: isBegun && !request.action, isBegun };
 }
 
-function parkedOf(post: Pick<Post, 'content'>): Progress {
-  const content = Content.parse(post.content);
+function parkedOf({ content }: StoredPost): Progress {
   return { text: shown(content), isPersonas: Boolean(content.markdown), isBegun: true };
 }
 
 /** Those on their way, and those parked until somebody approves or resends them. */
 export async function unsentReplies(tx: Tx): Promise<UnsentReply[]> {
-  const ofTurns = { turnId: { not: null } };
-  const moving = await tx.work.findMany({ where: { ...ofTurns, status: { not: 'done' } } });
-  const parked = await tx.post.findMany({
-    where: { ...ofTurns, status: { in: ['awaiting_approval', 'failed', 'unknown'] } },
-  });
+  const moving = await unfinishedTurnWork(tx);
+  const parked = await parkedAnswers(tx);
   const replies = [
     ...moving.map((work) => ({ turnId: work.turnId, ...progressOf(work) })),
     ...parked.map((post) => ({ turnId: post.turnId, ...parkedOf(post) })),
   ];
-  const turns = await tx.turn.findMany({
-    where: { id: { in: replies.flatMap(({ turnId }) => turnId ?? []) } },
-    omit: { trace: true },
-  });
-  const byId = new Map(turns.map((turn) => [turn.id, turn]));
+  const byId = await turnsById(
+    tx,
+    replies.flatMap(({ turnId }) => turnId ?? []),
+  );
   return replies.flatMap((reply) => {
     const turn = byId.get(reply.turnId ?? '');
     if (!turn) return [];

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Approvals } from '#approvals';
-import { Bus, defineJob, handleJob, Jobs } from '#bus';
-import { Request, traceStep, Update } from '#conversations';
-import { Db, newId, type Tx, type Work } from '#db';
-import { DRAFTS, insertPost, laneOf, type Outgoing, Send } from '#posts';
+import { Approvals, approvalsOfPosts } from '#approvals';
+import { Bus, cancelTurnWork, defineJob, handleJob, Jobs, lockTurnMessages } from '#bus';
+import { dropFromHistory, Request, traceStep, Update } from '#conversations';
+import { Db, newId, type Tx } from '#db';
+import { DRAFTS, insertPost, laneOf, type Outgoing, Send, silenceUnsentAnswers } from '#posts';
 import { postIn, type UnsentReply, unsentReplies } from './unsent-replies.js';
 
 /** The reason on a post that must not be sent, or sent again. */
@@ -38,27 +38,19 @@ export class Withdrawals {
   }
 
   private async takeBack(tx: Tx, turnId: string): Promise<void> {
-    const lockWork = () => tx.$queryRaw<Pick<Work, 'id' | 'lane' | 'message'>[]>`
-      SELECT id, lane, message FROM "Work" WHERE "turnId" = ${turnId}::uuid AND status <> 'done' ORDER BY id FOR UPDATE`;
+    const messages = await lockTurnMessages(tx, turnId);
     // Telegram has it at this moment. If it does not arrive, it must not be tried again.
-    if ((await lockWork()).some(({ message }) => Send.safeParse(message).data?.sending))
+    if (messages.some((message) => Send.safeParse(message).data?.sending))
       return this.jobs.add(tx, RECHECK, { turnId }, { dueAt: new Date(Date.now() + RECHECK_MS) });
 
-    const posts = await tx.post.updateManyAndReturn({
-      where: { turnId, status: { in: ['checking', 'awaiting_approval', 'queued', 'failed'] } },
-      data: { status: 'silenced', reason: WITHDRAWN },
-    });
-    await tx.post.updateMany({ where: { turnId, status: 'unknown' }, data: { reason: WITHDRAWN } });
-    const cards = await tx.approval.findMany({ where: { key: { in: posts.map(({ id }) => `post:${id}`) } } });
+    const cards = await approvalsOfPosts(tx, await silenceUnsentAnswers(tx, turnId, WITHDRAWN));
     for (const { id } of cards) await this.approvals.withdraw(tx, id, WITHDRAWN);
     // Read again, because an approval may have just handed the post to egress.
-    const rows = await lockWork();
-    await this.cancel(tx, rows);
+    const cancelled = await cancelTurnWork(tx, turnId);
     // One that arrived in the meantime stays out of the conversation's history.
-    await tx.turn.updateMany({ where: { id: turnId }, data: { reply: null } });
+    await dropFromHistory(tx, [turnId]);
 
-    const carriers = [...rows.map(({ message }) => message), ...cards.map(({ payload }) => payload)];
-    const [address] = carriers.flatMap((carrier) => addressIn(carrier) ?? []);
+    const [address] = [...cancelled, ...cards].flatMap((carrier) => addressIn(carrier) ?? []);
     if (!address) return;
     const post: Outgoing = { ...address, id: newId(), turnId, content: { text: NOTICE, source: 'code' } };
     const trace = traceStep(
@@ -70,18 +62,9 @@ export class Withdrawals {
       { message: { post }, lane: laneOf(post), turnId, writes: [insertPost(post), trace] },
     ]);
   }
-
-  /** Has the next sweep publish the rows that waited behind these. */
-  private async cancel(tx: Tx, rows: Pick<Work, 'id' | 'lane'>[]): Promise<void> {
-    await tx.work.deleteMany({ where: { id: { in: rows.map(({ id }) => id) } } });
-    await tx.$executeRaw`
-      UPDATE "Work" SET "leaseUntil" = "dueAt" WHERE id IN (
-        SELECT id FROM "Work" WHERE lane = ANY (${rows.flatMap(({ lane }) => lane ?? [])}::text[]) AND status = 'ready'
-        FOR UPDATE SKIP LOCKED)`;
-  }
 }
 
-/** Where the answer would have gone, from a message of any stage or an approval's payload. */
+/** Where the answer would have gone, from a message of any stage or a held post's approval. */
 function addressIn(carrier: unknown): Pick<Outgoing, 'bot' | 'chatId' | 'topic' | 'replyTo' | 'answers'> | undefined {
   const update = Request.safeParse(carrier).data?.update ?? Update.safeParse(carrier).data;
   const to = update ? { ...update, replyTo: update.messageId || undefined, answers: update.from.id } : postIn(carrier);

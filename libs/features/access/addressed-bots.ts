@@ -1,3 +1,4 @@
+import { botsAddressedIn } from '#conversations';
 import { Refusal } from '#errors';
 import { type Caller, chatOf } from '#skill';
 
@@ -5,8 +6,7 @@ import { type Caller, chatOf } from '#skill';
 export async function addressedBots(caller: Caller): Promise<string[]> {
   const { bot, chatId, update } = chatOf(caller);
   if (!update.command?.fingerprint) return [bot.name];
-  const heard = await caller.db.turn.groupBy({ by: ['bot'], where: { chatId }, orderBy: { bot: 'asc' } });
-  return heard.map((turn) => turn.bot);
+  return botsAddressedIn(caller.db, chatId);
 }
 
 export async function oneAddressedBot(caller: Caller): Promise<string> {

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Approvals } from '#approvals';
+import { Approvals, closedApprovalsAmong } from '#approvals';
 import type { Forgotten, Lifecycle, Member, Restoration, Tx } from '#db';
 import { eraseResponsesAbout } from '#models';
-import { blankPosts } from '#posts';
+import { blankMatchingPosts } from '#posts';
 import { CodingRuns } from './coding-runs.js';
 
 const GONE = '[forgotten]';
@@ -30,14 +30,12 @@ export class CodingLifecycle implements Lifecycle {
           ELSE 'forgotten/' || id END
       WHERE id = ANY (${taskIds}::int[])
         AND (SELECT "requesterId" FROM "CodingRun" WHERE "taskId" = t.id ORDER BY id LIMIT 1) = ${userId}`;
-    await blankPosts(tx, {
-      OR: [
-        ...taskIds.map((id) => ({ content: { path: ['onReply', 'input', 'taskId'], equals: id } })),
-        ...tasks.map(({ chatId, title }) => ({ chatId, content: { path: ['text'], string_contains: `: ${title}` } })),
-        ...taskIds.map((id) => ({ key: { startsWith: `coding/${id}/` } })),
-        ...ids.map((id) => ({ key: { contains: id } })),
-      ],
-    });
+    await blankMatchingPosts(tx, [
+      ...taskIds.map((id) => ({ replyInput: { field: 'taskId', value: id } })),
+      ...tasks.map(({ chatId, title }) => ({ chatId, textContains: `: ${title}` })),
+      ...taskIds.map((id) => ({ keyPrefix: `coding/${id}/` })),
+      ...ids.map((id) => ({ keyContains: id })),
+    ]);
     for (const run of await this.runs.active(tx, where)) await this.runs.cancel(tx, run, 'its requester');
     await this.approvals.erase(
       tx,
@@ -62,8 +60,17 @@ export class CodingLifecycle implements Lifecycle {
 
   /** A run whose card was decided since the backup would otherwise wait for ever. */
   async afterRestore(tx: Tx, { reason }: Restoration): Promise<void> {
-    await tx.$executeRaw`
-      UPDATE "CodingRun" SET status = 'failed', note = ${reason}, bundle = NULL WHERE status = 'awaiting_approval'
-        AND "approvalId" IN (SELECT id FROM "Approval" WHERE status IN ('done', 'rejected', 'expired'))`;
+    const waiting = await tx.codingRun.findMany({
+      where: { status: 'awaiting_approval' },
+      select: { approvalId: true },
+    });
+    const closed = await closedApprovalsAmong(
+      tx,
+      waiting.flatMap(({ approvalId }) => approvalId ?? []),
+    );
+    await tx.codingRun.updateMany({
+      where: { status: 'awaiting_approval', approvalId: { in: closed } },
+      data: { status: 'failed', note: reason, bundle: null },
+    });
   }
 }

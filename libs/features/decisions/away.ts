@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Approvals } from '#approvals';
 import { People } from '#bots';
 import { field, Settings } from '#config';
-import type { Update } from '#conversations';
+import { lastSeen, type Update } from '#conversations';
 import type { Tx } from '#db';
 import { Refusal } from '#errors';
 import { Posts } from '#posts';
@@ -18,21 +18,21 @@ const CARDS_HANDED_OVER = 10;
 const LONGEST_ABSENCE_MS = 366 * DAY_MS;
 
 const Absence = z.object({ until: z.string().min(1, 'say when you are back'), deputy: z.string().min(1) });
-const Cover = z.object({ deputyId: z.string().nullable(), awayUntil: z.date().nullable() });
+const Delegation = z.object({ deputyId: z.string().nullable(), awayUntil: z.date().nullable() });
 
 export function parseAbsence(args: string, { repliedTo }: Update): z.infer<typeof Absence> {
   const [, until = '', named] = /^(.*\S)[\s,]+(@\w+|\d{3,})$/s.exec(args) ?? [];
   const replied = repliedTo && !repliedTo.isBot && repliedTo.from.id;
-  // A year is no Telegram id.
+  // A number such as 2027 is the year of the date, not a user's id.
   if (named && !/^20\d\d$/.test(named)) return { until, deputy: named };
   if (replied) return { until: args, deputy: replied };
   throw new Refusal('Name your deputy by @username or numeric id, or send this as a reply to them.');
 }
 
-/** A name only helps the owner point. What is stored, and gives the authority, is the id. */
+/** Turns a @username into a numeric id. Only the id is stored, because a name can change hands. */
 async function findPerson(db: Tx, named: string): Promise<{ id: string; label: string }> {
-  const where = /^\d+$/.test(named) ? { userId: named } : { handle: named.replace(/^@/, '').toLowerCase() };
-  const seen = await db.turn.findFirst({ where, orderBy: { id: 'desc' } });
+  const person = /^\d+$/.test(named) ? { userId: named } : { handle: named.replace(/^@/, '').toLowerCase() };
+  const seen = await lastSeen(db, person);
   const id = field.userId.safeParse(seen?.userId ?? named).data;
   if (!id)
     throw new Refusal(`I don't know ${named} yet. Ask them to send me /start, or reply to one of their messages.`);
@@ -53,7 +53,7 @@ export class Away {
       name: 'away.start',
       description: 'Hand approvals and alerts, merges apart, to a deputy for a while',
       input: Absence,
-      output: Cover.extend({ summary: z.string() }),
+      output: Delegation.extend({ summary: z.string() }),
       access: { role: 'owner' },
       writes: true,
       admin: 'PUT away',
@@ -72,7 +72,7 @@ export class Away {
       name: 'away.end',
       description: 'Take approvals and alerts back from your deputy',
       input: z.object({}),
-      output: Cover,
+      output: Delegation,
       access: { role: 'owner' },
       writes: true,
       admin: 'DELETE away',
@@ -84,7 +84,7 @@ export class Away {
       name: 'away.get',
       description: 'Read who stands in for the owner, and until when',
       input: z.object({}),
-      output: Cover,
+      output: Delegation,
       access: { role: 'owner' },
       admin: 'GET away',
       run: async (_, { db }) =>
@@ -109,14 +109,7 @@ export class Away {
     await this.posts.tell(db, deputyId, {
       text: `You stand in for the fleet's owner until ${end}. Its approvals and alerts come to you.`,
     });
-    const where = {
-      status: 'pending' as const,
-      ...this.approvals.openToDeputy,
-      cardIds: { isEmpty: false },
-      inPlayground: false,
-    };
-    const waiting = await db.approval.findMany({ where, orderBy: { id: 'asc' }, take: CARDS_HANDED_OVER });
-    for (const { id } of waiting) await this.approvals.show(db, id, { userId: deputyId });
+    await this.approvals.handOver(db, deputyId, CARDS_HANDED_OVER);
     const summary = `${label} gets approvals and alerts until ${end}. Merges stay with you, and so do posts for private chats and anything that cannot reach them. /back ends it.`;
     return { deputyId, awayUntil, summary };
   }

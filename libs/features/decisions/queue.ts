@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Approvals, describeStatus, labelsOf } from '#approvals';
+import { Approvals, auditLog, describeStatus, findApproval, labelsOf, listApprovals } from '#approvals';
 import { type Approval, ApprovalStatus } from '#db';
 import { Refusal } from '#errors';
 import { chatOf, defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
@@ -40,7 +40,7 @@ const AuditEntry = z.object({
   at: z.date(),
 });
 
-const Seen = z.object({ id: z.uuid(), revision: z.int().optional() });
+const ApprovalRef = z.object({ id: z.uuid(), revision: z.int().optional() });
 const OWNER = { role: 'owner' } as const;
 
 /** The approval queue, for the API, the portal and a DM. */
@@ -61,11 +61,7 @@ export class ApprovalQueue {
       access: OWNER,
       admin: 'GET approvals',
       run: async ({ cursor, limit, ...filters }, { db }) => {
-        const rows = await db.approval.findMany({
-          where: { ...filters, id: { lt: cursor } },
-          orderBy: { id: 'desc' },
-          take: limit + 1,
-        });
+        const rows = await listApprovals(db, { ...filters, cursor, take: limit + 1 });
         return pageOf(
           rows.map((row) => this.view(row)),
           limit,
@@ -80,8 +76,8 @@ export class ApprovalQueue {
       output: ApprovalView,
       access: OWNER,
       admin: 'GET approvals/:id',
-      run: async (where, { db }) => {
-        const approval = await db.approval.findUnique({ where });
+      run: async ({ id }, { db }) => {
+        const approval = await findApproval(db, { id });
         if (!approval) throw new Refusal('There is no such approval.', 'not_found');
         return this.view(approval);
       },
@@ -92,7 +88,7 @@ export class ApprovalQueue {
     defineOperation({
       name: 'approvals.edit',
       description: "Change a pending draft's text",
-      input: Seen.extend({ text: z.string().trim().min(1).max(16_000) }),
+      input: ApprovalRef.extend({ text: z.string().trim().min(1).max(16_000) }),
       output: ApprovalView,
       access: OWNER,
       writes: true,
@@ -110,17 +106,8 @@ export class ApprovalQueue {
       access: OWNER,
       admin: 'GET audit',
       run: async ({ cursor, limit, approvalId }, { db }) => {
-        const rows = await db.approvalEvent.findMany({
-          where: { approvalId, id: { lt: cursor } },
-          include: { approval: { select: { title: true } } },
-          orderBy: { id: 'desc' },
-          take: limit + 1,
-        });
-        return pageOf(
-          rows.map(({ approval, ...entry }) => ({ ...entry, ...approval })),
-          limit,
-          ({ id }) => String(id),
-        );
+        const entries = await auditLog(db, { approvalId, cursor, take: limit + 1 });
+        return pageOf(entries, limit, ({ id }) => String(id));
       },
     }),
     defineOperation({
@@ -132,12 +119,9 @@ export class ApprovalQueue {
       command: { name: 'approvals', control: true },
       run: async (_, caller) => {
         const { bot, chat, chatId, topic } = chatOf(caller);
-        const visible = caller.roles.has('owner') ? {} : this.approvals.openToDeputy;
-        const inPlayground = chat.channel === 'playground' ? undefined : false;
-        const where = { ...visible, inPlayground, status: { in: ['pending' as const, 'failed' as const] } };
-        const oldest = await caller.db.approval.findMany({ where, orderBy: { id: 'asc' }, take: CARDS_AT_ONCE });
-        for (const { id } of oldest) await this.approvals.show(caller.db, id, { bot: bot.name, chatId, topic });
-        const count = await caller.db.approval.count({ where });
+        const reader = { isOwner: caller.roles.has('owner'), inPlayground: chat.channel === 'playground' };
+        const { ids, count } = await this.approvals.waitingFor(caller.db, reader, CARDS_AT_ONCE);
+        for (const id of ids) await this.approvals.show(caller.db, id, { bot: bot.name, chatId, topic });
         return count === 0 ? 'Nothing is waiting for you.' : `Waiting for you: ${count}. The oldest follow.`;
       },
     }),
@@ -147,7 +131,7 @@ export class ApprovalQueue {
     return defineOperation({
       name: `approvals.${decision}`,
       description,
-      input: Seen.extend({ reason: z.string().max(1000).optional() }),
+      input: ApprovalRef.extend({ reason: z.string().max(1000).optional() }),
       output: ApprovalView,
       access: OWNER,
       writes: true,

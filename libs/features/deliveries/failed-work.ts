@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Bus } from '#bus';
+import { Bus, findSetAside, listSetAside, replaceMessage } from '#bus';
+import { asJustSent, changeOutcome } from '#conversations';
 import { Refusal } from '#errors';
+import { DRAFTS, Outgoing, recheckFailedPost } from '#posts';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 
 const WorkId = z.coerce.number().int().positive();
@@ -13,7 +15,7 @@ const Failed = z.object({
   error: z.string().nullable(),
   createdAt: z.date(),
 });
-const JobName = z.object({ job: z.string() });
+const CarriesPost = z.object({ post: Outgoing });
 
 @Injectable()
 export class FailedWork {
@@ -28,16 +30,7 @@ export class FailedWork {
       access: { role: 'owner' },
       admin: 'GET failed-work',
       run: async ({ cursor, limit }, { db }) => {
-        const rows = await db.work.findMany({
-          where: { status: 'failed', id: { lt: cursor } },
-          orderBy: { id: 'desc' },
-          take: limit + 1,
-        });
-        const items = rows.map((row) => ({
-          ...row,
-          id: Number(row.id),
-          job: JobName.safeParse(row.message).data?.job ?? null,
-        }));
+        const items = await listSetAside(db, { cursor, take: limit + 1 });
         return pageOf(items, limit, ({ id }) => String(id));
       },
     }),
@@ -50,18 +43,15 @@ export class FailedWork {
       writes: true,
       admin: 'POST failed-work/:id/replay',
       run: async ({ id }, { db }) => {
-        // The owner wants it answered now, so a member's message is no longer too old.
-        await db.$executeRaw`
-          UPDATE "Work" SET message = jsonb_set(
-            message, CASE WHEN message ? 'update' THEN '{update,sentAt}' ELSE '{sentAt}' END::text[], to_jsonb(${Date.now()}::bigint), false)
-          WHERE id = ${id} AND status = 'failed' AND jsonb_typeof(message) = 'object'`;
-        await db.$executeRaw`
-          UPDATE "Turn" SET outcome = 'pending' WHERE outcome = 'failed' AND id = (SELECT "turnId" FROM "Work" WHERE id = ${id})`;
-        // Only a post that is being checked can be given a card.
-        await db.$executeRaw`
-          UPDATE "Post" SET status = 'checking', reason = NULL WHERE status = 'failed' AND id = (
-            SELECT (message #>> '{post,id}')::uuid FROM "Work" WHERE id = ${id} AND queue = 'draft' AND NOT message @> '{"post": {"edit": true}}')`;
-        if (!(await this.bus.replay(db, id))) throw new Refusal('No work that was set aside has that id.', 'not_found');
+        const work = await findSetAside(db, { id });
+        if (!work || !(await this.bus.replay(db, id)))
+          throw new Refusal('No work that was set aside has that id.', 'not_found');
+        // The owner wants it answered now, so a member's message must not be refused as too old.
+        await replaceMessage(db, work, asJustSent(work.message));
+        await changeOutcome(db, work.turnId, { from: 'failed', to: 'pending' });
+        // The guardrail can hold a post for approval only while its status is `checking`.
+        const post = CarriesPost.safeParse(work.message).data?.post;
+        if (work.queue === DRAFTS.name && post && !post.edit) await recheckFailedPost(db, post.id);
         return { id };
       },
     }),

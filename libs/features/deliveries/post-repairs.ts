@@ -2,9 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { isCard } from '#approvals';
 import { Bus } from '#bus';
+import { rewriteReply } from '#conversations';
 import type { Tx } from '#db';
 import { Refusal } from '#errors';
-import { Content, DRAFTS, laneOf, Posts } from '#posts';
+import { Content, DRAFTS, findPost, laneOf, Posts, queueUnknownPost } from '#posts';
 import { findSecret } from '#secrets';
 import { defineOperation, type Operation, WITHDRAWN } from '#skill';
 
@@ -28,20 +29,15 @@ export class PostRepairs {
       input: ById,
       admin: 'POST posts/:id/resend',
       run: async ({ id }, { db }) => {
-        if (await db.post.count({ where: { id, reason: WITHDRAWN } }))
+        if ((await findPost(db, { id }))?.reason === WITHDRAWN)
           throw new Refusal(`It cannot be sent again. ${WITHDRAWN}`, 'conflict');
-        // Only `unknown`: such a post has passed the guardrail, which a failed one may not have.
-        const [row] = await db.post.updateManyAndReturn({
-          where: { id, status: 'unknown' },
-          data: { status: 'queued', reason: null },
-        });
+        const row = await queueUnknownPost(db, id);
         if (!row)
           throw new Refusal(
             'No post with an unknown delivery has that id. It may have been resent already.',
             'conflict',
           );
-        const { bot, chatId, topic, turnId, messageIds } = row;
-        const content = Content.parse(row.content);
+        const { bot, chatId, topic, turnId, messageIds, content } = row;
         const post = {
           id,
           bot,
@@ -80,18 +76,16 @@ export class PostRepairs {
   ];
 
   private async rewrite(db: Tx, id: string, change: (shown: Content) => Content): Promise<{ id: string }> {
-    const post = await db.post.findUnique({ where: { id } });
+    const post = await findPost(db, { id });
     if (!post) throw new Refusal('There is no such post.', 'not_found');
     if (post.messageIds.length === 0)
       throw new Refusal('That post is not known to have arrived, so there is nothing to edit.', 'conflict');
-    const shown = Content.parse(post.content);
+    const shown = post.content;
     if (isCard(shown)) throw new Refusal('That is an approval card. Edit or reject the approval.', 'conflict');
 
     const content: Content = { ...change(shown), source: 'trusted' };
     await this.posts.edit(db, id, content);
-    // Or the persona would repeat the mistake from its history.
-    if (post.turnId)
-      await db.turn.updateMany({ where: { id: post.turnId, reply: shown.text }, data: { reply: content.text } });
+    await rewriteReply(db, post.turnId, { from: shown.text, to: content.text });
     return { id };
   }
 }

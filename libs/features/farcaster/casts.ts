@@ -6,7 +6,7 @@ import { defineJob, handleJob, Jobs } from '#bus';
 import { Db, type Post, type Tx } from '#db';
 import { Outage, Refusal } from '#errors';
 import { Schedule } from '#features/schedule';
-import { Content, Posts } from '#posts';
+import { Content, getPost, Posts, type StoredPost } from '#posts';
 import { clip } from '#text';
 import { HOUR_MS, MINUTE_MS } from '#time';
 import { asCast, CAST_BYTES } from './cast-text.js';
@@ -69,7 +69,7 @@ export class Casts {
   private async run(postId: string, jobId: number, signal: AbortSignal): Promise<void> {
     const cast = await this.db.cast.findUnique({ where: { postId } });
     if (!cast || cast.hash || cast.failure) return;
-    const post = await this.db.post.findUniqueOrThrow({ where: { id: postId } });
+    const post = await getPost(this.db, postId);
     const waitedMs = Date.now() - cast.requestedAt.getTime();
     try {
       const hash = await this.publish(post, waitedMs, signal);
@@ -80,7 +80,7 @@ export class Casts {
     }
   }
 
-  private async publish(post: Post, waitedMs: number, signal: AbortSignal): Promise<string> {
+  private async publish(post: StoredPost, waitedMs: number, signal: AbortSignal): Promise<string> {
     if (waitedMs > PATIENCE_MS) throw new Refusal('An hour has passed without word that it arrived.');
     if (post.status === 'silenced' || post.status === 'failed') throw new Refusal('The post itself did not go out.');
     if (post.status !== 'sent' && post.status !== 'unknown')
@@ -88,19 +88,19 @@ export class Casts {
 
     const obstacle = await this.obstacleTo(this.db, post);
     if (obstacle) throw new Refusal(obstacle);
-    const cast = asCast(Content.parse(post.content));
+    const cast = asCast(post.content);
     if (!cast) throw new Refusal(`It is longer than Farcaster's ${CAST_BYTES} bytes.`);
     const idem = createHash('sha256').update(post.id).digest('hex').slice(0, IDEM_LENGTH);
     return this.neynar.publish(this.bots.get(post.bot), { ...cast, idem }, signal);
   }
 
-  private giveUp({ id, bot, status, content }: Post, failure: string, jobId: number): Promise<void> {
+  private giveUp({ id, bot, status, content }: StoredPost, failure: string, jobId: number): Promise<void> {
     return this.db.transact(async (tx) => {
       await tx.cast.update({ where: { postId: id }, data: { failure } });
       if (status === 'silenced') return;
       await this.posts.alert(tx, `cast:${jobId}`, {
         header: `I could not cast this post by ${bot}. ${failure}`,
-        text: clip(Content.parse(content).text, 300),
+        text: clip(content.text, 300),
         buttons: [[{ label: 'Try again', operation: 'farcaster.retry', input: { postId: id } }]],
       });
     });

@@ -5,7 +5,7 @@ import type { JobHandler } from '#bus';
 import type { Post, Tx } from '#db';
 import { Refusal } from '#errors';
 import { ScheduleSkill } from '#features/schedule';
-import { Content, Posts } from '#posts';
+import { Content, getPost, Posts, type StoredPost } from '#posts';
 import { chatOf, defineOperation, type Operation, type Skill } from '#skill';
 import { Announcements } from './announcements.js';
 import { asCast, CAST_BYTES } from './cast-text.js';
@@ -53,11 +53,11 @@ export class FarcasterSkill implements Skill {
       input: z.object({ postId: z.uuid() }),
       access: { role: 'owner' },
       writes: true,
-      run: async ({ postId }, { db }) => this.cast(db, await db.post.findUniqueOrThrow({ where: { id: postId } })),
+      run: async ({ postId }, { db }) => this.cast(db, await getPost(db, postId)),
     }),
   ];
 
-  private async cast(tx: Tx, post: Post): Promise<string> {
+  private async cast(tx: Tx, post: Post | StoredPost): Promise<string> {
     const obstacle = await this.casts.obstacleTo(tx, post);
     if (obstacle) throw new Refusal(`I can't cast that. ${obstacle}`, 'unavailable');
     if (!asCast(Content.parse(post.content))) throw new Refusal(`That is longer than Farcaster's ${CAST_BYTES} bytes.`);

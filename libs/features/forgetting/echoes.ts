@@ -1,20 +1,6 @@
 import type { Tx } from '#db';
+import { type Exchange, exchangesAround } from './exchanges.js';
 import { phrasesOf, withoutCommand, wordsOf } from './wording.js';
-
-const TURNS_AT_ONCE = 2000;
-
-interface Exchange {
-  id: string;
-  chatId: number;
-  userId: string;
-  quotedId: string | null;
-  text: string;
-  forwarded: boolean;
-  /** All that the bots wrote or stored for it. */
-  answers: string[];
-  isUnderWay: boolean;
-  calledModel: boolean;
-}
 
 /** Other people's turns, by how a member's words got into them. */
 export interface Echoes {
@@ -26,36 +12,6 @@ export interface Echoes {
   underWay: string[];
   /** The message itself holds some of the member's phrases. */
   quoting: Pick<Exchange, 'id' | 'text'>[];
-}
-
-/** The turns of the member's chats and the owner's, and all forwarded ones, oldest first. */
-async function* exchangesAround(tx: Tx, userId: string): AsyncGenerator<Exchange[]> {
-  const chats = await tx.$queryRaw<{ id: number }[]>`
-    SELECT "chatId" AS id FROM "Turn" WHERE ${userId} IN ("userId", "quotedId")
-    UNION SELECT c.id FROM "Chat" c, "Fleet" WHERE c."externalId" = "ownerId" OR c.team`;
-  let after = '00000000-0000-0000-0000-000000000000';
-  for (;;) {
-    const page = await tx.$queryRaw<Exchange[]>`
-      WITH stored AS MATERIALIZED (
-        SELECT id, jsonb_agg(words) AS words FROM (
-          SELECT (jsonb_path_query_first(payload, '$.*.turnId') #>> '{}')::uuid AS id, to_jsonb(title || ' ' || body) AS words FROM "Approval"
-          UNION ALL SELECT "turnId", message FROM "Work" WHERE status = 'failed') each GROUP BY id)
-      SELECT t.id, "chatId", "userId", "quotedId", text, forwarded,
-        jsonb_path_query_array(
-          jsonb_build_array(reply, stored.words, jsonb_path_query_array(trace, '$[*].drafts'), jsonb_path_query_array(trace, '$[*].reason'),
-            (SELECT jsonb_agg(jsonb_build_array(content -> 'header', content -> 'text', content -> 'footer')) FROM "Post" WHERE "turnId" = t.id)),
-          'strict $.** ? (@.type() == "string")') AS answers,
-        t.id IN (SELECT "turnId" FROM "Work" WHERE status IN ('ready', 'leased') AND "turnId" IS NOT NULL) AS "isUnderWay",
-        EXISTS (SELECT FROM "ModelCall" WHERE "turnId" = t.id) AS "calledModel"
-      FROM (
-        SELECT * FROM "Turn" WHERE id > ${after}::uuid AND (forwarded OR "chatId" = ANY (${chats.map(({ id }) => id)}::int[]))
-        ORDER BY id LIMIT ${TURNS_AT_ONCE}) t
-      LEFT JOIN stored USING (id) ORDER BY t.id`;
-    const last = page.at(-1);
-    if (!last) return;
-    yield page;
-    after = last.id;
-  }
 }
 
 async function stopWordsAmong(tx: Tx, texts: string[]): Promise<string[]> {

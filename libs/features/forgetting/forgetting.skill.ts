@@ -2,6 +2,7 @@ import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { defineJob, every, handleJob, type JobHandler } from '#bus';
 import { field, Settings } from '#config';
+import { turnsErasedSinceBackup, turnsOlderThan } from '#conversations';
 import { Db, type Erasure, type Lifecycle, type Restoration, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { type Caller, chatOf, defineOperation, Lifecycles, type Operation, type Skill, userOf } from '#skill';
@@ -86,10 +87,7 @@ export class ForgettingSkill implements Skill {
       if (!(await tx.erasure.count({ where: { id: erasure.id } }))) await this.eraser.erase(tx, erasure);
     if (!knowsHistory) return;
     // Turns that have expired since, or were forgotten under a release that kept no list.
-    const gone = await tx.$queryRaw<
-      { id: string }[]
-    >`SELECT id FROM "Turn" EXCEPT SELECT id FROM fleet_replaced."Turn"`;
-    await this.lifecycles.eraseTurns(tx, { ids: gone.map(({ id }) => id) });
+    await this.lifecycles.eraseTurns(tx, { ids: await turnsErasedSinceBackup(tx) });
   }
 
   private async forgetCaller(caller: Caller, askedIn?: string): Promise<string> {
@@ -109,9 +107,9 @@ export class ForgettingSkill implements Skill {
 
   private async expireAll(): Promise<void> {
     const cutoff = new Date(Math.max(0, Date.now() - this.retentionMs));
-    const old = { where: { createdAt: { lt: cutoff } }, select: { id: true }, take: TURNS_AT_ONCE };
-    for (let turns; (turns = await this.db.turn.findMany(old)).length > 0;) {
-      const ids = turns.map(({ id }) => id);
+    for (;;) {
+      const ids = await turnsOlderThan(this.db, cutoff, TURNS_AT_ONCE);
+      if (ids.length === 0) break;
       await this.db.transact((tx) => this.lifecycles.eraseTurns(tx, { ids }));
     }
     await this.lifecycles.expire(this.db, cutoff);

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { defineJob, handleJob, Jobs } from '#bus';
-import { asJson, Db, type Erasure, type Forgotten, type Tx } from '#db';
+import { defineJob, handleJob, Jobs, replaceMessage, turnsUnderWay, unfinishedTurnWork } from '#bus';
+import { peopleWhoQuoted, redactMessage, turnsFromFirstOf, turnsToForget } from '#conversations';
+import { Db, type Erasure, type Forgotten, type Tx } from '#db';
 import { LEDGER_LIFECYCLE } from '#models';
 import { Lifecycles } from '#skill';
 import { findEchoes } from './echoes.js';
@@ -35,12 +36,9 @@ export class MemberEraser {
   async erase(tx: Tx, erasure: Erasure, askedIn = erasure.id): Promise<{ messages: number; reports: Forgotten[] }> {
     const { id, userId } = erasure;
     await tx.erasure.createMany({ data: erasure, skipDuplicates: true });
-    const own = await tx.turn.findMany({
-      where: { userId, id: { lte: id }, OR: [{ id }, { id: { lte: askedIn } }, { outcome: { not: 'pending' } }] },
-      select: { id: true, text: true, userName: true },
-    });
+    const own = await turnsToForget(tx, userId, { lastId: id, askedIn });
     const ownIds = own.map((turn) => turn.id);
-    const quoters = await tx.turn.groupBy({ by: ['userId'], where: { quotedId: userId } });
+    const quotedBy = await peopleWhoQuoted(tx, userId);
     const { copies, answered, underWay, quoting } = await findEchoes(tx, userId, new Set(ownIds));
     const texts = own.map(({ text }) => withoutCommand(text)).filter((text) => text.length >= SHORTEST_QUOTE);
     const strip = (text: string) => texts.reduce((rest, quote) => rest.replaceAll(quote, GONE), text);
@@ -48,14 +46,14 @@ export class MemberEraser {
     const reports = await this.lifecycles.forget(tx, {
       userId,
       names: [...new Set(own.map(({ userName }) => userName))],
-      quotedBy: quoters.map((turn) => turn.userId),
+      quotedBy,
     });
     await this.eraseVerdictsAfter(tx, ownIds);
     await this.lifecycles.eraseTurns(tx, { ids: [...ownIds, ...copies], running: id });
     await this.lifecycles.eraseTurns(tx, { ids: answered, answersOnly: true });
     // Someone who only asked the same question has quoted nobody.
     for (const turn of quoting.filter(({ text }) => !texts.includes(withoutCommand(text))))
-      await tx.turn.update({ where: { id: turn.id }, data: { text: strip(turn.text) } });
+      await redactMessage(tx, turn.id, strip(turn.text));
     await this.stripWaitingWork(tx, userId, strip);
     if (underWay.length > 0) await this.jobs.add(tx, LATE_ANSWERS, { ids: underWay });
     return { messages: own.filter(({ text }) => text && !/^\/forget\b/i.test(text)).length, reports };
@@ -63,11 +61,9 @@ export class MemberEraser {
 
   /** A model's stored thinking or verdict can quote the history even where its reply did not. A finished turn needs neither. */
   private async eraseVerdictsAfter(tx: Tx, ownIds: string[]): Promise<void> {
-    const later = await tx.$queryRaw<{ id: string }[]>`
-      SELECT t.id FROM "Turn" t JOIN (
-        SELECT "chatId", min("createdAt") AS first FROM "Turn" WHERE id = ANY (${ownIds}::uuid[]) GROUP BY 1) own USING ("chatId")
-      WHERE t."createdAt" >= first AND t.id NOT IN (SELECT "turnId" FROM "Work" WHERE status <> 'done' AND "turnId" IS NOT NULL)`;
-    await LEDGER_LIFECYCLE.eraseTurns?.(tx, { ids: later.map(({ id }) => id) });
+    const later = await turnsFromFirstOf(tx, ownIds);
+    const unfinished = new Set((await unfinishedTurnWork(tx)).map(({ turnId }) => turnId));
+    await LEDGER_LIFECYCLE.eraseTurns?.(tx, { ids: later.filter((id) => !unfinished.has(id)) });
   }
 
   /** Other people's questions are still answered, without the member's words in the prompt. */
@@ -78,20 +74,15 @@ export class MemberEraser {
       // A text that is nothing but the quote is the same question, asked by someone else.
       return typeof value === 'string' && strip(value) !== GONE ? strip(value) : value;
     };
-    const rows = await tx.work.findMany({
-      where: { turnId: { not: null }, status: { not: 'done' } },
-      select: { id: true, fence: true, message: true },
-    });
-    for (const { message, ...where } of rows) {
-      const cleaned = JSON.stringify(message, clean);
-      if (cleaned !== JSON.stringify(message))
-        await tx.work.updateMany({ where, data: { message: asJson(JSON.parse(cleaned)) } });
+    for (const work of await unfinishedTurnWork(tx)) {
+      const cleaned = JSON.stringify(work.message, clean);
+      if (cleaned !== JSON.stringify(work.message)) await replaceMessage(tx, work, JSON.parse(cleaned));
     }
   }
 
   private async eraseOnceEnded(tx: Tx, ids: string[]): Promise<void> {
-    const work = await tx.work.findMany({ where: { turnId: { in: ids }, status: { in: ['ready', 'leased'] } } });
-    const waiting = ids.filter((id) => work.some(({ turnId }) => turnId === id));
+    const underWay = await turnsUnderWay(tx);
+    const waiting = ids.filter((id) => underWay.has(id));
     await this.lifecycles.eraseTurns(tx, { ids: ids.filter((id) => !waiting.includes(id)), answersOnly: true });
     if (waiting.length > 0)
       await this.jobs.add(tx, LATE_ANSWERS, { ids: waiting }, { dueAt: new Date(Date.now() + RECHECK_MS) });

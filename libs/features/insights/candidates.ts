@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { isPrivateChat, type Role, type BotContext } from '#bots';
+import { guardFromErasure } from '#conversations';
 import { type Basis, type Candidate, Db, type Tx } from '#db';
 import { defineToneQuestion } from '#skill';
 import { ASKER, type Lesson, LESSON_QUESTION } from './lesson.js';
@@ -64,19 +65,18 @@ export class Candidates {
 
   /** One to a turn, and none for a turn that has been forgotten in the meantime. */
   async store(
-    tx: Tx,
+    within: Tx,
     turnId: string,
     { bot, chat, roles }: Speaker,
     lesson: { text: string; tags: string[]; explicit: boolean },
   ): Promise<void> {
-    await this.db.batch(
-      `INSERT INTO "Candidate" (id, "userId", "chatId", bot, basis, private, explicit, text, tags)
-       SELECT t.id, t."userId", t."chatId", r.bot, r.basis, r.private, r.explicit,
-         CASE WHEN r.explicit THEN r.text ELSE replace(r.text, '${ASKER}', t."userName") END, r.tags
-       FROM jsonb_to_record($1::jsonb) AS r(id uuid, bot text, basis "Basis", private boolean, explicit boolean, text text, tags text[])
-       JOIN "Turn" t ON t.id = r.id FOR KEY SHARE OF t ON CONFLICT DO NOTHING`,
-      { ...lesson, id: turnId, bot: bot.name, basis: basisOf(roles), private: isPrivateChat(chat) },
-      tx,
-    );
+    await this.db.transact(async (tx) => {
+      const turn = await guardFromErasure(tx, turnId);
+      if (!turn) return;
+      const { userId, userName, chatId } = turn;
+      const text = lesson.explicit ? lesson.text : lesson.text.replaceAll(ASKER, () => userName);
+      const source = { userId, chatId, bot: bot.name, basis: basisOf(roles), private: isPrivateChat(chat) };
+      await tx.candidate.createMany({ data: { ...lesson, ...source, id: turnId, text }, skipDuplicates: true });
+    }, within);
   }
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Approvals, defineKind } from '#approvals';
+import { Approvals, approvalsAbout, defineKind, pendingApprovals } from '#approvals';
 import type { Insight, Tx } from '#db';
 import { Recall } from './recall.js';
 import { describeScopes, ORIGINS, playgroundRooms } from './scope.js';
@@ -58,11 +58,11 @@ export class Disputes {
 
   /** Erases the cards that quote these insights. One that was open is raised again if both of its sides are still there. */
   async rewrite(tx: Tx, ids: string[]): Promise<void> {
-    const cards = await tx.$queryRaw<{ id: string; isOpen: boolean; sides: string[] }[]>`
-      SELECT * FROM (
-        SELECT id, status = 'pending' AS "isOpen", ARRAY[payload -> 'a' ->> 'id', payload -> 'b' ->> 'id'] AS sides
-        FROM "Approval" WHERE kind = ${this.kind.name}
-      ) dispute WHERE sides && ${ids}`;
+    const about = await approvalsAbout(tx, { kindPrefix: this.kind.name, field: 'id', ids });
+    const cards = about.map(({ id, status, payload }) => {
+      const { a, b } = this.kind.payload.parse(payload);
+      return { id, isOpen: status === 'pending', sides: [a.id, b.id] };
+    });
     await this.approvals.erase(
       tx,
       cards.map(({ id }) => id),
@@ -80,10 +80,11 @@ export class Disputes {
 
   /** Puts back to use those of these insights that no open card is about any more. */
   private async release(tx: Tx, ids: string[]): Promise<void> {
-    await tx.$executeRaw`
-      UPDATE "Insight" i SET status = 'active', "referredAt" = now() WHERE id = ANY (${ids}) AND status = 'disputed' AND NOT EXISTS (
-        SELECT FROM "Approval" WHERE status = 'pending' AND kind = ${this.kind.name}
-          AND i.id IN (payload -> 'a' ->> 'id', payload -> 'b' ->> 'id'))`;
+    const open = (await pendingApprovals(tx, this.kind)).flatMap(({ payload: { a, b } }) => [a.id, b.id]);
+    await tx.insight.updateMany({
+      where: { id: { in: ids.filter((id) => !open.includes(id)) }, status: 'disputed' },
+      data: { status: 'active', referredAt: new Date() },
+    });
   }
 
   private async settle(tx: Tx, winner: string, loser: string): Promise<void> {

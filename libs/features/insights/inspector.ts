@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Settings } from '#config';
+import { turnsById } from '#conversations';
 import { Basis, type Insight, type Prisma, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { findSecret } from '#secrets';
@@ -84,9 +85,19 @@ export class Inspector {
       admin: 'GET insights/:id/sources',
       run: async ({ id }, { db }) => {
         const { importedFrom } = await find(db, id);
-        const items = await db.$queryRaw<z.infer<typeof Source>[]>`
-          SELECT c.id AS "turnId", c.bot, c."createdAt" AS at, c.text AS lesson, t."userName", t.text AS said
-          FROM "Candidate" c LEFT JOIN "Turn" t USING (id) WHERE "insightId" = ${id} ORDER BY c.id DESC LIMIT ${SHOWN_SOURCES}`;
+        const sources = await db.candidate.findMany({
+          where: { insightId: id },
+          orderBy: { id: 'desc' },
+          take: SHOWN_SOURCES,
+        });
+        const turns = await turnsById(
+          db,
+          sources.map((source) => source.id),
+        );
+        const items = sources.map(({ id: turnId, bot, createdAt: at, text: lesson }) => {
+          const { userName = null, text: said = null } = turns.get(turnId) ?? {};
+          return { turnId, bot, at, lesson, userName, said };
+        });
         return { items, imported: importedFrom };
       },
     }),

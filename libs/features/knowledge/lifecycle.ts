@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { cancelEveryRun } from '#bus';
 import type { Entry, ErasedTurns, Forgotten, Lifecycle, Member, Restoration, Tx } from '#db';
 import { Withdrawing } from './curation/withdrawing.js';
 import { lockGraph, moveEntries, PROMOTED, WAITING } from './entry.js';
@@ -36,7 +37,7 @@ export class KnowledgeLifecycle implements Lifecycle {
       where: { status: { in: ['queued', 'sending'] } },
       data: { status: 'unknown', sentAt: new Date() },
     });
-    await tx.work.deleteMany({ where: { message: { path: ['job'], equals: WRITE_EPISODE.name } } });
+    await cancelEveryRun(tx, WRITE_EPISODE);
     return tx.episode.count({ where: { status: 'unknown' } });
   }
 

@@ -1,6 +1,7 @@
 import { statfs } from 'node:fs/promises';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { checkWorkIsWritable } from '#bus';
 import { Settings } from '#config';
 import { Db } from '#db';
 import { describeError } from '#errors';
@@ -49,9 +50,8 @@ export class Storage {
   }
 
   private async checkDatabase(): Promise<StorageProblem[]> {
-    const row = { queue: 'probe', key: 'storage-probe', status: 'done', message: {}, leaseUntil: new Date() } as const;
     try {
-      await this.db.work.upsert({ where: { key: row.key }, create: row, update: row });
+      await checkWorkIsWritable(this.db);
       return [];
     } catch (error) {
       const text = 'Postgres cannot write, so no bot can answer. Its disk may be full.';

@@ -1,13 +1,14 @@
 import { basename } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { approvalsOfPosts } from '#approvals';
 import { Personas } from '#bots';
 import { defineJob, handleJob, Jobs } from '#bus';
 import { Settings } from '#config';
 import { Db, type ResearchRun, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { asData, Models, personaPrompt, type Spender } from '#models';
-import { type Content, type Generation, slotsFrom } from '#posts';
+import { type Content, findPost, type Generation, slotsFrom } from '#posts';
 import { HOUR_MS } from '#time';
 import { ResearchRuns, TAG } from './runs.js';
 
@@ -89,10 +90,10 @@ export class Digests {
   }
 
   private async followUp({ id, postId, waitMs }: z.infer<typeof FOLLOW_UP.payload>): Promise<void> {
-    const post = await this.db.post.findUnique({ where: { id: postId } });
+    const post = await findPost(this.db, { id: postId });
     if (post?.status === 'checking') return this.watch(this.db, { id, postId, waitMs: Math.min(2 * waitMs, HOUR_MS) });
     // A digest that the owner discarded needs no stand-in.
-    if (post?.status !== 'silenced' || (await this.db.approval.count({ where: { key: `post:${postId}` } }))) return;
+    if (post?.status !== 'silenced' || (await approvalsOfPosts(this.db, [postId])).length > 0) return;
     await this.postBare(this.db, await this.db.researchRun.findUniqueOrThrow({ where: { id } }));
   }
 

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Approvals } from '#approvals';
+import { Approvals, approvalsAbout } from '#approvals';
 import { eraseJobsAbout } from '#bus';
 import type { Forgotten, Lifecycle, Member, Prisma, Restoration, Tx } from '#db';
 import { eraseResponsesAbout } from '#models';
-import { blankPosts } from '#posts';
+import { blankMatchingPosts } from '#posts';
 
 const NO_WORDING = { subject: '', title: null, report: null, error: null, askerId: null, askerName: 'a member' };
 
@@ -36,15 +36,17 @@ export class ResearchLifecycle implements Lifecycle {
   private async erase(tx: Tx, where: Prisma.ResearchRunWhereInput): Promise<number> {
     const ids = (await tx.researchRun.findMany({ where, select: { id: true } })).map(({ id }) => id);
     if (ids.length === 0) return 0;
-    const cards = await tx.$queryRaw<{ id: string }[]>`
-      SELECT id FROM "Approval" WHERE kind LIKE 'research.%' AND payload ->> 'id' = ANY (${ids})`;
+    const cards = await approvalsAbout(tx, { kindPrefix: 'research.', field: 'id', ids });
     await this.approvals.erase(
       tx,
       cards.map(({ id }) => id),
     );
     await eraseJobsAbout(tx, ids);
     await eraseResponsesAbout(tx, ids);
-    await blankPosts(tx, { OR: ids.map((id) => ({ key: { startsWith: `research:${id}:` } })) });
+    await blankMatchingPosts(
+      tx,
+      ids.map((id) => ({ keyPrefix: `research:${id}:` })),
+    );
     await tx.researchRun.deleteMany({ where: { id: { in: ids }, pullUrl: null } });
     return (await tx.researchRun.updateMany({ where: { id: { in: ids } }, data: NO_WORDING })).count;
   }

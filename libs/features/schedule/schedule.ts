@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Approvals } from '#approvals';
+import { Approvals, approvalsOfPosts } from '#approvals';
 import { Bots, Chats, type Place } from '#bots';
 import { type BotConfig, Settings } from '#config';
 import { Db, type ScheduledPost, type Tx } from '#db';
-import { Content, Posts, type Source } from '#posts';
+import { Content, postIdsAwaitingApproval, Posts, type Source } from '#posts';
 import { showTime } from '#records';
 import { clip } from '#text';
 import { DAY_MS } from '#time';
@@ -57,12 +57,12 @@ const STORE = `
     "chatId" = excluded."chatId", topic = excluded.topic, approved = excluded.approved, "cast" = excluded."cast"
   WHERE s."postId" IS NULL`;
 
-// A post that is held for approval has not gone out, so it too follows its event.
+// A post that is held for approval has not gone out yet, so it is dropped too if its plan has changed.
 const DROP_OUTDATED = `
-  WITH plans AS (SELECT * FROM jsonb_to_recordset($1::jsonb) AS r(bot text, subject text, posts jsonb))
+  WITH plans AS (SELECT * FROM jsonb_to_recordset($1::jsonb -> 'plans') AS r(bot text, subject text, posts jsonb))
   DELETE FROM "ScheduledPost" s USING plans p
   WHERE s.bot = p.bot AND s.subject = p.subject AND (s."postId" IS NULL OR (
-    EXISTS (SELECT FROM "Post" WHERE id = s."postId" AND status = 'awaiting_approval')
+    $1::jsonb -> 'held' ? s."postId"::text
     AND NOT p.posts @> jsonb_build_array(jsonb_build_object('slot', s.slot, 'content', s.content))))
   RETURNING s."postId"`;
 
@@ -93,10 +93,13 @@ export class Schedule {
   /** Makes these the only posts that wait for each subject. Call it whenever the event changes; with none, it cancels. */
   async plan(tx: Tx, plans: (Subject & { posts: PlannedPost[] })[]): Promise<void> {
     if (plans.length === 0) return;
-    const dropped = await this.db.batch<{ postId: string | null }>(DROP_OUTDATED, plans, tx);
-    const keys = dropped.flatMap(({ postId }) => (postId ? [`post:${postId}`] : []));
-    const held = keys.length > 0 ? await tx.approval.findMany({ where: { key: { in: keys } } }) : [];
-    for (const { id } of held) await this.approvals.withdraw(tx, id, 'Its event has changed.');
+    const held = await postIdsAwaitingApproval(tx);
+    const dropped = await this.db.batch<{ postId: string | null }>(DROP_OUTDATED, { plans, held }, tx);
+    const cards = await approvalsOfPosts(
+      tx,
+      dropped.flatMap(({ postId }) => postId ?? []),
+    );
+    for (const { id } of cards) await this.approvals.withdraw(tx, id, 'Its event has changed.');
     await this.add(
       tx,
       plans.flatMap(({ bot, subject, posts }) => posts.map((post) => ({ ...post, bot, subject }))),
@@ -116,6 +119,13 @@ export class Schedule {
     const subject = subjects && subjects.length <= 1000 ? { in: subjects } : undefined;
     const rows = await tx.scheduledPost.findMany({ where: { ...where, subject }, orderBy: { at: 'asc' }, take: limit });
     return rows.filter((row) => !subjects || wanted.has(row.subject)).map(waitingPostOf);
+  }
+
+  /** The slots that are taken for this subject, by posts that wait or have gone out. */
+  async slotsOf(tx: Tx, { bot, subject }: Subject): Promise<string[]> {
+    return (await tx.scheduledPost.findMany({ where: { bot, subject }, select: { slot: true } })).map(
+      ({ slot }) => slot,
+    );
   }
 
   onSend(listener: SendListener): void {

@@ -1,27 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { TURN_OUTCOMES } from '#conversations';
-import type { Prisma } from '#db';
+import { findSetAside } from '#bus';
+import { findTurn, listTurns, TURN_OUTCOMES } from '#conversations';
 import { Refusal } from '#errors';
+import { listPosts, postsOfTurn } from '#posts';
 import { defineOperation, type Operation, paged, pageOf, PageQuery, type Skill } from '#skill';
-import { PostView, ShownStatus, TurnView, viewPosts, viewTurns, withStatus } from './views.js';
+import { PostView, ShownStatus, TurnView, viewPosts, viewTurns } from './views.js';
 
 const Listing = PageQuery.extend({ cursor: z.uuid().optional(), bot: z.string().optional() });
 const OWNER = { role: 'owner' } as const;
 
-/** The trigram index needs three characters or a word's start, so one or two letters find the words that they begin. */
-function mentioning(words: string): Prisma.TurnWhereInput[] {
-  const literal = words.replace(/[\\%_]/g, '\\$&');
-  const patterns = /^[a-z\d]{1,2}$/i.test(words)
-    ? [{ startsWith: literal }, { contains: ` ${literal}` }]
-    : [{ contains: literal }];
-  return patterns.flatMap((pattern) => {
-    const filter = { ...pattern, mode: 'insensitive' as const };
-    return [{ text: filter }, { userName: filter }];
-  });
-}
-
-/** Answers "why didn't it answer?". */
+/** Shows the owner what became of each turn and post, for instance why a bot did not answer. */
 @Injectable()
 export class TracesSkill implements Skill {
   readonly name = 'traces';
@@ -35,8 +24,7 @@ export class TracesSkill implements Skill {
       access: OWNER,
       admin: 'GET turns',
       run: async ({ cursor, limit, q, ...filters }, { db }) => {
-        const where = { ...filters, id: { lt: cursor }, OR: q ? mentioning(q) : undefined };
-        const turns = await db.turn.findMany({ where, orderBy: { id: 'desc' }, take: limit + 1 });
+        const turns = await listTurns(db, { ...filters, search: q, cursor, take: limit + 1 });
         return pageOf(await viewTurns(db, turns), limit, ({ id }) => id);
       },
     }),
@@ -48,11 +36,12 @@ export class TracesSkill implements Skill {
       access: OWNER,
       admin: 'GET turns/:id',
       run: async ({ id }, { db }) => {
-        const [turn] = await viewTurns(db, await db.turn.findMany({ where: { id } }));
-        if (!turn) throw new Refusal('There is no such turn.', 'not_found');
-        const posts = await db.post.findMany({ where: { turnId: id }, orderBy: { id: 'asc' } });
-        const failed = await db.work.findFirst({ where: { status: 'failed', turnId: id } });
-        return { ...turn, posts: await viewPosts(db, posts), failedWorkId: failed && Number(failed.id) };
+        const stored = await findTurn(db, id);
+        if (!stored) throw new Refusal('There is no such turn.', 'not_found');
+        const [turn] = await viewTurns(db, [stored]);
+        const posts = await postsOfTurn(db, id);
+        const failed = await findSetAside(db, { turnId: id });
+        return { ...turn, posts: await viewPosts(db, posts), failedWorkId: failed?.id ?? null };
       },
     }),
     defineOperation({
@@ -62,12 +51,8 @@ export class TracesSkill implements Skill {
       output: paged(PostView),
       access: OWNER,
       admin: 'GET posts',
-      run: async ({ cursor, limit, status, ...filters }, { db }) => {
-        const posts = await db.post.findMany({
-          where: { ...filters, ...withStatus(status), id: { lt: cursor } },
-          orderBy: { id: 'desc' },
-          take: limit + 1,
-        });
+      run: async ({ cursor, limit, ...filters }, { db }) => {
+        const posts = await listPosts(db, { ...filters, cursor, take: limit + 1 });
         return pageOf(await viewPosts(db, posts), limit, ({ id }) => id);
       },
     }),

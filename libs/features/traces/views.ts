@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { isCard } from '#approvals';
 import { TURN_OUTCOMES } from '#conversations';
-import { Channel, ChatKind, type Post, PostStatus, type Prisma, type Turn, type Tx } from '#db';
-import { Content } from '#posts';
+import { Channel, ChatKind, PostStatus, type Turn, type Tx } from '#db';
+import { shownStatusOf, type StoredPost } from '#posts';
 
 const Step = z.object({
   stage: z.string(),
@@ -36,12 +36,6 @@ export const TurnView = z.object({
 /** `edit_failed`: it was sent, and still shows what a correction or retraction should have replaced. */
 export const ShownStatus = z.enum([...Object.values(PostStatus), 'edit_failed']);
 
-/** A post that was sent has a reason only when its latest edit failed. */
-export function withStatus(status: z.infer<typeof ShownStatus> | undefined): Prisma.PostWhereInput {
-  if (status === 'edit_failed') return { status: 'sent', reason: { not: null } };
-  return status === 'sent' ? { status, reason: null } : { status };
-}
-
 export const PostView = z.object({
   id: z.uuid(),
   bot: z.string(),
@@ -69,10 +63,14 @@ export async function viewTurns(db: Tx, turns: Turn[]) {
   });
 }
 
-export async function viewPosts(db: Tx, posts: Post[]) {
+export async function viewPosts(db: Tx, posts: StoredPost[]) {
   return (await withChats(db, posts)).map((post) => {
-    const content = Content.parse(post.content);
-    const status = post.status === 'sent' && post.reason !== null ? 'edit_failed' : post.status;
-    return { ...post, status, text: content.text, editable: post.messageIds.length > 0 && !isCard(content) };
+    const { content } = post;
+    return {
+      ...post,
+      status: shownStatusOf(post),
+      text: content.text,
+      editable: post.messageIds.length > 0 && !isCard(content),
+    };
   });
 }

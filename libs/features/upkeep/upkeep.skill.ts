@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { defineJob, every, handleJob } from '#bus';
+import { defineJob, every, handleJob, pruneFinishedWork } from '#bus';
+import { pruneUpdateKeys } from '#conversations';
 import { Db } from '#db';
 import { Ledger } from '#models';
-import type { Skill } from '#skill';
+import { pruneReceipts, type Skill } from '#skill';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
 
 /** Telegram serves an update for a day. Work that was set aside may be replayed for some days more. */
@@ -33,12 +34,9 @@ export class UpkeepSkill implements Skill {
   private async prune(): Promise<void> {
     const { db } = this;
     await db.limitHit.deleteMany({ where: { expiresAt: daysAgo(0) } });
-    await db.receipt.deleteMany({ where: { createdAt: daysAgo(REPLAY_DAYS) } });
-    await db.work.deleteMany({ where: { status: 'done', dueAt: daysAgo(KEY_DAYS) } });
-    await db.turn.updateMany({
-      where: { updateKey: { not: null }, createdAt: daysAgo(REDELIVERY_DAYS) },
-      data: { updateKey: null },
-    });
+    await pruneReceipts(db, daysAgo(REPLAY_DAYS).lt);
+    await pruneFinishedWork(db, daysAgo(KEY_DAYS).lt);
+    await pruneUpdateKeys(db, daysAgo(REDELIVERY_DAYS).lt);
     await db.$executeRaw`UPDATE "ModelCall" SET response = NULL WHERE response IS NOT NULL AND "createdAt" < ${daysAgo(REPLAY_DAYS).lt}`;
   }
 }

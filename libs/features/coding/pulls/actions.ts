@@ -3,7 +3,7 @@ import { handleJob, type Job, type JobHandler } from '#bus';
 import { type CodingTask, Db, type Tx } from '#db';
 import { describeError, Outage, Refusal } from '#errors';
 import type { PullRequest, Repository } from '#features/github';
-import { Content, type NewPost, Posts } from '#posts';
+import { Content, type NewPost, Posts, sentPostsAmong } from '#posts';
 import { shownCommit } from '../cards.js';
 import { CodingRuns } from '../coding-runs.js';
 import { CodingSettings } from '../coding-settings.js';
@@ -93,8 +93,7 @@ export class PullRequestActions {
   }
 
   /** Newest first. A card that was not let out is left out, so that no edit can carry its text past the checks. */
-  private async cardsOf(tx: Tx, { cardIds }: CodingTask): Promise<{ id: string; content: Content }[]> {
-    const cards = await tx.post.findMany({ where: { id: { in: cardIds }, status: 'sent' }, orderBy: { id: 'desc' } });
-    return cards.map(({ id, content }) => ({ id, content: Content.parse(content) }));
+  private cardsOf(tx: Tx, { cardIds }: CodingTask): Promise<{ id: string; content: Content }[]> {
+    return sentPostsAmong(tx, cardIds);
   }
 }

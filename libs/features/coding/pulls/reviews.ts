@@ -4,7 +4,7 @@ import { Jobs } from '#bus';
 import { Db } from '#db';
 import { Outage, Refusal } from '#errors';
 import type { ChangedFile } from '#features/github';
-import { Content, type NewPost, slotsFrom } from '#posts';
+import { findPost, isOnItsWay, type NewPost, slotsFrom } from '#posts';
 import { redactSecrets } from '#secrets';
 import { Writer } from '#skill';
 import { clip } from '#text';
@@ -65,7 +65,7 @@ export class Reviews {
 
   /** If the checks kept a summary back, the order is given again, and is then answered without one. */
   async followUp(order: PullRequestOrder, postKey: string, jobId: number): Promise<void> {
-    const post = await this.db.post.findUnique({ where: { key: postKey }, select: { status: true } });
+    const post = await findPost(this.db, { key: postKey });
     if (post?.status === 'checking') throw new Outage('The summary is being checked.', 1000);
     if (post?.status === 'silenced')
       await this.jobs.add(this.db, REVIEW, order, { key: `coding/again/${jobId}`, lane: laneFor(order) });
@@ -76,12 +76,12 @@ export class Reviews {
     files: ChangedFile[],
   ): Promise<Pick<NewPost, 'content' | 'generation' | 'key'>> {
     const key = `coding/${task.id}/review/${pull.headSha}`;
-    const first = await this.db.post.findUnique({ where: { key } });
+    const first = await findPost(this.db, { key });
     // The same key again posts nothing: the review that is on its way answers this request too.
-    const isOnItsWay = first && ['checking', 'queued', 'sending'].includes(first.status);
-    if (isOnItsWay && first.chatId === from.chatId && first.topic === from.topic) return { key, content: { text: '' } };
-    if (isOnItsWay) throw new Outage('Its summary is still being checked.');
-    if (first?.status === 'sent') return { content: { text: Content.parse(first.content).text, markdown: true } };
+    const isComing = first && isOnItsWay(first);
+    if (isComing && first.chatId === from.chatId && first.topic === from.topic) return { key, content: { text: '' } };
+    if (isComing) throw new Outage('Its summary is still being checked.');
+    if (first?.status === 'sent') return { content: { text: first.content.text, markdown: true } };
     if (first) return { content: { text: `Its summary could not be posted. Read the diff at ${pull.url}/files` } };
 
     const bot = this.bots.get(task.bot);

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import { answeredSince } from '#conversations';
 import { Db, type Insight } from '#db';
 import { isUsedIn } from '../scope.js';
 import { countShared, termsOf } from '../terms.js';
 import { NoteIndex } from './likeness.js';
 
-const TURNS_AT_ONCE = 2000;
 const USED_SHARE = 0.6;
 const FEWEST_TERMS = 2;
 
@@ -19,7 +19,7 @@ export class References {
     for (const insight of insights) index.add(insight, insight);
 
     const referred = new Map<string, Date>();
-    for await (const turn of this.answeredSince(since)) {
+    for await (const turn of answeredSince(this.db, since)) {
       const text = `${turn.text}\n${turn.reply}`;
       const said = termsOf(text);
       for (const { item, terms } of index.near({ text, tags: [] })) {
@@ -32,19 +32,5 @@ export class References {
        WHERE i.id = r.id AND i."referredAt" < r.at`,
       [...referred].map(([id, at]) => ({ id, at })),
     );
-  }
-
-  private async *answeredSince(since: Date | undefined) {
-    for (let after: string | undefined; ;) {
-      const turns = await this.db.turn.findMany({
-        where: { id: { gt: after }, createdAt: { gte: since }, reply: { not: null } },
-        omit: { trace: true },
-        orderBy: { id: 'asc' },
-        take: TURNS_AT_ONCE,
-      });
-      yield* turns;
-      if (turns.length < TURNS_AT_ONCE) return;
-      after = turns.at(-1)?.id;
-    }
   }
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Approvals } from '#approvals';
+import { Approvals, waitingApprovalIds } from '#approvals';
 import { isPrivateChat } from '#bots';
 import { EntryStatus, type Prisma } from '#db';
 import { Refusal } from '#errors';
@@ -148,10 +148,10 @@ export class Curating {
     const { db } = caller;
     const { bot, chat, chatId, topic } = chatOf(caller);
     // An approved entry stays pending for the moment that its promotion takes.
+    const undecided = await waitingApprovalIds(db, this.review.kind);
     const [next] = await db.$queryRaw<{ id: number; approvalId: string; waiting: number }[]>`
       SELECT e.id, e."approvalId", (count(*) OVER ())::int AS waiting
-      FROM "Entry" e JOIN "Approval" a ON a.id = e."approvalId"
-      WHERE e.status = 'pending' AND a.status IN ('pending', 'failed')
+      FROM "Entry" e WHERE e.status = 'pending' AND e."approvalId" = ANY (${undecided}::uuid[])
       ORDER BY e.id = ${id ?? 0} DESC, e.id LIMIT 1`;
     if (id && next?.id !== id) throw new Refusal(`#${id} is not pending.`, 'not_found');
     if (!next) return 'No contribution is pending.';

@@ -127,7 +127,7 @@ export class Review {
   async lock(tx: Tx, where: Prisma.EntryWhereInput): Promise<Authored[]> {
     const pending = await tx.entry.findMany({ where: { AND: where, status: 'pending' }, select: { approvalId: true } });
     const ids = pending.flatMap(({ approvalId }) => approvalId ?? []);
-    await tx.$executeRaw`SELECT FROM "Approval" WHERE id = ANY (${ids}::uuid[]) ORDER BY id FOR UPDATE`;
+    await this.approvals.lockAll(tx, ids);
     await lockGraph(tx);
     return tx.entry.findMany({ where, orderBy: { id: 'asc' }, include: WITH_AUTHOR });
   }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Actor, Approvals } from '#approvals';
+import { type Actor, Approvals, isSurelyUndecided } from '#approvals';
 import { handleJob } from '#bus';
 import { Db, type Tx } from '#db';
 import { WITH_AUTHOR } from '../entry.js';
@@ -44,8 +44,7 @@ export class Screening {
     for (const entry of entries) {
       const id = entry.approvalId;
       if (!id || basisOf(entry, recordOf(entry.author), precedents) !== 'trust') continue;
-      const isOpen = { id, status: 'pending', mayBeDecided: false, expiresAt: { gt: new Date() } } as const;
-      if ((await tx.approval.count({ where: isOpen })) === 0) continue;
+      if (!(await isSurelyUndecided(tx, id))) continue;
       await tx.entry.update({ where: { id: entry.id }, data: { basis: 'trust' } });
       await this.approvals.decide(tx, { id, decision: 'approve' }, TRUST);
     }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Bots, conversationLane } from '#bots';
-import type { Update } from '#conversations';
+import { dropFromHistory, repliesAfter, turnsById, type Update } from '#conversations';
 import { Db, type Entry, type Tx } from '#db';
 import { Content, Posts } from '#posts';
 import { type UnsentReply, Withdrawals } from '#skill';
@@ -24,6 +24,12 @@ async function echoTest(tx: Tx, entries: Entry[]): Promise<(text: string) => boo
     SELECT DISTINCT word FROM unnest(${all}::text[]) word WHERE ts_lexize('english_stem', word) <> '{}'`;
   const words = new Set(telling.map(({ word }) => word));
   return (text) => wordsOf(text, 'query').some((word) => words.has(word));
+}
+
+/** The ids of the turns whose prompt held one of these entries. */
+async function turnsShown(tx: Tx, entryIds: number[]): Promise<string[]> {
+  const showings = await tx.entryShowing.findMany({ where: { entryId: { in: entryIds } } });
+  return showings.map(({ turnId }) => turnId);
 }
 
 /** Follows entries into conversations, so that one outside the graph comes back in no prompt, as history or as a quote. */
@@ -71,19 +77,15 @@ export class EntryMentions {
     const where = { entryId: { in: entries.map(({ id }) => id) } };
     const shown = new Set((await tx.entryShowing.findMany({ where, distinct: 'entryId' })).map((row) => row.entryId));
     for (const entry of entries.filter(({ id }) => shown.has(id))) await this.noteEchoes(tx, entry);
-    await tx.$executeRaw`
-      UPDATE "Turn" SET reply = NULL
-      WHERE id IN (SELECT "turnId" FROM "EntryShowing" WHERE "entryId" = ANY (${[...shown]}::int[]))`;
+    await dropFromHistory(tx, await turnsShown(tx, [...shown]));
   }
 
   /** Those whose turn was given an entry, those that cite one, and those that may have taken one from the history. */
   private async withdrawUnsent(tx: Tx, entries: Entry[]): Promise<void> {
     const ids = entries.map(({ id }) => id);
-    const turns = await tx.$queryRaw<{ id: string; bot: string; chatId: number; topic: number; isHistory: boolean }[]>`
-      SELECT id, bot, "chatId", topic, reply IS NOT NULL AS "isHistory" FROM "Turn"
-      WHERE id IN (SELECT "turnId" FROM "EntryShowing" WHERE "entryId" = ANY (${ids}::int[]))`;
+    const turns = [...(await turnsById(tx, await turnsShown(tx, ids))).values()];
     const given = new Set(turns.map(({ id }) => id));
-    const told = new Set(turns.filter(({ isHistory }) => isHistory).map((turn) => conversationLane(turn.bot, turn)));
+    const told = new Set(turns.filter(({ reply }) => reply !== null).map((turn) => conversationLane(turn.bot, turn)));
     const isEcho = await echoTest(tx, entries);
     const mayEcho = (reply: UnsentReply) =>
       reply.isPersonas &&
@@ -98,11 +100,7 @@ export class EntryMentions {
   /** A later reply may have taken the entry from the history. One that shares a telling word with it is held to have. */
   private async noteEchoes(tx: Tx, entry: Entry): Promise<void> {
     const isEcho = await echoTest(tx, [entry]);
-    const later = await tx.$queryRaw<{ id: string; reply: string }[]>`
-      SELECT later.id, later.reply FROM (
-        SELECT DISTINCT ON ("chatId", bot, topic) "chatId", bot, topic, id
-        FROM "EntryShowing" JOIN "Turn" ON id = "turnId" WHERE "entryId" = ${entry.id} ORDER BY "chatId", bot, topic, id) earliest
-      JOIN "Turn" later USING ("chatId", bot, topic) WHERE later.id > earliest.id AND later.reply IS NOT NULL`;
+    const later = await repliesAfter(tx, await turnsShown(tx, [entry.id]));
     const echoes = later.filter(({ reply }) => isEcho(reply));
     await tx.entryShowing.createMany({
       data: echoes.map(({ id }) => ({ entryId: entry.id, turnId: id })),

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Approvals, defineKind, PostApproval } from '#approvals';
+import { Approvals, defineKind, pendingApprovals, PostApproval } from '#approvals';
 import { Settings } from '#config';
 import type { Tx } from '#db';
 import { Refusal } from '#errors';
 import { castNotice, Casts } from '#features/farcaster';
 import { type PlannedPost, Schedule } from '#features/schedule';
-import { type Content, Outgoing } from '#posts';
+import { type Content, deletePost, Outgoing } from '#posts';
 import { type RecordChange, Records, showTime } from '#records';
 import { type Beat, BEAT_NAMES, remindersOf, timesOf } from './beats.js';
 import { type Battle, BATTLES, billing, isOn } from './collections.js';
@@ -99,9 +99,7 @@ export class BattlePosts {
 
   /** The cards that still wait for a decision, with their payloads. */
   async pending(tx: Tx, bot: string): Promise<{ id: string; payload: BattlePost | HypePost }[]> {
-    const where = { bot, status: 'pending' as const, kind: { in: [this.announcement.name, this.hype.name] } };
-    const rows = await tx.approval.findMany({ where, select: { id: true, payload: true } });
-    return rows.map(({ id, payload }) => ({ id, payload: z.union([HypePost, BattlePost]).parse(payload) }));
+    return [...(await pendingApprovals(tx, this.announcement, bot)), ...(await pendingApprovals(tx, this.hype, bot))];
   }
 
   async follow(tx: Tx, changes: Change[]): Promise<void> {
@@ -128,7 +126,7 @@ export class BattlePosts {
       if (planned.until < new Date()) throw new Refusal('Its time has passed.');
       await this.schedule.add(tx, [{ ...planned, bot: post.bot, subject: hypeSubject(now.id) }]);
       // The schedule holds the text from here on, and makes the post itself.
-      await tx.post.deleteMany({ where: { id: post.id } });
+      await deletePost(tx, post.id);
       return `Scheduled for ${showTime(planned.at, table.zone)}.`;
     });
   }

@@ -164,7 +164,7 @@ export class Promotion {
     const { db } = caller;
     const { zone } = this.records.in(caller, BATTLES);
     const place = await this.announcements.audience(bot, caller);
-    const approved = await db.scheduledPost.findMany({ where: { bot: bot.name, subject: hypeSubject(battle.id) } });
+    const approved = await this.schedule.slotsOf(db, { bot: bot.name, subject: hypeSubject(battle.id) });
     const offered = (await this.battlePosts.pending(db, bot.name))
       .map(({ payload }) => payload)
       .filter((card) => card.battle.id === battle.id && card.post.chatId === place.chatId);
@@ -174,7 +174,7 @@ export class Promotion {
     for (const beat of BEAT_NAMES) {
       const { at, until } = timesOf(beat, battle.starts, zone);
       const obstacle =
-        (approved.some(({ slot }) => slot === hypeSlot(beat, place.chatId, battle.starts)) && 'approved already') ||
+        (approved.includes(hypeSlot(beat, place.chatId, battle.starts)) && 'approved already') ||
         (offered.some((card) => 'beat' in card && card.beat === beat) && 'still waiting for the owner') ||
         (until < new Date() && 'skipped, as that has passed');
       if (!obstacle) await this.jobs.add(db, WRITE_HYPE, { ...order, beat });

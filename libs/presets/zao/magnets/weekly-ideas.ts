@@ -7,7 +7,7 @@ import { type BotConfig, Log, Settings } from '#config';
 import { Db } from '#db';
 import { Refusal } from '#errors';
 import { asData } from '#models';
-import { Content, Posts } from '#posts';
+import { latestInSeries, Posts } from '#posts';
 import { Records } from '#records';
 import { Writer } from '#skill';
 import { clip } from '#text';
@@ -81,12 +81,8 @@ export class WeeklyIdeas {
 
   private async propose(bot: BotConfig, place: Place, magnet: Magnet, week: string, signal: AbortSignal) {
     const series = `magnet-idea/${bot.name}/${magnet.id}/`;
-    const past = await this.db.post.findMany({
-      where: { bot: bot.name, key: { startsWith: series } },
-      orderBy: { id: 'desc' },
-      take: REMEMBERED,
-    });
-    const earlier = past.map(({ content }) => asData('an earlier idea', clip(Content.parse(content).text, 200)));
+    const past = await latestInSeries(this.db, { bot: bot.name, keyPrefix: series, take: REMEMBERED });
+    const earlier = past.map(({ content }) => asData('an earlier idea', clip(content.text, 200)));
     const { generation, ...content } = await this.writer.write(
       { bot, purpose: 'weekly idea', key: series + week, pool: 'work', signal },
       {

@@ -1,0 +1,2 @@
+/** The key of the post that carries an alert. */
+export const alertKey = (key: string): string => `alert:${key}`;

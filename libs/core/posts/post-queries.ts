@@ -1,0 +1,92 @@
+// What other folders may ask about stored posts.
+import type { Post, PostStatus, Prisma, Tx } from '#db';
+import { Content } from './messages.js';
+
+export type StoredPost = Omit<Post, 'content'> & { content: Content };
+
+/** `edit_failed`: it was sent, and still shows what a correction or retraction should have replaced. */
+export type ShownStatus = PostStatus | 'edit_failed';
+
+export const parsePost = (row: Post): StoredPost => ({ ...row, content: Content.parse(row.content) });
+
+const select = async (tx: Tx, query: Pick<Prisma.PostFindManyArgs, 'where' | 'orderBy' | 'take'>) =>
+  (await tx.post.findMany(query)).map(parsePost);
+
+export async function findPost(tx: Tx, by: { id: string } | { key: string }): Promise<StoredPost | null> {
+  const row = await tx.post.findUnique({ where: by });
+  return row && parsePost(row);
+}
+
+export async function getPost(tx: Tx, id: string): Promise<StoredPost> {
+  return parsePost(await tx.post.findUniqueOrThrow({ where: { id } }));
+}
+
+export const isOnItsWay = ({ status }: Pick<Post, 'status'>): boolean =>
+  ['checking', 'queued', 'sending'].includes(status);
+
+/** A sent post has a reason only when its latest edit failed. */
+export const shownStatusOf = ({ status, reason }: StoredPost): ShownStatus =>
+  status === 'sent' && reason !== null ? 'edit_failed' : status;
+
+function withStatus(status: ShownStatus | undefined): Prisma.PostWhereInput {
+  if (status === 'edit_failed') return { status: 'sent', reason: { not: null } };
+  return status === 'sent' ? { status, reason: null } : { status };
+}
+
+interface Page {
+  bot?: string;
+  cursor?: string;
+  take: number;
+}
+
+/** Newest first. */
+export function listPosts(tx: Tx, { bot, status, cursor, take }: Page & { status?: ShownStatus }) {
+  return select(tx, { where: { bot, ...withStatus(status), id: { lt: cursor } }, orderBy: { id: 'desc' }, take });
+}
+
+/** Newest first. */
+export function postsSentTo(tx: Tx, { chatId, bot, cursor, take }: Page & { chatId: number }) {
+  return select(tx, { where: { chatId, bot, status: 'sent', id: { lt: cursor } }, orderBy: { id: 'desc' }, take });
+}
+
+/** Newest first. */
+export function sentPostsAmong(tx: Tx, ids: string[]) {
+  return select(tx, { where: { id: { in: ids }, status: 'sent' }, orderBy: { id: 'desc' } });
+}
+
+/** Oldest first. */
+export function postsSentSince(tx: Tx, bot: string, since: Date) {
+  return select(tx, { where: { bot, createdAt: { gt: since }, status: 'sent' }, orderBy: { id: 'asc' } });
+}
+
+/** The newest of a bot's posts whose keys start with `keyPrefix`. */
+export function latestInSeries(tx: Tx, { bot, keyPrefix, take }: { bot: string; keyPrefix: string; take: number }) {
+  return select(tx, { where: { bot, key: { startsWith: keyPrefix } }, orderBy: { id: 'desc' }, take });
+}
+
+/** Oldest first. */
+export function postsOfTurn(tx: Tx, turnId: string) {
+  return select(tx, { where: { turnId }, orderBy: { id: 'asc' } });
+}
+
+/** The answers to turns that go out only if somebody approves or resends them. */
+export function parkedAnswers(tx: Tx) {
+  return select(tx, { where: { turnId: { not: null }, status: { in: ['awaiting_approval', 'failed', 'unknown'] } } });
+}
+
+export async function postIdsAwaitingApproval(tx: Tx): Promise<string[]> {
+  const rows = await tx.post.findMany({ where: { status: 'awaiting_approval' }, select: { id: true } });
+  return rows.map(({ id }) => id);
+}
+
+export async function countSentByChat(tx: Tx, bot: string, since: Date): Promise<{ chatId: number; count: number }[]> {
+  const where = { bot, createdAt: { gte: since }, status: 'sent' as const };
+  const groups = await tx.post.groupBy({ by: ['chatId'], where, _count: true });
+  return groups.map(({ chatId, _count: count }) => ({ chatId, count }));
+}
+
+export function countUndelivered(tx: Tx, bots: string[], since: Date): Promise<number> {
+  return tx.post.count({
+    where: { bot: { in: bots }, createdAt: { gt: since }, status: { in: ['unknown', 'failed'] } },
+  });
+}
