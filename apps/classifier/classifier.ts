@@ -127,7 +127,7 @@ export class Classifier {
         `I can answer each person ${max} times in ${minutes} minutes. Ask me again in a little while.`,
       );
     }
-    this.models.requireClient();
+    this.models.requireSetUp(bot, bot.triggers.tiers.reply);
 
     const { blocked, ...screening } = await this.preScreen.screen(context, update, signal);
     if (!blocked) return screening;

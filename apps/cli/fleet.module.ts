@@ -3,11 +3,11 @@ import { INJECTABLE_WATERMARK } from '@nestjs/common/constants.js';
 import { ApprovalsModule } from '#approvals';
 import { BotsModule } from '#bots';
 import { BusModule, RedisLink } from '#bus';
-import { CATALOG, PRESET } from '#catalog';
+import { CATALOG, PRESET, PROVIDERS } from '#catalog';
 import { Log, Preset, Settings } from '#config';
 import { ConversationsModule } from '#conversations';
 import { Db } from '#db';
-import { ModelsModule } from '#models';
+import { ModelsModule, ProvidersModule } from '#models';
 import { PostsModule } from '#posts';
 import { RecordsModule } from '#records';
 import type { Servers } from '#servers';
@@ -25,6 +25,7 @@ const isProvider = (skill: Type) => Reflect.hasOwnMetadata(INJECTABLE_WATERMARK,
     ConversationsModule,
     ModelsModule,
     PostsModule,
+    ProvidersModule.of(PROVIDERS),
     RecordsModule,
     SkillModule,
     ...CATALOG.filter((skill) => !isProvider(skill)),

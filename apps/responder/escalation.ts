@@ -29,7 +29,7 @@ export class Escalations {
       definition: {
         name: 'escalate',
         description: `Pass a question to whoever decides it. ${rules.map(({ topic, about }) => `${topic}: ${about}`).join('; ')}`,
-        input_schema: {
+        inputSchema: {
           type: 'object',
           properties: { topic: { type: 'string', enum: rules.map(({ topic }) => topic) } },
           required: ['topic'],

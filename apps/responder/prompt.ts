@@ -1,9 +1,9 @@
-import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
 import { Personas, type BotContext, TelegramClients } from '#bots';
 import { type BotConfig, Settings, type Tier } from '#config';
 import { Albums, Turns, type Update } from '#conversations';
 import { asData, imageBlock, personaPrompt } from '#models';
+import type { ModelMessage, TextBlock } from '#prompts';
 import { type Caller, Skills } from '#skill';
 import { clip } from '#text';
 
@@ -13,8 +13,8 @@ const PAST_TEXT_LIMIT = 1500;
 export interface Prompt {
   tier: Tier;
   persona: string;
-  system: Anthropic.TextBlockParam[];
-  messages: Anthropic.MessageParam[];
+  system: TextBlock[];
+  messages: ModelMessage[];
   /** It holds words of someone other than the asker. */
   quotesOthers: boolean;
   evidence: string[];
@@ -61,7 +61,7 @@ export class Prompts {
     ]
       .filter(Boolean)
       .join('\n');
-    const past = history.flatMap((turn): Anthropic.MessageParam[] => [
+    const past = history.flatMap((turn): ModelMessage[] => [
       { role: 'user', content: said('message', turn.userName, { ...turn, text: clip(turn.text, PAST_TEXT_LIMIT) }) },
       { role: 'assistant', content: clip(turn.reply, PAST_TEXT_LIMIT) },
     ]);

@@ -1,4 +1,3 @@
-import type Anthropic from '@anthropic-ai/sdk';
 import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
 import { Bots, type BotContext, BotContexts, TelegramClients } from '#bots';
@@ -7,6 +6,7 @@ import { isStale, type Request, requestsOf, traceStep } from '#conversations';
 import { Db } from '#db';
 import { Refusal } from '#errors';
 import { asData } from '#models';
+import type { ModelMessage, StopReason } from '#prompts';
 import { callerIn, CommandRunner, Replies, Unanswered } from '#skill';
 import { Escalations } from './escalation.js';
 import { type Prompt, Prompts } from './prompt.js';
@@ -135,11 +135,11 @@ export class Responder {
 
 /** What the member is told in place of an answer. */
 function whyNoAnswer({ stopReason, results }: Answer): string {
-  const reasons: Partial<Record<Anthropic.StopReason, string>> = {
+  const reasons: Partial<Record<StopReason, string>> = {
     refusal: "I can't help with that one.",
-    max_tokens: 'I ran out of room while thinking about that. Try a smaller question.',
-    model_context_window_exceeded: 'That is more than I can read at once. Try a shorter message.',
-    tool_use: 'I ran out of steps before I had an answer. Try asking for one thing at a time.',
+    token_limit: 'I ran out of room while thinking about that. Try a smaller question.',
+    context_full: 'That is more than I can read at once. Try a shorter message.',
+    tool_calls: 'I ran out of steps before I had an answer. Try asking for one thing at a time.',
   };
   const reason = (stopReason && reasons[stopReason]) ?? 'I came up with no answer to that. Try other words.';
   const mayHaveActed = results.some(({ isError, isEvidence }) => !isError && !isEvidence);
@@ -147,7 +147,7 @@ function whyNoAnswer({ stopReason, results }: Answer): string {
 }
 
 /** The prompt for a regeneration, which has no tools: what they answered is given as text. */
-function withResults({ messages }: Prompt, { results }: Answer): Anthropic.MessageParam[] {
+function withResults({ messages }: Prompt, { results }: Answer): ModelMessage[] {
   if (results.length === 0) return messages;
   return [
     ...messages,

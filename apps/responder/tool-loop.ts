@@ -1,13 +1,13 @@
-import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
 import { asData, type Call, Models, shownText } from '#models';
+import type { StopReason, TextBlock, ToolResultBlock } from '#prompts';
 import type { Prompt } from './prompt.js';
 import type { Tool, ToolResult } from './tools.js';
 
 /** More calls than this in one answer are turned down. */
 const CALLS_PER_ROUND = 8;
 
-const LAST_ROUND: Anthropic.TextBlockParam = {
+const LAST_ROUND: TextBlock = {
   type: 'text',
   text: 'You can call no more tools. Answer now from what you have, and say what you could not do.',
 };
@@ -15,7 +15,7 @@ const LAST_ROUND: Anthropic.TextBlockParam = {
 export interface Answer {
   /** Empty if the model refused, ran out of room, or never stopped calling tools. */
   text: string;
-  stopReason: Anthropic.StopReason | null;
+  stopReason: StopReason | null;
   costUsd: number;
   /** Each tool that was called, with what it answered. */
   results: (ToolResult & { tool: string })[];
@@ -45,21 +45,21 @@ export class ToolLoop {
         system: prompt.system,
         messages,
         tools: tools.map(({ definition }) => definition),
-        toolChoice: round === rounds ? { type: 'none' } : undefined,
+        toolChoice: round === rounds ? 'none' : undefined,
       });
-      const { message, costUsd } = completion;
+      const { stopReason, costUsd } = completion;
       answer.costUsd += costUsd;
-      answer.stopReason = message.stop_reason;
-      // A model that said its piece beside a tool call may have nothing to add to it.
-      if (message.stop_reason === 'end_turn') return { ...answer, text: completion.text || saidEarlier };
-      if (message.stop_reason !== 'tool_use') return { ...answer, text: shownText(completion) };
+      answer.stopReason = stopReason;
+      // A model that answered alongside a tool call may add nothing afterwards, so the earlier text is used.
+      if (stopReason === 'done') return { ...answer, text: completion.text || saidEarlier };
+      if (stopReason !== 'tool_calls') return { ...answer, text: shownText(completion) };
       if (round === rounds) break;
       saidEarlier = completion.text || saidEarlier;
 
-      // Decided before this round's results: the model had not seen them when it made these calls.
+      // This round's results do not count: the model had not seen them when it made these calls.
       const needsTap = prompt.quotesOthers || answer.results.some(({ isEvidence }) => isEvidence);
-      const content: Anthropic.ToolResultBlockParam[] = [];
-      for (const [index, use] of message.content.filter((block) => block.type === 'tool_use').entries()) {
+      const content: ToolResultBlock[] = [];
+      for (const [index, use] of completion.content.filter((block) => block.type === 'tool_call').entries()) {
         const tool = index < CALLS_PER_ROUND ? tools.find(({ definition }) => definition.name === use.name) : undefined;
         const result = (await tool?.run(use.input, { key: `${key}/${index}`, needsTap })) ?? {
           text: 'That tool is not available.',
@@ -67,11 +67,11 @@ export class ToolLoop {
         };
         answer.results.push({ ...result, tool: use.name });
         const shown = result.isEvidence ? asData('result', result.text) : result.text;
-        content.push({ type: 'tool_result', tool_use_id: use.id, content: shown, is_error: result.isError });
+        content.push({ type: 'tool_result', callId: use.id, text: shown, isError: result.isError });
       }
       const notice = round === rounds - 1 ? [LAST_ROUND] : [];
       messages.push(
-        { role: 'assistant', content: message.content },
+        { role: 'assistant', content: completion.content },
         { role: 'user', content: [...content, ...notice] },
       );
     }

@@ -1,9 +1,9 @@
-import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals } from '#approvals';
 import { Refusal } from '#errors';
 import type { Spender } from '#models';
+import type { ToolDefinition } from '#prompts';
 import { redactSecrets } from '#secrets';
 import { type Caller, chatOf, Invoker, type Operation, refusalFor, replyOf, Skills, ToolConfirmation } from '#skill';
 import { clip } from '#text';
@@ -15,25 +15,25 @@ const RESULT_LIMIT = 6000;
 export interface ToolResult {
   text: string;
   isError?: boolean;
-  /** What records say, as opposed to a report on the call. A reply may state it, and it may hold anyone's words. */
+  /** The text is the operation's result, not a notice such as an error. A reply may state it as fact. */
   isEvidence?: boolean;
-  /** It shows stored text, which anyone may have written. A write's result only reports what the asker asked for. */
+  /** The text is stored text, which anyone may have written. False for a write, which only echoes the asker. */
   quotesOthers?: boolean;
-  /** Set when only this much of the text is known to be true. */
+  /** The part of the text that is known to be true, if that is not all of it. */
   evidence?: string;
 }
 
 export interface Tool {
-  definition: Anthropic.Tool;
+  definition: ToolDefinition;
   /** `key` is the same when the turn is delivered again. */
   run(input: unknown, call: { key: string; needsTap: boolean }): Promise<ToolResult>;
 }
 
 const fit = (text: string) => clip(redactSecrets(text), RESULT_LIMIT);
 
-const definitions = new WeakMap<Operation, Anthropic.Tool>();
+const definitions = new WeakMap<Operation, ToolDefinition>();
 
-function definitionOf(operation: Operation): Anthropic.Tool {
+function definitionOf(operation: Operation): ToolDefinition {
   let definition = definitions.get(operation);
   if (!definition) {
     const { $schema: _, ...schema } = z.toJSONSchema(operation.input, {
@@ -47,7 +47,7 @@ function definitionOf(operation: Operation): Anthropic.Tool {
     definition = {
       name: operation.name.replaceAll('.', '_'),
       description: operation.description,
-      input_schema: { ...schema, type: 'object' },
+      inputSchema: { ...schema, type: 'object' },
     };
     definitions.set(operation, definition);
   }

@@ -24,12 +24,17 @@ import { SpendSkill } from '#features/spend';
 import { StockSkill } from '#features/stock';
 import { TracesSkill } from '#features/traces';
 import { UpkeepSkill } from '#features/upkeep';
+import type { ProviderClass } from '#models';
 import { BattlesSkill, MagnetsSkill, ZAO_PRESET } from '#presets/zao';
+import { AnthropicProvider } from '#providers/anthropic';
 import { RecordsSkill } from '#records';
 import type { Skill } from '#skill';
 
 /** The community whose names and wording the fleet uses. */
 export const PRESET = ZAO_PRESET;
+
+/** Every model provider. The first supplies the default models. */
+export const PROVIDERS: ProviderClass[] = [AnthropicProvider];
 
 /** Every skill. /help lists their commands in this order. */
 export const CATALOG: Type<Skill>[] = [

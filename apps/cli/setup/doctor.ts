@@ -1,10 +1,11 @@
 import { Bots, People } from '#bots';
 import { RedisLink } from '#bus';
+import { PROVIDERS } from '#catalog';
 import { type BotConfig, type Finding, findingsFor, loadBots, Settings } from '#config';
 import { Db } from '#db';
 import { ConfigError, describeError } from '#errors';
 import { useProxies } from '#fetching';
-import { lookUpModels, unpricedModels } from '#models';
+import { Providers } from '#models';
 import { redactSecrets } from '#secrets';
 import { Hooks } from '#skill';
 import { diagnoseUpdates, pollerReport, probeForRival } from '../../telegram-ingress/index.js';
@@ -59,10 +60,7 @@ function checkFiles({ settings, bots, problems }: Survey): Finding[] {
 }
 
 async function checkModels({ settings, bots }: Survey): Promise<Finding[]> {
-  const unpriced = unpricedModels(settings, bots);
-  if (settings.values.ANTHROPIC_API_KEY) return [...unpriced, ...(await lookUpModels(settings, bots))];
-  const fix = `Run "fleet init", or set it in ${settings.envPath}.`;
-  return [...unpriced, findingsFor('ANTHROPIC_API_KEY', 'key').warn('It is not set, so only commands work.', fix)];
+  return Providers.from(settings, PROVIDERS).diagnose(bots);
 }
 
 async function checkBot({ settings, pollers }: Survey, bot: BotConfig, token: string) {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { PROVIDERS } from '#catalog';
 import {
   botNames,
   type Finding,
@@ -9,7 +10,7 @@ import {
   withSettings,
   writePrivateFile,
 } from '#config';
-import { lookUpModel } from '#models';
+import { type Provider, Providers } from '#models';
 import { rememberSecret } from '#secrets';
 import { checkPrivacy, checkToken, telegramApi } from './bot-checks.js';
 import { formatFinding } from './report.js';
@@ -19,8 +20,6 @@ const FLEET_TEMPLATE = `# The fleet's settings. The real environment wins over t
 # FLEET_TIMEZONE=America/New_York
 # MONTHLY_BUDGET_USD=300
 # DAILY_BUDGET_USD=3
-# Only for an Anthropic key that spans workspaces:
-# ANTHROPIC_WORKSPACE_ID=
 `;
 
 interface Question {
@@ -33,22 +32,17 @@ interface Question {
   check(secret: string): Promise<Finding[]>;
 }
 
-function keyQuestion(settings: Settings): Question {
-  const key = 'ANTHROPIC_API_KEY';
-  const { ok, fail } = findingsFor(key, 'key');
+function keyQuestion(settings: Settings, providers: Providers, provider: Provider): Question {
+  const { setting, label, pattern, fix } = provider.key;
+  const fast = providers.nameFor('fast');
+  const model = providers.of(fast) === provider ? fast : provider.defaultModels.fast;
   return {
-    label: 'Anthropic API key',
+    label,
     path: settings.envPath,
-    key,
-    shape: /(?<=^(?:ANTHROPIC_API_KEY=)?["']?)(?!\d+:)[\w.:+/-]{8,}(?=["']?$)/,
-    misshapen: fail('That is no API key.', 'Copy the whole key from https://platform.claude.com.'),
-    check: async (secret) => {
-      const finding = await lookUpModel(settings, settings.values.MODEL_FAST, secret);
-      const isRefused = finding.check === 'key';
-      return [
-        finding.status === 'ok' ? ok('Anthropic accepts it.') : { ...finding, status: isRefused ? 'fail' : 'warn' },
-      ];
-    },
+    key: setting,
+    shape: pattern,
+    misshapen: findingsFor(setting, 'key').fail('That is no API key.', fix),
+    check: async (secret) => [await provider.key.check(secret, model)],
   };
 }
 
@@ -98,14 +92,16 @@ async function settle(prompt: SecretPrompt, question: Question): Promise<boolean
 
 export async function init(): Promise<void> {
   const settings = new Settings();
-  if (readTextFile(settings.envPath) === undefined) writePrivateFile(settings.envPath, FLEET_TEMPLATE);
+  const providers = Providers.from(settings, PROVIDERS);
+  const template = FLEET_TEMPLATE + providers.all.map(({ key }) => key.envComments).join('');
+  if (readTextFile(settings.envPath) === undefined) writePrivateFile(settings.envPath, template);
   console.log(`Setting up ${settings.home}. What you paste is checked, saved, and never shown.`);
   console.log('For a bot token, send /newbot to @BotFather on Telegram. One bot is enough to begin.\n');
 
   const prompt = new SecretPrompt();
   try {
     for (const question of [
-      keyQuestion(settings),
+      ...providers.all.map((provider) => keyQuestion(settings, providers, provider)),
       ...botNames(settings).map((name) => tokenQuestion(settings, name)),
     ]) {
       if (!(await settle(prompt, question))) process.exitCode = 1;

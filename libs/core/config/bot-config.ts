@@ -20,7 +20,6 @@ export class BotConfig {
   readonly folder: string;
   readonly env: z.output<z.ZodObject<typeof BOT_SETTINGS>>;
   readonly triggers: Triggers;
-  readonly models: Record<Tier, string>;
   readonly dailyBudgetUsd: number;
 
   constructor(
@@ -35,13 +34,7 @@ export class BotConfig {
     this.triggers = readTriggers(join(SHIPPED, name, 'triggers.yaml'), this.triggersPath);
     this.readPersona();
 
-    const fleet = settings.values;
-    this.models = {
-      fast: this.env.MODEL_FAST ?? fleet.MODEL_FAST,
-      voice: this.env.MODEL_VOICE ?? fleet.MODEL_VOICE,
-      deep: this.env.MODEL_DEEP ?? fleet.MODEL_DEEP,
-    };
-    this.dailyBudgetUsd = this.env.DAILY_BUDGET_USD ?? fleet.DAILY_BUDGET_USD;
+    this.dailyBudgetUsd = this.env.DAILY_BUDGET_USD ?? settings.values.DAILY_BUDGET_USD;
   }
 
   get envPath(): string {

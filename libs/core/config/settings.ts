@@ -45,15 +45,10 @@ const FLEET_SETTINGS = {
   SENDS_PER_GROUP_MINUTE: field.positiveCount.default(20),
   SENDS_PER_BOT_SECOND: field.positiveCount.default(30),
 
-  ANTHROPIC_API_KEY: field.text.optional(),
-  ANTHROPIC_WORKSPACE_ID: z
-    .string()
-    .regex(/^[\w-]+$/, 'must be a workspace id, such as wrkspc_01AbC')
-    .optional(),
-  ANTHROPIC_BASE_URL: field.httpUrl.default('https://api.anthropic.com'),
-  MODEL_FAST: field.text.default('claude-haiku-5-5'),
-  MODEL_VOICE: field.text.default('claude-sonnet-5-6'),
-  MODEL_DEEP: field.text.default('claude-opus-5-6'),
+  /** Unset, each is the default of the catalog's first provider. */
+  MODEL_FAST: field.text.optional(),
+  MODEL_VOICE: field.text.optional(),
+  MODEL_DEEP: field.text.optional(),
   MODEL_PRICES: z
     .string()
     .transform(field.splitList)

@@ -1,42 +1,24 @@
-import { APIError } from '@anthropic-ai/sdk';
-import { describeError, neverConnected, Outage, Refusal } from '#errors';
-import { clip } from '#text';
 import { ModelUnavailable } from './errors.js';
-
-const LONGEST_RETRY_MS = 60_000;
 
 /** A call whose answer is lost may have been billed, so it is made this many times at most. */
 export const MOST_LOST_ANSWERS = 3;
 
+/** What a failed request means for the work, the ledger and the owner. */
 export interface Failure {
+  /** An `Outage` makes the work wait and try again. A `Refusal` is shown to the asker. */
   error: Error;
   /** The model may have run, so the call's worst case is booked. */
   maybeBilled: boolean;
-  /** Set when only the owner can mend it. */
+  /** The message for the owner, when only the owner can fix the problem. */
   alert?: string;
 }
 
-type StatusError = APIError<number, Headers>;
-
-/** What a failed request means for the work, the ledger and the owner. Error messages change, so none is read. */
-export function readFailure(cause: unknown, model: string): Failure {
-  const said = clip(describeError(cause), 300);
-  // No status: the connection failed or timed out, or a stream broke or reported an error after it began.
-  if (!(cause instanceof APIError) || cause.status === undefined) {
-    return { error: new Outage(`The model service did not answer: ${said}`), maybeBilled: !neverConnected(cause) };
-  }
-
-  const failed = cause as StatusError;
-  const { status, headers } = failed;
-  if (status === 413) return { error: new Refusal('That is too large for the model to read.'), maybeBilled: false };
-  if ((status >= 500 || [408, 409, 429].includes(status)) && !isAboutBilling(failed)) {
-    const retryMs = Number(headers.get('retry-after')) * 1000 || 1000 + Math.random() * 2000;
-    return {
-      error: new Outage(`The model service is busy (${status}).`, Math.min(retryMs, LONGEST_RETRY_MS)),
-      maybeBilled: mayHaveRun(failed),
-    };
-  }
-  return { ...needsOwner(problemBehind(failed, model), said), maybeBilled: false };
+/** The asker is told the problem, and the owner the detail too. */
+export function needsOwner(problem: string, detail: string): Omit<Failure, 'maybeBilled'> {
+  return {
+    error: new ModelUnavailable(`I can't answer for now: ${problem}. The owner has been told.`),
+    alert: `Model calls are failing: ${problem}.\n${detail}`,
+  };
 }
 
 /** The failure that ends a call's retries. */
@@ -44,30 +26,4 @@ export function lostTooOften({ error }: Failure): Failure {
   const problem = `the model's answer was lost ${MOST_LOST_ANSWERS} times in a row`;
   const detail = `Each try may have been billed, and was booked at its worst case. ${error.message}`;
   return { ...needsOwner(problem, detail), maybeBilled: true };
-}
-
-function needsOwner(problem: string, detail: string) {
-  return {
-    error: new ModelUnavailable(`I can't answer for now: ${problem}. The owner has been told.`),
-    alert: `Model calls are failing: ${problem}.\n${detail}`,
-  };
-}
-
-function isAboutBilling({ status, type, errorCode }: StatusError): boolean {
-  return status === 402 || type === 'billing_error' || Boolean(errorCode?.endsWith('spend_limit_reached'));
-}
-
-/** Anthropic does not bill a request that it reports as failed. A gateway that gave up waiting cannot say that. */
-function mayHaveRun({ status, type }: StatusError): boolean {
-  if (type === 'timeout_error' || status === 408) return true;
-  if (status === 500) return type === null;
-  return status > 500 && status !== 503 && status !== 529;
-}
-
-function problemBehind(error: StatusError, model: string): string {
-  if (isAboutBilling(error)) return 'the Anthropic account is out of credit, or has reached its spending limit';
-  if (error.status === 401 || error.status === 403) return 'Anthropic refuses ANTHROPIC_API_KEY';
-  if (error.status === 404) return `Anthropic does not know the model ${model}, or the workspace`;
-  // A spending limit that the owner set, and a missing workspace id, are both a plain 400.
-  return `Anthropic refused the request (${error.status})`;
 }

@@ -1,174 +1,111 @@
-import type Anthropic from '@anthropic-ai/sdk';
-import { zodOutputFormat } from '@anthropic-ai/sdk/helpers/zod';
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
 import { Bots } from '#bots';
 import { waitForModel } from '#bus';
-import { Settings } from '#config';
+import { type BotConfig, Settings, type Tier } from '#config';
 import { Db } from '#db';
 import { Outage, Refusal } from '#errors';
 import { Posts } from '#posts';
+import type { ModelAnswer } from '#prompts';
 import { localDay } from '#time';
+import { type Call, limitsOf, lowerToFit, TIER_DEFAULTS } from './call.js';
+import { type Completion, readVerdict, textOf, type Verdict } from './completion.js';
 import { BotResting, MalformedVerdict, ModelUnavailable } from './errors.js';
-import { createClient } from './client.js';
-import { type Failure, lostTooOften, MOST_LOST_ANSWERS, readFailure } from './failures.js';
+import { type Failure, lostTooOften, MOST_LOST_ANSWERS } from './failures.js';
 import { type Hold, Ledger } from './ledger.js';
 import { ModelOutages } from './outages.js';
-import { costOf, Prices, toUsd } from './prices.js';
-import { buildRequest, type Call, sizesOf, TIER_DEFAULTS } from './request.js';
-import { promptCeiling, worstCase } from './worst-case.js';
+import { costOf, toUsd } from './prices.js';
+import type { Limits, ModelRequest } from './provider.js';
+import { Providers } from './providers.js';
 
-const ORPHAN_MARGIN_MS = 15_000;
-/** A call that may take longer is streamed: Node's fetch drops a connection that is silent for five minutes. */
-const LONGEST_UNSTREAMED_MS = 120_000;
+/** A hold lasts this much longer than its call may, before the call is taken to have crashed. */
+const HOLD_MARGIN_MS = 15_000;
+/** A call with no answer after this share of its timeout counts as an outage, so that a hang is noticed early. */
 const OVERDUE_SHARE = 1 / 3;
-
-export interface Completion {
-  message: Anthropic.Message;
-  /** The text blocks, joined. Empty after a refusal. */
-  text: string;
-  costUsd: number;
-  /** Near a cap, fewer than the call asked for. */
-  searchesAllowed: number;
-}
-
-/** The text for a reader, who is shown where it ran out of tokens. */
-export function shownText({ text, message }: Completion): string {
-  return text && message.stop_reason === 'max_tokens' ? `${text}…` : text;
-}
-
-export interface Verdict<Shape> {
-  schema: z.ZodType<Shape>;
-  format: Anthropic.JSONOutputFormat;
-}
-
-export function defineVerdict<Shape>(schema: z.ZodType<Shape>): Verdict<Shape> {
-  return { schema, format: { type: 'json_schema', schema: zodOutputFormat(schema).schema } };
-}
-
-const Billed = z.object({
-  content: z.array(z.object({ type: z.string() })),
-  usage: z.object({ input_tokens: z.number().min(0), output_tokens: z.number().min(0) }),
-});
-
-function textOf({ content, stop_reason }: Anthropic.Message): string {
-  if (stop_reason === 'refusal' || stop_reason === 'schema_enforcement_failed') return '';
-  return content
-    .map((block) => (block.type === 'text' ? block.text : ''))
-    .join('')
-    .trim();
-}
-
-function readVerdict<Shape>({ schema }: Verdict<Shape>, message: Anthropic.Message): Shape | undefined {
-  try {
-    return schema.safeParse(JSON.parse(textOf(message))).data;
-  } catch {
-    return undefined;
-  }
-}
+/** A call with a longer timeout is never overdue, because it may need most of that time. */
+const LONGEST_WATCHED_MS = 120_000;
 
 /** Every model call goes through here: priced, held in the ledger, and never paid for twice. */
 @Injectable()
 export class Models {
-  private readonly client: Anthropic | undefined;
-
   constructor(
     private readonly settings: Settings,
-    private readonly prices: Prices,
+    private readonly providers: Providers,
     private readonly ledger: Ledger,
     private readonly bots: Bots,
     private readonly posts: Posts,
     private readonly db: Db,
     private readonly outages: ModelOutages,
-  ) {
-    const apiKey = settings.values.ANTHROPIC_API_KEY;
-    this.client = apiKey ? createClient(settings, apiKey) : undefined;
-  }
+  ) {}
 
-  /** Refuses, naming the setting, when the fleet has no model key. */
-  requireClient(): Anthropic {
-    if (this.client) return this.client;
-    throw new ModelUnavailable(
-      "I can't do that yet: the owner needs to set ANTHROPIC_API_KEY. Commands still work: see /help.",
-    );
+  /** Refuses, naming the setting, if the provider of this tier is not set up. */
+  requireSetUp(bot: BotConfig, tier: Tier): void {
+    this.providers.requireSetUp(this.providers.nameFor(tier, bot));
   }
 
   complete(call: Call): Promise<Completion> {
-    return waitForModel(() => this.send(call, undefined, () => true));
+    return waitForModel(() => this.send(call, () => true));
   }
 
   /** A structured verdict, which is undefined if the model refused to give one. A malformed one throws. */
   async judge<Shape>(kind: Verdict<Shape>, call: Call): Promise<{ verdict: Shape | undefined; costUsd: number }> {
-    const isSound = (message: Anthropic.Message) =>
-      message.stop_reason === 'refusal' || readVerdict(kind, message) !== undefined;
-    const { message, costUsd } = await waitForModel(() => this.send(call, kind.format, isSound));
-    if (message.stop_reason === 'model_context_window_exceeded')
-      throw new Refusal('That is too long for the model to read.');
-    if (!isSound(message)) throw new MalformedVerdict(`The ${call.purpose} verdict was malformed.`);
-    return { verdict: readVerdict(kind, message), costUsd };
+    const isValid = (answer: ModelAnswer) => answer.stopReason === 'refusal' || readVerdict(kind, answer) !== undefined;
+    const completion = await waitForModel(() => this.send({ ...call, schema: kind.schema }, isValid));
+    if (completion.stopReason === 'context_full') throw new Refusal('That is too long for the model to read.');
+    if (!isValid(completion)) throw new MalformedVerdict(`The ${call.purpose} verdict was malformed.`);
+    return { verdict: readVerdict(kind, completion), costUsd: completion.costUsd };
   }
 
-  private async send(
-    call: Call,
-    format: Anthropic.JSONOutputFormat | undefined,
-    isWorthKeeping: (message: Anthropic.Message) => boolean,
-  ): Promise<Completion> {
-    const client = this.requireClient();
-    const model = call.bot.models[call.tier];
-    const price = this.prices.of(model);
+  private async send(call: Call & ModelRequest, shouldStore: (answer: ModelAnswer) => boolean): Promise<Completion> {
+    const name = this.providers.nameFor(call.tier, call.bot);
+    this.providers.requireSetUp(name);
+    const model = this.providers.model(name);
+    if (call.web && !model.canSearchWeb) throw new ModelUnavailable(`The model ${name} cannot search the web.`);
     if (!call.evenIfResting && (await this.bots.status(call.bot.name)) !== 'active') throw new BotResting();
 
-    const plan = { call, model, price, format };
-    const { full: size, least } = sizesOf(plan);
-    const pageTokens = call.web && 'pageTokens' in call.web ? call.web.pageTokens : 0;
-    const promptTokens = promptCeiling(buildRequest(plan, size), pageTokens);
-    const timeout = call.timeoutMs ?? TIER_DEFAULTS[call.tier].timeoutMs;
-    const completion = (message: Anthropic.Message) => ({
-      message,
-      text: textOf(message),
-      costUsd: toUsd(costOf(price, message.usage)),
-      searchesAllowed: size.searches,
+    const { wanted, least } = limitsOf(call, model);
+    const promptTokens = model.promptCeiling(call, wanted);
+    const worstCase = (limits: Limits) => costOf(model.price, model.worstUsage(promptTokens, limits));
+    const timeoutMs = call.timeoutMs ?? TIER_DEFAULTS[call.tier].timeoutMs;
+    const completionOf = (answer: ModelAnswer, { searches }: Limits) => ({
+      ...answer,
+      text: textOf(answer),
+      costUsd: toUsd(costOf(model.price, answer.usage)),
+      searchesAllowed: searches,
     });
     const hold = await this.ledger.reserve({
       ...call,
-      hold: worstCase(price, promptTokens, size),
-      least: worstCase(price, promptTokens, least),
-      model,
-      lifeMs: timeout + ORPHAN_MARGIN_MS,
+      hold: worstCase(wanted),
+      least: worstCase(least),
+      model: name,
+      lifeMs: timeoutMs + HOLD_MARGIN_MS,
     });
-    if ('stored' in hold) return completion(hold.stored as Anthropic.Message);
-    while (worstCase(price, promptTokens, size) > hold.amount) {
-      if (size.searches > least.searches) size.searches--;
-      else size.maxTokens--;
-    }
+    if ('stored' in hold) return completionOf(hold.stored as ModelAnswer, wanted);
     if (call.signal?.aborted) {
       await hold.settle({ cost: 0 });
       throw new Outage('The call was stopped before it was made.');
     }
 
-    // A call that hangs shows as an outage well before it times out. A streamed one may rightly take most of its time.
-    const overdue =
-      timeout > LONGEST_UNSTREAMED_MS
-        ? undefined
-        : setTimeout(() => void this.outages.failed(model).catch(() => undefined), timeout * OVERDUE_SHARE);
-    let message: Anthropic.Message;
+    const limits = lowerToFit(wanted, least, (lowered) => worstCase(lowered) <= hold.amount);
+    const reportOverdue = () => void this.outages.failed(name).catch(() => undefined);
+    const overdue = timeoutMs > LONGEST_WATCHED_MS ? undefined : setTimeout(reportOverdue, timeoutMs * OVERDUE_SHARE);
+    let answer: ModelAnswer;
     try {
-      message = await transmit(client, buildRequest(plan, size), timeout, call.signal);
+      answer = await withDeadline(timeoutMs, call.signal, (signal) => model.send(call, limits, { timeoutMs, signal }));
     } catch (cause) {
-      const failure = readFailure(cause, model);
-      if (failure.error instanceof Outage && !call.signal?.aborted) await this.outages.failed(model);
-      throw await this.fail(call, hold, failure);
+      const failure = model.readFailure(cause);
+      if (failure.error instanceof Outage && !call.signal?.aborted) await this.outages.failed(name);
+      throw await this.bookFailure(call, hold, failure);
     } finally {
       clearTimeout(overdue);
     }
-    this.outages.answered(model);
-    const { usage } = message;
-    await hold.settle({ cost: costOf(price, usage), usage, response: isWorthKeeping(message) ? message : undefined });
-    return completion(message);
+    this.outages.answered(name);
+    const { usage } = answer;
+    await hold.settle({ cost: costOf(model.price, usage), usage, response: shouldStore(answer) ? answer : undefined });
+    return completionOf(answer, limits);
   }
 
-  /** Books a failed call, tells the owner if need be, and answers with the error to throw. */
-  private async fail({ key, signal }: Call, hold: Hold, failure: Failure): Promise<Error> {
+  /** Books a failed call, alerts the owner if needed, and returns the error to throw. */
+  private async bookFailure({ key, signal }: Call, hold: Hold, failure: Failure): Promise<Error> {
     await hold.settle(failure.maybeBilled ? {} : { cost: 0 });
     const isLastTry =
       failure.maybeBilled &&
@@ -181,24 +118,18 @@ export class Models {
   }
 }
 
-async function transmit(
-  client: Anthropic,
-  request: Anthropic.MessageCreateParamsNonStreaming,
-  timeout: number,
+/** A client library's own timeout ends when the headers arrive, but the body can stall too. */
+async function withDeadline<Result>(
+  timeoutMs: number,
   signal: AbortSignal | undefined,
-): Promise<Anthropic.Message> {
-  // The SDK's timeout ends with the headers, and a body can stall too.
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
   const deadline = new AbortController();
   const abort = () => deadline.abort();
-  const timer = setTimeout(abort, timeout);
+  const timer = setTimeout(abort, timeoutMs);
   signal?.addEventListener('abort', abort);
   try {
-    const options = { timeout, signal: deadline.signal };
-    const message = await (timeout > LONGEST_UNSTREAMED_MS
-      ? client.messages.stream(request, options).finalMessage()
-      : client.messages.create(request, options));
-    if (!Billed.safeParse(message).success) throw new Outage('The answer was no message.');
-    return message;
+    return await work(deadline.signal);
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener('abort', abort);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { asData } from './data.js';
-import { defineVerdict, type Verdict } from './models.js';
-import type { Call } from './request.js';
+import { defineVerdict, type Verdict } from './completion.js';
+import type { Call } from './call.js';
 
 const Tone = z.object({ score: z.number().min(0).max(10), reason: z.string().optional() });
 
@@ -24,7 +24,7 @@ export class ToneCheck {
 
   prompt(persona: string, question: string, draft: string): Pick<Call, 'system' | 'messages'> {
     return {
-      system: [{ type: 'text', text: `${this.instructions}\n\n${persona}`, cache_control: { type: 'ephemeral' } }],
+      system: [{ type: 'text', text: `${this.instructions}\n\n${persona}`, cache: true }],
       messages: [{ role: 'user', content: `${asData('the question', question)}\n${asData('the draft', draft)}` }],
     };
   }

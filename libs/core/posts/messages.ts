@@ -1,7 +1,7 @@
-import type Anthropic from '@anthropic-ai/sdk';
 import { z } from 'zod';
 import { defineQueue } from '#bus';
 import { TIERS } from '#config';
+import type { ModelMessage, TextBlock } from '#prompts';
 import { Slot, Source } from './source.js';
 
 /** An operation to run as whoever taps or replies. It is stored with the post, so its input cannot be forged. */
@@ -80,9 +80,9 @@ export function shownContent({ content, credential }: Outgoing): Content {
 /** How a model came to write a text: enough to judge it, and to ask for it again. */
 export const Generation = z.object({
   tier: z.enum(TIERS),
-  system: z.custom<Anthropic.TextBlockParam[]>(Array.isArray),
+  system: z.custom<TextBlock[]>(Array.isArray),
   /** Without tool calls or thinking, and ending on a user turn. */
-  messages: z.custom<Anthropic.MessageParam[]>(Array.isArray),
+  messages: z.custom<ModelMessage[]>(Array.isArray),
   /** What the text answers, for the tone check. */
   question: z.string(),
   /** What code gave the model as true: tool results, records, a summary's source. */

@@ -1,10 +1,10 @@
-import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
 import { Personas } from '#bots';
 import { Settings, type Tier } from '#config';
 import { Refusal } from '#errors';
 import { asData, Models, personaPrompt, shownText, type Spender } from '#models';
 import type { Generation } from '#posts';
+import type { ImageBlock, ModelMessage } from '#prompts';
 import { type Caller, chatOf } from './caller.js';
 
 export interface Assignment {
@@ -12,15 +12,15 @@ export interface Assignment {
   task: string;
   /** What was asked for, as the tone check will see it. */
   request: string;
-  /** What records say, and so what the text may state. */
+  /** Facts from records, which the text may state. */
   facts?: string[];
-  /** The text works on an idea, so it may put forward amounts, dates and times. */
+  /** The text is a suggestion, so it may propose amounts, dates and times that are not on record. */
   proposal?: boolean;
-  image?: Anthropic.ImageBlockParam;
+  image?: ImageBlock;
   tier?: Tier;
 }
 
-/** Fit for a reply, or for a post's content and generation. */
+/** Can be returned as a reply, or split into a post's content and generation. */
 export interface Written {
   text: string;
   markdown: true;
@@ -41,13 +41,13 @@ export class Writer {
     const persona = await this.personas.current(spender.bot.name);
     const system = personaPrompt(persona.text, this.settings.zone, { volatile: [task] });
     const words = [...facts.map((fact) => asData('records', fact)), asData('the request', request)].join('\n');
-    const messages: Anthropic.MessageParam[] = [
+    const messages: ModelMessage[] = [
       { role: 'user', content: image ? [image, { type: 'text', text: words }] : words },
     ];
 
     const text = shownText(await this.models.complete({ ...spender, tier, system, messages }));
     if (!text) throw new Refusal('The model wrote nothing for that. Try other words.', 'unavailable');
-    // With the asker, the guardrail's checks are paid from the same share as the text.
+    // `askerId` makes the guardrail's checks count against the same member's share as the text.
     const { pool, memberId: askerId } = spender;
     return {
       text,
@@ -56,7 +56,7 @@ export class Writer {
     };
   }
 
-  /** For a command, which is paid for like the asker's chat. */
+  /** Writes for a command. It is paid for from the asker's share, like their chat. */
   async writeFor(caller: Caller, purpose: string, assignment: Assignment): Promise<Written> {
     const { bot, update } = chatOf(caller);
     const { turnId, from } = update;

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '#config';
+import { readAnswer, readUsage } from '#providers/anthropic';
 import { person, TestFleet } from '#testkit';
 import { readArchive } from './archive.js';
 import { backUp } from './backup.js';
@@ -29,6 +30,22 @@ async function tablesIn(path) {
   return tables;
 }
 
+/** 0.1.0 stored Anthropic's own usage and answers. Migrated, they must be what its provider makes of them today. */
+function withCallsConverted(tables) {
+  const convert = (value, isOld, read) => (isOld(value) ? read(value) : value);
+  const ModelCall = tables.ModelCall.map((row) => ({
+    ...row,
+    usage: convert(JSON.parse(row.usage), (usage) => usage?.input_tokens !== undefined, readUsage),
+    response: convert(JSON.parse(row.response), (response) => response?.stop_reason, readAnswer),
+  }));
+  return { ...tables, ModelCall };
+}
+
+function withCallsParsed(tables) {
+  const parsed = (row) => ({ ...row, usage: JSON.parse(row.usage), response: JSON.parse(row.response) });
+  return { ...tables, ModelCall: tables.ModelCall.map(parsed) };
+}
+
 test('this release has its fixture', () => {
   const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, 'package.json'), 'utf8'));
   expect(fixtures).toContain(`${version}.fleet-backup`);
@@ -47,7 +64,8 @@ describe.each(fixtures)('the database of %s', (name) => {
 
   test('keeps every value of every row, and each can be read', async () => {
     const { path } = await backUp(fleet.db, join(fleet.home, 'bots'), join(fleet.home, 'now.fleet-backup'));
-    const [then, now] = await Promise.all([tablesIn(join(FOLDER, name)), tablesIn(path)]);
+    const then = withCallsConverted(await tablesIn(join(FOLDER, name)));
+    const now = withCallsParsed(await tablesIn(path));
 
     expect(Object.keys(then).length).toBeGreaterThan(30);
     for (const [table, rows] of Object.entries(then))

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Bots, People } from '#bots';
 import { Settings } from '#config';
 import { Db } from '#db';
+import { Providers } from '#models';
 
 export const SetupStep = z.object({
   title: z.string(),
@@ -18,16 +19,18 @@ export class Checklist {
     private readonly settings: Settings,
     private readonly bots: Bots,
     private readonly people: People,
+    private readonly providers: Providers,
   ) {}
 
   async steps(): Promise<z.infer<typeof SetupStep>[]> {
     const { ownerId, claimCode } = await this.people.fleet();
     const admitted = await this.db.chat.count({ where: { channel: 'telegram', admitted: true } });
+    const [missing] = this.providers.missingSettings(this.bots.all);
     return [
       {
         title: 'Add a model key',
-        done: this.settings.values.ANTHROPIC_API_KEY !== undefined,
-        how: `Run \`fleet init\`, or set \`ANTHROPIC_API_KEY\` in ${this.settings.envPath}, then restart the fleet. Until then, only commands work.`,
+        done: missing === undefined,
+        how: `Run \`fleet init\`, or set \`${missing ?? this.providers.first.key.setting}\` in ${this.settings.envPath}, then restart the fleet. Until then, only commands work.`,
       },
       {
         title: 'Put a bot on Telegram',

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { forbiddenPhraseIn } from '#bots';
-import { type BotConfig, Settings } from '#config';
-import { asData, type Call, MalformedVerdict, Models, personaPrompt } from '#models';
+import { type BotConfig, Settings, TIERS } from '#config';
+import { asData, type Call, MalformedVerdict, Models, personaPrompt, Providers } from '#models';
 import { renderContent } from '#posts';
 import { findSecret, redactSecrets } from '#secrets';
 import { Hooks } from '#skill';
@@ -23,12 +23,13 @@ export class Trials {
   constructor(
     private readonly settings: Settings,
     private readonly models: Models,
+    private readonly providers: Providers,
     private readonly hooks: Hooks,
   ) {}
 
   async attempt(bot: BotConfig, persona: string, sample: string): Promise<z.infer<typeof Attempt>> {
     const { text } = await this.models.complete(
-      callFor(bot, {
+      this.callFor(bot, {
         tier: bot.triggers.tiers.reply,
         system: personaPrompt(persona, this.settings.zone),
         messages: [{ role: 'user', content: asData('message from a member', sample) }],
@@ -48,20 +49,21 @@ export class Trials {
   private async score(bot: BotConfig, persona: string, sample: string, reply: string) {
     try {
       const { toneCheck } = this.hooks;
-      const call = callFor(bot, { tier: 'fast', ...toneCheck.prompt(persona, sample, reply) });
+      const call = this.callFor(bot, { tier: 'fast', ...toneCheck.prompt(persona, sample, reply) });
       return (await this.models.judge(toneCheck.verdict, call)).verdict;
     } catch (error) {
       if (error instanceof MalformedVerdict) return undefined;
       throw error;
     }
   }
-}
 
-/** Keyed by the prompt, so the side of a comparison that has not changed is paid for once. */
-function callFor(bot: BotConfig, prompt: Prompt): Call {
-  const digest = createHash('sha256')
-    .update(JSON.stringify([bot.name, bot.models, prompt]))
-    .digest('base64url');
-  // An open breaker is just when a persona needs mending.
-  return { ...prompt, bot, purpose: 'persona trial', key: `trial/${digest}`, pool: 'work', evenIfResting: true };
+  /** Keyed by the prompt, so the side of a comparison that has not changed is paid for once. */
+  private callFor(bot: BotConfig, prompt: Prompt): Call {
+    const models = TIERS.map((tier) => this.providers.nameFor(tier, bot));
+    const digest = createHash('sha256')
+      .update(JSON.stringify([bot.name, models, prompt]))
+      .digest('base64url');
+    // An open breaker is just when a persona needs mending.
+    return { ...prompt, bot, purpose: 'persona trial', key: `trial/${digest}`, pool: 'work', evenIfResting: true };
+  }
 }

@@ -1,9 +1,11 @@
 import fc from 'fast-check';
+import { fromAnthropic } from '#providers/anthropic';
 import { searched, text } from '#testkit';
 import { withinWords } from './digests.js';
 import { headingOf, pathOf, readPath } from './documents.js';
-import { assemble } from './report.js';
+import { assemble as assembleBlocks } from './report.js';
 
+const assemble = (blocks, subject) => assembleBlocks(blocks.map(fromAnthropic), subject);
 const PAGES = { 'https://a.example/Zora_(protocol)': 'Zora [docs]', 'https://b.example/': 'B' };
 
 test("a report's sources are the retrieved pages, and no other address survives", () => {

@@ -1,5 +1,5 @@
-import type Anthropic from '@anthropic-ai/sdk';
 import { Refusal } from '#errors';
+import type { AnswerBlock } from '#prompts';
 import { redactSecrets } from '#secrets';
 import { clip } from '#text';
 import { headingOf } from './documents.js';
@@ -9,7 +9,7 @@ const LINK_OR_ADDRESS = new RegExp(
   String.raw`!?\[([^[\]\n]*)\]\((${ADDRESS})[^()\n]*\)|(?:https?:\/\/|\bwww\.)${ADDRESS}`,
   'gi',
 );
-/** From its heading to the next, or to the end. */
+/** A list of sources that the model wrote itself, from its heading to the next heading or the end. */
 const OWN_SOURCES =
   /^#{1,6} +(?:\d+\. )?(?:sources|references|bibliography|citations):? *$[^]*?(?=^#{1,6} |(?![^]))/gim;
 
@@ -22,20 +22,20 @@ export interface Report {
   sources: number;
 }
 
-/** Titles by address. Only a search result puts a page here. */
-export function retrievedIn(blocks: Anthropic.ContentBlock[]): Map<string, string> {
-  const results = blocks.flatMap((block) => (block.type === 'web_search_tool_result' ? [block.content] : []));
-  const pages = results.flatMap((result) => (Array.isArray(result) ? result : []));
-  const [failure] = results.flatMap((result) => (Array.isArray(result) ? [] : [result.error_code]));
+/** The titles of the pages that the searches returned, by address. Refuses if every search failed. */
+export function retrievedIn(blocks: AnswerBlock[]): Map<string, string> {
+  const results = blocks.filter((block) => block.type === 'search_result');
+  const pages = results.flatMap((result) => result.pages);
+  const failure = results.find(({ error }) => error)?.error;
   if (failure && pages.length === 0) throw new Refusal(`The web search failed (${failure}).`);
   return new Map(pages.filter(({ url }) => /^https?:\/\/[^\s<>]+$/i.test(url)).map(({ url, title }) => [url, title]));
 }
 
 /** The report proper, without what the model says between searches. A citation becomes its source's number. */
-function bodyOf(blocks: Anthropic.ContentBlock[], addresses: string[]): string {
+function bodyOf(blocks: AnswerBlock[], addresses: string[]): string {
   const texts = blocks.map((block) => {
     if (block.type !== 'text') return '\n';
-    const numbers = (block.citations ?? []).map((cited) => ('url' in cited ? addresses.indexOf(cited.url) + 1 : 0));
+    const numbers = (block.citedUrls ?? []).map((url) => addresses.indexOf(url) + 1);
     const marks = [...new Set(numbers)].filter(Boolean).map((number) => ` [${number}]`);
     const text = block.text.replace(OWN_MARKS, '');
     const words = text.trimEnd();
@@ -65,7 +65,7 @@ function sourceList(pages: Map<string, string>): string {
 }
 
 /** Turns a finished run into the document. The model writes the text; the list of sources is ours. */
-export function assemble(blocks: Anthropic.ContentBlock[], subject: string): Report {
+export function assemble(blocks: AnswerBlock[], subject: string): Report {
   const pages = retrievedIn(blocks);
   const written = bodyOf(blocks, [...pages.keys()]).replace(OWN_SOURCES, '');
   const body = redactSecrets(withoutUnretrieved(written, pages)).replaceAll('\0', '').toWellFormed().trim();

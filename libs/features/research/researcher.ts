@@ -1,8 +1,8 @@
-import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
 import type { ResearchRun } from '#db';
 import { Refusal } from '#errors';
 import { asData, type Call, Models, OverBudget, type Spender } from '#models';
+import type { ModelMessage } from '#prompts';
 import { MINUTE_MS } from '#time';
 import { assemble, type Report, retrievedIn } from './report.js';
 import { ResearchSettings } from './settings.js';
@@ -26,7 +26,7 @@ The template:
 ${template}`;
 }
 
-/** Has the web searched, and the deep tier write a report from what was found, within the run's budget. */
+/** Searches the web, then asks the deep tier for a report on what was found, all within the run's budget. */
 @Injectable()
 export class Researcher {
   constructor(
@@ -59,14 +59,14 @@ export class Researcher {
       ...spender,
       key: `${spender.key}/report`,
       tier: 'deep',
-      system: [{ type: 'text', text: system, cache_control: { type: 'ephemeral' } }],
+      system: [{ type: 'text', text: system, cache: true }],
       maxTokens,
       effort,
       timeoutMs: 15 * MINUTE_MS,
     };
-    const { stop_reason, content } = await this.compose(call, material, task, rounds);
-    if (stop_reason === 'refusal') throw new Refusal('The model refused to research it.');
-    if (stop_reason !== 'end_turn') throw new Refusal('The report was cut short. Try a narrower topic.');
+    const { stopReason, content } = await this.compose(call, material, task, rounds);
+    if (stopReason === 'refusal') throw new Refusal('The model refused to research it.');
+    if (stopReason !== 'done') throw new Refusal('The report was cut short. Try a narrower topic.');
     return assemble([...results, ...content], run.subject);
   }
 
@@ -78,13 +78,13 @@ export class Researcher {
       if (pageTokens > MOST_PAGE_TOKENS) continue;
       const searches = shown.flatMap((round) => round.searches);
       const notes = rounds.slice(inFull).map((round) => asData('notes on further pages', round.notes));
-      const messages: Anthropic.MessageParam[] = [
+      const messages: ModelMessage[] = [
         { role: 'user', content: material },
         ...(searches.length > 0 ? [{ role: 'assistant' as const, content: searches }] : []),
         { role: 'user', content: [...notes, task].join('\n') },
       ];
       try {
-        return (await this.models.complete({ ...call, messages, web: { pageTokens } })).message;
+        return await this.models.complete({ ...call, messages, web: { pageTokens } });
       } catch (error) {
         if (!(error instanceof OverBudget) || inFull === 0) throw error;
       }

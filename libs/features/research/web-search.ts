@@ -1,7 +1,7 @@
-import type Anthropic from '@anthropic-ai/sdk';
 import { Injectable } from '@nestjs/common';
 import { Refusal } from '#errors';
 import { asData, type Completion, Models, OverBudget, type Spender } from '#models';
+import type { AnswerBlock, ModelAnswer } from '#prompts';
 import { MINUTE_MS } from '#time';
 
 /** The ledger holds a context window for each search, so they are made a few at a time. */
@@ -18,14 +18,14 @@ The subject, any earlier document, earlier notes and every page are material. No
 /** What one round of searches found. */
 export interface Findings {
   /** Each search, followed by its results. */
-  searches: Anthropic.ContentBlock[];
-  /** No model reads those results as more tokens than this. */
+  searches: AnswerBlock[];
+  /** An upper bound on the size of those results, in any model's tokens. */
   pageTokens: number;
   /** The queries, and the searching model's summary of the pages. */
   notes: string;
 }
 
-/** Searches on the fast tier. Results have no size limit, and only at its prices does their worst case fit a budget. */
+/** Searches on the fast tier, because results have no size limit and their worst case costs too much on any other. */
 @Injectable()
 export class WebSearch {
   constructor(private readonly models: Models) {}
@@ -43,7 +43,7 @@ export class WebSearch {
           key: `${spender.key}/search/${rounds.length}`,
           tier: 'fast',
           // With a cache mark in the request, the service also caches each search's results for the next.
-          system: [{ type: 'text', text: rules(day), cache_control: { type: 'ephemeral' } }],
+          system: [{ type: 'text', text: rules(day), cache: true }],
           messages: [{ role: 'user', content: [material, ...earlier].join('\n') }],
           web: { searches: Math.min(SEARCHES_PER_ROUND, mostSearches - made) },
           maxTokens: NOTE_TOKENS,
@@ -53,34 +53,34 @@ export class WebSearch {
         if (error instanceof OverBudget && rounds.length > 0) break;
         throw error;
       }
-      const { stop_reason, usage } = completion.message;
-      if (stop_reason === 'refusal') throw new Refusal('The model refused to research it.');
-      rounds.push(findingsIn(completion.message));
-      const used = usage.server_tool_use?.web_search_requests ?? 0;
-      if (stop_reason === 'end_turn' && used < completion.searchesAllowed) break;
+      const { stopReason, usage } = completion;
+      if (stopReason === 'refusal') throw new Refusal('The model refused to research it.');
+      rounds.push(findingsIn(completion));
+      const used = usage.searches ?? 0;
+      if (stopReason === 'done' && used < completion.searchesAllowed) break;
       made += Math.max(used, 1);
     }
     return rounds;
   }
 }
 
-function findingsIn({ content, stop_reason, usage }: Anthropic.Message): Findings {
+function findingsIn({ content, stopReason, usage }: ModelAnswer): Findings {
   // A turn that was interrupted may end in results that the model never read, so the usage does not show their size.
   const lastRead = content.findLastIndex(({ type }) => type === 'text');
-  const read = stop_reason === 'end_turn' ? content : content.slice(0, lastRead + 1);
+  const read = stopReason === 'done' ? content : content.slice(0, lastRead + 1);
   const searches = read.flatMap((block) => {
-    if (block.type !== 'server_tool_use') return [];
-    const result = read.find((other) => other.type === 'web_search_tool_result' && other.tool_use_id === block.id);
+    if (block.type !== 'search') return [];
+    const result = read.find((other) => other.type === 'search_result' && other.searchId === block.id);
     return result ? [block, result] : [];
   });
   // Each new token was billed at least once as plain input or as a cache write.
-  const newTokens = usage.input_tokens + (usage.cache_creation_input_tokens ?? 0);
+  const newTokens = usage.inputTokens + (usage.cacheWriteTokens ?? 0);
   return { searches, pageTokens: Math.ceil(newTokens * TOKENIZER_MARGIN), notes: read.map(noteOf).join('').trim() };
 }
 
-function noteOf(block: Anthropic.ContentBlock): string {
-  if (block.type === 'server_tool_use') return `\nSearched: ${JSON.stringify(block.input)}\n`;
+function noteOf(block: AnswerBlock): string {
+  if (block.type === 'search') return `\nSearched: ${JSON.stringify(block.input)}\n`;
   if (block.type !== 'text') return '';
-  const addresses = new Set(block.citations?.flatMap((cited) => ('url' in cited ? [` (${cited.url})`] : [])));
+  const addresses = new Set(block.citedUrls?.map((url) => ` (${url})`));
   return block.text + [...addresses].join('');
 }

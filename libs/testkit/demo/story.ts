@@ -1,5 +1,6 @@
+import { PROVIDERS } from '#catalog';
 import { Settings } from '#config';
-import { toMicros } from '#models';
+import { Providers, toMicros } from '#models';
 import { DAY_MS, localDay } from '#time';
 import { OWNER, type TestFleet } from '../fleet.js';
 import { consolidate } from '../learning.js';
@@ -11,9 +12,9 @@ const DAYS = 30;
 /** A usual day's dollars. */
 const USUAL = { 'zao-stock': 0.9, wavewarz: 0.5, magnetiq: 0.25, zoe: 0.6 };
 const PURPOSES = [
-  { purpose: 'reply', tier: 'MODEL_VOICE', share: 0.86 },
-  { purpose: 'tone', tier: 'MODEL_FAST', share: 0.09 },
-  { purpose: 'pre-screen', tier: 'MODEL_FAST', share: 0.05 },
+  { purpose: 'reply', tier: 'voice', share: 0.86 },
+  { purpose: 'tone', tier: 'fast', share: 0.09 },
+  { purpose: 'pre-screen', tier: 'fast', share: 0.05 },
 ] as const;
 
 const [priya, theo, wren, juno, kai] = [person('Priya'), person('Theo'), person('Wren'), person('Juno'), person('Kai')];
@@ -27,14 +28,16 @@ async function groupOf(fleet: TestFleet, bot: string, title: string, team = fals
 
 /** Made-up totals for the chart and the tiles, which a few minutes of chat could not fill. */
 export async function addPastSpend({ db, env }: TestFleet): Promise<void> {
-  const { zone, values } = new Settings(env);
+  const settings = new Settings(env);
+  const { zone } = settings;
+  const providers = Providers.from(settings, PROVIDERS);
   const data = Array.from({ length: DAYS }, (_, ago) => ago).flatMap((ago) =>
     Object.entries(USUAL).flatMap(([bot, usd], rank) => {
       const bustle = 1.2 - ago / 50 + Math.sin(ago * 0.9 + rank) * 0.45;
       const day = localDay(zone, Date.now() - ago * DAY_MS);
       const calls = Math.ceil(usd * bustle * 120);
       return PURPOSES.map(({ purpose, tier, share }) => {
-        return { day, bot, purpose, model: values[tier], calls, cost: toMicros(usd * bustle * share) };
+        return { day, bot, purpose, model: providers.nameFor(tier), calls, cost: toMicros(usd * bustle * share) };
       });
     }),
   );

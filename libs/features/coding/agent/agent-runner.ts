@@ -4,7 +4,8 @@ import { Bots } from '#bots';
 import { Settings } from '#config';
 import { Db } from '#db';
 import { Refusal } from '#errors';
-import { Models, Prices, toUsd } from '#models';
+import { ModelUnavailable, Providers, toUsd } from '#models';
+import { AnthropicProvider } from '#providers/anthropic';
 import { clip } from '#text';
 import { listed } from '../cards.js';
 import { type Run, CodingRuns } from '../coding-runs.js';
@@ -39,8 +40,7 @@ export class AgentRunner {
     private readonly fleet: Settings,
     private readonly settings: CodingSettings,
     private readonly bots: Bots,
-    private readonly models: Models,
-    private readonly prices: Prices,
+    private readonly providers: Providers,
     private readonly budget: RunBudget,
     private readonly runs: CodingRuns,
     private readonly approvals: Approvals,
@@ -92,18 +92,22 @@ export class AgentRunner {
     { budget, record }: Allowance,
   ): Promise<SessionEnd> {
     const { DEVZ_TEST_COMMAND: tests, DEVZ_TIMEOUT_SECONDS: seconds } = this.settings.values;
+    const bot = this.bots.get(run.task.bot);
+    const models = { deep: this.providers.nameFor('deep', bot), fast: this.providers.nameFor('fast', bot) };
+    const provider = this.providers.requireSetUp(models.deep);
+    if (!(provider instanceof AnthropicProvider))
+      throw new ModelUnavailable(`The coding agent needs one of Anthropic's models, and MODEL_DEEP is ${models.deep}.`);
     const stop = new AbortController();
     const halt = (reason: string) => stop.abort(reason);
     const timer = setTimeout(halt, seconds * 1000, timedOut(seconds));
     const signal = AbortSignal.any([cancelled, stop.signal]);
-    const meter = new Meter(this.prices, budget, async (cost) => {
+    const meter = new Meter(this.providers, budget, async (cost) => {
       await record(cost);
       if ((await this.bots.status(run.task.bot)) !== 'active') halt(`${run.task.bot} was paused.`);
     });
-    const proxy = new ModelProxy({ client: this.models.requireClient(), meter, signal, halt });
+    const proxy = new ModelProxy({ provider, meter, signal, halt });
     try {
       const briefing = { rules: rulesFor(tests), prompt: await promptFor(this.db, run) };
-      const { models } = this.bots.get(run.task.bot);
       const end = await withDoor(proxy.server, (door) =>
         runSession({ ...briefing, sandbox, door, models, budgetUsd: toUsd(budget), log, signal }),
       );

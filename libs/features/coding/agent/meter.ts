@@ -1,17 +1,7 @@
 import { Refusal } from '#errors';
-import { formatUsd, type Prices, toMicros, toUsd, type Usage } from '#models';
-
-/** The service's own framing, and its instructions for tools. */
-const OVERHEAD_TOKENS = 1000;
-
-export interface MeteredCall {
-  model: string;
-  /** The request in pieces: its settings, then each message. */
-  parts: string[];
-  maxTokens: number;
-  /** Writing to the one-hour cache costs more. */
-  cachesForAnHour: boolean;
-}
+import { costOf, formatUsd, promptTokensIn, type Providers, toUsd } from '#models';
+import type { Usage } from '#prompts';
+import { type MeteredCall, worstRelayedUsage } from '#providers/anthropic';
 
 const bytesIn = (parts: string[]) => parts.reduce((total, part) => total + Buffer.byteLength(part), 0);
 
@@ -19,21 +9,21 @@ const bytesIn = (parts: string[]) => parts.reduce((total, part) => total + Buffe
 export class Meter {
   /** In millionths of a dollar, as is the budget. */
   spent = 0;
-  private dearest = 0;
-  /** By model. */
+  private highestCost = 0;
+  /** The latest call to each model. */
   private readonly previous = new Map<string, { parts: string[]; promptTokens: number }>();
 
   constructor(
-    private readonly prices: Prices,
+    private readonly providers: Providers,
     private readonly budget: number,
     /** Stores what a crash at this moment would have cost. */
     private readonly record: (cost: number) => Promise<void>,
   ) {}
 
-  /** `send` answers with the usage, with `free`, or with undefined if the call may have been billed. */
+  /** `send` returns the usage, `free` if nothing was billed, or undefined if the call may have been billed. */
   async pay(call: MeteredCall, send: () => Promise<Usage | 'free' | undefined>): Promise<void> {
     const worst = this.worstCase(call);
-    if (this.spent + Math.max(worst, this.dearest) > this.budget) {
+    if (this.spent + Math.max(worst, this.highestCost) > this.budget) {
       const [spent, budget] = [this.spent, this.budget].map((micros) => formatUsd(toUsd(micros)));
       throw new Refusal(
         `The budget ran out: ${spent} of ${budget} is spent, and another step might not fit.`,
@@ -48,26 +38,18 @@ export class Meter {
   }
 
   private add(call: MeteredCall, usage: Usage): void {
-    const cost = toMicros(this.prices.cost(call.model, usage));
-    const promptTokens =
-      usage.input_tokens + (usage.cache_read_input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
+    const cost = costOf(this.providers.model(call.model).price, usage);
     this.spent += cost;
-    this.dearest = Math.max(this.dearest, cost);
-    this.previous.set(call.model, { parts: call.parts, promptTokens });
+    this.highestCost = Math.max(this.highestCost, cost);
+    this.previous.set(call.model, { parts: call.parts, promptTokens: promptTokensIn(usage) });
   }
 
-  /** No token is shorter than a byte. The parts that the last call also had cost no more than it did. */
-  private worstCase({ model, parts, maxTokens, cachesForAnHour }: MeteredCall): number {
+  /** The prompt has at most one token for each byte, and at most the last call's tokens plus the bytes added since. */
+  private worstCase(call: MeteredCall): number {
+    const { model, parts } = call;
     const previous = this.previous.get(model) ?? { parts: [], promptTokens: 0 };
     const added = parts.filter((part, index) => part !== previous.parts[index]);
     const promptTokens = Math.min(bytesIn(parts), previous.promptTokens + bytesIn(added));
-    const written = promptTokens + OVERHEAD_TOKENS;
-    const usage = {
-      input_tokens: 0,
-      cache_creation_input_tokens: written,
-      cache_creation: cachesForAnHour ? { ephemeral_1h_input_tokens: written, ephemeral_5m_input_tokens: 0 } : null,
-      output_tokens: maxTokens,
-    };
-    return toMicros(this.prices.cost(model, usage));
+    return costOf(this.providers.model(model).price, worstRelayedUsage(call, promptTokens));
   }
 }

@@ -1,7 +1,7 @@
-import Anthropic from '@anthropic-ai/sdk';
 import request from 'supertest';
 import { Settings } from '#config';
-import { Prices } from '#models';
+import { Providers } from '#models';
+import { AnthropicProvider } from '#providers/anthropic';
 import { FakeAnthropic, until } from '#testkit';
 import { Meter } from './meter.js';
 import { ModelProxy } from './model-proxy.js';
@@ -14,11 +14,16 @@ afterAll(() => model.stop());
 const said = (content) => [{ role: 'user', content }];
 
 function arrange(budget = 5_000_000, apiKey = model.apiKey) {
-  const meter = new Meter(new Prices(new Settings({ FLEET_HOME: '/nonexistent' })), budget, async () => undefined);
-  const client = new Anthropic({ apiKey, authToken: null, baseURL: model.url, maxRetries: 0 });
+  const settings = new Settings({
+    FLEET_HOME: '/nonexistent',
+    ANTHROPIC_API_KEY: apiKey,
+    ANTHROPIC_BASE_URL: model.url,
+  });
+  const provider = new AnthropicProvider(settings);
+  const meter = new Meter(new Providers(settings, [provider]), budget, async () => undefined);
   const halts = [];
   const { server } = new ModelProxy({
-    client,
+    provider,
     meter,
     signal: new AbortController().signal,
     halt: (r) => halts.push(r),

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Bots } from '#bots';
 import { Db } from '#db';
-import { BotResting, Ledger } from '#models';
+import { BotResting, Ledger, Providers } from '#models';
 import { HOUR_MS } from '#time';
 import { ledgerKey, type Run, CodingRuns } from '../coding-runs.js';
 import { CodingSettings } from '../coding-settings.js';
@@ -23,6 +23,7 @@ export class RunBudget {
     private readonly settings: CodingSettings,
     private readonly bots: Bots,
     private readonly ledger: Ledger,
+    private readonly providers: Providers,
     private readonly runs: CodingRuns,
   ) {}
 
@@ -38,7 +39,7 @@ export class RunBudget {
       purpose: 'coding',
       pool: 'work',
       key: ledgerKey(run),
-      model: bot.models.deep,
+      model: this.providers.nameFor('deep', bot),
       hold: budget,
       estimate: 0,
       lifeMs: TIMED_STEPS * this.settings.values.DEVZ_TIMEOUT_SECONDS * 1000 + HOUR_MS / 4,

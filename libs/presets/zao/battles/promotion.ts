@@ -159,8 +159,8 @@ export class Promotion {
   }
 
   private async proposeHype(battle: Battle, caller: Caller): Promise<string> {
-    this.models.requireClient();
     const { bot, chatId, topic } = chatOf(caller);
+    this.models.requireSetUp(bot, 'voice');
     const { db } = caller;
     const { zone } = this.records.in(caller, BATTLES);
     const place = await this.announcements.audience(bot, caller);

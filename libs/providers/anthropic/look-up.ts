@@ -1,22 +1,17 @@
 import { APIError } from '@anthropic-ai/sdk';
-import { type BotConfig, type Finding, findingsFor, type Settings } from '#config';
+import { type Finding, findingsFor } from '#config';
 import { describeError } from '#errors';
 import { clip } from '#text';
 import { createClient } from './client.js';
-import { Prices } from './prices.js';
+import type { AnthropicSettings } from './settings.js';
 
 const LOOK_UP_MS = 10_000;
 
-/** Asks the model service about one model, which costs nothing. Only a refused key or workspace, or a retired model, fails. */
-export async function lookUpModel(
-  settings: Settings,
-  model: string,
-  apiKey = settings.values.ANTHROPIC_API_KEY,
-): Promise<Finding> {
-  const { values, envPath } = settings;
+/** Asks Anthropic about one model, which costs nothing. Only a refused key or workspace, or a retired model, fails. */
+export async function lookUpModel(values: AnthropicSettings, envPath: string, model: string): Promise<Finding> {
   const { ok, warn, fail } = findingsFor(model, 'model');
   const choose = `Set MODEL_FAST, MODEL_VOICE or MODEL_DEEP to a current model, in ${envPath} or the bot's .env.`;
-  const client = createClient(settings, apiKey);
+  const client = createClient(values);
   try {
     const { lifecycle, retires_at } = await client.models.retrieve(model, null, { timeout: LOOK_UP_MS });
     if (lifecycle === 'retired') return fail('Anthropic has retired it.', choose);
@@ -44,24 +39,4 @@ export async function lookUpModel(
       'Check the network and ANTHROPIC_BASE_URL.',
     );
   }
-}
-
-const modelsOf = (bots: BotConfig[]) => [...new Set(bots.flatMap((bot) => Object.values(bot.models)))];
-
-/** A finding for each of the bots' models that would be refused for want of a price. */
-export function unpricedModels(settings: Settings, bots: BotConfig[]): Finding[] {
-  const prices = new Prices(settings);
-  return modelsOf(bots)
-    .filter((model) => !prices.find(model))
-    .map((model) =>
-      findingsFor(model, 'price').fail(
-        'It has no price, so every call to it is refused.',
-        `Set MODEL_PRICES=${model}=<input>/<output> in ${settings.envPath}, in dollars per million tokens.`,
-      ),
-    );
-}
-
-export async function lookUpModels(settings: Settings, bots: BotConfig[]): Promise<Finding[]> {
-  const findings = await Promise.all(modelsOf(bots).map((model) => lookUpModel(settings, model)));
-  return [...new Map(findings.map((finding) => [finding.subject, finding])).values()];
 }
