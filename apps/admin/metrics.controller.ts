@@ -1,12 +1,12 @@
 import { Controller, Get, Req, Res } from '@nestjs/common';
 import type { Request, Response } from 'express';
 import { countApprovalsByStatus } from '#approvals';
-import { BudgetDays } from '#bots';
+import { Bots } from '#bots';
 import { Presence, type ServiceHealth } from '#bus';
 import { Settings } from '#config';
 import { countTurnsByOutcome } from '#conversations';
 import { Db } from '#db';
-import { toUsd } from '#models';
+import { Spending } from '#models';
 import { AdminAuth } from './auth.js';
 
 type Sample = [labels: Record<string, string>, value: number];
@@ -19,7 +19,8 @@ export class MetricsController {
     private readonly presence: Presence,
     private readonly settings: Settings,
     private readonly db: Db,
-    private readonly days: BudgetDays,
+    private readonly bots: Bots,
+    private readonly spending: Spending,
   ) {}
 
   @Get()
@@ -40,13 +41,12 @@ export class MetricsController {
   }
 
   private async gauges(): Promise<[name: string, help: string, samples: Sample[]][]> {
-    const month = (await this.days.today()).day.slice(0, 7);
     const [health, turns, approvals, spend, bots] = await Promise.all([
       this.presence.report(),
       countTurnsByOutcome(this.db),
       countApprovalsByStatus(this.db),
-      this.db.spend.groupBy({ by: ['bot', 'purpose'], where: { day: { gte: month } }, _sum: { cost: true } }),
-      this.db.botState.findMany(),
+      this.spending.totalsBy('month', 'bot', 'purpose'),
+      this.bots.states(),
     ]);
     const perService = (field: keyof ServiceHealth) =>
       Object.entries(health).map(([service, own]): Sample => [{ service }, own[field]]);
@@ -57,7 +57,7 @@ export class MetricsController {
       ['set_aside', 'Work that kept failing.', perService('setAside')],
       ['turns', 'Stored turns.', turns.map(({ count, ...labels }) => [labels, count])],
       ['approvals', 'Stored approvals.', approvals.map(({ count, ...labels }) => [labels, count])],
-      ['month_spend_usd', "This month's spend.", spend.map(({ _sum, ...labels }) => [labels, toUsd(_sum.cost ?? 0)])],
+      ['month_spend_usd', "This month's spend.", spend.map(({ usd, ...labels }) => [labels, usd])],
       ['month_budget_usd', "The month's cap.", [[{}, this.settings.values.MONTHLY_BUDGET_USD]]],
       [
         'bot_active',

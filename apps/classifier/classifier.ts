@@ -6,7 +6,6 @@ import { Albums, isStale, requestsOf, traceStep, type TurnOutcome, type Update, 
 import { Refusal } from '#errors';
 import { BotResting, Models } from '#models';
 import { Hooks, Replies, Unanswered } from '#skill';
-import { MINUTE_MS } from '#time';
 import { AccessCheck } from './access-check.js';
 import { PreScreen } from './pre-screen.js';
 import { type Route, Router } from './router.js';
@@ -141,9 +140,7 @@ export class Classifier {
     { turnId, chatId, from, sentAt }: Update,
     limit: 'replies' | 'commands',
   ): Promise<LimitVerdict> {
-    const { max, minutes } = bot.triggers.limits[limit];
-    const key = `${limit}/${bot.name}/${chatId}/${from.id}`;
-    return this.limits.take({ key, requestId: turnId, max, windowMs: minutes * MINUTE_MS, at: new Date(sentAt) });
+    return this.limits.takeForMember(bot, limit, { chatId, userId: from.id, requestId: turnId, at: new Date(sentAt) });
   }
 }
 

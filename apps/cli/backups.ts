@@ -1,12 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { DateTime } from 'luxon';
-import { BudgetDays } from '#bots';
+import { isSpendUnknown } from '#bots';
 import { Settings } from '#config';
 import { connect, Db, isDatabaseOutage } from '#db';
 import { describeError, Refusal } from '#errors';
 import { backUp, backupFolder, checkArchive, restore, RestoreFinisher } from '#features/backups';
-import { Dollars, HOW_TO_STATE_SPEND, isSpendUnknown, stateSpend } from '#models';
+import { Dollars, HOW_TO_STATE_SPEND, Spending } from '#models';
 import { areServersUp, becomeOwnerOf, type Servers, withServers } from '#servers';
 
 const print = (lines: (string | false)[]) => console.log(lines.filter(Boolean).join('\n'));
@@ -51,8 +51,7 @@ async function finish(servers: Servers, spentUsd: number | undefined) {
   const core = await (await import('./core.js')).Core.open(new Settings(), servers);
   try {
     const db = core.get(Db);
-    const { day } = await core.get(BudgetDays).today();
-    if (spentUsd !== undefined) await db.transact((tx) => stateSpend(tx, day, spentUsd));
+    if (spentUsd !== undefined) await core.get(Spending).stateMonth(spentUsd);
     return { ...core.get(RestoreFinisher).doubts, spendUnknown: await isSpendUnknown(db) };
   } finally {
     await core.close();

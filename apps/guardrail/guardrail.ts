@@ -2,9 +2,9 @@ import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
 import { BotContexts, Bots } from '#bots';
 import { Consume, type Delivery, forward, type Outcome, postpone } from '#bus';
-import { traceStep, Turns } from '#conversations';
+import { traceStep } from '#conversations';
 import { Refusal } from '#errors';
-import { BotResting } from '#models';
+import { BotResting, TurnCosts } from '#models';
 import { type Draft, DRAFTS, type Generation, SENDS } from '#posts';
 import { MINUTE_MS } from '#time';
 import { Failures } from './failures.js';
@@ -26,7 +26,7 @@ export class Guardrail {
     private readonly rejections: Rejections,
     private readonly release: Release,
     private readonly failures: Failures,
-    private readonly turns: Turns,
+    private readonly costs: TurnCosts,
   ) {}
 
   @Consume(DRAFTS)
@@ -56,7 +56,7 @@ export class Guardrail {
         await delivery.stepAside();
         return postpone(MINUTE_MS / 4, error.message);
       }
-      const costUsd = await this.turns.untracedCost(post.turnId ?? null);
+      const costUsd = await this.costs.untraced(post.turnId ?? null);
       return this.failures.explain(draft, error, {
         ...step,
         reason: error.message,

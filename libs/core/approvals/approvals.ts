@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { People, type Place, PLAYGROUND_OWNER } from '#bots';
+import { isPlaygroundChat, People, type Place, PLAYGROUND_OWNER } from '#bots';
 import { eraseJobsAbout, handleJob, Jobs } from '#bus';
 import { type Approval, asJson, Db, newId, type Prisma, type Tx } from '#db';
 import { Refusal } from '#errors';
@@ -79,8 +79,7 @@ export class Approvals {
   ): Promise<Approval> {
     const { bot, key, expiresAt, origin, isPrivate, cards = 'owner' } = request;
     return this.db.transact(async (tx) => {
-      const chat = origin && (await tx.chat.findUnique({ where: { id: origin.chatId } }));
-      const inPlayground = chat?.channel === 'playground';
+      const inPlayground = origin ? await isPlaygroundChat(tx, origin.chatId) : false;
       const data = {
         id: newId(),
         key,

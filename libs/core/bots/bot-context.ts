@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
 import type { BotConfig } from '#config';
-import { batched, type BotStatus, type Chat, Db } from '#db';
+import { batched, BotStatus, Channel, type Chat, ChatKind, Db, defineStatement } from '#db';
 import { type Role, rolesOf } from './people.js';
 
 /** How things stand between one bot, one chat and one person, read fresh so that every replica agrees. */
@@ -22,6 +23,38 @@ interface Question {
   userId?: string;
 }
 
+const ChatRow = z.object({
+  id: z.int(),
+  channel: z.enum(Channel),
+  externalId: z.string(),
+  formerId: z.string().nullable(),
+  address: z.string().nullable(),
+  kind: z.enum(ChatKind),
+  title: z.string(),
+  admitted: z.boolean(),
+  team: z.boolean(),
+}) satisfies z.ZodType<Chat>;
+
+const READ_CONTEXTS = defineStatement({
+  input: z.array(z.object({ rank: z.int(), bot: z.string(), chatId: z.int(), userId: z.string().optional() })),
+  row: z.object({
+    status: z.enum(BotStatus),
+    supervised: z.boolean(),
+    quiet: z.boolean(),
+    ownerId: z.string().nullable(),
+    personaVersion: z.int(),
+    chat: ChatRow,
+    granted: z.array(z.string()),
+  }),
+  sql: `SELECT s.status::text, s.supervised, coalesce(s."quietUntil" > now(), false) AS quiet, (SELECT "ownerId" FROM "Fleet"),
+       (SELECT max(version) FROM "Persona" WHERE bot = r.bot) AS "personaVersion",
+       (SELECT to_jsonb(c) FROM "Chat" c WHERE id = r."chatId") AS chat,
+       ARRAY(SELECT role FROM "Grant" WHERE "userId" = r."userId" AND bot IN ('', r.bot)
+         UNION ALL SELECT 'deputy' FROM "Fleet" WHERE "deputyId" = r."userId" AND "awayUntil" > now()) AS granted
+     FROM jsonb_to_recordset($1::jsonb) AS r(rank int, bot text, "chatId" int, "userId" text)
+     LEFT JOIN "BotState" s ON s.name = r.bot ORDER BY r.rank`,
+});
+
 export function isAllowedChat(bot: BotConfig, chat: Chat): boolean {
   if (chat.kind === 'dm' || chat.channel === 'playground' || chat.admitted) return true;
   return bot.env.ALLOWED_GROUPS.has(chat.externalId) || bot.env.ALLOWED_GROUPS.has(chat.formerId ?? '');
@@ -32,14 +65,8 @@ export class BotContexts {
   constructor(private readonly db: Db) {}
 
   readonly of = batched(async (questions: Question[]): Promise<BotContext[]> => {
-    const rows = await this.db.batch<Omit<BotContext, 'bot' | 'roles'> & { granted: string[] }>(
-      `SELECT s.status::text, s.supervised, coalesce(s."quietUntil" > now(), false) AS quiet, (SELECT "ownerId" FROM "Fleet"),
-         (SELECT max(version) FROM "Persona" WHERE bot = r.bot) AS "personaVersion",
-         (SELECT to_jsonb(c) FROM "Chat" c WHERE id = r."chatId") AS chat,
-         ARRAY(SELECT role FROM "Grant" WHERE "userId" = r."userId" AND bot IN ('', r.bot)
-           UNION ALL SELECT 'deputy' FROM "Fleet" WHERE "deputyId" = r."userId" AND "awayUntil" > now()) AS granted
-       FROM jsonb_to_recordset($1::jsonb) AS r(rank int, bot text, "chatId" int, "userId" text)
-       LEFT JOIN "BotState" s ON s.name = r.bot ORDER BY r.rank`,
+    const rows = await this.db.run(
+      READ_CONTEXTS,
       questions.map(({ bot, chatId, userId }, rank) => ({ rank, bot: bot.name, chatId, userId })),
     );
     return rows.map(({ granted, ...row }, index) => {

@@ -2,26 +2,13 @@ import { Global, Module } from '@nestjs/common';
 import { BotContexts } from './bot-context.js';
 import { Bots } from './bots.js';
 import { Breaker } from './breaker.js';
-import { BudgetDays } from './budget-days.js';
 import { Chats } from './chats.js';
-import { DailyQuotas } from './daily-quotas.js';
 import { Limits } from './limits.js';
 import { People } from './people.js';
 import { Personas } from './personas.js';
 import { TelegramClients } from './telegram-clients.js';
 
-const SERVICES = [
-  BotContexts,
-  Bots,
-  Breaker,
-  BudgetDays,
-  Chats,
-  DailyQuotas,
-  Limits,
-  People,
-  Personas,
-  TelegramClients,
-];
+const SERVICES = [BotContexts, Bots, Breaker, Chats, Limits, People, Personas, TelegramClients];
 
 @Global()
 @Module({ providers: SERVICES, exports: SERVICES })

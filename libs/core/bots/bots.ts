@@ -1,8 +1,15 @@
 import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
 import { type BotConfig, loadBots, Preset, Settings } from '#config';
-import { batched, type BotStatus, Db, type Tx } from '#db';
+import { batched, type BotState, BotStatus, Db, defineStatement, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { BOTS_PRESET } from './preset.js';
+
+const READ_INACTIVE = defineStatement({
+  input: z.array(z.string()),
+  row: z.object({ name: z.string(), status: z.enum(BotStatus) }),
+  sql: `SELECT name, status::text FROM "BotState" WHERE status <> 'active' AND $1::jsonb ? name`,
+});
 
 /** The bots that are configured, and whether each is running. */
 @Injectable()
@@ -49,10 +56,7 @@ export class Bots {
   }
 
   readonly status = batched(async (names: string[]): Promise<BotStatus[]> => {
-    const resting = await this.db.batch<{ name: string; status: BotStatus }>(
-      `SELECT name, status::text FROM "BotState" WHERE status <> 'active' AND $1::jsonb ? name`,
-      [...new Set(names)],
-    );
+    const resting = await this.db.run(READ_INACTIVE, [...new Set(names)]);
     return names.map((name) => resting.find((bot) => bot.name === name)?.status ?? 'active');
   });
 
@@ -69,5 +73,24 @@ export class Bots {
 
   async register(): Promise<void> {
     await this.db.botState.createMany({ data: this.all.map(({ name }) => ({ name })), skipDuplicates: true });
+  }
+
+  /** Every bot that has ever been registered, by name, including those that are no longer configured. */
+  states(): Promise<Pick<BotState, 'name' | 'status'>[]> {
+    return this.db.botState.findMany({ select: { name: true, status: true }, orderBy: { name: 'asc' } });
+  }
+
+  stateOf(name: string, tx: Tx = this.db): Promise<Pick<BotState, 'status' | 'supervised'>> {
+    return tx.botState.findUniqueOrThrow({ where: { name }, select: { status: true, supervised: true } });
+  }
+
+  /** Every post of a supervised bot waits for approval. */
+  async setSupervised(tx: Tx, name: string, supervised: boolean): Promise<void> {
+    await tx.botState.update({ where: { name }, data: { supervised } });
+  }
+
+  /** After a restore, the bot posts nothing that fell due before this time, as it may have done so already. */
+  async quietUntil(name: string, tx: Tx = this.db): Promise<Date> {
+    return (await tx.botState.findUnique({ where: { name } }))?.quietUntil ?? new Date(0);
   }
 }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
 import type { BotConfig } from '#config';
-import { batched, type Chat, Db, type Tx } from '#db';
+import { batched, Channel, type Chat, ChatKind, Db, defineStatement, type Tx } from '#db';
 import { isAllowedChat } from './bot-context.js';
 
 export type ChatSighting = Pick<Chat, 'channel' | 'externalId' | 'kind' | 'title'>;
@@ -17,6 +18,32 @@ export function conversationLane(bot: string, { chatId, topic }: Place): string 
 
 const addressOf = ({ channel, externalId }: Pick<Chat, 'channel' | 'externalId'>) => `${channel}:${externalId}`;
 
+const FIND_OR_ADD = defineStatement({
+  input: z.array(
+    z.object({
+      address: z.string(),
+      channel: z.enum(Channel),
+      externalId: z.string(),
+      kind: z.enum(ChatKind),
+      title: z.string(),
+    }),
+  ),
+  row: z.object({ id: z.int(), address: z.string() }),
+  sql: `WITH seen AS (
+       SELECT r.*, coalesce(
+           (SELECT id FROM "Chat" WHERE address = r.address),
+           (SELECT id FROM "Chat" WHERE "formerId" = r."externalId" AND channel = r.channel LIMIT 1)) AS id
+       FROM jsonb_to_recordset($1::jsonb) AS r(address text, channel "Channel", "externalId" text, kind "ChatKind", title text)),
+     renamed AS (
+       UPDATE "Chat" c SET title = seen.title FROM seen
+       WHERE c.id = seen.id AND c.id = ANY (ARRAY(SELECT id FROM seen)) AND seen.title NOT IN ('', c.title)),
+     added AS (
+       INSERT INTO "Chat" (address, channel, "externalId", kind, title)
+       SELECT address, channel, "externalId", kind, title FROM seen WHERE id IS NULL ORDER BY address
+       ON CONFLICT (address) DO UPDATE SET title = excluded.title RETURNING id, address)
+     SELECT id, address FROM seen WHERE id IS NOT NULL UNION ALL SELECT id, address FROM added`,
+});
+
 @Injectable()
 export class Chats {
   constructor(private readonly db: Db) {}
@@ -26,23 +53,7 @@ export class Chats {
 
   private async idsOf(tx: Tx, sightings: ChatSighting[]): Promise<number[]> {
     const distinct = new Map(sightings.map((chat) => [addressOf(chat), { ...chat, address: addressOf(chat) }]));
-    const rows = await this.db.batch<{ id: number; address: string }>(
-      `WITH seen AS (
-         SELECT r.*, coalesce(
-             (SELECT id FROM "Chat" WHERE address = r.address),
-             (SELECT id FROM "Chat" WHERE "formerId" = r."externalId" AND channel = r.channel LIMIT 1)) AS id
-         FROM jsonb_to_recordset($1::jsonb) AS r(address text, channel "Channel", "externalId" text, kind "ChatKind", title text)),
-       renamed AS (
-         UPDATE "Chat" c SET title = seen.title FROM seen
-         WHERE c.id = seen.id AND c.id = ANY (ARRAY(SELECT id FROM seen)) AND seen.title NOT IN ('', c.title)),
-       added AS (
-         INSERT INTO "Chat" (address, channel, "externalId", kind, title)
-         SELECT address, channel, "externalId", kind, title FROM seen WHERE id IS NULL ORDER BY address
-         ON CONFLICT (address) DO UPDATE SET title = excluded.title RETURNING id, address)
-       SELECT id, address FROM seen WHERE id IS NOT NULL UNION ALL SELECT id, address FROM added`,
-      [...distinct.values()],
-      tx,
-    );
+    const rows = await this.db.run(FIND_OR_ADD, [...distinct.values()], tx);
     const ids = new Map(rows.map(({ address, id }) => [address, id]));
     return sightings.map((chat) => ids.get(addressOf(chat)) as number);
   }
@@ -82,5 +93,24 @@ export class Chats {
       const admission = early?.admitted ? { admitted: true, team: early.team } : {};
       await tx.chat.update({ where: { id }, data: { formerId, externalId, address, ...admission } });
     });
+  }
+
+  /** Lets the bots work in a group. Private records can be read in a team's group. */
+  async admit(tx: Tx, id: number, { team }: { team: boolean }): Promise<void> {
+    await tx.chat.update({ where: { id }, data: { admitted: true, team } });
+  }
+
+  revokeAdmission(tx: Tx, id: number): Promise<Chat> {
+    return tx.chat.update({ where: { id }, data: { admitted: false, team: false } });
+  }
+
+  /** Whether any group outside the playground has been admitted. */
+  async hasAdmittedGroup(): Promise<boolean> {
+    return (await this.db.chat.count({ where: { channel: { not: 'playground' }, admitted: true } })) > 0;
+  }
+
+  /** Sends the bot's own posts to this place from now on. */
+  async setHome(tx: Tx, bot: string, { chatId, topic }: Place): Promise<void> {
+    await tx.botState.update({ where: { name: bot }, data: { homeChatId: chatId, homeTopic: topic } });
   }
 }

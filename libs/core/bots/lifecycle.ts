@@ -10,10 +10,7 @@ export const BOTS_LIFECYCLE: Lifecycle = {
     const quietUntil = new Date('9999-01-01');
     await tx.botState.updateMany({ data: { status: 'paused', changedAt: new Date(), quietUntil } });
     if (hasReplaced)
-      await tx.$executeRaw`
-        WITH days AS (INSERT INTO "BudgetDay" SELECT * FROM fleet_replaced."BudgetDay" WHERE NOT EXISTS (
-          SELECT FROM "BudgetDay" WHERE "endsAt" > now()) ON CONFLICT DO NOTHING)
-        INSERT INTO "LimitHit" SELECT * FROM fleet_replaced."LimitHit" ON CONFLICT DO NOTHING`;
+      await tx.$executeRaw`INSERT INTO "LimitHit" SELECT * FROM fleet_replaced."LimitHit" ON CONFLICT DO NOTHING`;
     if (!knowsHistory) return;
     await tx.$executeRaw`
       DELETE FROM "Grant" g WHERE NOT EXISTS (
@@ -25,7 +22,7 @@ export const BOTS_LIFECYCLE: Lifecycle = {
     await tx.$executeRaw`
       UPDATE "BotState" b SET supervised = true FROM fleet_replaced."BotState" later WHERE later.name = b.name AND later.supervised`;
     await tx.$executeRaw`
-      UPDATE "Fleet" SET ("ownerId", "claimCode", "deputyId", "awayUntil") =
-        (SELECT "ownerId", "claimCode", "deputyId", "awayUntil" FROM fleet_replaced."Fleet")`;
+      UPDATE "Fleet" SET ("ownerId", "claimCode", "deputyId", "awayUntil", "spendUnknownUntil") =
+        (SELECT "ownerId", "claimCode", "deputyId", "awayUntil", "spendUnknownUntil" FROM fleet_replaced."Fleet")`;
   },
 };

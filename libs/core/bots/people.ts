@@ -12,6 +12,19 @@ export type Role = (typeof GRANTED_ROLES)[number] | 'owner' | 'deputy';
 export const PLAYGROUND_OWNER = 'playground:1';
 export const PLAYGROUND_MEMBER = 'playground:2';
 
+/** A role for one person. With no bots listed, it holds across the fleet. */
+export interface RoleGrant {
+  userId: string;
+  role: (typeof GRANTED_ROLES)[number];
+  bots: string[];
+}
+
+/** Stands in place of a person's name on the grants that mirror settings. */
+const BY_SETTINGS = '(settings)';
+
+const rowsOf = ({ userId, role, bots }: RoleGrant) =>
+  (bots.length > 0 ? bots : ['']).map((bot) => ({ userId, role, bot }));
+
 const CODE_LETTERS = 'ABCDEFGHJKMNPQRSTUVWXYZ23456789';
 const CODE_LENGTH = 10;
 
@@ -67,5 +80,43 @@ export class People {
     const granted = grants.map(({ role }) => role);
     if (userId === (await this.deputy(tx))) granted.push('deputy');
     return rolesOf(bot, userId, (await this.fleet(tx)).ownerId, granted);
+  }
+
+  /** Makes this person the owner. False if the code is wrong or the fleet already has an owner. */
+  async claim(tx: Tx, userId: string, claimCode: string): Promise<boolean> {
+    const data = { ownerId: userId, claimCode: null };
+    return (await tx.fleet.updateMany({ where: { ownerId: null, claimCode }, data })).count > 0;
+  }
+
+  appointDeputy(tx: Tx, deputyId: string, awayUntil: Date): Promise<Fleet> {
+    return tx.fleet.update({ where: { id: 1 }, data: { deputyId, awayUntil } });
+  }
+
+  dismissDeputy(tx: Tx): Promise<Fleet> {
+    return tx.fleet.update({ where: { id: 1 }, data: { deputyId: null, awayUntil: null } });
+  }
+
+  async grant(tx: Tx, grant: RoleGrant, name: string): Promise<void> {
+    await tx.grant.createMany({ data: rowsOf(grant).map((row) => ({ ...row, name })), skipDuplicates: true });
+  }
+
+  /** False if the person had no such grant. */
+  async revoke(tx: Tx, grant: RoleGrant): Promise<boolean> {
+    return (await tx.grant.deleteMany({ where: { OR: rowsOf(grant) } })).count > 0;
+  }
+
+  /** Replaces the stewards that settings name. Those whom the owner granted the role keep it. */
+  async setStewardsFromSettings(tx: Tx, userIds: string[]): Promise<void> {
+    const grant = { role: 'steward', bot: '', name: BY_SETTINGS };
+    await tx.grant.deleteMany({ where: { ...grant, userId: { notIn: userIds } } });
+    await tx.grant.createMany({ data: userIds.map((userId) => ({ ...grant, userId })), skipDuplicates: true });
+  }
+
+  /** The user ids of all stewards. The owner is always one. */
+  async stewardIds(tx: Tx): Promise<Set<string>> {
+    const rows = await tx.$queryRaw<{ id: string }[]>`
+      SELECT "userId" AS id FROM "Grant" WHERE role = 'steward'
+      UNION SELECT "ownerId" FROM "Fleet" WHERE "ownerId" IS NOT NULL`;
+    return new Set([PLAYGROUND_OWNER, ...rows.map(({ id }) => id)]);
   }
 }

@@ -47,4 +47,13 @@ export class Personas {
   private async lock(tx: Tx, bot: string): Promise<void> {
     await tx.$executeRaw`SELECT FROM "BotState" WHERE name = ${bot} FOR UPDATE`;
   }
+
+  find(bot: string, version: number, tx: Tx = this.db): Promise<Persona | null> {
+    return tx.persona.findUnique({ where: { bot_version: { bot, version } } });
+  }
+
+  /** Newest first. */
+  history(bot: string, { before, limit }: { before?: number; limit: number }, tx: Tx = this.db): Promise<Persona[]> {
+    return tx.persona.findMany({ where: { bot, version: { lt: before } }, orderBy: { version: 'desc' }, take: limit });
+  }
 }

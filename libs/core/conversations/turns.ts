@@ -1,18 +1,24 @@
 import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
 import { Chats, conversationLane, type Place } from '#bots';
 import { Bus, defineWrite } from '#bus';
 import type { BotConfig } from '#config';
-import { batched, Db, newId, type Turn } from '#db';
+import { batched, Db, defineStatement, newId, type Turn } from '#db';
 import { staleAt, type Update, UPDATES } from './messages.js';
 import type { Addressed } from './read-update.js';
-import { traceStep } from './trace.js';
 
 /** An album has no last item, so each waits this long for the others. */
 const ALBUM_WAIT_MS = 1000;
 
-export type PastTurn = Pick<Turn, 'userId' | 'userName' | 'text' | 'forwarded' | 'replyQuotesOthers'> & {
-  reply: string;
-};
+const PastTurn = z.object({
+  userId: z.string(),
+  userName: z.string(),
+  text: z.string(),
+  forwarded: z.boolean(),
+  reply: z.string(),
+  replyQuotesOthers: z.boolean(),
+});
+export type PastTurn = z.infer<typeof PastTurn>;
 
 const insertTurn = defineWrite<Omit<Turn, 'reply' | 'replyQuotesOthers' | 'outcome' | 'trace' | 'createdAt'>>({
   name: 'new_turn',
@@ -21,25 +27,37 @@ const insertTurn = defineWrite<Omit<Turn, 'reply' | 'replyQuotesOthers' | 'outco
   statement: `INSERT INTO "Turn" (id, "updateKey", bot, "chatId", topic, "userId", "userName", handle, text, forwarded, "quotedId") SELECT * FROM new_turn`,
 });
 
+const READ_KNOWN_KEYS = defineStatement({
+  input: z.array(z.string()),
+  row: z.object({ updateKey: z.string() }),
+  sql: `SELECT "updateKey" FROM "Turn" WHERE "updateKey" = ANY (ARRAY(SELECT jsonb_array_elements_text($1::jsonb)))`,
+});
+
+const READ_HISTORY = defineStatement({
+  input: z.array(z.object({ rank: z.int(), bot: z.string(), chatId: z.int(), topic: z.int(), limit: z.int() })),
+  row: z.object({ turns: z.array(PastTurn) }),
+  sql: `SELECT coalesce((
+         SELECT jsonb_agg(to_jsonb(recent) - 'id' ORDER BY id) FROM (
+           SELECT id, "userId", "userName", text, forwarded, reply, "replyQuotesOthers" FROM "Turn"
+           WHERE "chatId" = r."chatId" AND bot = r.bot AND topic = r.topic AND reply IS NOT NULL
+           ORDER BY id DESC LIMIT r."limit") recent), '[]') AS turns
+     FROM jsonb_to_recordset($1::jsonb) AS r(rank int, bot text, "chatId" int, topic int, "limit" int) ORDER BY rank`,
+});
+
 @Injectable()
 export class Turns {
   constructor(
     private readonly db: Db,
     private readonly bus: Bus,
     private readonly chats: Chats,
-  ) {
-    bus.onSetAside(async ({ turnId, queue, error }) => {
-      const step = { stage: queue, verdict: 'set aside', reason: error, costUsd: await this.untracedCost(turnId) };
-      return [traceStep(turnId, step, { outcome: 'failed' })];
-    });
-  }
+  ) {}
 
   /** Makes updates durable, in order and once each. When this resolves, they may be confirmed to Telegram. */
   async open(config: BotConfig, arrivals: Addressed[], isUrgent: (update: Update) => boolean): Promise<void> {
     const bot = config.name;
     const chatIds = await Promise.all(arrivals.map(({ chat }) => this.chats.idOf(chat)));
-    const seen = await this.db.batch<{ updateKey: string }>(
-      `SELECT "updateKey" FROM "Turn" WHERE "updateKey" = ANY (ARRAY(SELECT jsonb_array_elements_text($1::jsonb)))`,
+    const seen = await this.db.run(
+      READ_KNOWN_KEYS,
       arrivals.map(({ key }) => key),
     );
     const known = new Set(seen.map(({ updateKey }) => updateKey));
@@ -81,26 +99,17 @@ export class Turns {
     if (items.length > 0) await this.bus.send(this.db, UPDATES, items);
   }
 
-  /** What the turn's model calls cost beyond what its trace shows, for a stage that kept no count or was cut short. */
-  async untracedCost(turnId: string | null): Promise<number> {
-    const [turn] = await this.db.$queryRaw<{ usd: number }[]>`
-      SELECT greatest(0, round(
-        (SELECT coalesce(sum(cost), 0) / 1e6 FROM "ModelCall" WHERE "turnId" = t.id) -
-        (SELECT coalesce(sum((step ->> 'costUsd')::numeric), 0) FROM jsonb_array_elements(trace) step), 6))::float8 AS usd
-      FROM "Turn" t WHERE id = ${turnId}::uuid`;
-    return turn?.usd ?? 0;
+  /** The sum of the costs in the turn's trace, in dollars. */
+  async tracedCost(id: string): Promise<number> {
+    const turn = await this.db.turn.findUnique({ where: { id }, select: { trace: true } });
+    return ((turn?.trace ?? []) as { costUsd?: number }[]).reduce((sum, { costUsd = 0 }) => sum + costUsd, 0);
   }
 
   /** A conversation's latest answered turns, oldest first. */
   readonly history = batched(
     async (conversations: (Place & { bot: string; limit: number })[]): Promise<PastTurn[][]> => {
-      const rows = await this.db.batch<{ turns: PastTurn[] }>(
-        `SELECT coalesce((
-           SELECT jsonb_agg(to_jsonb(recent) - 'id' ORDER BY id) FROM (
-             SELECT id, "userId", "userName", text, forwarded, reply, "replyQuotesOthers" FROM "Turn"
-             WHERE "chatId" = r."chatId" AND bot = r.bot AND topic = r.topic AND reply IS NOT NULL
-             ORDER BY id DESC LIMIT r."limit") recent), '[]') AS turns
-       FROM jsonb_to_recordset($1::jsonb) AS r(rank int, bot text, "chatId" int, topic int, "limit" int) ORDER BY rank`,
+      const rows = await this.db.run(
+        READ_HISTORY,
         conversations.map(({ bot, chatId, topic, limit }, rank) => ({ rank, bot, chatId, topic, limit })),
       );
       return rows.map(({ turns }) => turns);

@@ -1,12 +1,14 @@
 import { setFlagsFromString } from 'node:v8';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pLimit from 'p-limit';
+import type { z } from 'zod';
 import { describeError } from '#errors';
 import { pause } from '#time';
 import { Pool } from './connection.js';
 import { type Prisma, PrismaClient } from './generated/client.js';
 import { toJson } from './json.js';
 import { isDatabaseOutage, StatementFailed } from './outage.js';
+import type { Statement } from './statement.js';
 
 // Prisma's query compiler is WebAssembly, and its plans are cached. Optimising it costs a second of CPU and 90 MiB at start.
 setFlagsFromString('--liftoff-only');
@@ -78,7 +80,20 @@ export class Db extends PrismaClient {
     }
   }
 
-  /** Runs a prepared statement whose one parameter, `$1`, is `input` as JSON. The text must be a constant. */
+  /** Runs a statement that `defineStatement` declared. */
+  async run<Input extends z.ZodType, Row extends z.ZodType>(
+    statement: Statement<Input, Row>,
+    input: z.input<Input>,
+    tx: Tx = this,
+  ): Promise<z.output<Row>[]> {
+    const rows = await this.batch(statement.sql, statement.input.parse(input), tx);
+    return rows.map((row) => statement.row.parse(row));
+  }
+
+  /**
+   * Runs a prepared statement whose one parameter, `$1`, is `input` as JSON. The text must be a constant.
+   * Nothing checks the input or the rows, so lint allows this only in the bus and the ledger.
+   */
   async batch<Row>(sql: string, input: unknown, tx: Tx = this): Promise<Row[]> {
     if (!statementNames.has(sql)) statementNames.set(sql, `batch_${statementNames.size}`);
     if (tx !== this) return tx.$queryRawUnsafe<Row[]>(sql, toJson(input));

@@ -1,4 +1,4 @@
-import type { Prisma } from './generated/client.js';
+import { Prisma } from './generated/client.js';
 
 const UNSTORABLE = /\\u(?:0000|d[89a-f])/;
 
@@ -14,4 +14,9 @@ export function toJson(value: unknown): string {
 /** A value for one of Prisma's Json columns. */
 export function asJson(value: unknown): Prisma.InputJsonValue {
   return JSON.parse(toJson(value)) as Prisma.InputJsonValue;
+}
+
+/** A `jsonb` parameter for `$queryRaw` or `$executeRaw`. One such parameter can carry any number of rows. */
+export function jsonb(value: unknown): Prisma.Sql {
+  return Prisma.sql`${toJson(value)}::jsonb`;
 }

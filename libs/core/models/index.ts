@@ -17,5 +17,9 @@ export type { KeySetup, Limits, Model, ModelRequest, Provider, ProviderClass } f
 export { Providers } from './providers.js';
 export { ProvidersModule } from './providers.module.js';
 export { eraseResponsesAbout, LEDGER_LIFECYCLE } from './lifecycle.js';
-export { Dollars, HOW_TO_STATE_SPEND, isSpendUnknown, stateSpend } from './unknown-spend.js';
+export { Dollars, HOW_TO_STATE_SPEND } from './unknown-spend.js';
+export { DailyQuotas } from './daily-quotas.js';
+export type { DailyQuota } from './daily-quotas.js';
+export { Spending } from './spending.js';
+export { TurnCosts, turnsWithModelCalls } from './turn-costs.js';
 export { ModelsModule } from './models.module.js';

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
-import { BudgetDays } from '#bots';
 import { type BotConfig, Settings } from '#config';
-import { batched, type BudgetDay, Db, newId } from '#db';
+import { batched, type BudgetDay, Db, newId, Prisma } from '#db';
 import { Outage } from '#errors';
 import { Posts } from '#posts';
 import { pause } from '#time';
+import { BudgetDays } from './budget-days.js';
+import { budgetScope, MEMBER_SCOPE_PREFIX } from './budget-scopes.js';
 import { OverBudget } from './errors.js';
 import { formatUsd, toMicros, toUsd } from './prices.js';
 import { guardAgainstUnknownSpend } from './unknown-spend.js';
@@ -122,6 +123,14 @@ export class Ledger {
     await Promise.all(orphans.map((orphan) => this.settleCall(orphan)));
   }
 
+  /** Erases the stored responses of calls that are too old to be repeated. */
+  async eraseResponsesBefore(cutoff: Date): Promise<void> {
+    await this.db.modelCall.updateMany({
+      where: { createdAt: { lt: cutoff }, response: { not: Prisma.DbNull } },
+      data: { response: Prisma.DbNull },
+    });
+  }
+
   private readonly reserveCall = batched((calls: object[]) =>
     this.db.batch<{ answer: 'stored' | 'held' | 'wait' | 'over'; detail: unknown }>(
       'SELECT * FROM reserve_calls($1::jsonb)',
@@ -147,7 +156,7 @@ export class Ledger {
       const where = { day, bot: bot.name, purpose, model, status: 'settled', scopes: { has: scope } } as const;
       const { _max: dearest } = await this.db.modelCall.aggregate({ where, _max: { cost: true } });
       if (room < Math.max(least, Number(dearest.cost))) {
-        if (scope.startsWith('member/') && least > cap) await this.reportTinyShare(bot, day, cap, least);
+        if (scope.startsWith(MEMBER_SCOPE_PREFIX) && least > cap) await this.reportTinyShare(bot, day, cap, least);
         throw await this.reportCap(limit);
       }
       hold = Math.min(hold, room);
@@ -205,12 +214,11 @@ export class Ledger {
 
   /** Widest first: that is the one a member should hear about. */
   private capsOn({ bot, pool = 'chat', memberId, allowance }: Spender, { day, endsAt }: BudgetDay): Cap[] {
-    const month = day.slice(0, 7);
     const monthly = toMicros(this.settings.values.MONTHLY_BUDGET_USD);
     const daily = toMicros(bot.dailyBudgetUsd);
     const caps: Cap[] = [
       {
-        scope: `month/${month}`,
+        scope: budgetScope.month(day),
         cap: monthly,
         title: "The fleet's monthly budget (MONTHLY_BUDGET_USD)",
         spentOut: "This month's budget is used up.",
@@ -218,14 +226,14 @@ export class Ledger {
       },
       pool === 'work'
         ? {
-            scope: `work/${month}`,
+            scope: budgetScope.work(day),
             cap: Math.floor(monthly * WORK_SHARE),
             title: 'The share of the month for coding and research',
             spentOut: "This month's budget for coding and research is used up.",
             resets: { with: 'month', day, endsAt },
           }
         : {
-            scope: `day/${day}/${bot.name}`,
+            scope: budgetScope.botDay(day, bot.name),
             cap: daily,
             title: `${bot.name}'s daily budget (DAILY_BUDGET_USD)`,
             spentOut: 'My budget for today is used up.',
@@ -235,7 +243,7 @@ export class Ledger {
     if (memberId !== undefined) {
       const cap = Math.floor(daily * bot.triggers.limits.member_share);
       caps.push({
-        scope: `member/${day}/${bot.name}/${memberId}`,
+        scope: budgetScope.memberDay(day, bot.name, memberId),
         cap,
         spentOut: "Your share of today's budget is used up.",
         resets: { with: 'day', day, endsAt },
@@ -243,7 +251,7 @@ export class Ledger {
     }
     if (allowance) {
       const spentOut = `Its budget of ${formatUsd(allowance.usd)} has no room for the next step.`;
-      caps.push({ scope: `allowance/${allowance.scope}`, cap: toMicros(allowance.usd), spentOut });
+      caps.push({ scope: budgetScope.allowance(allowance.scope), cap: toMicros(allowance.usd), spentOut });
     }
     return caps;
   }

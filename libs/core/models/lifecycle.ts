@@ -1,9 +1,11 @@
 import { erasedTurnsAmong } from '#conversations';
 import type { Lifecycle, Tx } from '#db';
 import { DAY_MS } from '#time';
+import { MEMBER_SCOPE_PREFIX } from './budget-scopes.js';
 
 /** A member's share is for one day, and that day has ended in every zone by then. */
 const SHARE_KEPT_MS = 2 * DAY_MS;
+const MEMBER_SCOPES = `${MEMBER_SCOPE_PREFIX}%`;
 
 /** Erases the stored responses of the calls whose keys hold one of these ids. */
 export async function eraseResponsesAbout(tx: Tx, ids: string[]): Promise<void> {
@@ -29,17 +31,20 @@ export const LEDGER_LIFECYCLE: Lifecycle = {
       ),
     });
     await tx.$executeRaw`
-      UPDATE "ModelCall" SET scopes = ARRAY(SELECT scope FROM unnest(scopes) scope WHERE scope NOT LIKE 'member/%')
+      UPDATE "ModelCall" SET scopes = ARRAY(SELECT scope FROM unnest(scopes) scope WHERE scope NOT LIKE ${MEMBER_SCOPES})
       WHERE status <> 'held' AND "createdAt" < ${new Date(Date.now() - SHARE_KEPT_MS)}
-        AND array_to_string(scopes, ' ') LIKE '%member/%'`;
+        AND array_to_string(scopes, ' ') LIKE ${`%${MEMBER_SCOPES}`}`;
     await tx.$executeRaw`
-      DELETE FROM "Budget" WHERE scope LIKE 'member/%' AND held = 0 AND NOT EXISTS (
+      DELETE FROM "Budget" WHERE scope LIKE ${MEMBER_SCOPES} AND held = 0 AND NOT EXISTS (
         SELECT FROM "ModelCall", unnest(scopes) used WHERE used = "Budget".scope)`;
   },
 
   /** Money that was spent stays spent, whichever fleet the replaced database belonged to. */
   async afterRestore(tx, { hasReplaced }) {
     if (!hasReplaced) return;
+    await tx.$executeRaw`
+      INSERT INTO "BudgetDay" SELECT * FROM fleet_replaced."BudgetDay"
+      WHERE NOT EXISTS (SELECT FROM "BudgetDay" WHERE "endsAt" > now()) ON CONFLICT DO NOTHING`;
     await tx.$executeRaw`
       DELETE FROM "ModelCall" c USING fleet_replaced."ModelCall" later
       WHERE later.id = c.id AND c.status = 'held' AND later.status::text <> 'held'`;

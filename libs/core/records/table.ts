@@ -1,4 +1,4 @@
-import type { Db, Tx } from '#db';
+import { type Db, jsonb, Prisma, type RecordRow, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { type Collection, type Input, readValues, type Row, type Values } from './collection.js';
 import { folded } from './names.js';
@@ -47,27 +47,33 @@ export interface TableContext {
 
 export const LIST_LIMIT = 20;
 
-const HERE = `bot = $1::jsonb ->> 'bot' AND collection = $1::jsonb ->> 'collection'`;
-const ROW = `data || jsonb_build_object('id', id, 'version', version) AS row`;
-const FILTERS = {
-  id: `id = ($1::jsonb ->> 'id')::int`,
-  patterns: `words LIKE ALL (ARRAY(SELECT jsonb_array_elements_text($1::jsonb -> 'patterns')))`,
-  where: `data @> (SELECT $1::jsonb -> 'where')`,
-  except: `NOT data @> (SELECT $1::jsonb -> 'except')`,
-  open: `open = ($1::jsonb ->> 'open')::boolean`,
-  from: `rank >= $1::jsonb ->> 'from'`,
-  before: `rank < $1::jsonb ->> 'before'`,
-};
+const STORED = { id: true, version: true, data: true } as const;
+
+type Stored = Pick<RecordRow, keyof typeof STORED>;
 
 /** Punctuation around a word and a plural's "s" are left off, so that "vendors?" finds a vendor. */
 const stemOf = (word: string) =>
   word.replace(/^["“(]+(?=.)|(?<=.)[?!,."”)]+$/g, '').replace(/(?<=\p{L}{2}[^s])s$/u, '');
 
-function searchFilter(search = ''): { id?: number; patterns?: string[] } {
+function searchCondition(search = ''): Prisma.Sql | undefined {
   const id = search.trim().startsWith('#') ? idIn(search) : undefined;
-  if (id) return { id };
-  const words = folded(search).match(/\S+/g);
-  return { patterns: words?.map((word) => `%${stemOf(word).replace(/[\\%_]/g, '\\$&')}%`) };
+  if (id) return Prisma.sql`id = ${id}`;
+  const patterns = folded(search)
+    .match(/\S+/g)
+    ?.map((word) => `%${stemOf(word).replace(/[\\%_]/g, '\\$&')}%`);
+  return patterns && Prisma.sql`words LIKE ALL (ARRAY(SELECT jsonb_array_elements_text(${jsonb(patterns)})))`;
+}
+
+/** In SQL, because Prisma cannot ask whether one JSON object contains another. */
+function conditionsOf({ search, where, except, open, from, before }: Query): Prisma.Sql[] {
+  return [
+    searchCondition(search),
+    where && Prisma.sql`data @> ${jsonb(where)}`,
+    except && Prisma.sql`NOT data @> ${jsonb(except)}`,
+    open === undefined ? undefined : Prisma.sql`open = ${open}`,
+    from === undefined ? undefined : Prisma.sql`rank >= ${from}`,
+    before === undefined ? undefined : Prisma.sql`rank < ${before}`,
+  ].filter((condition) => condition !== undefined);
 }
 
 /** A record is found by what lists show of it, such as "Oct 3" and "$8,200", and by what they leave out. */
@@ -93,11 +99,9 @@ export class Table<Of extends Values = Values> {
   }
 
   async find(id: number): Promise<Row<Of> | undefined> {
-    const [found] = await this.query<{ row: Row<Of> }>(
-      `SELECT ${ROW} FROM "RecordRow" WHERE ${HERE} AND ${FILTERS.id}`,
-      { id },
-    );
-    return found?.row;
+    const where = { bot_collection_id: { ...this.key, id } };
+    const found = await this.context.tx.recordRow.findUnique({ where, select: STORED });
+    return found ? this.rowOf(found) : undefined;
   }
 
   async get(id: number): Promise<Row<Of>> {
@@ -106,38 +110,27 @@ export class Table<Of extends Values = Values> {
     return row;
   }
 
-  async list({ search, limit = LIST_LIMIT, offset = 0, ...rest }: Query<Of> = {}): Promise<Found<Of>> {
-    const given: Record<string, unknown> = { ...rest, ...searchFilter(search) };
-    const filters = Object.entries(FILTERS).flatMap(([name, sql]) => (given[name] === undefined ? [] : [sql]));
-    const matching = `FROM "RecordRow" WHERE ${[HERE, ...filters].join(' AND ')}`;
-    // A page that is not full is the last, which saves counting.
-    const [found] = await this.query<Found<Of>>(
-      `WITH page AS (
-         SELECT ${ROW} FROM (
-           SELECT data, id, version ${matching} ORDER BY open DESC, rank, id
-           LIMIT ($1::jsonb ->> 'limit')::int OFFSET ($1::jsonb ->> 'offset')::int) r)
-       SELECT coalesce(jsonb_agg(row), '[]') AS rows,
-         CASE WHEN count(*) < ($1::jsonb ->> 'limit')::int AND $1::jsonb ->> 'offset' = '0' THEN count(*)
-           ELSE (SELECT count(*) ${matching}) END::int AS total
-       FROM page`,
-      { ...given, limit, offset },
-    );
-    return found as Found<Of>;
+  async list({ limit = LIST_LIMIT, offset = 0, ...query }: Query<Of> = {}): Promise<Found<Of>> {
+    const { tx } = this.context;
+    const matching = Prisma.sql`FROM "RecordRow" WHERE ${Prisma.join([this.here, ...conditionsOf(query)], ' AND ')}`;
+    // If the first page is not full, it holds every match and they need no second count.
+    const [{ page, total }] = await tx.$queryRaw<[{ page: Stored[]; total: number }]>`
+      SELECT coalesce(jsonb_agg(r), '[]') AS page,
+        CASE WHEN count(*) < ${limit} AND ${offset === 0} THEN count(*) ELSE (SELECT count(*) ${matching}) END::int AS total
+      FROM (SELECT id, version, data ${matching} ORDER BY open DESC, rank, id LIMIT ${limit} OFFSET ${offset}) r`;
+    return { rows: page.map((stored) => this.rowOf(stored)), total };
   }
 
   /** Every record, by id. */
   async all(): Promise<Row<Of>[]> {
-    const found = await this.query<{ row: Row<Of> }>(`SELECT ${ROW} FROM "RecordRow" WHERE ${HERE} ORDER BY id`);
-    return found.map(({ row }) => row);
+    const rows = await this.context.tx.recordRow.findMany({ where: this.key, select: STORED, orderBy: { id: 'asc' } });
+    return rows.map((stored) => this.rowOf(stored));
   }
 
   /** Exact totals of a money field over the open records, for each rank. */
   async totals(field: keyof Of & string): Promise<Map<string, string>> {
-    const sums = await this.query<{ rank: string; sum: string }>(
-      `SELECT rank, sum((data ->> (SELECT $1::jsonb ->> 'field'))::numeric)::text
-       FROM "RecordRow" WHERE ${HERE} AND open GROUP BY rank`,
-      { field },
-    );
+    const sums = await this.context.tx.$queryRaw<{ rank: string; sum: string }[]>`
+      SELECT rank, sum((data ->> ${field}::text)::numeric)::text FROM "RecordRow" WHERE ${this.here} AND open GROUP BY rank`;
     return new Map(sums.map(({ rank, sum }) => [rank, sum]));
   }
 
@@ -178,11 +171,13 @@ export class Table<Of extends Values = Values> {
   locked<Result>(work: (table: Table<Of>, lastId: number) => Promise<Result>): Promise<Result> {
     return this.context.db.transact(async (tx) => {
       const table = new Table(this.collection, this.bot, { ...this.context, tx });
-      const [held] = await table.query<{ lastId: number }>(
-        `INSERT INTO "RecordTable" AS t (bot, collection) VALUES ($1::jsonb ->> 'bot', $1::jsonb ->> 'collection')
-         ON CONFLICT (bot, collection) DO UPDATE SET "lastId" = t."lastId" RETURNING "lastId"`,
-      );
-      return work(table, held?.lastId ?? 0);
+      // The update changes nothing, but it locks the row.
+      const { lastId } = await tx.recordTable.upsert({
+        where: { bot_collection: this.key },
+        create: this.key,
+        update: { lastId: { increment: 0 } },
+      });
+      return work(table, lastId);
     }, this.context.tx);
   }
 
@@ -207,17 +202,15 @@ export class Table<Of extends Values = Values> {
         rank: collection.rank?.(after) ?? '',
       };
     });
-    await this.query(
-      `WITH stored AS (
+    await context.tx.$executeRaw`
+       WITH stored AS (
          INSERT INTO "RecordRow" (bot, collection, id, version, data, open, rank, words)
-         SELECT (SELECT $1::jsonb ->> 'bot'), (SELECT $1::jsonb ->> 'collection'), r.*
-         FROM jsonb_to_recordset($1::jsonb -> 'rows') AS r(id int, version int, data jsonb, open boolean, rank text, words text)
+         SELECT ${bot}::text, ${collection.name}::text, r.*
+         FROM jsonb_to_recordset(${jsonb(rows)}) AS r(id int, version int, data jsonb, open boolean, rank text, words text)
          ON CONFLICT (bot, collection, id) DO UPDATE SET
            version = excluded.version, data = excluded.data, open = excluded.open, rank = excluded.rank, words = excluded.words
          RETURNING id)
-       UPDATE "RecordTable" SET "lastId" = greatest("lastId", (SELECT max(id) FROM stored)) WHERE ${HERE}`,
-      { rows },
-    );
+       UPDATE "RecordTable" SET "lastId" = greatest("lastId", (SELECT max(id) FROM stored)) WHERE ${this.here}`;
     await context.changed(
       context.tx,
       writes.map((write) => ({ bot, collection, id: write.after.id, version: write.after.version, ...write })),
@@ -229,8 +222,12 @@ export class Table<Of extends Values = Values> {
     return `#${row.id} ${this.collection.line(row, this.zone)}`;
   }
 
-  private query<Result>(sql: string, input: object = {}): Promise<Result[]> {
-    return this.context.db.batch(sql, { ...input, ...this.key }, this.context.tx);
+  private get here(): Prisma.Sql {
+    return Prisma.sql`bot = ${this.bot} AND collection = ${this.collection.name}`;
+  }
+
+  private rowOf({ id, version, data }: Stored): Row<Of> {
+    return { ...(data as Of), id, version };
   }
 }
 

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Bots, BotContexts } from '#bots';
 import type { Outcome } from '#bus';
-import { type Request, Turns } from '#conversations';
+import type { Request } from '#conversations';
 import { Db } from '#db';
 import { Refusal } from '#errors';
+import { TurnCosts } from '#models';
 import { callerIn } from './caller.js';
 import { Invoker } from './invoke.js';
 import { replyOf } from './operation.js';
@@ -20,7 +21,7 @@ export class CommandRunner {
     private readonly skills: Skills,
     private readonly invoker: Invoker,
     private readonly replies: Replies,
-    private readonly turns: Turns,
+    private readonly costs: TurnCosts,
   ) {}
 
   async run({ update, action }: Request): Promise<Outcome> {
@@ -41,7 +42,7 @@ export class CommandRunner {
     try {
       const input = 'input' in action ? action.input : operation.command?.parse?.(action.args.trim(), update);
       const reply = await this.invoker.invokeOnce(update.turnId, operation, input, caller, render);
-      const costUsd = operation.usesModel ? await this.turns.untracedCost(update.turnId) : 0;
+      const costUsd = operation.usesModel ? await this.costs.untraced(update.turnId) : 0;
       const { name, source } = operation;
       return this.replies.send(update, reply, { ...step, verdict: 'ran', reason: name, costUsd }, { source });
     } catch (error) {

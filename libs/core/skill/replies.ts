@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Limits } from '#bots';
 import { finish, forward, type Outcome, type Write } from '#bus';
-import { type Step, traceStep, type TurnOutcome, Turns, type Update } from '#conversations';
+import { type Step, traceStep, type TurnOutcome, type Update } from '#conversations';
 import { newId } from '#db';
 import type { Refusal } from '#errors';
-import { BotResting, ModelUnavailable, OverBudget } from '#models';
+import { BotResting, ModelUnavailable, OverBudget, TurnCosts } from '#models';
 import { type Content, DRAFTS, insertPost, linksIn, type Outgoing, type Source } from '#posts';
 import { HOUR_MS } from '#time';
 import type { Reply } from './operation.js';
@@ -21,7 +21,7 @@ interface Extra {
 export class Replies {
   constructor(
     private readonly limits: Limits,
-    private readonly turns: Turns,
+    private readonly costs: TurnCosts,
   ) {}
 
   send(update: Update, reply: Reply, step: Step, extra: Extra = {}): Outcome {
@@ -52,7 +52,7 @@ export class Replies {
   /** Tells the sender why not. */
   async refuse(update: Update, refusal: Refusal, step: Omit<Step, 'verdict'>): Promise<Outcome> {
     const { outcome, notice } = await this.noticeOf(update, refusal);
-    const costUsd = await this.turns.untracedCost(update.turnId);
+    const costUsd = await this.costs.untraced(update.turnId);
     return this.send(update, notice, { ...step, verdict: 'refused', reason: refusal.message, costUsd }, { outcome });
   }
 

@@ -2,10 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { People } from '#bots';
 import { Bus, finish, type Lease, type Outcome, type SetAside } from '#bus';
-import { findTurn, type Step, Turns, Update } from '#conversations';
+import { findTurn, type Step, Update } from '#conversations';
 import { Db } from '#db';
 import { Refusal } from '#errors';
-import { ModelOutages } from '#models';
+import { ModelOutages, TurnCosts } from '#models';
 import { Draft, DRAFTS, Outgoing, updatePost } from '#posts';
 import { Replies } from './replies.js';
 
@@ -24,8 +24,8 @@ export class Unanswered {
     private readonly bus: Bus,
     private readonly people: People,
     private readonly replies: Replies,
-    private readonly turns: Turns,
     private readonly outages: ModelOutages,
+    private readonly costs: TurnCosts,
   ) {
     bus.onStale((lease) => this.giveUp(lease));
     bus.onSetAside((work) => this.apologise(work).then(() => []));
@@ -39,7 +39,7 @@ export class Unanswered {
       why ?? `Sorry, I couldn't get to ${what} in time. Please send it again.`,
     );
     await this.outages.alertOwner();
-    const costUsd = await this.turns.untracedCost(update.turnId);
+    const costUsd = await this.costs.untraced(update.turnId);
     return this.replies.send(
       update,
       notice,

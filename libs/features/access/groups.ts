@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { isAllowedChat } from '#bots';
+import { Chats, isAllowedChat } from '#bots';
 import { Refusal } from '#errors';
 import { type Caller, chatOf, defineOperation, type Operation, Withdrawals } from '#skill';
 import { oneAddressedBot } from './addressed-bots.js';
@@ -12,7 +12,10 @@ function parseAllow(args: string) {
 
 @Injectable()
 export class Groups {
-  constructor(private readonly withdrawals: Withdrawals) {}
+  constructor(
+    private readonly chats: Chats,
+    private readonly withdrawals: Withdrawals,
+  ) {}
 
   readonly operations: Operation[] = [
     defineOperation({
@@ -24,7 +27,7 @@ export class Groups {
       command: { name: 'allow', usage: '[team]', parse: parseAllow, control: true },
       run: async ({ team }, caller) => {
         if (!team) await this.endTeamAccess(caller);
-        await caller.db.chat.update({ where: { id: chatOf(caller).chatId }, data: { admitted: true, team } });
+        await this.chats.admit(caller.db, chatOf(caller).chatId, { team });
         const privacy = team
           ? 'as a team group, so private records can be read here'
           : 'as an open group, so private records stay out of it';
@@ -41,7 +44,7 @@ export class Groups {
       run: async (_, caller) => {
         const { bot, chatId } = chatOf(caller);
         await this.endTeamAccess(caller);
-        const chat = await caller.db.chat.update({ where: { id: chatId }, data: { admitted: false, team: false } });
+        const chat = await this.chats.revokeAdmission(caller.db, chatId);
         const listed = ` ${bot.name} still works here, because its ALLOWED_GROUPS lists this group.`;
         return `This group is no longer admitted.${isAllowedChat(bot, chat) ? listed : ''}`;
       },
@@ -58,7 +61,7 @@ export class Groups {
         const name = await oneAddressedBot(caller);
         if (chat.channel === 'playground' && bot.accountId)
           throw new Refusal(`That would take ${name}'s own posts off Telegram. Send it in a group there.`);
-        await caller.db.botState.update({ where: { name }, data: { homeChatId: chatId, homeTopic: topic } });
+        await this.chats.setHome(caller.db, name, { chatId, topic });
         return `${name}'s own posts will go here.`;
       },
     }),

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { GRANTED_ROLES } from '#bots';
+import { GRANTED_ROLES, People } from '#bots';
 import type { Update } from '#conversations';
 import { Refusal } from '#errors';
 import { type Caller, defineOperation, type Operation, userOf } from '#skill';
@@ -20,15 +20,18 @@ function parseRoleChange(args: string, { repliedTo }: Update) {
 }
 
 /** Stewards and operators serve the whole fleet. The other roles are with the bots that were addressed. */
-async function grantsOf({ role, userId }: z.infer<typeof RoleChange>, caller: Caller) {
+async function grantOf({ role, userId }: z.infer<typeof RoleChange>, caller: Caller) {
   const bots = role === 'steward' || role === 'operator' ? [] : await addressedBots(caller);
   const title = `${/^[eo]/.test(role) ? 'an' : 'a'} ${role}${bots.length > 0 ? ` of ${bots.join(', ')}` : ''}`;
-  return { grants: (bots.length > 0 ? bots : ['']).map((bot) => ({ role, userId, bot })), title };
+  return { grant: { role, userId, bots }, title };
 }
 
 @Injectable()
 export class Roles {
-  constructor(private readonly help: Help) {}
+  constructor(
+    private readonly help: Help,
+    private readonly people: People,
+  ) {}
 
   readonly operations: Operation[] = [
     defineOperation({
@@ -41,9 +44,8 @@ export class Roles {
       command: { name: 'claim', aliases: ['start'], hidden: true, parse: (code) => ({ code: code.toUpperCase() }) },
       run: async ({ code }, caller) => {
         if (!code) return this.help.text(caller);
-        const data = { ownerId: userOf(caller), claimCode: null };
-        const { count } = await caller.db.fleet.updateMany({ where: { ownerId: null, claimCode: code }, data });
-        if (count === 0) throw new Refusal('That code is wrong, or has been used.');
+        if (!(await this.people.claim(caller.db, userOf(caller), code)))
+          throw new Refusal('That code is wrong, or has been used.');
         return 'You own this fleet now. Add a bot to a group and send /allow there. /help lists the rest.';
       },
     }),
@@ -55,11 +57,8 @@ export class Roles {
       writes: true,
       command: { name: 'grant', usage: `<${GRANTED_ROLES.join('|')}>`, parse: parseRoleChange, control: true },
       run: async (change, caller) => {
-        const { grants, title } = await grantsOf(change, caller);
-        await caller.db.grant.createMany({
-          data: grants.map((grant) => ({ ...grant, name: change.name })),
-          skipDuplicates: true,
-        });
+        const { grant, title } = await grantOf(change, caller);
+        await this.people.grant(caller.db, grant, change.name);
         return `${change.name} is now ${title}.`;
       },
     }),
@@ -71,9 +70,8 @@ export class Roles {
       writes: true,
       command: { name: 'ungrant', usage: '<role>', parse: parseRoleChange, control: true },
       run: async (change, caller) => {
-        const { grants, title } = await grantsOf(change, caller);
-        const { count } = await caller.db.grant.deleteMany({ where: { OR: grants } });
-        if (count > 0) return `${change.name} is no longer ${title}.`;
+        const { grant, title } = await grantOf(change, caller);
+        if (await this.people.revoke(caller.db, grant)) return `${change.name} is no longer ${title}.`;
         return `${change.name} was not made ${title} by /grant. A role from a .env file is removed in that file.`;
       },
     }),

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
+import { markSpendUnknown } from '#bots';
 import { Settings } from '#config';
 import { Db, type Tx } from '#db';
 import { Lifecycles } from '#skill';
@@ -38,12 +39,7 @@ export class RestoreFinisher {
     const knowsHistory = restore.knowsHistory && hasReplaced;
     const heldBack = await this.lifecycles.afterRestore(tx, { hasReplaced, knowsHistory, reason: REASON });
 
-    if (knowsHistory)
-      await tx.$executeRaw`UPDATE "Fleet" SET "spendUnknownUntil" = (SELECT "spendUnknownUntil" FROM fleet_replaced."Fleet")`;
-    else {
-      const spendUnknownUntil = DateTime.now().setZone(this.settings.zone).endOf('month').toJSDate();
-      await tx.fleet.updateMany({ data: { spendUnknownUntil } });
-    }
+    if (!knowsHistory) await markSpendUnknown(tx, DateTime.now().setZone(this.settings.zone).endOf('month').toJSDate());
     await tx.$executeRaw`DROP SCHEMA IF EXISTS fleet_replaced CASCADE`;
     const undecided = knowsHistory ? 0 : await tx.approval.count({ where: { status: 'pending' } });
     this.doubts = { heldBack, undecided };

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Approvals } from '#approvals';
-import { DailyQuotas, People } from '#bots';
+import { People } from '#bots';
 import { Jobs } from '#bus';
 import { type CodingRun, type CodingTask, Db, type Prisma, type RunStatus, type Tx } from '#db';
 import { Refusal } from '#errors';
-import { formatUsd, toMicros, toUsd } from '#models';
+import { DailyQuotas, formatUsd, toMicros, toUsd } from '#models';
 import { Posts } from '#posts';
 import { redactSecrets } from '#secrets';
 import { acknowledgement } from './cards.js';

@@ -1,9 +1,9 @@
 import { totalmem } from 'node:os';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import type { DailyQuota } from '#bots';
 import { field, Preset, Settings } from '#config';
 import { GitHub, repoName, type Repository } from '#features/github';
+import type { DailyQuota } from '#models';
 import { CODING_PRESET } from './preset.js';
 
 const isHost = (host: string) => /^[\w.-]+(?::\d+)?$/.test(host) && URL.canParse(`https://${host}`);

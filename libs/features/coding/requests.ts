@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { DailyQuotas, isPrivateChat } from '#bots';
+import { isPrivateChat } from '#bots';
 import { type CodingTask, newId } from '#db';
 import { Refusal } from '#errors';
+import { DailyQuotas } from '#models';
 import { Posts } from '#posts';
 import { type Caller, chatOf, defineOperation, type Operation, userOf } from '#skill';
 import { clip } from '#text';

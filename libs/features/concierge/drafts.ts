@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Bots, type Place } from '#bots';
+import { Bots, getChat, type Place } from '#bots';
 import type { BotConfig } from '#config';
 import { Turns } from '#conversations';
 import { Refusal } from '#errors';
@@ -78,7 +78,7 @@ export class Drafts {
 
   /** What the bot could read in that group anyway. */
   private async recordsFor(bot: BotConfig, { chatId }: Place, { db }: Caller): Promise<string[]> {
-    const { team } = await db.chat.findUniqueOrThrow({ where: { id: chatId } });
+    const { team } = await getChat(db, chatId);
     const tables = this.records
       .tables(db)
       .filter((table) => table.bot === bot.name && (team || !table.collection.private));

@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Bots, BudgetDays } from '#bots';
-import { Settings } from '#config';
-import { type BotState, Db } from '#db';
+import { Bots } from '#bots';
+import { Db } from '#db';
 import { Tiles } from '#features/overview';
-import { formatUsd, toUsd } from '#models';
+import { formatUsd, Spending } from '#models';
 import { Outgoing } from '#posts';
 import { joinParts } from '#records';
 import { clip } from '#text';
@@ -15,25 +14,10 @@ const STATUS = { active: 'active', paused: 'paused', tripped: 'read-only, as its
 
 const CarriesPost = z.object({ post: Outgoing });
 
-const COUNTS = `
-  SELECT
-    (SELECT coalesce(jsonb_agg(a ORDER BY bot, kind), '[]') FROM (
-       SELECT bot, kind, status = 'failed' AS failed, count(*) FROM "Approval"
-       WHERE status IN ('pending', 'failed') GROUP BY 1, 2, 3) a) AS approvals,
-    (SELECT coalesce(jsonb_agg(s ORDER BY name), '[]') FROM "BotState" s
-     WHERE status <> 'active' AND $1::jsonb -> 'bots' ? name) AS resting,
-    (SELECT count(*)::int FROM "Work" WHERE status = 'failed') AS "setAside",
-    (SELECT count(*)::int FROM "Post"
-     WHERE bot = ANY (ARRAY(SELECT jsonb_array_elements_text($1::jsonb -> 'bots')))
-       AND "createdAt" > now() - interval '1 day' AND status IN ('unknown', 'failed')) AS undelivered,
-    coalesce((SELECT spent FROM "Budget" WHERE scope = $1::jsonb ->> 'scope'), 0)::float8 AS spent`;
-
 interface Counts {
   approvals: { bot: string; kind: string; failed: boolean; count: number }[];
-  resting: Pick<BotState, 'name' | 'status'>[];
   setAside: number;
   undelivered: number;
-  spent: number;
 }
 
 interface Report {
@@ -49,10 +33,9 @@ interface Report {
 export class FleetState {
   constructor(
     private readonly db: Db,
-    private readonly settings: Settings,
     private readonly bots: Bots,
     private readonly tiles: Tiles,
-    private readonly days: BudgetDays,
+    private readonly spending: Spending,
   ) {}
 
   async overview(): Promise<string> {
@@ -70,18 +53,15 @@ export class FleetState {
   }
 
   async spend(): Promise<string> {
-    const { day: today } = await this.days.today();
-    const where = { day: { startsWith: today.slice(0, 7) } };
-    const total = async (title: string, by: 'bot' | 'purpose', day?: string) => {
-      const sums = await this.db.spend.groupBy({ by: [by], where: day ? { day } : where, _sum: { cost: true } });
-      const parts = sums.map((row) => `${row[by]} ${formatUsd(toUsd(row._sum.cost ?? 0))}`);
+    const total = async (title: string, period: 'today' | 'month', by: 'bot' | 'purpose') => {
+      const parts = (await this.spending.totalsBy(period, by)).map((row) => `${row[by]} ${formatUsd(row.usd)}`);
       return `${title}: ${parts.toSorted().join(', ') || 'nothing'}.`;
     };
     const [{ month }, ...lines] = await Promise.all([
       this.report(),
-      total('This month by bot', 'bot'),
-      total('This month by purpose', 'purpose'),
-      total('Today', 'bot', today),
+      total('This month by bot', 'month', 'bot'),
+      total('This month by purpose', 'month', 'purpose'),
+      total('Today', 'today', 'bot'),
     ]);
     return [month, ...lines].join('\n');
   }
@@ -100,12 +80,13 @@ export class FleetState {
   }
 
   async report(): Promise<Report> {
-    const { day } = await this.days.today();
-    const scope = `month/${day.slice(0, 7)}`;
     const bots = this.bots.all.map(({ name }) => name);
-    const [counts] = await this.db.batch<Counts>(COUNTS, { scope, bots });
-    const { approvals, resting, setAside, undelivered, spent } = counts as Counts;
-    const cap = this.settings.values.MONTHLY_BUDGET_USD;
+    const [{ approvals, setAside, undelivered }, states, { spentUsd, capUsd }] = await Promise.all([
+      this.counts(bots),
+      this.bots.states(),
+      this.spending.month(),
+    ]);
+    const resting = states.filter(({ name, status }) => status !== 'active' && bots.includes(name));
 
     const queue = approvals.map(
       ({ bot, kind, failed, count }) => `${count} ${kind} (${bot}${failed ? ', failed' : ''})`,
@@ -118,8 +99,20 @@ export class FleetState {
       ...[...this.bots.problems].map(([name, problem]) => `${name} did not load: ${clip(problem, 300)}`),
       setAside > 0 && `Work that kept failing and was set aside: ${setAside}. The portal can replay it.`,
       undelivered > 0 && `Posts of the last day that failed or may not have arrived: ${undelivered}.`,
-      toUsd(spent) > cap * WARN_AT && "More than 80% of the month's budget is spent.",
+      spentUsd > capUsd * WARN_AT && "More than 80% of the month's budget is spent.",
     ].filter((line) => typeof line === 'string');
-    return { waiting, concerns, month: `Spent this month: ${formatUsd(toUsd(spent))} of ${formatUsd(cap)}.` };
+    return { waiting, concerns, month: `Spent this month: ${formatUsd(spentUsd)} of ${formatUsd(capUsd)}.` };
+  }
+
+  private async counts(bots: string[]): Promise<Counts> {
+    const [counts] = await this.db.$queryRaw<[Counts]>`
+      SELECT
+        (SELECT coalesce(jsonb_agg(a ORDER BY bot, kind), '[]') FROM (
+           SELECT bot, kind, status = 'failed' AS failed, count(*) FROM "Approval"
+           WHERE status IN ('pending', 'failed') GROUP BY 1, 2, 3) a) AS approvals,
+        (SELECT count(*)::int FROM "Work" WHERE status = 'failed') AS "setAside",
+        (SELECT count(*)::int FROM "Post" WHERE bot = ANY (${bots}::text[])
+           AND "createdAt" > now() - interval '1 day' AND status IN ('unknown', 'failed')) AS undelivered`;
+    return counts;
   }
 }

@@ -77,7 +77,7 @@ export class Away {
       writes: true,
       admin: 'DELETE away',
       command: { name: 'back', aliases: ['away off'], control: true },
-      run: (_, { db }) => db.fleet.update({ where: { id: 1 }, data: { deputyId: null, awayUntil: null } }),
+      run: (_, { db }) => this.people.dismissDeputy(db),
       render: () => 'Approvals and alerts come to you again. /approvals shows what is waiting.',
     }),
     defineOperation({
@@ -88,7 +88,7 @@ export class Away {
       access: { role: 'owner' },
       admin: 'GET away',
       run: async (_, { db }) =>
-        (await db.fleet.findFirst({ where: { awayUntil: { gt: new Date() } } })) ?? { deputyId: null, awayUntil: null },
+        (await this.people.deputy(db)) ? this.people.fleet(db) : { deputyId: null, awayUntil: null },
     }),
   ];
 
@@ -104,7 +104,7 @@ export class Away {
     if (awayUntil.getTime() > Date.now() + LONGEST_ABSENCE_MS) throw new Refusal(`${end} is more than a year away.`);
     const { id: deputyId, label } = await findPerson(db, deputy);
     if (deputyId === (await this.people.fleet(db)).ownerId) throw new Refusal('That is you. Name someone else.');
-    await db.fleet.update({ where: { id: 1 }, data: { deputyId, awayUntil } });
+    await this.people.appointDeputy(db, deputyId, awayUntil);
 
     await this.posts.tell(db, deputyId, {
       text: `You stand in for the fleet's owner until ${end}. Its approvals and alerts come to you.`,

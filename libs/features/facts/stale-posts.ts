@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { People } from '#bots';
+import { chatsById, People } from '#bots';
 import { Db } from '#db';
 import { Content } from '#posts';
 import type { Table } from '#records';
@@ -111,12 +111,22 @@ export class StalePosts {
   /** Leaves out the playground, the owner's own chat, refusals, and the receipts of commands that changed something. */
   private async recentPosts(bot: string): Promise<SentPost[]> {
     const { ownerId } = await this.people.fleet(this.db);
-    const posts = await this.db.$queryRaw<SentPost[]>`
-      SELECT p.id, c.title AS chat, p.content, p."createdAt", t.text AS question, t.trace
-      FROM "Post" p JOIN "Chat" c ON c.id = p."chatId" LEFT JOIN "Turn" t ON t.id = p."turnId"
+    const sent = await this.db.$queryRaw<(Omit<SentPost, 'chat'> & { chatId: number })[]>`
+      SELECT p.id, p."chatId", p.content, p."createdAt", t.text AS question, t.trace
+      FROM "Post" p LEFT JOIN "Turn" t ON t.id = p."turnId"
       WHERE p.bot = ${bot} AND p."createdAt" > ${new Date(Date.now() - WINDOW_MS)} AND p.status = 'sent'
-        AND c.channel <> 'playground' AND c."externalId" IS DISTINCT FROM ${ownerId} AND NOT p.content ? 'onReply'
+        AND NOT p.content ? 'onReply'
       ORDER BY p.id`;
+    const chats = await chatsById(
+      this.db,
+      sent.map(({ chatId }) => chatId),
+    );
+    const posts = sent.flatMap(({ chatId, ...post }) => {
+      const chat = chats.get(chatId);
+      return chat && chat.channel !== 'playground' && chat.externalId !== ownerId
+        ? [{ ...post, chat: chat.title }]
+        : [];
+    });
     return posts.filter(
       ({ trace }) =>
         !trace?.some(

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Bots } from '#bots';
+import { Bots, isPlaygroundChat } from '#bots';
 import { defineJob, handleJob, Jobs } from '#bus';
 import { Db, type Post, type Tx } from '#db';
 import { Outage, Refusal } from '#errors';
@@ -49,8 +49,7 @@ export class Casts {
     if (!bot.triggers.skills.includes('farcaster')) return `${name} does not have the farcaster skill.`;
     const missing = this.neynar.missingFor(bot);
     if (missing.length > 0) return `Set ${missing.join(' and ')} first.`;
-    const chat = await tx.chat.findUnique({ where: { id: chatId } });
-    return chat?.channel === 'telegram' ? undefined : 'Playground posts are never cast.';
+    return (await isPlaygroundChat(tx, chatId)) ? 'Playground posts are never cast.' : undefined;
   }
 
   /** Casts the post once it has gone out. False if that is done or under way already. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { Settings } from '#config';
-import { Db, type Feed, type FeedOrigin, type Tx } from '#db';
+import { Db, type Feed, type FeedOrigin, jsonb, Prisma, type Tx } from '#db';
 import { ConfigError, Refusal } from '#errors';
 import { Posts } from '#posts';
 import { redactSecrets } from '#secrets';
@@ -25,8 +25,8 @@ const AFRESH = {
   reportedAt: null,
 };
 
-const RETITLE = `
-  UPDATE "Feed" f SET title = r.title FROM jsonb_to_recordset($1::jsonb) AS r(url text, title text)
+const retitle = (listings: Listing[]) => Prisma.sql`
+  UPDATE "Feed" f SET title = r.title FROM jsonb_to_recordset(${jsonb(listings)}) AS r(url text, title text)
   WHERE f.url = r.url AND r.title NOT IN ('', f.title)`;
 
 /** An address without its login and query, where private feeds keep their keys. */
@@ -55,7 +55,7 @@ export class FeedList {
       where: { url: { in: listings.map(({ url }) => url) }, active: false },
       data: { ...AFRESH, origin },
     });
-    await this.db.batch(RETITLE, listings, tx);
+    await tx.$executeRaw(retitle(listings));
     // Inserting what is there already would use up ids every hour.
     const known = new Set((await tx.feed.findMany({ select: { url: true } })).map(({ url }) => url));
     const data = listings.filter(({ url }) => !known.has(url)).map(({ url, title }) => ({ url, title, origin }));

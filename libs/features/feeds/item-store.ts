@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Db, type Feed, type Tx } from '#db';
+import { Db, type Feed, jsonb, Prisma, type Tx } from '#db';
 import { findSecret, redactSecrets } from '#secrets';
 import { clip } from '#text';
 import { DAY_MS } from '#time';
@@ -12,23 +12,24 @@ const LINK_LIMIT = 1000;
 /** Labelling is deliberate, so recent mail counts even at the first reading. */
 const RECENT_MAIL_MS = 2 * DAY_MS;
 
-const REMEMBER = `
-  INSERT INTO "FeedMark" SELECT mark::uuid FROM jsonb_array_elements_text($1::jsonb) AS mark ORDER BY mark
+const remember = (marks: string[]) => Prisma.sql`
+  INSERT INTO "FeedMark" SELECT mark::uuid FROM jsonb_array_elements_text(${jsonb(marks)}) AS mark ORDER BY mark
   ON CONFLICT DO NOTHING RETURNING replace(mark::text, '-', '') AS mark`;
 
-const INSERT_ITEMS = `
+/** Not `createMany`, which is several times slower on a back catalogue of thousands of items. */
+const insertItems = (rows: ReturnType<typeof rowOf>[]) => Prisma.sql`
   INSERT INTO "FeedItem" ("feedId", title, link, text, "publishedAt", "linkKey", "titleKey", status)
-  SELECT * FROM jsonb_to_recordset($1::jsonb) AS r("feedId" int, title text, link text, text text,
+  SELECT * FROM jsonb_to_recordset(${jsonb(rows)}) AS r("feedId" int, title text, link text, text text,
     published timestamptz, "linkKey" uuid, "titleKey" uuid, status "FeedItemStatus")`;
 
 /** A copy that will never be posted stands in for no other. */
-const IS_EARLIER = `first.id < copy.id AND first."feedId" <> copy."feedId"
+const IS_EARLIER = Prisma.sql`first.id < copy.id AND first."feedId" <> copy."feedId"
   AND first.status NOT IN ('backlog', 'suspect', 'unscored')`;
 
 /** The first copy of a story stands. A headline alone is trusted for a few days only, since headlines recur. */
-const MARK_DUPLICATES = `
+const markDuplicates = (ids: number[]) => Prisma.sql`
   UPDATE "FeedItem" copy SET status = 'duplicate'
-  WHERE id = ANY (ARRAY(SELECT jsonb_array_elements_text($1::jsonb)::int)) AND (
+  WHERE id = ANY (${ids}::int[]) AND (
     EXISTS (SELECT FROM "FeedItem" first WHERE first."linkKey" = copy."linkKey" AND ${IS_EARLIER})
     OR EXISTS (SELECT FROM "FeedItem" first WHERE first."titleKey" = copy."titleKey" AND ${IS_EARLIER}
       AND first."createdAt" > copy."createdAt" - interval '3 days'))
@@ -45,7 +46,7 @@ export class ItemStore {
       const unseen = await this.unseen(tx, feed, items);
       // Feeds list the newest first, and ids should rise with time.
       const rows = unseen.toReversed().map((item) => rowOf(feed, item));
-      if (rows.length > 0) await this.db.batch(INSERT_ITEMS, rows, tx);
+      if (rows.length > 0) await tx.$executeRaw(insertItems(rows));
       await tx.feed.updateMany({
         where: { id: feed.id },
         data: { ...position, title: feed.title || clean(title), readAt: new Date() },
@@ -55,10 +56,7 @@ export class ItemStore {
 
   /** Marks those that another feed had first, and answers with the rest. */
   async withoutDuplicates<Item extends { id: number }>(items: Item[]): Promise<Item[]> {
-    const marked = await this.db.batch<{ id: number }>(
-      MARK_DUPLICATES,
-      items.map(({ id }) => id),
-    );
+    const marked = await this.db.$queryRaw<{ id: number }[]>(markDuplicates(items.map(({ id }) => id)));
     const copies = new Set(marked.map(({ id }) => id));
     return items.filter(({ id }) => !copies.has(id));
   }
@@ -66,7 +64,7 @@ export class ItemStore {
   private async unseen(tx: Tx, feed: Feed, items: Entry[]): Promise<Entry[]> {
     // A Message-ID is the same in every mailbox.
     const marks = feed.origin === 'mail' ? items.map(({ id }) => [keyOf('mail', id)]) : marksOf(feed.id, items);
-    const added = await this.db.batch<{ mark: string }>(REMEMBER, marks.flat(), tx);
+    const added = await tx.$queryRaw<{ mark: string }[]>(remember(marks.flat()));
     const fresh = new Set(added.map(({ mark }) => mark));
     // Using a mark up also catches an item that one document lists twice.
     return items.filter((_, index) => marks[index]?.map((mark) => fresh.delete(mark)).every(Boolean));

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
 import { Bots } from '#bots';
-import { Db, type FeedItem, type FeedItemStatus } from '#db';
+import { Db, type FeedItem, type FeedItemStatus, jsonb, Prisma } from '#db';
 import { ResearchSettings } from '#features/research';
 import { asData, MalformedVerdict, Models } from '#models';
 import { withoutAddresses } from '#posts';
@@ -22,10 +22,10 @@ const SUMMARY_LIMIT = 700;
 /** What has waited this long for a budget or a key is no longer news. */
 const STALE_MS = 3 * DAY_MS;
 
-const STORE_SCORES = `
+const storeScores = (results: Result[]) => Prisma.sql`
   UPDATE "FeedItem" i SET status = r.status, scores = coalesce(r.scores, i.scores), "topScore" = r."topScore", summary = r.summary
-  FROM jsonb_to_recordset($1::jsonb) AS r(id int, status "FeedItemStatus", scores jsonb, "topScore" float, summary text)
-  WHERE i.id = r.id AND i.id = ANY (ARRAY(SELECT (e ->> 'id')::int FROM jsonb_array_elements($1::jsonb) e))`;
+  FROM jsonb_to_recordset(${jsonb(results)}) AS r(id int, status "FeedItemStatus", scores jsonb, "topScore" float, summary text)
+  WHERE i.id = r.id AND i.id = ANY (${results.map(({ id }) => id)}::int[])`;
 
 type Item = Pick<FeedItem, 'id' | 'title' | 'text' | 'createdAt'>;
 type Finding = { instructs: boolean; relevance: Record<string, number>; summary: string };
@@ -79,7 +79,7 @@ export class FeedScorer {
     const calls = Array.from({ length: Math.ceil(page.length / ITEMS_PER_CALL) }, (_, index) =>
       limit(async () => {
         const items = page.slice(index * ITEMS_PER_CALL, (index + 1) * ITEMS_PER_CALL);
-        await this.db.batch(STORE_SCORES, await score(items, judge));
+        await this.db.$executeRaw(storeScores(await score(items, judge)));
       }),
     );
     for (const call of await Promise.allSettled(calls)) if (call.status === 'rejected') throw call.reason;

@@ -1,7 +1,9 @@
 import { cardsOfTurns } from '#approvals';
+import { ownerChatIds } from '#bots';
 import { turnsUnderWay, unfinishedTurnWork } from '#bus';
 import { botTextsInTurns, type TurnMessage, turnsAround } from '#conversations';
 import type { Tx } from '#db';
+import { turnsWithModelCalls } from '#models';
 import { postTextsOfTurns } from '#posts';
 
 /** A turn, with what the bots made of it. */
@@ -32,19 +34,12 @@ async function answersByTurn(tx: Tx, ids: string[]): Promise<Map<string, string[
 
 /** In pages, oldest first: all forwarded turns, and the turns of the member's, the owner's and the team's chats. */
 export async function* exchangesAround(tx: Tx, userId: string): AsyncGenerator<Exchange[]> {
-  const chats = await tx.$queryRaw<{ id: number }[]>`
-    SELECT c.id FROM "Chat" c, "Fleet" WHERE c."externalId" = "ownerId" OR c.team`;
-  for await (const turns of turnsAround(
-    tx,
-    userId,
-    chats.map(({ id }) => id),
-  )) {
+  for await (const turns of turnsAround(tx, userId, await ownerChatIds(tx))) {
     const ids = turns.map(({ id }) => id);
     // Read before the answers, so that a turn which counts as finished has all of its answers read.
     const underWay = await turnsUnderWay(tx);
     const answers = await answersByTurn(tx, ids);
-    const calls = await tx.modelCall.findMany({ where: { turnId: { in: ids } }, select: { turnId: true } });
-    const calledModel = new Set(calls.map(({ turnId }) => turnId));
+    const calledModel = await turnsWithModelCalls(tx, ids);
     yield turns.map((turn) => ({
       ...turn,
       answers: answers.get(turn.id) ?? [],

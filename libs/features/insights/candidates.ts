@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { isPrivateChat, type Role, type BotContext } from '#bots';
+import { type BotContext, isPrivateChat, type Role, teamChatIds } from '#bots';
 import { guardFromErasure } from '#conversations';
 import { type Basis, type Candidate, Db, type Tx } from '#db';
 import { defineToneQuestion } from '#skill';
@@ -57,9 +57,10 @@ export class Candidates {
 
   /** Those that no insight rests on yet. What was said in a group that has since become a team's is private too. */
   async waiting(): Promise<Candidate[]> {
-    await this.db.$executeRaw`
-      UPDATE "Candidate" SET private = true
-      WHERE "insightId" IS NULL AND NOT private AND NOT explicit AND "chatId" IN (SELECT id FROM "Chat" WHERE team)`;
+    await this.db.candidate.updateMany({
+      where: { insightId: null, private: false, explicit: false, chatId: { in: await teamChatIds(this.db) } },
+      data: { private: true },
+    });
     return this.db.candidate.findMany({ where: { insightId: null } });
   }
 

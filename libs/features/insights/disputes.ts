@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals, approvalsAbout, defineKind, pendingApprovals } from '#approvals';
+import { playgroundChatIds } from '#bots';
 import type { Insight, Tx } from '#db';
 import { Recall } from './recall.js';
-import { describeScopes, ORIGINS, playgroundRooms } from './scope.js';
+import { describeScopes, ORIGINS } from './scope.js';
 
 /** Beyond these, a night's contradictions wait in the approval queue without a message each. */
 const CARDS_PER_RUN = 10;
@@ -46,7 +47,7 @@ export class Disputes {
       text: party.text,
       about: `From ${ORIGINS[party.basis]}, for ${scopeOf(party)}.`,
     });
-    const rooms = await playgroundRooms(tx);
+    const rooms = await playgroundChatIds(tx);
     for (const [index, [a, b]] of pairs.entries()) {
       // A contradiction that the playground raised gets its card there.
       const chatId = rooms.find((room) => room === a.chatId || room === b.chatId);

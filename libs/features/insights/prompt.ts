@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
 import { Settings } from '#config';
-import { batched, Db } from '#db';
+import { batched, Db, defineStatement } from '#db';
 import { asData } from '#models';
 import type { PromptContext } from '#skill';
 import { localDay } from '#time';
@@ -16,7 +17,14 @@ interface Place {
 
 const FRESH = `status = 'active' AND "referredAt" >= ($1::jsonb ->> 'since')::timestamptz`;
 const NEWEST = `ORDER BY "promotedAt" DESC, id DESC LIMIT 200`;
-const IN_SCOPE = `
+const IN_SCOPE = defineStatement({
+  input: z.object({
+    places: z.array(z.object({ key: z.string(), bot: z.string(), chatId: z.int() })),
+    since: z.date(),
+    budget: z.int(),
+  }),
+  row: z.object({ key: z.string(), notes: z.string(), quotesOthers: z.boolean(), evidence: z.string() }),
+  sql: `
   SELECT r.key, string_agg('- ' || text, E'\\n' ORDER BY size) AS notes, bool_or(basis <> 'owner') AS "quotesOthers",
     coalesce(string_agg(text, E'\\n' ORDER BY size) FILTER (WHERE basis = 'owner'), '') AS evidence
   FROM jsonb_to_recordset($1::jsonb -> 'places') AS r(key text, bot text, "chatId" int), LATERAL (
@@ -27,7 +35,8 @@ const IN_SCOPE = `
       (SELECT id, text, basis, "promotedAt" FROM "Insight"
        WHERE "chatId" = r."chatId" AND (basis <> 'members' OR bot = r.bot) AND ${FRESH} ${NEWEST})
       ${NEWEST}) newest) sized
-  WHERE size <= ($1::jsonb ->> 'budget')::int GROUP BY r.key`;
+  WHERE size <= ($1::jsonb ->> 'budget')::int GROUP BY r.key`,
+});
 
 const keyOf = ({ bot, chatId }: Place) => `${bot}/${chatId}`;
 
@@ -48,14 +57,11 @@ export class InsightPrompt {
     const { zone } = this.settings;
     if (this.cutoff.day !== localDay(zone)) this.cutoff = { day: localDay(zone), since: staleBefore(zone) };
     const distinct = new Map(places.map((place) => [keyOf(place), { ...place, key: keyOf(place) }]));
-    const rows = await this.db.batch<{ key: string; notes: string; quotesOthers: boolean; evidence: string }>(
-      IN_SCOPE,
-      {
-        places: [...distinct.values()],
-        since: this.cutoff.since,
-        budget: this.budget,
-      },
-    );
+    const rows = await this.db.run(IN_SCOPE, {
+      places: [...distinct.values()],
+      since: this.cutoff.since,
+      budget: this.budget,
+    });
     const contexts = new Map(rows.map(({ key, notes, ...trust }) => [key, { text: asData(ABOUT, notes), ...trust }]));
     return places.map((place) => contexts.get(keyOf(place)));
   });

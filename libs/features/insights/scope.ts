@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import { mayUse } from '#bots';
+import { chatsById, mayUse } from '#bots';
 import type { Basis, Candidate, Insight, Tx } from '#db';
 import { localDay } from '#time';
 
@@ -34,14 +34,12 @@ export function staleBefore(zone: string): Date {
 /** The change that makes an insight the whole fleet's, on the owner's word. */
 export const shared = () => ({ chatId: null, basis: 'owner', reviewed: true, referredAt: new Date() }) as const;
 
-export async function playgroundRooms(tx: Tx): Promise<number[]> {
-  return (await tx.chat.findMany({ where: { channel: 'playground' } })).map(({ id }) => id);
-}
-
 /** Answers with words for where each of these insights is used. */
 export async function describeScopes(tx: Tx, insights: Scoped[]): Promise<(insight: Scoped) => string> {
-  const ids = [...new Set(insights.flatMap(({ chatId }) => chatId ?? []))];
-  const chats = new Map((await tx.chat.findMany({ where: { id: { in: ids } } })).map((chat) => [chat.id, chat]));
+  const chats = await chatsById(
+    tx,
+    insights.flatMap(({ chatId }) => chatId ?? []),
+  );
   return ({ chatId, basis, bot }) => {
     if (chatId === null) return 'the whole fleet';
     const chat = chats.get(chatId);

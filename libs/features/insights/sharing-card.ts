@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Bots, People, PLAYGROUND_OWNER } from '#bots';
+import { Bots, People, PLAYGROUND_OWNER, playgroundChatIds } from '#bots';
 import { Settings } from '#config';
 import type { Insight, Prisma, Tx } from '#db';
 import { Refusal } from '#errors';
 import { type Button, type Content, Posts } from '#posts';
 import { defineOperation, type Operation } from '#skill';
 import { DAY_MS, HOUR_MS } from '#time';
-import { describeScopes, ORIGINS, playgroundRooms, shared, staleBefore } from './scope.js';
+import { describeScopes, ORIGINS, shared, staleBefore } from './scope.js';
 
 /** A little under seven days, since nights differ in length and runs in their timing. */
 const WEEK_MS = 7 * DAY_MS - 3 * HOUR_MS;
@@ -75,7 +75,7 @@ export class SharingCard {
   /** What was learned in the playground stays off a card that goes to Telegram. */
   private async unoffered(tx: Tx): Promise<Prisma.InsightWhereInput> {
     const isOnTelegram = this.bots.messengers[0]?.accountId && (await this.people.fleet(tx)).ownerId;
-    const notIn = isOnTelegram ? await playgroundRooms(tx) : [];
+    const notIn = isOnTelegram ? await playgroundChatIds(tx) : [];
     const referredAt = { gte: staleBefore(this.settings.zone) };
     return { chatId: { not: null, notIn }, status: 'active', reviewed: false, cardId: null, referredAt };
   }

@@ -1,18 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { Bots, Chats } from '#bots';
+import { Bots, Chats, chatsById } from '#bots';
 import { Settings } from '#config';
-import { type Channel, Db, type Prisma } from '#db';
+import { type Channel, Db, jsonb, Prisma } from '#db';
 import type { Transfer } from '#skill';
 import { type Entry, readEntries, SCOPE } from './entries.js';
 import { Recall } from './recall.js';
 
-const UPSERT = `
+const upsert = (rows: (Entry & { chatId: number | null; basis: string })[]) => Prisma.sql`
   INSERT INTO "Insight" AS i (id, bot, text, tags, confidence, basis, status, "chatId", "importedFrom", "promotedBy", "discoveredAt", "promotedAt", "referredAt")
   SELECT id, agent, insight, tags, confidence, r.basis, coalesce(r.status, known.status, 'active'), r."chatId",
     ARRAY(SELECT event FROM unnest(source_events) WITH ORDINALITY AS e(event, n)
       WHERE event NOT IN (SELECT 'turn:' || c.id FROM "Candidate" c WHERE "insightId" = r.id) ORDER BY n),
     promoted_by, coalesce(discovered_at, promoted.at), promoted.at, greatest(promoted.at, referred_at, known."referredAt")
-  FROM jsonb_to_recordset($1::jsonb) AS r(id text, agent text, insight text, tags text[], confidence float, basis "Basis",
+  FROM jsonb_to_recordset(${jsonb(rows)}) AS r(id text, agent text, insight text, tags text[], confidence float, basis "Basis",
     status "InsightStatus", "chatId" int, source_events text[], promoted_by text,
     discovered_at timestamptz, promoted_at timestamptz, referred_at timestamptz)
   LEFT JOIN (SELECT id, status, "promotedAt", "referredAt" FROM "Insight") known USING (id),
@@ -45,7 +45,7 @@ export class InsightTransfer implements Transfer {
     const entries = readEntries(bytes, this.settings.zone, this.bots.conciergeName);
     const rows = await Promise.all(entries.map(async (entry) => ({ ...entry, ...(await this.scopeOf(entry)) })));
     const active = await this.db.insight.findMany({ where: { status: 'active' } });
-    const stored = await this.db.batch<{ added: boolean }>(UPSERT, rows);
+    const stored = await this.db.$queryRaw<{ added: boolean }[]>(upsert(rows));
     const replacements = new Map(rows.map((row) => [row.id, row]));
     const outdated = active.filter(({ id, text }) => {
       const row = replacements.get(id);
@@ -70,9 +70,11 @@ export class InsightTransfer implements Transfer {
     const turns = await this.db.$queryRaw<{ id: string; events: string[] }[]>`
       SELECT "insightId" AS id, array_agg('turn:' || id ORDER BY id) AS events FROM "Candidate" WHERE "insightId" IS NOT NULL GROUP BY 1`;
     const events = new Map(turns.map((row) => [row.id, row.events]));
-    const chats = new Map(
-      (await this.db.chat.findMany()).map((chat) => [chat.id, `${chat.channel}:${chat.externalId}`]),
+    const chats = await chatsById(
+      this.db,
+      insights.flatMap(({ chatId }) => chatId ?? []),
     );
+    const addressOf = (id: number) => `${chats.get(id)?.channel}:${chats.get(id)?.externalId}`;
 
     const entries = insights.map(({ id, chatId, basis, status, promotedAt, referredAt, ...insight }) => ({
       id,
@@ -84,7 +86,7 @@ export class InsightTransfer implements Transfer {
       source_events: [...insight.importedFrom, ...(events.get(id) ?? [])],
       promoted_by: insight.promotedBy,
       promoted_at: stamp(promotedAt),
-      scope: chatId === null ? 'fleet' : `${chats.get(chatId)}${basis === 'members' ? '/bot' : ''}`,
+      scope: chatId === null ? 'fleet' : `${addressOf(chatId)}${basis === 'members' ? '/bot' : ''}`,
       ...(referredAt > promotedAt && { referred_at: stamp(referredAt) }),
       ...(status === 'retired' && { status }),
     }));

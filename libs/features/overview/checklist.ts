@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Bots, People } from '#bots';
+import { Bots, Chats, People } from '#bots';
 import { Settings } from '#config';
-import { Db } from '#db';
 import { Providers } from '#models';
 
 export const SetupStep = z.object({
@@ -15,16 +14,16 @@ export const SetupStep = z.object({
 @Injectable()
 export class Checklist {
   constructor(
-    private readonly db: Db,
     private readonly settings: Settings,
     private readonly bots: Bots,
     private readonly people: People,
     private readonly providers: Providers,
+    private readonly chats: Chats,
   ) {}
 
   async steps(): Promise<z.infer<typeof SetupStep>[]> {
     const { ownerId, claimCode } = await this.people.fleet();
-    const admitted = await this.db.chat.count({ where: { channel: 'telegram', admitted: true } });
+    const hasAdmitted = await this.chats.hasAdmittedGroup();
     const [missing] = this.providers.missingSettings(this.bots.all);
     return [
       {
@@ -44,7 +43,7 @@ export class Checklist {
       },
       {
         title: 'Admit a group',
-        done: admitted > 0 || this.bots.all.some((bot) => bot.env.ALLOWED_GROUPS.size > 0),
+        done: hasAdmitted || this.bots.all.some((bot) => bot.env.ALLOWED_GROUPS.size > 0),
         how: 'Add the bot to a group, and send `/allow` there.',
       },
     ];

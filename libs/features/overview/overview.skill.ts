@@ -1,10 +1,10 @@
 import { Module } from '@nestjs/common';
 import { z } from 'zod';
-import { Bots, BudgetDays } from '#bots';
+import { Bots } from '#bots';
 import { field, Settings } from '#config';
 import { Db } from '#db';
 import { LivenessSkill, Trouble, Troubles } from '#features/liveness';
-import { toUsd } from '#models';
+import { Spending } from '#models';
 import { defineOperation, paged, type Skill } from '#skill';
 import { Checklist, SetupStep } from './checklist.js';
 import { Tile, Tiles } from './tiles.js';
@@ -43,7 +43,7 @@ export class OverviewSkill implements Skill {
       admin: 'PUT bots/:bot/supervision',
       run: async ({ bot, supervised }, { db }) => {
         const { name, triggers } = this.bots.get(bot);
-        await db.botState.update({ where: { name }, data: { supervised } });
+        await this.bots.setSupervised(db, name, supervised);
         return { bot, supervised: supervised || triggers.approve_every_post };
       },
     }),
@@ -74,20 +74,19 @@ export class OverviewSkill implements Skill {
     private readonly tiles: Tiles,
     private readonly checklist: Checklist,
     private readonly troubles: Troubles,
-    private readonly days: BudgetDays,
+    private readonly spending: Spending,
   ) {}
 
   private async summary(): Promise<z.infer<typeof Summary>> {
-    const { day } = await this.days.today();
     const [approvals, failedWork, month] = await Promise.all([
       this.db.approval.count({ where: { status: { in: ['pending', 'failed'] } } }),
       this.db.work.count({ where: { status: 'failed' } }),
-      this.db.budget.findUnique({ where: { scope: `month/${day.slice(0, 7)}` } }),
+      this.spending.month(),
     ]);
     return {
       notice: this.settings.section({ PORTAL_NOTICE: field.text.optional() }).PORTAL_NOTICE,
       waiting: { approvals, failedWork },
-      month: { spentUsd: toUsd(Number(month?.spent ?? 0)), capUsd: this.settings.values.MONTHLY_BUDGET_USD },
+      month: { spentUsd: month.spentUsd, capUsd: month.capUsd },
       problems: [...this.bots.problems].map(([bot, problem]) => ({ bot, problem })),
       troubles: await this.troubles.current(),
     };

@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { Bots, Breaker, BudgetDays } from '#bots';
+import { Bots, Breaker, Limits, playgroundChatIds } from '#bots';
 import { type BotConfig, Settings } from '#config';
 import { BotStatus, Db, firstIdAt } from '#db';
-import { toUsd } from '#models';
-import { MINUTE_MS } from '#time';
+import { Spending } from '#models';
 
 export const Tile = z.object({
   name: z.string(),
@@ -27,12 +26,8 @@ export const Tile = z.object({
 type Tile = z.infer<typeof Tile>;
 
 interface Counts {
-  status: BotStatus;
-  supervised: boolean;
   posts: number;
   refused: number;
-  used: number;
-  spent: number;
   turnId: string | null;
   at: Date | null;
 }
@@ -45,7 +40,8 @@ export class Tiles {
     private readonly settings: Settings,
     private readonly bots: Bots,
     private readonly breaker: Breaker,
-    private readonly days: BudgetDays,
+    private readonly limits: Limits,
+    private readonly spending: Spending,
   ) {}
 
   /** Those on Telegram come first. */
@@ -55,8 +51,13 @@ export class Tiles {
 
   private async of(bot: BotConfig): Promise<Tile> {
     const { name, triggers, accountId, dailyBudgetUsd } = bot;
-    const [counts, rejections] = await Promise.all([this.count(bot), this.breaker.counted(this.db, bot)]);
-    const { status, supervised, posts, refused, used, spent, turnId, at } = counts;
+    const [{ posts, refused, turnId, at }, { status, supervised }, used, todayUsd, rejections] = await Promise.all([
+      this.count(bot),
+      this.bots.stateOf(name),
+      this.limits.mostReplies(bot),
+      this.spending.chatToday(name),
+      this.breaker.counted(this.db, bot),
+    ]);
     return {
       name,
       status,
@@ -66,29 +67,23 @@ export class Tiles {
       postsToday: posts,
       lastTrigger: turnId && at ? { turnId, at } : null,
       rateLimit: { ...triggers.limits.replies, used, refusedToday: refused },
-      spend: { todayUsd: toUsd(spent), capUsd: dailyBudgetUsd },
+      spend: { todayUsd, capUsd: dailyBudgetUsd },
       breaker: { rejections: rejections.length, opensAt: triggers.breaker.rejections },
     };
   }
 
-  private async count({ name, triggers }: BotConfig): Promise<Counts> {
+  private async count({ name }: BotConfig): Promise<Counts> {
     const { zone } = this.settings;
-    const { day } = await this.days.today();
     const midnight = DateTime.now().setZone(zone).startOf('day').toJSDate();
-    const windowStart = new Date(Date.now() - triggers.limits.replies.minutes * MINUTE_MS);
+    const playground = await playgroundChatIds(this.db);
     const [counts] = await this.db.$queryRaw<[Counts]>`
-      SELECT s.status::text, s.supervised, latest.id AS "turnId", latest."createdAt" AS at,
-        (SELECT count(*)::int FROM "Post" p JOIN "Chat" c ON c.id = p."chatId"
-         WHERE p.bot = ${name} AND p."createdAt" >= ${midnight} AND p.status = 'sent' AND c.channel = 'telegram') AS posts,
+      SELECT latest.id AS "turnId", latest."createdAt" AS at,
+        (SELECT count(*)::int FROM "Post" p
+         WHERE p.bot = ${name} AND p."createdAt" >= ${midnight} AND p.status = 'sent' AND p."chatId" <> ALL (${playground}::int[])) AS posts,
         (SELECT count(*)::int FROM "Turn"
-         WHERE outcome = 'rate_limited' AND bot = ${name} AND id >= ${firstIdAt(midnight)}::uuid) AS refused,
-        (SELECT coalesce(max(hits), 0)::int FROM (
-           SELECT count(*) AS hits FROM "LimitHit"
-           WHERE starts_with(key, ${`replies/${name}/`}) AND verdict = 'allowed' AND at > ${windowStart} GROUP BY key) members) AS used,
-        coalesce((SELECT spent FROM "Budget" WHERE scope = ${`day/${day}/${name}`}), 0)::float8 AS spent
-      FROM "BotState" s
-      LEFT JOIN (SELECT id, "createdAt" FROM "Turn" WHERE bot = ${name} ORDER BY id DESC LIMIT 1) latest ON true
-      WHERE s.name = ${name}`;
+         WHERE outcome = 'rate_limited' AND bot = ${name} AND id >= ${firstIdAt(midnight)}::uuid) AS refused
+      FROM (SELECT) one
+      LEFT JOIN (SELECT id, "createdAt" FROM "Turn" WHERE bot = ${name} ORDER BY id DESC LIMIT 1) latest ON true`;
     return counts;
   }
 }

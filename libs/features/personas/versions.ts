@@ -25,8 +25,7 @@ export class Versions {
       access: { role: 'owner' },
       admin: 'GET bots/:bot/personas',
       run: async ({ bot, cursor, limit }, { db }) => {
-        const where = { bot: this.bots.get(bot).name, version: { lt: cursor } };
-        const versions = await db.persona.findMany({ where, orderBy: { version: 'desc' }, take: limit + 1 });
+        const versions = await this.personas.history(this.bots.get(bot).name, { before: cursor, limit: limit + 1 }, db);
         return pageOf(versions, limit, ({ version }) => String(version));
       },
     }),
@@ -53,7 +52,7 @@ export class Versions {
   ];
 
   async get(db: Tx, bot: string, version: number): Promise<Persona> {
-    const persona = await db.persona.findUnique({ where: { bot_version: { bot, version } } });
+    const persona = await this.personas.find(bot, version, db);
     if (!persona) throw new Refusal(`${this.bots.get(bot).name} has no version ${version}.`, 'not_found');
     return persona;
   }

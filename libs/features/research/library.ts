@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import pLimit from 'p-limit';
-import { type Audience, mayUse, type Place, type Scope, scopeOf } from '#bots';
+import { type Audience, chatsById, mayUse, type Place, type Scope, scopeOf } from '#bots';
 import { type Chat, Db, type ResearchRun } from '#db';
 import { Refusal } from '#errors';
 import type { Repository } from '#features/github';
@@ -123,10 +123,13 @@ export class Library {
       omit: { report: true },
       orderBy: { id: 'asc' },
     });
-    const chats = await this.db.chat.findMany({ where: { id: { in: [...new Set(runs.map((run) => run.chatId))] } } });
+    const chats = await chatsById(
+      this.db,
+      runs.map((run) => run.chatId),
+    );
     return runs.flatMap((run) => {
       const { id, number, path, title, bot, chatId, topic } = run;
-      const chat = chats.find((one) => one.id === chatId);
+      const chat = chats.get(chatId);
       if (number === null || !path || !title || !chat) return [];
       const progress = { branch: run.branch ?? undefined, isDone: run.status === 'done' };
       return [{ id, number, path, title, scope: scopeOfRun(run, chat), home: { bot, chatId, topic }, ...progress }];

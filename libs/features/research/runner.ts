@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Bots } from '#bots';
+import { Bots, getChat } from '#bots';
 import { handleJob } from '#bus';
 import { Db, type Prisma, type ResearchRun } from '#db';
 import { ConfigError, describeError, Refusal } from '#errors';
@@ -76,7 +76,7 @@ export class Runner {
 
   /** Anyone can read a public repository, so a private chat's report is attached instead. */
   private async keepPrivate(run: ResearchRun): Promise<ResearchRun> {
-    const chat = await this.db.chat.findUniqueOrThrow({ where: { id: run.chatId } });
+    const chat = await getChat(this.db, run.chatId);
     if (scopeOfRun(run, chat) === 'everyone') return run;
     const isPublic = (await this.settings.repository(run.repo)?.describe())?.isPrivate === false;
     const asNew = { repo: null, isUpdate: false, number: null, path: null };

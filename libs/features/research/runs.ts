@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals, defineKind } from '#approvals';
-import { DailyQuotas } from '#bots';
+import { getChat } from '#bots';
 import { defineJob, Jobs } from '#bus';
 import type { ResearchRun, Tx } from '#db';
-import { formatUsd } from '#models';
+import { DailyQuotas, formatUsd } from '#models';
 import { type NewPost, Posts } from '#posts';
 import { clip } from '#text';
 import { DAY_MS } from '#time';
@@ -45,7 +45,7 @@ export class ResearchRuns {
   /** Takes the quota and queues the work. Answers with the acknowledgement. */
   async start(tx: Tx, id: string): Promise<string> {
     const run = await tx.researchRun.update({ where: { id }, data: { status: 'running' } });
-    const chat = await tx.chat.findUniqueOrThrow({ where: { id: run.chatId } });
+    const chat = await getChat(tx, run.chatId);
     await this.quotas.take(tx, this.settings.quota, { requestId: id, userId: run.askerId ?? 'feeds', chat });
     await this.jobs.add(tx, RUN, { id });
     const work = run.isUpdate ? `Updating document ${run.number}` : `Looking into ${subjectOf(run)}`;

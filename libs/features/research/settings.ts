@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Bots, type DailyQuota } from '#bots';
+import { Bots } from '#bots';
 import { field, PACKAGE_ROOT, Preset, readTextFile, Settings } from '#config';
 import { GitHub, repoName, type Repository } from '#features/github';
+import type { DailyQuota } from '#models';
 import { RESEARCH_PRESET } from './preset.js';
 
 const TEMPLATE = join('bots', 'research', 'report-template.md');

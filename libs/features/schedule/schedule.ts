@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Approvals, approvalsOfPosts } from '#approvals';
 import { Bots, Chats, type Place } from '#bots';
 import { type BotConfig, Settings } from '#config';
-import { Db, type ScheduledPost, type Tx } from '#db';
+import { Db, jsonb, Prisma, type ScheduledPost, type Tx } from '#db';
 import { Content, postIdsAwaitingApproval, Posts, type Source } from '#posts';
 import { showTime } from '#records';
 import { clip } from '#text';
@@ -46,11 +46,11 @@ interface Waiting {
 /** Runs in the transaction that hands the post to the guardrail, so exactly once. */
 export type SendListener = (tx: Tx, post: WaitingPost, postId: string) => Promise<void>;
 
-const STORE = `
+const store = (posts: WaitingPost[]) => Prisma.sql`
   INSERT INTO "ScheduledPost" AS s (bot, subject, slot, at, until, content, "chatId", topic, approved, "cast")
   SELECT bot, subject, slot, at, until, content, (place ->> 'chatId')::int, coalesce((place ->> 'topic')::int, 0),
     coalesce(approved, false), coalesce("cast", false)
-  FROM jsonb_to_recordset($1::jsonb) AS r(
+  FROM jsonb_to_recordset(${jsonb(posts)}) AS r(
     bot text, subject text, slot text, at timestamptz, until timestamptz, content jsonb, place jsonb, approved boolean, "cast" boolean)
   WHERE until > now()
   ON CONFLICT (bot, subject, slot) DO UPDATE SET at = excluded.at, until = excluded.until, content = excluded.content,
@@ -58,11 +58,11 @@ const STORE = `
   WHERE s."postId" IS NULL`;
 
 // A post that is held for approval has not gone out yet, so it is dropped too if its plan has changed.
-const DROP_OUTDATED = `
-  WITH plans AS (SELECT * FROM jsonb_to_recordset($1::jsonb -> 'plans') AS r(bot text, subject text, posts jsonb))
+const dropOutdated = (plans: (Subject & { posts: PlannedPost[] })[], held: string[]) => Prisma.sql`
+  WITH plans AS (SELECT * FROM jsonb_to_recordset(${jsonb(plans)}) AS r(bot text, subject text, posts jsonb))
   DELETE FROM "ScheduledPost" s USING plans p
   WHERE s.bot = p.bot AND s.subject = p.subject AND (s."postId" IS NULL OR (
-    $1::jsonb -> 'held' ? s."postId"::text
+    ${jsonb(held)} ? s."postId"::text
     AND NOT p.posts @> jsonb_build_array(jsonb_build_object('slot', s.slot, 'content', s.content))))
   RETURNING s."postId"`;
 
@@ -94,7 +94,7 @@ export class Schedule {
   async plan(tx: Tx, plans: (Subject & { posts: PlannedPost[] })[]): Promise<void> {
     if (plans.length === 0) return;
     const held = await postIdsAwaitingApproval(tx);
-    const dropped = await this.db.batch<{ postId: string | null }>(DROP_OUTDATED, { plans, held }, tx);
+    const dropped = await tx.$queryRaw<{ postId: string | null }[]>(dropOutdated(plans, held));
     const cards = await approvalsOfPosts(
       tx,
       dropped.flatMap(({ postId }) => postId ?? []),
@@ -108,7 +108,7 @@ export class Schedule {
 
   /** Adds or changes these posts, and leaves their subjects' others alone. */
   async add(tx: Tx, posts: WaitingPost[]): Promise<void> {
-    if (posts.length > 0) await this.db.batch(STORE, posts, tx);
+    if (posts.length > 0) await tx.$executeRaw(store(posts));
   }
 
   /** The posts that have not gone out, soonest first. */
@@ -133,10 +133,10 @@ export class Schedule {
   }
 
   async sendDue(): Promise<void> {
-    const due = await this.db.batch<{ bot: string }>(
-      `SELECT DISTINCT bot FROM "ScheduledPost" WHERE "postId" IS NULL AND at <= now() AND $1::jsonb ? bot`,
-      this.bots.all.map(({ name }) => name),
-    );
+    const due = await this.db.scheduledPost.groupBy({
+      by: ['bot'],
+      where: { postId: null, at: { lte: new Date() }, bot: { in: this.bots.all.map(({ name }) => name) } },
+    });
     for (const { bot } of due) {
       const isPaused = (await this.bots.status(bot)) === 'paused';
       await this.db.transact(async (tx) => {
@@ -164,7 +164,7 @@ export class Schedule {
   private async dropMissed(tx: Tx, bot: string): Promise<WaitingPost[]> {
     const rows = await tx.$queryRaw<ScheduledPost[]>`
       DELETE FROM "ScheduledPost" WHERE bot = ${bot} AND "postId" IS NULL AND until <= now()
-        AND NOT EXISTS (SELECT FROM "BotState" WHERE name = bot AND at < "quietUntil")
+        AND at >= ${await this.bots.quietUntil(bot, tx)}
       RETURNING *`;
     return rows.map(waitingPostOf);
   }
@@ -181,7 +181,7 @@ export class Schedule {
     const rows = await tx.$queryRaw<ScheduledPost[]>`
       SELECT * FROM "ScheduledPost"
       WHERE bot = ${bot.name} AND "postId" IS NULL AND at <= now() AND until > now() AND ("chatId" IS NOT NULL OR ${home !== undefined})
-        AND NOT EXISTS (SELECT FROM "BotState" WHERE name = bot AND at < "quietUntil")
+        AND at >= ${await this.bots.quietUntil(bot.name, tx)}
       ORDER BY at, subject, slot LIMIT ${BATCH} FOR UPDATE SKIP LOCKED`;
     for (const post of rows.map(waitingPostOf)) {
       const { subject, slot, content, until, approved, place = home } = post;

@@ -1,9 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { BudgetDays } from '#bots';
-import { Settings } from '#config';
-import { Dollars, formatUsd, isSpendUnknown, stateSpend, toUsd } from '#models';
+import { isSpendUnknown } from '#bots';
+import { Dollars, formatUsd, Spending } from '#models';
 import { defineOperation, type Operation, paged, type Skill } from '#skill';
 
 const Line = z.object({
@@ -35,10 +33,7 @@ export class SpendSkill implements Skill {
   readonly host = 'responder';
   readonly everyBot = true;
 
-  constructor(
-    private readonly settings: Settings,
-    private readonly days: BudgetDays,
-  ) {}
+  constructor(private readonly spending: Spending) {}
 
   readonly operations: Operation[] = [
     defineOperation({
@@ -50,19 +45,8 @@ export class SpendSkill implements Skill {
       admin: 'GET spend',
       command: { name: 'spend', control: true },
       run: async ({ days }, { db }) => {
-        const { day: today } = await this.days.today(db);
-        const since = DateTime.fromISO(today).minus({ days }).toISODate() ?? '';
-        const rows = await db.spend.findMany({
-          where: { day: { gt: since } },
-          orderBy: [{ day: 'desc' }, { bot: 'asc' }],
-        });
-        const totals = await db.budget.findUnique({ where: { scope: `month/${today.slice(0, 7)}` } });
-        const month = {
-          spentUsd: toUsd(totals?.spent ?? 0),
-          heldUsd: toUsd(totals?.held ?? 0),
-          capUsd: this.settings.values.MONTHLY_BUDGET_USD,
-        };
-        const items = rows.map(({ cost, ...row }) => ({ ...row, usd: toUsd(cost) }));
+        const { today, lines: items } = await this.spending.lastDays(days, db);
+        const month = await this.spending.month(db);
         return { items, next: null, today, month, isUnknown: await isSpendUnknown(db) };
       },
       render: summarise,
@@ -76,7 +60,7 @@ export class SpendSkill implements Skill {
       writes: true,
       admin: 'PUT spend',
       command: { name: 'spend set', usage: '<dollars>', parse: (usd) => ({ usd }), control: true },
-      run: async ({ usd }, { db }) => ({ spentUsd: await stateSpend(db, (await this.days.today(db)).day, usd) }),
+      run: async ({ usd }, { db }) => ({ spentUsd: await this.spending.stateMonth(usd, db) }),
       render: ({ spentUsd }) => `This month's spend now stands at ${formatUsd(spentUsd)}.`,
     }),
   ];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isCard } from '#approvals';
+import { chatsById } from '#bots';
 import { TURN_OUTCOMES } from '#conversations';
 import { Channel, ChatKind, PostStatus, type Turn, type Tx } from '#db';
 import { shownStatusOf, type StoredPost } from '#posts';
@@ -49,10 +50,13 @@ export const PostView = z.object({
 });
 
 async function withChats<Row extends { chatId: number }>(db: Tx, rows: Row[]) {
-  const chats = await db.chat.findMany({ where: { id: { in: rows.map(({ chatId }) => chatId) } } });
+  const chats = await chatsById(
+    db,
+    rows.map(({ chatId }) => chatId),
+  );
   return rows.map((row) => {
     const gone = { id: row.chatId, title: '', kind: 'group', channel: 'telegram' } as const;
-    return { ...row, chat: chats.find(({ id }) => id === row.chatId) ?? gone };
+    return { ...row, chat: chats.get(row.chatId) ?? gone };
   });
 }
 

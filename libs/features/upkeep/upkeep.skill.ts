@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { Limits } from '#bots';
 import { defineJob, every, handleJob, pruneFinishedWork } from '#bus';
 import { pruneUpdateKeys } from '#conversations';
 import { Db } from '#db';
@@ -29,14 +30,15 @@ export class UpkeepSkill implements Skill {
   constructor(
     private readonly db: Db,
     private readonly ledger: Ledger,
+    private readonly limits: Limits,
   ) {}
 
   private async prune(): Promise<void> {
     const { db } = this;
-    await db.limitHit.deleteMany({ where: { expiresAt: daysAgo(0) } });
+    await this.limits.prune();
     await pruneReceipts(db, daysAgo(REPLAY_DAYS).lt);
     await pruneFinishedWork(db, daysAgo(KEY_DAYS).lt);
     await pruneUpdateKeys(db, daysAgo(REDELIVERY_DAYS).lt);
-    await db.$executeRaw`UPDATE "ModelCall" SET response = NULL WHERE response IS NOT NULL AND "createdAt" < ${daysAgo(REPLAY_DAYS).lt}`;
+    await this.ledger.eraseResponsesBefore(daysAgo(REPLAY_DAYS).lt);
   }
 }

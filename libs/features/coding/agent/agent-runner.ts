@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Approvals } from '#approvals';
-import { Bots } from '#bots';
+import { Bots, getChat } from '#bots';
 import { Settings } from '#config';
 import { Db } from '#db';
 import { Refusal } from '#errors';
@@ -163,7 +163,7 @@ export class AgentRunner {
       if (!(await this.runs.move(tx, run, 'awaiting_approval', note, data))) return;
       const { bot, chatId, topic, id: taskId } = run.task;
       const payload = { runId: run.id, taskId, diff: workflows.diff };
-      const chat = await tx.chat.findUniqueOrThrow({ where: { id: chatId } });
+      const chat = await getChat(tx, chatId);
       const cards = chat.kind === 'dm' ? 'owner' : 'both';
       const { id } = await this.approvals.request(tx, this.workflows.kind, payload, {
         bot,

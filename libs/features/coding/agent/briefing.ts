@@ -1,4 +1,4 @@
-import { mayUse, scopeOf } from '#bots';
+import { chatsById, mayUse, scopeOf } from '#bots';
 import type { CodingRun, Db } from '#db';
 import { asData } from '#models';
 import { clip } from '#text';
@@ -31,9 +31,12 @@ async function recentRuns(db: Db, { id, task, requesterId }: Run) {
     orderBy: { id: 'desc' },
     take: RUNS_SEARCHED,
   });
-  const chats = await db.chat.findMany({ where: { id: { in: runs.map((run) => run.task.chatId) } } });
+  const chats = await chatsById(
+    db,
+    runs.map((run) => run.task.chatId),
+  );
   const usable = runs.filter((run) => {
-    const origin = chats.find((chat) => chat.id === run.task.chatId);
+    const origin = chats.get(run.task.chatId);
     return origin && mayUse(scopeOf(origin, run.isPrivate), { chat: { id: task.chatId } });
   });
   return usable.slice(0, RECENT_TASKS);

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { Bots } from '#bots';
 import { type CodingTask, Db } from '#db';
 import { Refusal } from '#errors';
 import { ignoring, type PullRequest, type Repository } from '#features/github';
@@ -25,6 +26,7 @@ export class Watcher {
     private readonly settings: CodingSettings,
     private readonly posts: Posts,
     private readonly actions: PullRequestActions,
+    private readonly bots: Bots,
   ) {}
 
   async watch(repo?: string): Promise<void> {
@@ -76,9 +78,7 @@ export class Watcher {
     const { state, number, closedAt } = await pulls.get(task.prNumber ?? 0);
     if (state === 'open') return;
     // What ended before a restored bot was resumed, the old fleet may have told.
-    const wasTold = await this.db.botState.count({
-      where: { name: task.bot, quietUntil: { gt: closedAt ?? new Date() } },
-    });
+    const wasTold = (await this.bots.quietUntil(task.bot)) > (closedAt ?? new Date());
     const text = `[${state.toUpperCase()}] PR #${number} was ${state} on GitHub: ${task.title}`;
     await this.actions.conclude(task, state, wasTold ? undefined : text);
   }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { answeredSince } from '#conversations';
-import { Db, type Insight } from '#db';
+import { Db, type Insight, jsonb } from '#db';
 import { isUsedIn } from '../scope.js';
 import { countShared, termsOf } from '../terms.js';
 import { NoteIndex } from './likeness.js';
@@ -27,10 +27,9 @@ export class References {
         if (isUsed && isUsedIn(item, turn)) referred.set(item.id, turn.createdAt);
       }
     }
-    await this.db.batch(
-      `UPDATE "Insight" i SET "referredAt" = r.at FROM jsonb_to_recordset($1::jsonb) AS r(id text, at timestamptz)
-       WHERE i.id = r.id AND i."referredAt" < r.at`,
-      [...referred].map(([id, at]) => ({ id, at })),
-    );
+    const rows = [...referred].map(([id, at]) => ({ id, at }));
+    await this.db.$executeRaw`
+       UPDATE "Insight" i SET "referredAt" = r.at FROM jsonb_to_recordset(${jsonb(rows)}) AS r(id text, at timestamptz)
+       WHERE i.id = r.id AND i."referredAt" < r.at`;
   }
 }

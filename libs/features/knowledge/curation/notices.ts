@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Bots } from '#bots';
+import { Bots, playgroundChatIds } from '#bots';
 import type { Tx } from '#db';
 import { Posts } from '#posts';
 import { clip } from '#text';
@@ -11,8 +11,8 @@ export type Origin = z.infer<typeof Origin>;
 
 /** What is tried out in the playground must not buzz anybody's phone. */
 export async function areFromPlayground(tx: Tx, entries: Authored[]): Promise<boolean> {
-  const chatIds = new Set(entries.map(({ origin }) => Origin.safeParse(origin).data?.chatId ?? 0));
-  return (await tx.chat.count({ where: { id: { in: [...chatIds] }, channel: 'playground' } })) === chatIds.size;
+  const playground = await playgroundChatIds(tx);
+  return entries.every(({ origin }) => playground.includes(Origin.safeParse(origin).data?.chatId ?? 0));
 }
 
 /** Tells authors what became of their contributions. */

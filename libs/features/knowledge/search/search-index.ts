@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import editDistance from 'damerau-levenshtein';
-import { Db, type Entry, Prisma, type Tx } from '#db';
+import { Db, type Entry, jsonb, Prisma, type Tx } from '#db';
 import { currentWordingOf, type EntryView, viewOf, WITH_AUTHOR, type Wording } from '../entry.js';
 import { wordsOf } from './words.js';
 
@@ -31,24 +31,27 @@ interface Term {
   isRare: boolean;
 }
 
-const GIVEN = 'given AS (SELECT * FROM jsonb_to_recordset($1::jsonb) AS entry(id int, words text[]))';
+const given = (entries: Entry[]) => {
+  const rows = entries.map((entry) => ({ id: entry.id, words: indexWordsOf(currentWordingOf(entry)) }));
+  return Prisma.sql`given AS (SELECT * FROM jsonb_to_recordset(${jsonb(rows)}) AS entry(id int, words text[]))`;
+};
 
-const ADD = `
-  WITH ${GIVEN}, added AS (
+const addToIndex = (entries: Entry[]) => Prisma.sql`
+  WITH ${given(entries)}, added AS (
     INSERT INTO "SearchRow" SELECT id, array_to_tsvector(ARRAY(SELECT search_stem(word) FROM unnest(words) word))
     FROM given ON CONFLICT DO NOTHING RETURNING "entryId" AS id)
   INSERT INTO "SearchWord" (word, stem, entries, "typoKeys")
   SELECT word, search_stem(word), count(*), search_typo_keys(word) FROM given JOIN added USING (id), unnest(words) word GROUP BY word
   ON CONFLICT (word) DO UPDATE SET entries = "SearchWord".entries + excluded.entries`;
 
-const REMOVE = `
-  WITH ${GIVEN}, removed AS (DELETE FROM "SearchRow" WHERE "entryId" IN (SELECT id FROM given) RETURNING "entryId" AS id),
+const removeFromIndex = (entries: Entry[]) => Prisma.sql`
+  WITH ${given(entries)}, removed AS (DELETE FROM "SearchRow" WHERE "entryId" IN (SELECT id FROM given) RETURNING "entryId" AS id),
     lost AS (SELECT word, count(*) AS entries FROM given JOIN removed USING (id), unnest(words) word GROUP BY word),
     gone AS (DELETE FROM "SearchWord" w USING lost WHERE w.word = lost.word AND w.entries <= lost.entries)
   UPDATE "SearchWord" w SET entries = w.entries - lost.entries FROM lost WHERE w.word = lost.word AND w.entries > lost.entries`;
 
-const spellings = (condition: string) =>
-  `(SELECT jsonb_agg(jsonb_build_object('word', w.word, 'stem', w.stem, 'entries', w.entries)) FROM "SearchWord" w WHERE ${condition})`;
+const spellings = (condition: Prisma.Sql) =>
+  Prisma.sql`(SELECT jsonb_agg(jsonb_build_object('word', w.word, 'stem', w.stem, 'entries', w.entries)) FROM "SearchWord" w WHERE ${condition})`;
 
 function termOf({ word, same, near }: Lookup): Term | undefined {
   const allowed = word.length < TWO_TYPOS_FROM ? 1 : 2;
@@ -88,12 +91,12 @@ function indexWordsOf({ type, title, projectStatus, body, url }: Wording): strin
 export class SearchIndex {
   constructor(private readonly db: Db) {}
 
-  add(tx: Tx, entries: Entry[]): Promise<void> {
-    return this.change(tx, ADD, entries);
+  async add(tx: Tx, entries: Entry[]): Promise<void> {
+    if (entries.length > 0) await tx.$executeRaw(addToIndex(entries));
   }
 
-  remove(tx: Tx, entries: Entry[]): Promise<void> {
-    return this.change(tx, REMOVE, entries);
+  async remove(tx: Tx, entries: Entry[]): Promise<void> {
+    if (entries.length > 0) await tx.$executeRaw(removeFromIndex(entries));
   }
 
   /** Entries with every known word of the text or, failing that, with two of them (one, of a short query). Best first. */
@@ -119,12 +122,10 @@ export class SearchIndex {
   }
 
   private lookUp(tx: Tx, words: string[]): Promise<Lookup[]> {
-    return tx.$queryRawUnsafe<Lookup[]>(
-      `SELECT asked AS word, ts_lexize('english_stem', asked) = '{}' AS "isCommon", same,
-         CASE WHEN same IS NULL AND length(asked) > 3 THEN ${spellings('w."typoKeys" && search_typo_keys(asked)')} END AS near
-       FROM unnest($1::text[]) asked, LATERAL (SELECT ${spellings('w.stem = search_stem(asked)')} AS same OFFSET 0) found`,
-      words,
-    );
+    return tx.$queryRaw<Lookup[]>`
+      SELECT asked AS word, ts_lexize('english_stem', asked) = '{}' AS "isCommon", same,
+         CASE WHEN same IS NULL AND length(asked) > 3 THEN ${spellings(Prisma.sql`w."typoKeys" && search_typo_keys(asked)`)} END AS near
+       FROM unnest(${words}::text[]) asked, LATERAL (SELECT ${spellings(Prisma.sql`w.stem = search_stem(asked)`)} AS same OFFSET 0) found`;
   }
 
   /** Rarer words count for more, then shorter entries, then newer ones. Much weaker matches than the best are left out. */
@@ -135,11 +136,5 @@ export class SearchIndex {
       FROM (SELECT * FROM "SearchRow" WHERE stems @@ ${query}::tsquery ORDER BY "entryId" DESC LIMIT ${MOST_RANKED}) found
       ORDER BY score DESC, length(stems), "entryId" DESC LIMIT ${limit}`;
     return rows.filter(({ score }) => score * 2 >= (rows[0]?.score ?? 0)).map(({ id }) => id);
-  }
-
-  private async change(tx: Tx, statement: string, entries: Entry[]): Promise<void> {
-    if (entries.length === 0) return;
-    const given = entries.map((entry) => ({ id: entry.id, words: indexWordsOf(currentWordingOf(entry)) }));
-    await this.db.batch(statement, given, tx);
   }
 }

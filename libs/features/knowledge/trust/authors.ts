@@ -11,8 +11,6 @@ const RESPECT_FRESH_MS = HOUR_MS;
 
 /** A track record counts only while no more than this share of it went badly. */
 const MOST_TURNED_DOWN = 0.1;
-/** In place of a person's name, on the grants that mirror settings. */
-const BY_SETTINGS = '(settings)';
 
 export const TrackRecord = z.object({
   tier: z.enum(['steward', 'trusted', 'newcomer', 'revoked']),
@@ -25,7 +23,7 @@ export const TrackRecord = z.object({
 });
 export type TrackRecord = z.infer<typeof TrackRecord>;
 
-type Counts = Omit<TrackRecord, 'tier' | 'respect'> & { id: number; isGranted: boolean };
+type Counts = Omit<TrackRecord, 'tier' | 'respect'> & { id: number; userId: string | null };
 
 /** Who a contributor is, from numeric ids alone, and how far they are trusted. */
 @Injectable()
@@ -67,9 +65,7 @@ export class Authors {
   /** Reads the records of these authors at once, and answers with a way to look each up. */
   async recordsOf(tx: Tx, authors: Author[]): Promise<(author: Author) => TrackRecord> {
     const rows = await tx.$queryRaw<Counts[]>`
-      SELECT a.id, counts.*,
-        (a."userId" IN (${PLAYGROUND_OWNER}, (SELECT "ownerId" FROM "Fleet"))
-          OR EXISTS (SELECT FROM "Grant" WHERE "userId" = a."userId" AND role = 'steward')) IS TRUE AS "isGranted"
+      SELECT a.id, a."userId", counts.*
       FROM "Author" a, LATERAL (
         SELECT count(*) FILTER (WHERE basis = 'review' AND status IN ('canonical', 'superseded'))::int AS approved,
           count(*) FILTER (WHERE status IN ('rejected', 'retracted'))::int AS "turnedDown",
@@ -77,11 +73,12 @@ export class Authors {
           count(*) FILTER (WHERE source <> 'website' AND "submittedAt" > now() - interval '1 hour')::int AS "lastHour"
         FROM "Entry" WHERE "authorId" = a.id) counts
       WHERE a.id = ANY (${authors.map(({ id }) => id)}::int[])`;
+    const stewardIds = await this.people.stewardIds(tx);
     const records = new Map<number, TrackRecord>();
     const counts = new Map(rows.map((row) => [row.id, row]));
     for (const author of authors) {
       const row = counts.get(author.id);
-      if (row) records.set(author.id, { ...row, tier: this.tierOf(author, row), respect: author.respect });
+      if (row) records.set(author.id, { ...row, tier: this.tierOf(author, row, stewardIds), respect: author.respect });
     }
     return ({ id }) => {
       const record = records.get(id);
@@ -99,14 +96,15 @@ export class Authors {
     const { BONFIRE_STEWARD_FIDS: fids, BONFIRE_STEWARD_IDS: listed } = this.settings.values;
     const linked = await tx.$queryRaw<{ userId: string }[]>`
       SELECT "userId" FROM "Author" WHERE fid = ANY (${[...fids]}::bigint[]) AND "userId" IS NOT NULL`;
-    const ids = [...listed, ...linked.map(({ userId }) => userId)];
-    const grant = { role: 'steward', bot: '', name: BY_SETTINGS };
-    await tx.grant.deleteMany({ where: { ...grant, userId: { notIn: ids } } });
-    await tx.grant.createMany({ data: ids.map((userId) => ({ ...grant, userId })), skipDuplicates: true });
+    await this.people.setStewardsFromSettings(tx, [...listed, ...linked.map(({ userId }) => userId)]);
   }
 
-  private tierOf(author: Author, { isGranted, approved, turnedDown }: Counts): TrackRecord['tier'] {
-    if (isGranted || this.isStewardFid(author.fid)) return 'steward';
+  private tierOf(
+    author: Author,
+    { userId, approved, turnedDown }: Counts,
+    stewardIds: Set<string>,
+  ): TrackRecord['tier'] {
+    if ((userId && stewardIds.has(userId)) || this.isStewardFid(author.fid)) return 'steward';
     if (author.revokedAt) return 'revoked';
     const { BONFIRE_TRUST_RESPECT = Infinity, BONFIRE_TRUST_PROMOTIONS = Infinity } = this.settings.values;
     const byRespect = hasFreshRespect(author) && (author.respect ?? 0) >= BONFIRE_TRUST_RESPECT;

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
+import { Limits } from '#bots';
 import { Settings } from '#config';
 import { type Chat, Db, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { DAY_MS } from '#time';
 import { BudgetDays } from './budget-days.js';
-import { Limits } from './limits.js';
 
 /** How many of something costly may be started in one of the fleet's days. */
 export interface DailyQuota {
@@ -66,6 +66,6 @@ export class DailyQuotas {
 
   /** Undoes `take`, for a request that came to nothing. */
   async giveBack(tx: Tx, quota: DailyQuota, requestId: string): Promise<void> {
-    await tx.limitHit.deleteMany({ where: { requestId, key: { startsWith: prefixOf(quota) } } });
+    await this.limits.giveBack(tx, prefixOf(quota), requestId);
   }
 }

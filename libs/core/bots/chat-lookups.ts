@@ -1,0 +1,33 @@
+import type { Chat, Tx } from '#db';
+
+export function getChat(tx: Tx, id: number): Promise<Chat> {
+  return tx.chat.findUniqueOrThrow({ where: { id } });
+}
+
+/** Unknown ids are left out. */
+export async function chatsById(tx: Tx, ids: number[]): Promise<Map<number, Chat>> {
+  const chats = await tx.chat.findMany({ where: { id: { in: [...new Set(ids)] } } });
+  return new Map(chats.map((chat) => [chat.id, chat]));
+}
+
+export async function playgroundChatIds(tx: Tx): Promise<number[]> {
+  const chats = await tx.chat.findMany({ where: { channel: 'playground' }, select: { id: true } });
+  return chats.map(({ id }) => id);
+}
+
+export async function isPlaygroundChat(tx: Tx, id: number): Promise<boolean> {
+  return (await tx.chat.count({ where: { id, channel: 'playground' } })) > 0;
+}
+
+/** The groups that the owner has marked as a team's. */
+export async function teamChatIds(tx: Tx): Promise<number[]> {
+  const chats = await tx.chat.findMany({ where: { team: true }, select: { id: true } });
+  return chats.map(({ id }) => id);
+}
+
+/** The chats where the owner may read about other chats: the owner's DM and the team's groups. */
+export async function ownerChatIds(tx: Tx): Promise<number[]> {
+  const ownerId = (await tx.fleet.findFirst())?.ownerId;
+  const dms = ownerId ? await tx.chat.findMany({ where: { externalId: ownerId }, select: { id: true } }) : [];
+  return [...dms.map(({ id }) => id), ...(await teamChatIds(tx))];
+}

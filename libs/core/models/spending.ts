@@ -1,0 +1,82 @@
+import { Injectable } from '@nestjs/common';
+import { DateTime } from 'luxon';
+import { markSpendKnown } from '#bots';
+import { Settings } from '#config';
+import { Db, type Spend, type Tx } from '#db';
+import { BudgetDays } from './budget-days.js';
+import { budgetScope, monthOf } from './budget-scopes.js';
+import { toMicros, toUsd } from './prices.js';
+
+/** The line of the spend report for money that the ledger did not see being spent. */
+const STATED = { bot: 'fleet', purpose: 'stated by the owner', model: 'unknown' };
+
+export type SpendLine = Omit<Spend, 'cost'> & { usd: number };
+
+type Label = 'bot' | 'purpose';
+
+/** What the fleet has spent, in dollars. */
+@Injectable()
+export class Spending {
+  constructor(
+    private readonly db: Db,
+    private readonly settings: Settings,
+    private readonly days: BudgetDays,
+  ) {}
+
+  async month(tx: Tx = this.db): Promise<{ spentUsd: number; heldUsd: number; capUsd: number }> {
+    const { day } = await this.days.today(tx);
+    const totals = await tx.budget.findUnique({ where: { scope: budgetScope.month(day) } });
+    const capUsd = this.settings.values.MONTHLY_BUDGET_USD;
+    return { spentUsd: toUsd(totals?.spent ?? 0), heldUsd: toUsd(totals?.held ?? 0), capUsd };
+  }
+
+  /** What counts against the bot's daily cap, which leaves out coding and research. */
+  async chatToday(bot: string): Promise<number> {
+    const { day } = await this.days.today();
+    const totals = await this.db.budget.findUnique({ where: { scope: budgetScope.botDay(day, bot) } });
+    return toUsd(totals?.spent ?? 0);
+  }
+
+  /** The period's total for each bot, each purpose, or each pair of them. */
+  async totalsBy<By extends Label>(
+    period: 'today' | 'month',
+    ...labels: By[]
+  ): Promise<(Record<By, string> & { usd: number })[]> {
+    const { day } = await this.days.today();
+    const where = { day: period === 'today' ? day : { startsWith: monthOf(day) } };
+    const sums = await this.db.spend.groupBy({ by: labels as Label[], where, _sum: { cost: true } });
+    return sums.map(({ _sum, ...group }) => ({ ...(group as Record<By, string>), usd: toUsd(_sum.cost ?? 0) }));
+  }
+
+  /** One line for each day, bot, purpose and model, newest day first. */
+  async lastDays(days: number, tx: Tx = this.db): Promise<{ today: string; lines: SpendLine[] }> {
+    const { day: today } = await this.days.today(tx);
+    const since = DateTime.fromISO(today).minus({ days }).toISODate() ?? '';
+    const rows = await tx.spend.findMany({ where: { day: { gt: since } }, orderBy: [{ day: 'desc' }, { bot: 'asc' }] });
+    return { today, lines: rows.map(({ cost, ...line }) => ({ ...line, usd: toUsd(cost) })) };
+  }
+
+  /**
+   * Sets the month's total to the owner's figure, though never below what the ledger itself has booked, and returns it.
+   * A later figure replaces an earlier one. The difference may all have gone to coding and research, so it counts
+   * against their share too.
+   */
+  stateMonth(usd: number, within?: Tx): Promise<number> {
+    return this.db.transact(async (tx) => {
+      const { day } = await this.days.today(tx);
+      const scopes = [budgetScope.month(day), budgetScope.work(day)];
+      await tx.$executeRaw`SELECT pg_advisory_xact_lock(72707371)`;
+      await tx.budget.createMany({ data: scopes.map((scope) => ({ scope })), skipDuplicates: true });
+      const { spent } = await tx.budget.findUniqueOrThrow({ where: { scope: budgetScope.month(day) } });
+      const line = { ...STATED, day: `${monthOf(day)}-01` };
+      const earlier = Number((await tx.spend.findFirst({ where: line }))?.cost ?? 0);
+      const cost = Math.max(0, toMicros(usd) - (Number(spent) - earlier));
+
+      await tx.budget.updateMany({ where: { scope: { in: scopes } }, data: { spent: { increment: cost - earlier } } });
+      await tx.spend.deleteMany({ where: line });
+      if (cost > 0) await tx.spend.create({ data: { ...line, calls: 0, cost } });
+      await markSpendKnown(tx);
+      return toUsd(Number(spent) + cost - earlier);
+    }, within);
+  }
+}
