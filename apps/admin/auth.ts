@@ -11,11 +11,11 @@ import { type Caller, ownerCaller } from '#skill';
 
 export const COOKIE = 'fleet_session';
 
-/** Only a page that can read an answer from this origin learns it. */
+/** Sent in a response body, which only pages from this origin can read. */
 export const csrfTokenOf = (session: string): string =>
   createHmac('sha256', session).update('csrf').digest('base64url');
 
-/** Lets in the admin token, or a portal session. */
+/** Authenticates a request by the admin token or by a portal session. */
 @Injectable()
 export class AdminAuth {
   readonly throttle = new Throttle();

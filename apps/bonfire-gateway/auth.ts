@@ -7,7 +7,7 @@ import type { Caller, Operation } from '#skill';
 import { MINUTE_MS } from '#time';
 import { QuickAuth } from './quick-auth.js';
 
-/** The canonical graph is for anyone to read. */
+/** These operations need no sign-in, because approved knowledge is public. */
 const OPEN = new Set(['knowledge.list', 'knowledge.get_project']);
 
 export function limitRequests(limit: number): RequestHandler {
@@ -22,7 +22,7 @@ export function limitRequests(limit: number): RequestHandler {
   });
 }
 
-/** Says who is asking: a Farcaster user by their Quick Auth token, or a member's agent by its own. */
+/** Identifies the caller: a Farcaster user by their Quick Auth token, or a member's agent by its own token. */
 @Injectable()
 export class GatewayAuth {
   constructor(

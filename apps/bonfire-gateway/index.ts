@@ -23,7 +23,7 @@ export const service: ServiceApp = {
     prepare(app) {
       const { QUICK_AUTH_URL, GATEWAY_REQUESTS_PER_MINUTE } = app.get(KnowledgeSettings).values;
       const auth = app.get(GatewayAuth);
-      // Any Farcaster client may frame the form. There is no cookie for a framing page to ride on.
+      // Any Farcaster client may frame the form. That is safe because the form uses no cookies.
       harden(app, { 'connect-src': ["'self'", new URL(QUICK_AUTH_URL).origin], 'frame-ancestors': ['*'] });
       answerErrors(app);
       app.use(formFiles(app.get(Settings).home, QUICK_AUTH_URL), limitRequests(GATEWAY_REQUESTS_PER_MINUTE));

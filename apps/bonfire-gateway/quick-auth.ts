@@ -11,7 +11,7 @@ const Claims = z.object({ sub: z.int32().min(1) });
 @Injectable()
 export class QuickAuth {
   private readonly issuer: string;
-  /** From settings alone. With the Host header, any mini app could replay its users' tokens here. */
+  /** Taken only from the settings. If the Host header counted, any mini app could replay its users' tokens here. */
   private readonly audience: string[];
   private keys?: JWTVerifyGetKey;
 

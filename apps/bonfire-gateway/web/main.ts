@@ -7,7 +7,7 @@ interface Entry {
 
 const find = <Found extends Element = HTMLElement>(selector: string) => document.querySelector(selector) as Found;
 
-/** Inside a Farcaster client the user is signed in already. Anywhere else they bring a token. */
+/** Inside a Farcaster client the user is already signed in. Anywhere else they enter a token. */
 async function connect(): Promise<() => Promise<string>> {
   const isEmbedded = window !== window.parent || 'ReactNativeWebView' in window;
   const sdk = isEmbedded && (await import('@farcaster/miniapp-sdk')).sdk;
@@ -35,7 +35,7 @@ async function call<Answer>(path: string, fields?: object): Promise<Answer> {
   return answer;
 }
 
-/** Shows what `work` says, or why it failed, in the part's own output. */
+/** Shows the result of `work`, or its error, in that part of the page. */
 async function report(part: string, work: () => Promise<string>): Promise<void> {
   const output = find(`${part} output`);
   output.textContent = '';
@@ -48,7 +48,7 @@ async function report(part: string, work: () => Promise<string>): Promise<void> 
   }
 }
 
-/** A refusal leaves the form as it was typed. */
+/** If the server refuses, the form keeps what was typed. */
 function onSubmit(part: string, send: (fields: object) => Promise<string>): void {
   const form = find<HTMLFormElement>(part);
   const button = find<HTMLButtonElement>(`${part} button`);

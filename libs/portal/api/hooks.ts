@@ -13,7 +13,7 @@ import {
 
 const POLL_MS = 4000;
 
-// The next poll is the retry. "always": a fleet on this machine answers while the browser is offline.
+// No retries, because the next poll is one. "always", because a local fleet answers while the browser is offline.
 export const queries = new QueryClient({
   defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
 });
@@ -52,7 +52,7 @@ export function useAction<R extends Route>(route: R, { done, onDone }: Acting<R>
   const { mutate, isPending, data } = useMutation({
     mutationFn: (input: Input<R>) => call(route, input),
     onSuccess: async (output) => {
-      // First, so that a form which `onDone` resets never shows the old value.
+      // Refresh before `onDone`, so that a form which it resets never shows the old value.
       await queries.invalidateQueries();
       if (done) toast(typeof done === 'string' ? done : done(output));
       onDone?.(output);

@@ -27,7 +27,9 @@ export const openSession = () => (session.state === 'open' ? session : undefined
 
 export const endSession = (reason?: string) => become({ state: 'closed', reason });
 
-/** A sign-in link's code is in the fragment, which no server or proxy logs. A spent link leaves a session as it is. */
+/**
+ * A sign-in link's code is in the fragment, which no server or proxy logs. A used link does not end an open session.
+ */
 export async function signIn(): Promise<void> {
   const code = new URLSearchParams(location.hash.slice(1)).get('code');
   let refusal: string | undefined;

@@ -3,7 +3,7 @@ import { useApi } from '../api/hooks';
 import { Select } from './fields';
 import { useParam } from './param';
 
-/** The golden angle keeps neighbours apart, however many bots there are. */
+/** Stepping by the golden angle gives neighbouring bots clearly different colours, however many there are. */
 const HUE_STEP = 137.5;
 
 export function useBotNames(): string[] {

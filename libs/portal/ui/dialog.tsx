@@ -45,7 +45,7 @@ interface TextDialogProps {
 /** Asks for one text. The caller closes it on success, so a refusal loses nothing that was typed. */
 export function TextDialog({ title, label, initial = '', action, busy, onSubmit, onClose }: TextDialogProps) {
   const [text, setText] = useState(initial);
-  // Polling rests meanwhile: it could push this dialog's item off its list, and the typed text with it.
+  // Pause polling while this is open. A refresh could remove the dialog's item from its list, and lose the typed text.
   useEffect(() => {
     focusManager.setFocused(false);
     return () => focusManager.setFocused(undefined);

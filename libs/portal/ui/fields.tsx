@@ -4,7 +4,7 @@ import { type ComponentProps, type ReactNode, useId } from 'react';
 interface Labelled {
   label: string;
   hint?: ReactNode;
-  /** Leaves the label to screen readers, for a filter whose meaning is plain. */
+  /** Hides the label from all but screen readers, for a filter whose meaning is obvious. */
   bare?: boolean;
 }
 

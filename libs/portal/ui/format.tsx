@@ -3,7 +3,7 @@ import { openSession } from '../api/session';
 const MINUTE_MS = 60_000;
 const RELATIVE = new Intl.RelativeTimeFormat('en', { style: 'short' });
 
-/** In the fleet's zone, as the bots state it. */
+/** In the fleet's time zone, which the bots use too. */
 export function formatTime(at: string): string {
   const style = { dateStyle: 'medium', timeStyle: 'short', timeZone: openSession()?.timeZone } as const;
   return new Date(at).toLocaleString('en-US', style);
@@ -25,7 +25,7 @@ export function Time({ at }: { at: string }) {
   );
 }
 
-/** One reply costs a fraction of a cent, which must not read as free. */
+/** A reply costs a fraction of a cent, so small amounts get more digits and do not look free. */
 export function formatUsd(usd: number): string {
   const digits = usd > 0 && usd < 0.01 ? { maximumSignificantDigits: 2 } : {};
   return usd.toLocaleString('en-US', { style: 'currency', currency: 'USD', ...digits });

@@ -68,7 +68,7 @@ export const Grid = ({ children }: Parent) => <div className="grid">{children}</
 
 export const Muted = ({ children }: Parent) => <span className="muted small">{children}</span>;
 
-/** Somebody's words, with their line breaks and in their own direction. */
+/** Shows a person's text with its line breaks, and right to left if its language is. */
 export const Text = ({ quoted, children }: Parent & { quoted?: boolean }) => (
   <p className={quoted ? 'text text-quoted' : 'text'} dir="auto">
     {children}

@@ -15,7 +15,7 @@ interface LoadedProps<Data> {
   children: (data: Data) => ReactNode;
 }
 
-/** Shows what a query has read. If a later poll fails, that stays on screen, under the reason. */
+/** Shows a query's data. If a later poll fails, the old data stays on screen below the error. */
 export function Loaded<Data>({ query: { data, error }, children }: LoadedProps<Data>) {
   return (
     <>

@@ -3,7 +3,7 @@ import { Badge, type Tone } from './badge';
 
 export type Outcome = Item<'GET turns'>['outcome'];
 
-/** What each ending means, and what to do about it. */
+/** What each outcome of a turn means, and what to do about it. */
 export const OUTCOMES: Record<Outcome, { label: string; tone: Tone; meaning: string }> = {
   answered: { label: 'Answered', tone: 'good', meaning: 'The answer passed its checks and was delivered.' },
   pending: {

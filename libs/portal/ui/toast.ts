@@ -8,7 +8,7 @@ document.body.append(shelf);
 export function toast(message: string, tone: keyof typeof SHOWN_MS = 'good'): void {
   const note = Object.assign(document.createElement('p'), { className: `tone-${tone}`, textContent: message });
   shelf.append(note);
-  // Showing it afresh lifts it above an open dialog.
+  // Hiding the popover and showing it again puts it above any open dialog.
   shelf.hidePopover();
   shelf.showPopover();
   setTimeout(() => note.remove(), SHOWN_MS[tone]);

@@ -9,7 +9,7 @@ import { Navigation } from './navigation';
 import { PAGES } from './pages';
 
 void signIn();
-// A link that is opened in a tab which already shows the portal loads nothing.
+// Opening a sign-in link in a tab that already shows the portal changes only the fragment, and does not reload.
 addEventListener('hashchange', () => void signIn());
 
 addEventListener('keydown', (event) => {

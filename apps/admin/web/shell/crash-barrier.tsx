@@ -2,7 +2,7 @@ import { TriangleAlert } from 'lucide-react';
 import { Component, type ReactNode } from 'react';
 import { Empty } from '#portal/ui';
 
-/** Keeps the navigation when a page fails, as one does whose script an upgrade has replaced. */
+/** Keeps the navigation working when a page crashes, for example after an upgrade has replaced its script. */
 export class CrashBarrier extends Component<{ children: ReactNode }, { crashed: boolean }> {
   override state = { crashed: false };
 

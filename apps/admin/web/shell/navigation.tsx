@@ -7,7 +7,7 @@ import icon from './icon.svg';
 import { PAGES } from './pages';
 import { applyTheme, savedTheme, type Theme, THEMES } from './theme';
 
-/** A thumb's bar holds this many pages, and "More". */
+/** On a phone, the bottom bar holds this many pages, and "More". */
 const IN_BAR = 4;
 
 interface Props {

@@ -37,7 +37,7 @@ export function Files({ table: { bot, collection } }: { table: Collection }) {
         onChange={({ target }) => {
           const [file] = target.files ?? [];
           if (file) void send(file).catch(complain);
-          // So that the same file can be picked again, once it is mended.
+          // Clear the input, so that the same file can be picked again after it is corrected.
           target.value = '';
         }}
       />

@@ -19,7 +19,7 @@ function textOf({ name, kind, fallback }: Field, record?: StoredRecord): string 
   return kind === 'time' && text ? formatTime(text) : text;
 }
 
-/** One form for every collection. The fleet reads what is typed, as it does in a chat, and the toast shows it back. */
+/** One form for every collection. The server parses the fields as it does in a chat, and a toast shows the result. */
 export function RecordForm({
   table,
   record,

@@ -49,7 +49,7 @@ function Records({ table, all, choose }: { table: Collection; all: Collection[];
     >
       <Select bare label="Collection" options={options} value={keyOf(table)} onChange={choose} />
       {heading && <Text quoted>{heading}</Text>}
-      {/* The key drops the last table's rows, which must never open in this table's form. */}
+      {/* The key clears the previous table's rows, so that they cannot be opened in this table's form. */}
       <List
         key={keyOf(table)}
         route="GET records/:bot/:collection"

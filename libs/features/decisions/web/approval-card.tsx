@@ -18,14 +18,14 @@ const whatHappened = ({ summary }: Approval) => summary;
 
 export function ApprovalCard({ approval }: { approval: Approval }) {
   const { id, revision, status, title, body, labels, expiresAt, mayBeDecided } = approval;
-  // As it stood when the dialog opened: a poll must not change what is being decided.
+  // Keeps the revision from when the dialog opened, so that a refresh cannot change what is being decided.
   const [dialog, setDialog] = useState<{ kind: 'edit' | 'reject'; revision: number }>();
   const close = () => setDialog(undefined);
   const approve = useAction('POST approvals/:id/approve', { done: whatHappened });
   const retry = useAction('POST approvals/:id/retry', { done: 'Trying again.' });
   const reject = useAction('POST approvals/:id/reject', { done: whatHappened, onDone: close });
   const edit = useAction('POST approvals/:id/edit', { done: 'Edited. It still waits for you.', onDone: close });
-  // The list moves as cards arrive, so a tap alone could land on one that was never read.
+  // Ask for confirmation, because the list shifts as cards arrive and a tap could hit a card that was never read.
   const askToApprove = () =>
     confirm({ title, text: body, action: labels.approve }, () => approve.run({ id, revision }));
 

@@ -33,7 +33,7 @@ function Approvals({ status, empty }: { status?: 'pending' | 'failed'; empty?: R
   );
 }
 
-/** A failed action needs the owner as much as an open question does. */
+/** Lists pending approvals, and approved ones whose action failed, because both need the owner. */
 function Waiting() {
   const hasFailures = useApi('GET approvals', { status: 'failed', limit: 1 }).data?.items.length === 1;
   const allClear = (

@@ -14,9 +14,9 @@ const APPLIES_TO: Record<Decision, Entry['status'][]> = {
 
 export const isDecidable = ({ status }: Entry) => Object.values(APPLIES_TO).flat().includes(status);
 
-/** The decisions that are open for these entries. Each takes only those that it applies to. */
+/** Buttons for the decisions that these entries allow. Each acts only on the entries that it applies to. */
 export function Decisions({ entries, onDecided }: { entries: Entry[]; onDecided: (ids: number[]) => void }) {
-  // As they stood when the dialog opened: a poll must not change what is being decided.
+  // Keeps the ids from when the dialog opened, so that a refresh cannot change what is being decided.
   const [asking, setAsking] = useState<{ decision: Decision; ids: number[] }>();
   const decide = useAction('POST contributions/decisions', {
     onDone: ({ done, refused }) => {

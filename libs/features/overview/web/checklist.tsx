@@ -4,10 +4,10 @@ import { Link } from 'wouter';
 import { useApi } from '#portal/api';
 import { Badge, Card } from '#portal/ui';
 
-/** The steps mark what is to be typed with backticks. */
+/** A step's text puts backticks around what the owner should type. */
 const withCode = (text: string) => text.split('`').map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 
-/** What is not set up yet. It goes once everything is. */
+/** Lists what is not set up yet, and disappears once everything is. */
 export function Checklist() {
   const steps = useApi('GET checklist', {}).data?.steps ?? [];
   const done = steps.filter((step) => step.done).length;

@@ -4,7 +4,7 @@ import { Muted } from '#portal/ui';
 /** Past this many changed lines, finding the shortest diff would hold up the typing. */
 const LONGEST_EDIT = 500;
 
-/** The lines that differ, each run of them under the line before it. */
+/** Shows the changed lines, with one unchanged line above each group of them. */
 export function Diff({ from, to }: { from: string; to: string }) {
   const changes = diffLines(`${from}\n`, `${to}\n`, { maxEditLength: LONGEST_EDIT });
   if (!changes) return <Muted>Nearly all of it differs.</Muted>;

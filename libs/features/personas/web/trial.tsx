@@ -17,7 +17,7 @@ interface Props {
 export function Trial(props: Props) {
   const { bot, against, text } = props;
   const [sample, setSample] = useState('');
-  // The results keep the names that they were asked for under, whatever is typed or saved since.
+  // Keep the props from when the trial ran, so that later typing or saving does not relabel its results.
   const [tried, setTried] = useState(props);
   const samples = useApi('GET bots/:bot/samples', { bot }).data?.items ?? [];
   const add = useAction('POST bots/:bot/samples', { onDone: () => setSample('') });

@@ -54,7 +54,7 @@ interface Draft {
   basedOn: number;
 }
 
-/** Unsaved words outlast a reload, or a look at another page. */
+/** Stores the unsaved text, so that it survives a reload or a visit to another page. */
 function useDraft(bot: string): [Draft | null, (draft: Draft | null) => void] {
   const key = `persona/${bot}`;
   const [draft, setDraft] = useState(() => JSON.parse(localStorage.getItem(key) ?? 'null') as Draft | null);

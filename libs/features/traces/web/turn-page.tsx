@@ -28,7 +28,7 @@ const STAGES: Record<string, string> = {
   egress: 'Delivery',
 };
 
-/** A tap and a photo have no words, and those from a group that is not admitted are not kept. */
+/** A turn has no text if it was a tap or a photo, or came from a group that is not allowed. */
 export const wordsOf = ({ text }: Turn) => text || '(no text)';
 
 export function Replay({ id }: { id: number }) {
