@@ -1,15 +1,16 @@
 import { Refusal } from '#errors';
 
-// A parser needs far more memory than its input, and stack for each level. These checks need neither, so they go first.
+// A parser needs far more memory than its input, and stack for each level of nesting. These checks need little of
+// either, so they run before it.
 
 const DEEPEST_JSON = 64;
 const DEEPEST_XML = 100;
 
-/** HTML that a feed holds unescaped may leave these open. */
+/** Feeds may hold unescaped HTML, in which these elements are often not closed. */
 const LEFT_OPEN = /^(?:br|hr|img|p|li|td|th|tr|dd|dt|input|source|wbr)$/i;
 const SKIPPED_UNTIL: Record<string, string> = { '<![CDATA[': ']]>', '<!--': '-->' };
 
-/** Input with more parts, or more levels, than the fleet reads. */
+/** The input is too large or too deeply nested to read. */
 export class OutOfBounds extends Refusal {}
 
 const tooMany = (most: number, parts: string) =>

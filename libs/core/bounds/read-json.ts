@@ -3,7 +3,7 @@ import { checkJson, OutOfBounds } from './bounds.js';
 const LARGEST_MIB = 20;
 const MOST_VALUES = 200_000;
 
-/** An outside service's answer. Unlike `response.json()`, it stops at a size that the heap can hold. */
+/** Reads an outside service's JSON. Unlike `response.json()`, it refuses a body that could exhaust memory. */
 export async function readJson(response: Response): Promise<unknown> {
   const chunks: Uint8Array[] = [];
   let size = 0;

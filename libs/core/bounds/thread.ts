@@ -7,7 +7,7 @@ const PARSE_MS = 30_000;
 const IDLE_MS = 10_000;
 const HEAP_MIB = 300;
 
-/** An error loses its class between threads, so a refusal travels as a value. */
+/** An error loses its class when it crosses threads, so a Refusal is sent as a value. */
 type Answer<Result> = { result: Result } | { refusal: string };
 
 /** The default export of a file that `onThread` runs. */
@@ -23,12 +23,12 @@ export function threadEntry<Input, Result>(parse: (input: Input) => Result) {
 }
 
 /**
- * Runs a parser on a thread of its own. Chat never waits for a large document, and one that exhausts the thread's time
- * or memory is refused while the fleet goes on. The thread's memory goes when it idles.
+ * Runs a parser on its own thread, so that chat never waits for a large document. A document that exceeds the thread's
+ * time or memory is refused, and the fleet keeps running. An idle thread is ended, which frees its memory.
  */
 export function onThread<Input, Result>(file: URL): (input: Input) => Promise<Result> {
   let thread: Piscina<Input, Answer<Result>> | undefined;
-  // One at a time, so that a document's time limit does not count its wait.
+  // One document at a time, so that time spent in the queue does not count towards its time limit.
   const inTurn = pLimit(1);
   return (input) =>
     inTurn(async () => {

@@ -15,7 +15,7 @@ export type Tier = (typeof TIERS)[number];
 const SHIPPED = join(PACKAGE_ROOT, 'bots');
 const FILES = ['.env', 'persona.md', 'triggers.yaml'];
 
-/** One bot's folder, over the shipped folder of the same name. */
+/** One bot's configuration. The files in its home folder override those of the shipped bot with the same name. */
 export class BotConfig {
   readonly folder: string;
   readonly env: z.output<z.ZodObject<typeof BOT_SETTINGS>>;
@@ -62,7 +62,7 @@ export class BotConfig {
     return text.trim();
   }
 
-  /** What the bot's folder holds to no effect. */
+  /** Warnings about misnamed files and settings in the bot's folder, which would otherwise be ignored. */
   warnings(): string[] {
     const strays = existsSync(this.folder) ? readdirSync(this.folder).filter((file) => !FILES.includes(file)) : [];
     const misnamed = strays.flatMap((file) => {

@@ -19,7 +19,7 @@ export function withoutBlanks(env: Record<string, string | undefined>): Env {
   );
 }
 
-/** Why dotenv would read an assignment as other than it was meant, given the character that follows it. */
+/** Explains why dotenv would misread an assignment, if it would. `next` is the character after the assignment. */
 function misreading(assignment: string, next = ''): string | undefined {
   if (/^[^=]*=\s*[“‘„«]/.test(assignment)) return 'has curly quotes. Use straight ones';
   const isCut = next === '#' && !/[\s"'`]$/.test(assignment);
@@ -49,7 +49,9 @@ export function withSettings(text: string, changes: Env): string {
   return changed.replace(/(?<=[^\n])$/, '\n') + [...missing].map((key) => `${line(key, changes[key])}\n`).join('');
 }
 
-/** What dotenv passes over in silence. `doubt` says what is wrong with a key, if anything. */
+/**
+ * Warnings about lines that dotenv silently ignores or misreads. `doubt` returns what is wrong with a key, if anything.
+ */
 export function envFileWarnings(path: string, doubt: (key: string) => string | undefined): string[] {
   const text = readTextFile(path) ?? '';
   const keys = [...text.matchAll(ASSIGNMENT)].map(([, key]) => key);

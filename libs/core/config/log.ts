@@ -15,7 +15,7 @@ export class Log {
         base: { pid: process.pid },
         timestamp: pino.stdTimeFunctions.isoTime,
         formatters: { level: (label) => ({ level: label }) },
-        // Only the message: a whole HTTP error carries its request, token included.
+        // Log only an error's message, because a whole HTTP error includes its request and token.
         serializers: { error: describeError },
         hooks: { streamWrite: redactSecrets },
       },

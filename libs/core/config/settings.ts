@@ -20,7 +20,7 @@ const FLEET_SETTINGS = {
     .url({ protocol: /^postgres(?:ql)?$/, error: 'must look like postgres://user@host/database' })
     .optional(),
   REDIS_URL: z.url({ protocol: /^rediss?$/, error: 'must look like redis://host:6379' }).optional(),
-  /** How long work stays with a replica that has gone silent. */
+  /** How long a replica may go without a heartbeat before its work is given to another. */
   LEASE_MS: field.count.pipe(z.number().min(1000, 'must be 1000 or more')).default(8000),
   HEALTH_FILE: field.text.optional(),
 
@@ -70,7 +70,7 @@ export const BOT_SETTINGS = {
   DAILY_BUDGET_USD: field.dollars.optional(),
 };
 
-/** The fleet's settings: the home folder's `.env`, under the real environment. */
+/** The fleet's settings, from the home folder's `.env`. Environment variables override the file. */
 export class Settings {
   readonly home: string;
   readonly values: z.output<z.ZodObject<typeof FLEET_SETTINGS>>;
@@ -100,7 +100,10 @@ export class Settings {
     return parseEnv(shape, { ...this.file, ...this.environment }, origin);
   }
 
-  /** What the file holds to no effect. A key may be that of a service elsewhere, so only near misses are named. */
+  /**
+   * Warnings about `.env`. An unknown key may belong to a service that runs elsewhere, so only likely typos are
+   * reported.
+   */
   warnings(): string[] {
     return envFileWarnings(this.envPath, (key) => {
       if (this.declared.has(key)) return undefined;

@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 
-/** The known name that `typed` was probably meant to be: a slip of a letter or two, or a part of it. */
+/** The known name that `typed` probably means: one that differs by a letter or two, or that it is a part of. */
 export function meantName(typed: string, known: Iterable<string>): string | undefined {
   const said = typed.toLowerCase().replaceAll('-', '_');
   const slips = (name: string) => distance(said, name.toLowerCase());

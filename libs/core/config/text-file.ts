@@ -4,7 +4,7 @@ import { ConfigError } from '#errors';
 
 const LARGEST_BYTES = 1024 * 1024;
 
-/** A file that the operator wrote, with plain line ends, or undefined if there is none. */
+/** Reads a file that the operator wrote, and normalises its line endings. Undefined if the file does not exist. */
 export function readTextFile(path: string): string | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
@@ -19,7 +19,7 @@ export function readTextFile(path: string): string | undefined {
   }
 }
 
-/** Replaces a file whole or not at all, for this account's eyes alone. */
+/** Replaces a file atomically. Only this user can read it. */
 export function writePrivateFile(path: string, content: string | Buffer): void {
   const draft = `${path}.${process.pid}`;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

@@ -3,7 +3,7 @@ import { ConfigError } from '#errors';
 import { meantName } from './spelling.js';
 import { readYaml } from './yaml-file.js';
 
-/** A map that refuses a key it does not know, and says which was meant. */
+/** An object schema that refuses unknown keys, and suggests the key that was probably meant. */
 function section<Shape extends z.ZodRawShape>(shape: Shape) {
   const known = Object.keys(shape);
   const advise = (key: string) => {
@@ -36,7 +36,7 @@ const Escalation = section({
     .string()
     .regex(/^(?:owner|@\w{4,32}|[1-9]\d*)$/, 'must be owner, a quoted "@handle" or a numeric id')
     .default('owner'),
-  /** Takes the question over when it is in the group; otherwise the contact is mentioned. */
+  /** This bot takes the question over if it is in the group. Otherwise the contact is mentioned. */
   bot: z.string().optional(),
 });
 export type Escalation = z.output<typeof Escalation>;

@@ -3,10 +3,10 @@ import { ConfigError, describeError } from '#errors';
 import { readTextFile } from './text-file.js';
 
 const DEEPEST = 64;
-/** The parser needs hundreds of bytes for each. */
+/** The parser needs hundreds of bytes of memory for each token. */
 const MOST_TOKENS = 200_000;
 
-/** Also true of an alias that holds itself. */
+/** Also catches a YAML alias that contains itself, which is infinitely deep. */
 const isDeeperThan = (value: unknown, levels: number): boolean =>
   value instanceof Object && (levels === 0 || Object.values(value).some((part) => isDeeperThan(part, levels - 1)));
 
@@ -15,7 +15,7 @@ function parse(path: string, text: string): unknown {
   const [error] = document.errors;
   if (error?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(path);
   if (error) {
-    // Only the first line: the rest quotes the file.
+    // Use only the message's first line, because the rest quotes the file.
     const reason = error.message.split('\n')[0]?.replace(/:$/, '');
     const fix = reason?.includes('character @') ? ' Put quotes around an "@handle".' : '';
     throw new ConfigError(`${path}: not valid YAML: ${reason}.${fix}`);

@@ -40,7 +40,7 @@ function throughProxy(uri: string, guard?: (connect: Connector) => Connector): P
   });
 }
 
-/** Checks the very addresses that are connected to, so a name cannot change its answer after the check. */
+/** Checks the addresses that are actually connected to, so that DNS cannot give another answer after the check. */
 const publicLookup: LookupFunction = (hostname, options, done) => {
   lookup(hostname, options, (error, found, family) => {
     if (error) return done(error, found);
@@ -51,13 +51,13 @@ const publicLookup: LookupFunction = (hostname, options, done) => {
 
 const connectChecked = buildConnector({ lookup: publicLookup });
 
-// A numeric host is never looked up.
+// `lookup` is not called for an IP address, so that case is checked here.
 const connectPublic: Connector = (target, done) =>
   isIP(target.hostname) && !isPublic(target.hostname) ? done(refusal(), null) : connectChecked(target, done);
 
 /**
- * A proxy looks a name up again, and may get another answer. So plain HTTP asks it for the address that was checked.
- * HTTPS keeps the name, which proxies filter by, since the certificate proves who answers.
+ * A proxy resolves the name again, and may get a different address. So for plain HTTP we give it the address that was
+ * checked. HTTPS keeps the name, which proxies filter by, because the certificate proves who answers.
  */
 async function publicTarget(target: buildConnector.Options): Promise<buildConnector.Options> {
   const found = await dns.lookup(bareHost(target.hostname), { all: true }).catch(() => []);

@@ -9,7 +9,7 @@ const DEFAULTS = { maxMib: 20, timeoutMs: 20_000 };
 const MOST_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
-/** What a server needs in order to say that nothing has changed. */
+/** Headers from the last download, which let the server answer that nothing has changed. */
 export interface Validators {
   etag: string | null;
   lastModified: string | null;
@@ -29,7 +29,7 @@ export interface DownloadOptions {
 export interface Download extends Validators {
   bytes: Buffer;
   contentType?: string;
-  /** Where the redirects ended. A file has none. */
+  /** The address after redirects. Undefined for a file. */
   url?: string;
 }
 
@@ -128,7 +128,7 @@ function waitAskedFor(header: string): number {
   return Math.max(0, Number(header) * 1000 || Date.parse(header) - Date.now() || 0);
 }
 
-/** fetch wraps every failure in the same two words, so its cause is the one to show. */
+/** fetch reports every failure as "fetch failed", so the message is taken from its cause. */
 function failure(error: unknown): FetchFailed {
   const { cause = error } = error as Error;
   if (cause instanceof FetchFailed) return cause;

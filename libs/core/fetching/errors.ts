@@ -4,7 +4,7 @@ import { Refusal } from '#errors';
 export class FetchFailed extends Refusal {
   constructor(
     message: string,
-    /** How long the server asked to be left alone. */
+    /** How long the server asked us to wait before trying again. */
     readonly retryAfterMs = 0,
   ) {
     super(message, 'unavailable');

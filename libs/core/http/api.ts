@@ -9,7 +9,7 @@ import { type ApiDescription, endpointsOf, openApiDocument } from './openapi.js'
 export interface Api extends ApiDescription {
   /** Such as `256kb`. */
   bodyLimit: string;
-  /** Who is asking, or a refusal. It runs before the body is read. */
+  /** Returns the caller, or throws a refusal. It runs before the body is read. */
   authenticate(request: Request, operation: Operation): Promise<Caller>;
 }
 
@@ -24,7 +24,7 @@ function inputOf({ query, params, body = {} }: { query: object; params: object; 
 export function serveApi(app: INestApplication, api: Api): void {
   const invoker = app.get(Invoker);
   const router = express.Router();
-  // Whatever its declared type: `curl -d` calls JSON a form.
+  // Any content type is read as JSON, because `curl -d` labels JSON as a form.
   const readBody = jsonBody(api.bodyLimit, { anyType: true });
 
   router.get(`${api.prefix}/openapi.json`, (_, response) => void response.json(openApiDocument(api)));
@@ -38,7 +38,7 @@ export function serveApi(app: INestApplication, api: Api): void {
     };
     router[method](path, identify, readBody, async (request, response) => {
       const result = await invoker.invoke(operation, inputOf(request), response.locals['caller'] as Caller);
-      // Through the schema, so that nothing leaves which the document does not promise.
+      // Parsing strips any field that the OpenAPI document does not list.
       response.set('cache-control', 'no-store').json(output.parse(result));
     });
   }

@@ -19,7 +19,7 @@ const STATUSES: Record<RefusalCode | 'unauthorized' | 'too_large', number> = {
   unavailable: 503,
 };
 
-/** A refusal that only HTTP has a word for. */
+/** A refusal with an HTTP status that no Refusal code maps to. */
 export class HttpRefusal extends Error {
   constructor(
     readonly code: keyof typeof STATUSES,
@@ -48,7 +48,7 @@ function classify(error: unknown): { code: keyof typeof STATUSES; message: strin
     : undefined;
 }
 
-/** Gives every failure of an application one shape. */
+/** Makes the application answer every error with the same JSON shape. */
 export function answerErrors(app: INestApplication): void {
   const log = app.get(Log);
   app.useGlobalFilters({

@@ -16,13 +16,13 @@ const SAME_ORIGIN_ONLY: Directives = {
 
 /** Sets the security headers: nothing inline, and nothing from another origin unless `directives` says so. */
 export function harden(app: INestApplication, directives: Directives = {}): void {
-  // Only these may say who the client is, and that it came by HTTPS.
+  // Only these proxies' X-Forwarded headers are trusted for the client's address and protocol.
   const { TRUSTED_PROXIES } = app.get(Settings).values;
   (app.getHttpAdapter().getInstance() as Express).set('trust proxy', TRUSTED_PROXIES);
   app.use(
     helmet({
       contentSecurityPolicy: { useDefaults: false, directives: { ...SAME_ORIGIN_ONLY, ...directives } },
-      // These two belong to the HTTPS proxy and to `frame-ancestors`.
+      // HSTS is left to the HTTPS proxy, and framing is controlled by `frame-ancestors`.
       strictTransportSecurity: false,
       xFrameOptions: false,
     }),

@@ -12,13 +12,13 @@ export function bearerToken(request: Request): string | undefined {
 }
 
 /**
- * Slows guessing. After ten failures in a minute an address's attempts are taken slowly, one at a time, so the right
- * credential still works from behind the same proxy as a guesser.
+ * Slows down the guessing of credentials. After ten failures in a minute, an address's attempts are delayed and handled
+ * one at a time. They are not blocked, so the right credential still works from behind the same proxy as a guesser.
  */
 export class Throttle {
   private readonly suspects = new Map<string, { failures: number; line: LimitFunction }>();
 
-  /** What `check` answers with. If that is undefined or false, the request is refused with `advice`. */
+  /** Returns the result of `check`. If that is undefined or false, the request is refused with `advice`. */
   async attempt<Proof>(
     request: Request,
     advice: string,

@@ -17,7 +17,7 @@ export type Verb = 'find' | 'add' | 'set' | 'remove';
 export interface Collection<Of extends Values = Values> {
   /** Plural, in lower case: `tasks`. */
   name: string;
-  /** One of them: `task`. */
+  /** The word for one record: `task`. */
   noun: string;
   /** Completes "Look up …". */
   about: string;
@@ -33,11 +33,11 @@ export interface Collection<Of extends Values = Values> {
   seeds?: Input<NoInfer<Of>>[];
   /** The record on one line, without its id. */
   line(values: NoInfer<Of>, zone: string): string;
-  /** Lists show open records first, and only those unless something is searched for. */
+  /** Lists show only open records. A search shows closed ones too, after the open ones. */
   isOpen?(values: NoInfer<Of>): boolean;
-  /** Lists are in this order, as text, and then by id. */
+  /** The sort key. Lists are ordered by it as text, and then by id. */
   rank?(values: NoInfer<Of>): string;
-  /** The rank before which a record is history, and is listed in a chat only when searched for. */
+  /** Records that rank before this value are past, and a chat lists them only in a search. */
   since?(zone: string): string;
   /** Throws a Refusal for fields that do not fit together. */
   check?(values: NoInfer<Of>): void;
@@ -67,7 +67,7 @@ export function fieldNamed(collection: Collection, typed: string): string | unde
   return columnsOf(collection).find(isMeant)?.[0];
 }
 
-/** Names the place that a Refusal is about. */
+/** Runs `read`, and puts `place` in front of the message of any Refusal that it throws. */
 export async function about<Result>(place: string, read: () => Result | Promise<Result>): Promise<Result> {
   try {
     return await read();

@@ -11,14 +11,14 @@ export type Cell = string | number | boolean | null;
 
 export interface Column<Value extends Cell = Cell> {
   kind: (typeof COLUMN_KINDS)[number];
-  /** What a blank means. Undefined if the field is required. */
+  /** The value of a blank field. Undefined if the field is required. */
   fallback: Value | undefined;
   choices?: readonly string[];
   /** Other names for the field, in a command or a file's header. */
   aliases?: string[];
-  /** Whether text has this field's look, so that it needs no label. */
+  /** Whether text looks like this field's value, so that it can be typed without a label. */
   recognises?(text: string): boolean;
-  /** Reads what a person, a model or a spreadsheet wrote. What it answers reads the same again. */
+  /** Parses what a person, a model or a spreadsheet wrote. Parsing the result again gives the same value. */
   read(text: string, context: DateContext): Value | Promise<Value>;
 }
 
@@ -28,7 +28,7 @@ function required<Value extends Cell>(kind: Column['kind'], read: Column<Value>[
 
 function readText(text: string, longest: number): string {
   if (text.length > longest) throw new Refusal(`It is longer than ${longest} characters.`);
-  // The guardrail would silence every list that showed it.
+  // The guardrail would block every list that showed this record.
   if (findSecret(text)) throw new Refusal('It holds what looks like a secret key.');
   return text;
 }
@@ -115,7 +115,7 @@ export function alias<Value extends Cell>(column: Column<Value>, ...aliases: str
   return { ...column, aliases };
 }
 
-/** For text with a look of its own, such as an email address. Any other text may still be given with the label. */
+/** For text with a recognisable form, such as an email address, which needs no label. Other text needs the label. */
 export function lookingLike(column: Column<string>, pattern: RegExp): Column<string> {
   return { ...column, recognises: (typed) => pattern.test(typed) };
 }

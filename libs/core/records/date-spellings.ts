@@ -1,6 +1,6 @@
 import type { DateTime } from 'luxon';
 
-/** What people write and chrono does not read, with the spelling that it does. */
+/** Ways of writing dates that chrono cannot parse, each with a replacement that it can. */
 const SPELLINGS: [RegExp, string][] = [
   [/[–—]/g, ' - '],
   [/[@()|;!]|\b(?:eod|end of day)\b/gi, ' '],
@@ -9,7 +9,7 @@ const SPELLINGS: [RegExp, string][] = [
   [/(?<=\d)([ap])\b(?!\.m)/gi, '$1m'],
   [/(?<!\bin |\+)\b(1[3-9]|2[0-3])h\b/gi, '$1:00'],
   [/(?<!\bin |\+)\b(\d\d?)h(\d\d)\b/gi, '$1:$2'],
-  // Or it would be the days from the 4th to the 8th.
+  // Otherwise chrono reads "Jan 4 - 8 pm" as the days from the 4th to the 8th.
   [/(?<=\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d\d?) +- +(?=\d\d? [ap]m)/gi, ' at '],
   [/\b(?=eastern|central|mountain|pacific)(\w)\w+(?: time)?/gi, '$1T'],
 ];
@@ -27,7 +27,7 @@ export function respell(typed: string, now: DateTime): string {
     });
 }
 
-/** People write PST all summer, and mean the clock on the wall there. Not MST, which Arizona does keep all year. */
+/** People write PST in summer too, and mean local time there. MST is left out, because Arizona keeps it all year. */
 const US_ZONES: [RegExp, string][] = [
   [/\bE[SD]?T$/i, 'America/New_York'],
   [/\bC[SD]?T$/i, 'America/Chicago'],

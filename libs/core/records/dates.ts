@@ -15,9 +15,9 @@ export interface When {
 export interface DateContext {
   zone: string;
   now?: Date;
-  /** How to read 3/4, where something other than the date itself tells. */
+  /** Whether 3/4 has the day or the month first, if the context shows that. */
   order?: DateOrder;
-  /** Files write 8:30 for the morning. A person may mean either. */
+  /** Whether 8:30 means the morning, as it does in a file. A person in a chat may mean the evening. */
   clock24?: boolean;
 }
 
@@ -59,7 +59,7 @@ export function showWhen({ at, day, hasTime }: When, zone: string): string {
   return hasTime ? showTime(at, zone) : showDay(day);
 }
 
-/** The order that a date such as 25/12/2027 proves. */
+/** Whether the day or the month comes first, if only one is possible, as in 25/12/2027. */
 export function orderShownBy(text: string): DateOrder | undefined {
   const [, first, , second] = NUMERIC.exec(text) ?? [];
   if (Number(first) > 12) return 'day first';
@@ -82,7 +82,7 @@ export async function readWhen(typed: string, context: DateContext): Promise<Whe
   return resolve(result, now, context);
 }
 
-/** Whether text is a date and nothing else, though `readWhen` may still have a question about it. */
+/** Whether the whole text is a date. `readWhen` may still refuse it as ambiguous. */
 export async function isWhen(text: string): Promise<boolean> {
   return ISO.test(text) || (await parseWhole(text, DateTime.now(), 'month first')) !== undefined;
 }

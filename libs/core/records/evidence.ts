@@ -8,7 +8,9 @@ const MOST_WORDS = 8;
 /** A word found in more records than this is too common to search by. */
 const ROWS_PER_WORD = 5;
 
-/** What the records that this chat may read say now about a draft's subject. */
+/**
+ * Evidence for the fact check: the current records about a draft's subject, from the tables that this chat may read.
+ */
 export async function evidenceIn(records: Records, { subject, context }: EvidenceQuery): Promise<string[]> {
   const { bot, chat, roles } = context;
   const isOwnersOwn = chat.kind === 'dm' && roles.has('owner');

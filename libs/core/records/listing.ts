@@ -6,7 +6,7 @@ import { idIn } from './typed-fields.js';
 /** With twenty lines a list fits one message, and a tool's result does not grow with the table. */
 const LINE_LIMIT = 190;
 
-/** What is said about some records, and which they are. */
+/** A reply about some records, with the records that it shows. */
 export interface Shown {
   text: string;
   records: { bot: string; collection: string; id: number; version: number }[];
@@ -17,7 +17,7 @@ export function shown<Of extends Values>(table: Table<Of>, rows: Row<Of>[], text
   return { text, records: rows.map(({ id, version }) => ({ bot, collection: collection.name, id, version })) };
 }
 
-/** "Added task #3 Hang the posters": the record as it was understood, for checking. */
+/** Confirms a change, as in "Added task #3 Hang the posters", so that the person can check how it was understood. */
 export function showChange<Of extends Values>(table: Table<Of>, verb: string, row: Row<Of>): Shown {
   return shown(table, [], `${verb} ${table.collection.noun} ${table.line(row)}`);
 }
@@ -34,14 +34,14 @@ export function showList<Of extends Values>(
   { rows, total }: Found<Of>,
   { heading, empty }: { heading?: string; empty: string },
 ): Shown {
-  // Cut between words: half of an amount or a link would be a wrong one.
+  // Cut between words, because part of an amount or a link would be a wrong amount or link.
   const shorten = (line: string) => clip(line, LINE_LIMIT).replace(/\s\S*…$/, ' …');
   const lines = rows.map((row) => (rows.length > 3 ? shorten(table.line(row)) : table.line(row)));
   const more = total > rows.length && `…and ${total - rows.length} more. Search by a word or a #number.`;
   return shown(table, rows, [heading, ...lines, total === 0 && empty, more].filter(Boolean).join('\n'));
 }
 
-/** The open records or, with a search, all that match. A number is an id first, and else a word like any other. */
+/** The open records or, with a search, all that match. A number is tried as an id first, and then as a word. */
 export async function matching<Of extends Values>(table: Table<Of>, query: Query<Of>): Promise<Found<Of>> {
   const id = idIn(query.search ?? '');
   const row = id && (await table.find(id));
@@ -49,7 +49,7 @@ export async function matching<Of extends Values>(table: Table<Of>, query: Query
   return table.list(query.search ? query : { open: true, from: table.collection.since?.(table.zone), ...query });
 }
 
-/** What matches, under the collection's heading. */
+/** Lists the matching records, under the collection's heading. */
 export async function lookUp<Of extends Values>(table: Table<Of>, query: Query<Of> = {}): Promise<Shown> {
   const { collection } = table;
   const [heading, found] = await Promise.all([collection.heading?.(table), matching(table, query)]);
@@ -66,7 +66,7 @@ export function joinLists(lists: Shown[], empty = ''): Shown {
   };
 }
 
-/** The parts of a record's line that are there. */
+/** Joins the parts of a record's line, and skips the empty ones. */
 export function joinParts(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(' · ');
 }

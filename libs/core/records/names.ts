@@ -1,11 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 
-/** Of a typed name's letters, this share may be wrong. */
+/** The share of a typed name's letters that may be wrong. */
 const TOLERANCE = 0.4;
 const SHORTEST_WITH_A_TYPO = 4;
 const MOST_WORDS = 12;
 
-/** Text, whatever its case and accents. */
+/** Removes differences of case and accents. */
 export const folded = (text: string) =>
   text
     .normalize('NFKD')
@@ -14,10 +14,10 @@ export const folded = (text: string) =>
 
 const wordsOf = (name: string): string[] => folded(name).match(/[\p{L}\p{N}]+/gu) ?? [];
 
-/** A name, whatever its spacing and punctuation too. */
+/** A key for comparing names, which also ignores spacing and punctuation. */
 export const nameKey = (name: string) => wordsOf(name).join('');
 
-/** Edits from `typed` to the nearest run of the name's words. The whole name beats a part of another. */
+/** The edit distance from `typed` to the closest run of words in the name. Matching a whole name scores better. */
 function gap(typed: string, name: string): number {
   const words = wordsOf(name);
   const whole = words.join('');
@@ -34,7 +34,7 @@ function gap(typed: string, name: string): number {
   return least;
 }
 
-/** Those whose name is nearest to what was typed: one, several that tie, or none that is near enough. */
+/** The items whose name is closest to what was typed. There may be several that tie, or none that is close enough. */
 export function nearest<Named extends { name: string }>(typed: string, all: Named[]): Named[] {
   const exact = all.filter(({ name }) => name === typed.trim());
   const key = nameKey(typed);

@@ -7,7 +7,7 @@ import { lookUp, save, showChange } from './listing.js';
 import type { Table } from './table.js';
 import { parseFields, parseId, parseOnlyId } from './typed-fields.js';
 
-/** Refinements, unlike bounds, take no room in a tool's schema. */
+/** A refinement instead of min and max, which would lengthen every tool's schema in the prompt. */
 export const RecordId = z.int().refine((id) => id >= 1 && id <= 999_999_999, 'no record has that number');
 
 /** Completes or corrects what was said in a chat, by command or through a tool, before it is read into a record. */
@@ -96,7 +96,7 @@ export function operationsOf(
       run: write,
       render,
     }),
-    // One tool for both, so that a prompt lists the fields once.
+    // One tool both adds and changes records, so that the prompt lists the fields only once.
     defineOperation({
       name: `${name}.save`,
       description: `Change ${one}; with no id, add one`,

@@ -60,7 +60,7 @@ function describe({ bot, collection, zone }: Table): z.infer<typeof Described> {
   };
 }
 
-/** The owner's way to every collection: the admin API, `fleet import` and `fleet export`. */
+/** Gives the owner every collection through the admin API, `fleet import` and `fleet export`. */
 @Injectable()
 export class RecordsSkill implements Skill {
   readonly name = 'records';

@@ -13,7 +13,7 @@ interface Hooks<Of extends Values> {
   interpret?: Interpreter;
 }
 
-/** Every collection, and the way to each bot's table of it. */
+/** Holds every declared collection, and gives access to each bot's table of it. */
 @Injectable()
 export class Records {
   private readonly collections: Collection[] = [];
@@ -25,7 +25,7 @@ export class Records {
     private readonly bots: Bots,
   ) {}
 
-  /** Call it from a skill's constructor. It answers with the collection's commands and tools, for the skill to list. */
+  /** Call it from a skill's constructor. It returns the collection's commands and tools, for the skill to list. */
   declare<Of extends Values>(collection: Collection<Of>, { onChange, interpret }: Hooks<Of> = {}): Operation[] {
     this.collections.push(collection);
     if (onChange) {
@@ -36,7 +36,7 @@ export class Records {
     return operationsOf(collection, (caller) => this.in(caller, collection), interpret);
   }
 
-  /** Hears of every collection's changes. */
+  /** Adds a listener for changes to any collection. */
   onChange(listener: ChangeListener): void {
     this.listeners.push(listener);
   }
@@ -70,7 +70,7 @@ export class Records {
     throw new Refusal(`There are no such records. Choose from: ${names.join(', ')}.`, 'not_found');
   }
 
-  /** Gives each table that has never had a record its shipped ones. One that is removed later stays removed. */
+  /** Adds the shipped records to each table that has never had any. A shipped record that is removed stays removed. */
   async seed(): Promise<void> {
     const used = await this.db.recordTable.findMany({ where: { lastId: { gt: 0 } } });
     for (const fresh of this.tables()) {

@@ -10,7 +10,7 @@ export interface Query<Of extends Values = Values> {
   where?: Partial<Of>;
   except?: Partial<Of>;
   open?: boolean;
-  /** Bounds on the collection's `rank`: from this one on, and before that one. */
+  /** Bounds on the collection's `rank`. `from` is included, and `before` is not. */
   from?: string;
   before?: string;
   limit?: number;
@@ -76,7 +76,7 @@ function conditionsOf({ search, where, except, open, from, before }: Query): Pri
   ].filter((condition) => condition !== undefined);
 }
 
-/** A record is found by what lists show of it, such as "Oct 3" and "$8,200", and by what they leave out. */
+/** The text that a search looks in: the record's line, with "Oct 3" and "$8,200" as shown, and its stored values. */
 function searchable(line: string, values: Values): string {
   const unshown = Object.values(values).filter((value) => typeof value === 'string' && !line.includes(value));
   return folded([line, ...unshown].join(' '));
@@ -181,7 +181,7 @@ export class Table<Of extends Values = Values> {
     }, this.context.tx);
   }
 
-  /** Notes that all its records so far came with the product, so that a restore may replace them. */
+  /** Marks the current records as shipped with the product, so that a restore may replace them. */
   async markSeeded(): Promise<void> {
     await this.context.tx.recordTable.updateMany({ where: this.key, data: { seeded: this.collection.seeds?.length } });
   }

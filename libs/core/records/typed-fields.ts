@@ -3,12 +3,18 @@ import { type Collection, columnsOf, fieldNamed, type Input } from './collection
 import { isWhen } from './dates.js';
 import { nearest } from './names.js';
 
-/** With its separator. Between quotation marks nothing separates, and nothing is a label. */
+/**
+ * One part of the typed text, with the separator before it. Separators and labels inside quotation marks are plain
+ * text.
+ */
 const PART = /([;|\n])( *["“][^"“”]*["”] *(?=[;|\n]|$)|[^;|\n]*)/g;
 const QUOTED = /^\s*["“]([^"“”]*)["”]\s*$/;
 const LABEL = /^\s*([\p{L}_ -]{1,30})[:=](?!\/\/)/u;
 const LABEL_WITHOUT_COLON = /^\s*(\p{L}+) (?!(?:of|for|is|are|and) )(?=\S)/u;
-/** After a comma, or after a word that does not make the next one a noun of the sentence. */
+/**
+ * A label inside a part: after a comma, or after any word but "the", "our" and the like, which make it an ordinary
+ * noun.
+ */
 const INNER_LABEL = /(?:, *|(?<!\b(?:the|an?|our|my|its|their|this|that)) )(\p{L}+(?: date| to)?) ?:(?!\/\/)/giu;
 
 interface Part {
@@ -17,8 +23,8 @@ interface Part {
 }
 
 /**
- * Reads "Hang posters; owner: Wren, due: Friday". Parts without a label fill the `unnamed` fields in order, or the field
- * that they look like. Any more belong to the part before them, so a semicolon in a title loses nothing.
+ * Reads "Hang posters; owner: Wren, due: Friday". A part without a label fills the next `unnamed` field, or the field
+ * that it looks like. Any further part is added to the one before it, so a title may contain a semicolon.
  */
 export function parseFields(collection: Collection, typed: string, unnamed: string[] = []): Record<string, string> {
   const fields: Record<string, string> = {};
@@ -28,7 +34,7 @@ export function parseFields(collection: Collection, typed: string, unnamed: stri
   for (let part = parts.shift(); part; part = parts.shift()) {
     if (!part.text.trim()) continue;
     const next = unnamed.find(isFree);
-    // Any words can be a name, so nothing is guessed while one is awaited.
+    // Any words could be a name or a title, so no field is guessed while a text field is still unfilled.
     const mayGuess = !next || collection.fields[next]?.kind !== 'text';
     const [name, value] = labelled(collection, part.text) ??
       (mayGuess ? guessed(collection, part.text, isFree) : undefined) ?? [next, part.text];
@@ -51,7 +57,7 @@ function labelled(collection: Collection, text: string): [string, string] | unde
   return name ? [name, text.slice(label.length)] : undefined;
 }
 
-/** "due Friday", or "done" alone. */
+/** Recognises a field that is typed without a colon ("due Friday"), or by its value alone ("done"). */
 function guessed(
   collection: Collection,
   text: string,
@@ -78,7 +84,7 @@ function innerLabelAt(collection: Collection, text: string, current: string, isF
     const name = fieldNamed(collection, word);
     if (!name || name === current || !isFree(name)) return false;
     if (label.startsWith(',')) return true;
-    // "Fix battle status: it shows twice" is all title.
+    // In "Fix battle status: it shows twice", "status:" is part of the title and not a label.
     const [one = '', two = ''] = text.slice(index + label.length).match(/[^\s,]+/g) ?? [];
     const column = collection.fields[name];
     const fits = (value: string) =>

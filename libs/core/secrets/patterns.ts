@@ -27,7 +27,7 @@ export const SECRET_PATTERNS: readonly SecretPattern[] = [
   },
   { kind: 'Google key', pattern: /AIza[\w-]{35}/g },
   {
-    // In an explorer link, and as a labelled checksum, the same digits are public.
+    // The same 64 hex digits are public when they are in a block explorer's link, or labelled as a checksum.
     kind: 'wallet key',
     pattern: /\b(?<!\/(?:tx|txs|txn|transactions?|block|op)\/|sha-?256[:= ]{1,2})(?:0x)?[0-9a-f]{64}\b/gi,
   },

@@ -28,7 +28,9 @@ const PATTERNS: readonly PersonalPattern[] = [
   { kind: 'a home address', pattern: /\b(?:home address|(?:lives?|living|resides?) at)\b[^\d\n]{0,8}\d/gi },
 ];
 
-/** The kind of the first piece of personal data in the text. Names and health details have no shape, and pass. */
+/**
+ * The kind of the first personal data in the text. Names and health details follow no pattern, so they are not found.
+ */
 export function findPersonalData(text: string): string | undefined {
   const plain = text.normalize('NFKC');
   return PATTERNS.find((rule) => plain.match(rule.pattern)?.some((match) => rule.confirm?.(match) ?? true))?.kind;

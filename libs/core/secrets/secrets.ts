@@ -7,7 +7,7 @@ const OWN_SECRET = 'fleet secret';
 
 const known = new Set<string>();
 
-/** Adds one of the fleet's own secrets, which may have no shape that a pattern could recognise. */
+/** Registers one of the fleet's own secrets, so that it is found even if no pattern matches it. */
 export function rememberSecret(value: string | undefined): void {
   if (value && value.length >= SHORTEST_KNOWN_SECRET) known.add(value);
 }

@@ -2,13 +2,16 @@ import { statSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 
-/** The same for a folder that was moved or is reached through a link, and different for a copy. */
+/**
+ * Identifies a folder. The id stays the same when the folder is moved or reached through a link, but a copy has
+ * another.
+ */
 export function folderId(path: string): string | undefined {
   const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
   return stats && `${stats.dev}:${stats.ino}`;
 }
 
-/** Makes a root process the user who owns the home, since that user could not open files that root writes there. */
+/** If running as root, switches to the user who owns the home, who could not otherwise open the files that we write. */
 export function becomeOwnerOf(home: string): void {
   if (process.getuid?.() !== 0) return;
   const owner = ['data/postgres', 'data', '']

@@ -14,10 +14,10 @@ const Holder = z.object({
   port: z.int(),
   nonce: z.string(),
   brief: z.boolean(),
-  /** A lock that came with a copy of the home holds only the original. */
+  /** The folder that was locked. A lock file that was copied with the home does not lock the copy. */
   folderId: z.string().optional(),
 });
-/** A brief holder is a command that started the servers for itself, and is worth waiting for. */
+/** The process that holds the lock. A `brief` one is a command that will end soon, so others wait for it. */
 export type Holder = z.infer<typeof Holder>;
 
 const lockPath = (folder: string) => join(folder, 'fleet.lock');
@@ -30,7 +30,7 @@ function readHolder(folder: string): Holder | undefined {
   }
 }
 
-/** A process id can be reused or linger as a zombie. A socket dies with its process, so the holder is asked on one. */
+/** Asks the holder over its socket, which closes when it dies. A process id could be reused, or belong to a zombie. */
 function isAlive({ pid, port, nonce }: Holder): Promise<boolean> {
   return new Promise<boolean>((resolve) => {
     const socket = connect({ port, host: LOOPBACK, timeout: ANSWER_MS });
@@ -62,7 +62,7 @@ export async function isHeldByFleet(folder: string): Promise<boolean> {
   return holder !== undefined && !holder.brief && holds(holder, folder);
 }
 
-/** Takes the home folder, or says who has it. */
+/** Locks the home folder, or returns the process that holds the lock. */
 export async function lockHome(folder: string, brief: boolean): Promise<{ release(): void } | Holder> {
   const nonce = randomUUID();
   const server = createServer((socket) => socket.on('error', () => undefined).end(nonce))
@@ -75,7 +75,7 @@ export async function lockHome(folder: string, brief: boolean): Promise<{ releas
   try {
     for (;;) {
       try {
-        // A link appears whole or not at all.
+        // Creating a hard link is atomic, so nobody can read a half-written lock file.
         linkSync(draft, lockPath(folder));
         return { release: () => rmSync(lockPath(folder), { force: true }) };
       } catch (error) {

@@ -4,7 +4,7 @@ import { createServer } from 'node:net';
 
 export const LOOPBACK = '127.0.0.1';
 
-/** Below the range for outgoing connections, any of which could take the port while its server restarts. */
+/** Below the ports that outgoing connections use, so that none of them takes the port while its server restarts. */
 const anyPort = () => randomInt(10_000, 32_768);
 
 /** The preferred port if it is free, and otherwise any free one. */

@@ -8,7 +8,7 @@ import { findPostgres } from './postgres-program.js';
 import { run } from './programs.js';
 import { type RunningServer, supervise, waitUntil } from './supervise.js';
 
-/** Postgres refuses root. In a user namespace, root's own files are simply those of an ordinary user. */
+/** Postgres refuses to run as root. In a user namespace, root appears as an ordinary user who owns root's files. */
 const AS_ORDINARY_USER = process.getuid?.() === 0 ? ['unshare', '--user', '--map-user=65534', '--map-group=65534'] : [];
 
 const SETTINGS = {
@@ -19,7 +19,7 @@ const SETTINGS = {
   jit: 'off',
   max_logical_replication_workers: '0',
   log_checkpoints: 'off',
-  // A failed statement may hold members' text.
+  // Do not log failed statements, which may contain members' text.
   log_min_error_statement: 'panic',
 };
 
@@ -30,7 +30,7 @@ export interface PostgresOptions {
   settings?: Record<string, string>;
 }
 
-/** Starting or stopping, and out of connections. */
+/** Postgres's codes for starting or stopping, and for too many connections. */
 const BUSY_CODES = new Set(['57P03', '53300']);
 
 const urlOf = (port: number, password: string) => `postgres://fleet:${password}@${LOOPBACK}:${port}/postgres`;
@@ -46,7 +46,9 @@ async function probe(url: string): Promise<'ready' | 'busy' | 'absent'> {
   }
 }
 
-/** A copy of a home has the original's port, password and process id, so only the server's folder tells them apart. */
+/**
+ * A copied home has the original's port, password and process id, so only the data folder shows whose server this is.
+ */
 async function servesAnotherFolder(url: string, data: string): Promise<boolean> {
   const client = new pg.Client({ connectionString: url }).on('error', () => undefined);
   await client.connect();
@@ -67,7 +69,7 @@ export async function stopSurvivingPostgres({ folder, port, password }: Postgres
     process.kill(Number.parseInt(readFileSync(pidPath, 'utf8'), 10), 'SIGINT');
     await waitUntil(() => Promise.resolve(!existsSync(pidPath)), stuck);
   }
-  // Postgres would take any process that has since been given that id for itself.
+  // Remove the stale file, or Postgres may mistake an unrelated process with that id for a running server.
   rmSync(pidPath, { force: true });
 }
 
@@ -88,7 +90,7 @@ export async function startPostgres({ folder, port, password, settings }: Postgr
   return { url, stop };
 }
 
-/** Built aside and moved into place, so that a first start that is killed leaves nothing half made. */
+/** Built in a temporary folder and then renamed, so that an interrupted first start leaves no half-made cluster. */
 async function createCluster(initdb: string, data: string, password: string): Promise<void> {
   for (const name of readdirSync(dirname(data)).filter((entry) => /^postgres\.\d+/.test(entry)))
     rmSync(join(dirname(data), name), { recursive: true, force: true, maxRetries: 10 });

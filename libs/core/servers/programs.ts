@@ -8,9 +8,9 @@ export const run = promisify(execFile);
 
 export interface Software {
   name: string;
-  /** The server's name, then those of the tools that must stand beside it. */
+  /** The server's program, then the tools that must be in the same folder. */
   programs: [string, ...string[]];
-  /** Another server that does as well. */
+  /** A compatible server that can be used instead. */
   substitute?: string;
   accepts(version: number): boolean;
   conda: string[];
@@ -30,7 +30,7 @@ const postgresFolders = (root: string) =>
 
 const quoted = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
-/** Ways to unpack packages under `root`, changing nothing outside it. Each answers with the libraries' folders. */
+/** For each package manager, how to unpack packages under `root` and nowhere else. Each returns the library folders. */
 const MANAGERS: Record<string, (software: Software, root: string, cache: string) => Promise<string[]>> = {
   async micromamba({ conda }, root, cache) {
     const options = ['-qy', '-r', cache, '-p', join(root, 'usr'), '--override-channels', '-c', 'conda-forge'];
@@ -54,7 +54,7 @@ const MANAGERS: Record<string, (software: Software, root: string, cache: string)
   },
 };
 
-/** Leaves launchers in `<root>/bin`. That folder appears last, so a fetch that is killed is simply repeated. */
+/** Writes launcher scripts to `<root>/bin`. That folder is created last, so an interrupted fetch is simply repeated. */
 async function fetchCopy(software: Software, manager: string, root: string): Promise<void> {
   const [cache, draft] = [join(root, 'cache'), join(root, 'bin.new')];
   rmSync(root, { recursive: true, force: true });

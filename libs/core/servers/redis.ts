@@ -52,7 +52,7 @@ export async function startRedis({ folder, port, password }: RedisOptions): Prom
   const program = await findRedis(folder);
   const data = join(folder, 'redis');
   mkdirSync(data, { recursive: true, mode: 0o700 });
-  // In a file, because anyone on the machine can read a command line.
+  // The password goes in a file, because anyone on the machine can read a command line.
   const configPath = join(folder, 'redis.conf');
   const config = [`bind ${LOOPBACK}`, `port ${port}`, `requirepass ${password}`, `dir ${JSON.stringify(data)}`];
   writeFileSync(
@@ -68,7 +68,8 @@ export async function startRedis({ folder, port, password }: RedisOptions): Prom
     logPath: join(folder, 'redis.log'),
     stopSignal: 'SIGTERM',
     isReady: async () => (await command(url, 'ping')) === 'PONG',
-    // Redis refuses a damaged log. All work is in Postgres, and the sweep publishes it again.
+    // Redis will not start on a damaged log. Deleting it is safe: all work is in Postgres, and the sweep publishes it
+    // again.
     reset: () => {
       rmSync(data, { recursive: true, force: true });
       mkdirSync(data, { mode: 0o700 });

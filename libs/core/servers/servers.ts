@@ -54,7 +54,7 @@ function writeState(settings: Settings, state: State): void {
   writePrivateFile(statePath(settings), JSON.stringify(state));
 }
 
-/** Takes the home folder, and starts each server whose URL is not set. */
+/** Locks the home folder, and starts each server whose URL is not set. */
 export function ownServers(settings: Settings): Promise<Servers> {
   return obtain(settings, { alone: true });
 }
@@ -70,7 +70,7 @@ export async function areServersUp(settings: Settings): Promise<boolean> {
   return Boolean(DATABASE_URL && REDIS_URL) || isHeldByFleet(dataFolder(settings));
 }
 
-/** For a command. Servers that it has to start end with it, even if it is interrupted. */
+/** Runs a command's work with the servers. Any that it had to start are stopped afterwards, even on an interrupt. */
 export async function withServers<Result>(
   settings: Settings,
   work: (servers: Servers) => Promise<Result>,
@@ -119,7 +119,7 @@ async function start(settings: Settings, lock: { release(): void }): Promise<Ser
     stopSurvivingPostgres({ folder, ...postgres }),
     redis.port && stopSurvivingRedis({ folder, ...redis }),
   ]);
-  // The same ports where possible, so that attached replicas find the servers again. A copy leaves them to its original.
+  // Reuse the ports, so that attached replicas find the servers again. A copied home picks new ones.
   const state = { postgres, redis, folderId: folderId(folder) };
   const isCopy = formerId !== undefined && formerId !== state.folderId;
   for (const server of [postgres, redis]) server.port = await freePort(isCopy ? undefined : server.port);

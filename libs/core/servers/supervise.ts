@@ -34,7 +34,7 @@ export async function waitUntil<Value>(
   throw new ConfigError(failure());
 }
 
-/** Starts a server, starts it again whenever it dies, and answers with the way to stop it. */
+/** Starts a server, and restarts it whenever it dies. Returns a function that stops it. */
 export async function supervise(spec: ServerSpec): Promise<() => Promise<void>> {
   let child = launch(spec);
   const isAlive = () => child.pid !== undefined && child.exitCode === null && child.signalCode === null;
@@ -61,7 +61,7 @@ export async function supervise(spec: ServerSpec): Promise<() => Promise<void>> 
 
 function launch({ command: [program = '', ...args], logPath }: ServerSpec): ChildProcess {
   const log = openSync(logPath, 'a', 0o600);
-  // Detached, so that Ctrl-C reaches the fleet alone, and the servers outlast the work that it finishes.
+  // Detached, so that Ctrl-C reaches only the fleet, and the servers stay up while it finishes its work.
   const child = spawn(program, args, {
     detached: true,
     stdio: ['ignore', log, log],

@@ -15,7 +15,7 @@ export async function exportFile(table: Table, format: string): Promise<string> 
     if (!text || fields[name]?.kind !== 'time') return guard(text);
     return DateTime.fromISO(text, { zone: table.zone }).toISO({ suppressMilliseconds: true });
   };
-  // Without the mark Excel misreads accents. Where its delimiter is not the comma, it would split an unquoted cell.
+  // Excel misreads accents without a byte order mark, and splits unquoted cells where its delimiter is not the comma.
   return stringify([names, ...rows.map((row) => names.map((name) => cellOf(row, name)))], {
     bom: true,
     record_delimiter: 'windows',

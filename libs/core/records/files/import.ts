@@ -21,7 +21,7 @@ export function importFile(into: Table, file: { name: string; bytes: Buffer }): 
   });
 }
 
-/** One 25/12/2027 settles every 3/4/2027 in its file. */
+/** One unambiguous date, such as 25/12/2027, decides how every date like 3/4/2027 in the file is read. */
 function dateOrderOf({ collection }: Table, rows: FileRow[]): DateContext['order'] {
   const dated = columnsOf(collection).filter(([, { kind }]) => kind === 'day' || kind === 'time');
   const orders = new Set(rows.flatMap(({ cells }) => dated.flatMap(([name]) => orderShownBy(cells[name] ?? '') ?? [])));
@@ -57,7 +57,8 @@ async function writesFor(table: Table, rows: FileRow[], context: DateContext, la
         const fix = 'Export again, or clear its version to overwrite it.';
         throw new Refusal(`#${id} has changed since this file was exported. ${fix}`, 'conflict');
       }
-      // A sheet's own numbering is not ours.
+      // An id with no version and another title is probably the sheet's own row number, and must not overwrite our
+      // record.
       if (before && typedVersion === undefined && values[title] !== before[title])
         throw new Refusal(
           `#${id} is "${clip(String(before[title]), 40)}". Remove the id column to add these rows, or start from an export to change it.`,
@@ -67,7 +68,7 @@ async function writesFor(table: Table, rows: FileRow[], context: DateContext, la
     });
   }
 
-  // Counted, because two equal pledges in one file are two pledges.
+  // Identical rows are counted, not merged, because two equal pledges in one file are two pledges.
   const printOf = (values: Values) => JSON.stringify(Object.keys(collection.fields).map((name) => values[name]));
   const copies = new Map<string, number>();
   for (const print of [...unmatched.values()].map(printOf)) copies.set(print, (copies.get(print) ?? 0) + 1);

@@ -11,7 +11,7 @@ import { unguard } from './formulas.js';
 const MOST_ROWS = 50_000;
 const MOST_CELLS = 2_000_000;
 const MOST_JSON_VALUES = 1_000_000;
-/** Filled ones. A spreadsheet may add thousands that are empty. */
+/** Only filled columns count, because a spreadsheet may add thousands of empty ones. */
 const MOST_COLUMNS = 1000;
 const DELIMITERS = [',', ';', '\t', '|'];
 /** How far down a header may be, under a title and notes. */
@@ -47,8 +47,9 @@ function meaningOf(collection: Collection, heading: string): string | undefined 
 }
 
 /**
- * Nothing is dropped. A value under an unknown heading joins a private record's notes. Other notes are read out in every
- * group, so there it stops the import, as it does where it would replace notes that the file does not have.
+ * Maps headings to fields, and never drops a value. In a private collection, a value under an unknown heading is added
+ * to the notes. The import is refused instead if the collection is public, since every group can read its notes, or if
+ * that would overwrite notes that the file does not include.
  */
 function rowsOf(collection: Collection, rows: { place: string; pairs: [string, string][] }[]): FileRow[] {
   if (rows.length > MOST_ROWS) throw tooManyRows();
@@ -85,7 +86,7 @@ function readJson(collection: Collection, text: string): FileRow[] {
   } catch (error) {
     throw new Refusal(`It is not valid JSON: ${describeError(error)}.`);
   }
-  // Also { "tasks": [...] }.
+  // The list may also be wrapped in an object: { "tasks": [...] }.
   const lists =
     json && typeof json === 'object' && !Array.isArray(json) ? Object.values(json).filter(Array.isArray) : [];
   const list: unknown = lists.length === 1 ? lists[0] : json;
