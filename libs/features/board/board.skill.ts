@@ -24,7 +24,7 @@ import { TASKS } from './tasks.js';
 /** A sprint's board shows this many of the open tasks that are not in it. */
 const BACKLOG_SHOWN = 5;
 
-/** Not "a mural by April", and not "shorten the set by 10 minutes". */
+/** These tell a deadline from "a mural by April" and "shorten the set by 10 minutes", which are not deadlines. */
 const NAMES_A_DAY = /\d|day|tomorrow|tonight/i;
 const LENGTH_OF_TIME = /^(?:\d+ ?|\w+ )(?:sec|min|h|day|week|month|year)/i;
 
@@ -34,7 +34,7 @@ export const NEW_TASK = {
   parse: (args: string) => parseFields(TASKS, args, ['title']),
 };
 
-/** A new task joins the current sprint. "By Friday" stays in its title, which may need the words, and dates it too. */
+/** A new task joins the current sprint. "By Friday" sets its due date, and stays in the title, which may need it. */
 async function newTask(typed: Input, sprint: Sprint | undefined): Promise<Input> {
   const input = await withDue(typed, 'title');
   const by = /^.*\sby\s+(.+)$/i.exec(String(input['title'] ?? '').trim())?.[1];
@@ -42,7 +42,7 @@ async function newTask(typed: Input, sprint: Sprint | undefined): Promise<Input>
   return { sprint: sprint?.id, ...(isDeadline && { due: by }), ...input };
 }
 
-/** The one task board. Each bot that lists the skill has its own. */
+/** A task board. Each bot that lists the skill has its own tasks. */
 @Injectable()
 export class BoardSkill implements Skill {
   readonly name = 'board';

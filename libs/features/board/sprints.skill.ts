@@ -23,7 +23,7 @@ export class SprintsSkill implements Skill {
     this.operations = [...this.commands, ...records.declare(SPRINTS)];
   }
 
-  /** With `resume`, the current sprint stays as it is, and a name that is known brings its sprint back. */
+  /** With `resume`, naming the current sprint changes nothing, and naming an earlier one makes it current again. */
   private begin(caller: Caller, name: string, { resume }: { resume: boolean }): Promise<string> {
     return this.records.in(caller, SPRINTS).locked(async (sprints, lastId) => {
       const current = await currentSprint(sprints);

@@ -54,11 +54,11 @@ export class CalendarSkill implements Skill {
     private readonly schedule: Schedule,
   ) {
     this.address = settings.section(CALENDAR_SETTINGS).CALENDAR_ICS_URL;
-    // Whoever has a private calendar's address can read it.
+    // A private calendar's address is a secret, because anyone who has it can read the calendar.
     rememberSecret(this.address);
   }
 
-  /** A new address does not wait for the next regular reading. */
+  /** Reads a new address at once, without waiting for the next scheduled refresh. */
   async prepare(): Promise<void> {
     if (this.address) await this.jobQueue.add(this.db, FIRST_READ, {}, { key: `calendar:${digest(this.address)}` });
   }
@@ -89,7 +89,7 @@ export class CalendarSkill implements Skill {
     }),
   ];
 
-  /** A calendar that cannot be read changes nothing: the reminders from its last reading stand. */
+  /** If the calendar cannot be read, the reminders from the last successful read are kept. */
   private async refresh(signal: AbortSignal): Promise<void> {
     const { zone } = this.settings;
     const today = localDay(zone);
@@ -143,7 +143,7 @@ function eventOf({ start, allDay, summary, location }: Occurrence, zone: string)
 
 const identityOf = ({ start, summary }: CalendarEvent) => `${start.toISOString()} ${summary}`;
 
-/** An event whose title was touched up keeps its key, and so is not announced a second time. */
+/** An event whose title was slightly edited keeps its key, so that it is not announced a second time. */
 function withEarlierKeys(events: CalendarEvent[], earlier: CalendarEvent[]): CalendarEvent[] {
   const known = new Map(earlier.map((event) => [identityOf(event), event.key]));
   const present = new Set(events.map(identityOf));

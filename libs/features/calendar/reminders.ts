@@ -19,7 +19,7 @@ export function lineOf({ start, allDay, summary, location }: CalendarEvent, zone
   return joinParts(summary, when, location);
 }
 
-/** Each reminder is good until the next is due, so a fleet that was away sends the latest one only. */
+/** Each reminder expires when the next is due, so a fleet that was down sends only the latest one. */
 export function remindersOf(
   event: CalendarEvent,
   { remind, all_day_at }: z.infer<typeof CalendarOptions>,

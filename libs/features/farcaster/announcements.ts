@@ -15,14 +15,14 @@ export interface Proposal extends Content {
   expiresAt?: Date;
 }
 
-/** The line that tells an approver what else their tap does. */
+/** The line on the card that tells the approver that approving also casts the post. */
 export function castNotice(content: Content): string {
   return asCast(content)
     ? 'It will also be cast to Farcaster.'
     : 'It is too long for Farcaster, so it will not be cast.';
 }
 
-/** Posts for a bot's group that wait for the owner, and on approval are also cast if the bot can cast. */
+/** Posts for a bot's group that need the owner's approval. Once approved, they are also cast if the bot can cast. */
 @Injectable()
 export class Announcements {
   readonly kind;
@@ -48,7 +48,7 @@ export class Announcements {
     });
   }
 
-  /** Where the bot's post goes when this caller asks for one. What starts in the playground stays there. */
+  /** The chat that gets the post that this caller asks for. A request from the playground is answered there. */
   async audience(bot: BotConfig, { in: from, db }: Caller): Promise<Place> {
     const here = from && { chatId: from.chatId, topic: from.topic };
     if (here && from.chat.channel === 'playground') return here;

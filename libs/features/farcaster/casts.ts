@@ -12,7 +12,7 @@ import { HOUR_MS, MINUTE_MS } from '#time';
 import { asCast, CAST_BYTES } from './cast-text.js';
 import { Neynar } from './neynar.js';
 
-/** News goes stale, and Neynar does not say how long it remembers a key. */
+/** A cast is given up after this long: news goes stale, and Neynar may have forgotten the idempotency key. */
 const PATIENCE_MS = HOUR_MS;
 const IDEM_LENGTH = 16;
 
@@ -20,7 +20,7 @@ const CAST = defineJob({ name: 'farcaster.cast', host: 'telegram-egress', payloa
 
 type Subject = Pick<Post, 'bot' | 'chatId'>;
 
-/** A cast only ever repeats a post that has gone out, so it cannot say what the guardrail has not passed. */
+/** Casts posts to Farcaster. A cast only repeats a post that was sent, so the guardrail has always checked its text. */
 @Injectable()
 export class Casts {
   constructor(
@@ -60,7 +60,7 @@ export class Casts {
     return count > 0;
   }
 
-  /** For a post whose card said that it was too long, which needs no further word. */
+  /** Skips a post that is too long without a notice, because its card already said that it would not be cast. */
   async addIfItFits(tx: Tx, postId: string, content: Content): Promise<void> {
     if (asCast(content)) await this.add(tx, postId);
   }

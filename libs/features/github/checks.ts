@@ -16,7 +16,7 @@ export interface Checks {
 
 export interface RequiredChecks {
   names: string[];
-  /** False when others may be required too. */
+  /** False if more checks may be required than could be listed. */
   isComplete: boolean;
 }
 
@@ -33,7 +33,7 @@ export async function readChecks({ rest, paginate }: Octokit, address: Address, 
     const hasPassed = HARMLESS_CONCLUSIONS.has(conclusion ?? '');
     checks[status !== 'completed' ? 'pending' : hasPassed ? 'passed' : 'failed'].push(name);
   }
-  // Not the combined state, which is `pending` when there are no statuses at all.
+  // Read each status, because the combined state is `pending` when there are no statuses at all.
   for (const { context, state } of statuses)
     checks[state === 'pending' ? 'pending' : state === 'success' ? 'passed' : 'failed'].push(context);
   return checks;

@@ -19,7 +19,7 @@ export class RateLimited extends Outage {
   }
 }
 
-/** What a failed request means: wait, or give up. Octokit's own error holds the request, token included. */
+/** Turns a failed request into an Outage or a Refusal. Octokit's own error is dropped, because it holds the token. */
 export function readFailure(cause: unknown): Error {
   if (cause instanceof Refusal || cause instanceof Outage) return cause;
   const { status, response } = cause as Partial<RequestError>;
@@ -39,7 +39,7 @@ export function readFailure(cause: unknown): Error {
   return new GitHubRefusal(`GitHub said: ${said}`, status);
 }
 
-/** For `.catch`: these refusals become undefined. */
+/** For `.catch`: turns refusals with these statuses into undefined, and rethrows the rest. */
 export function ignoring(...statuses: number[]): (error: unknown) => undefined {
   return (error) => {
     if (error instanceof GitHubRefusal && statuses.includes(error.status)) return undefined;

@@ -22,7 +22,7 @@ export class GitHub {
     this.settings = settings.section(GITHUB_SETTINGS);
   }
 
-  /** The repository that `setting` names. It calls nobody, and refuses with the names of the settings that are missing. */
+  /** The repository that `setting` names. It makes no request. If settings are missing, the refusal names them. */
   repository(setting: string, name: string | undefined): Repository {
     const missing = [name ? undefined : setting, this.missingCredential].filter(Boolean);
     if (!name || missing.length > 0)
@@ -46,7 +46,7 @@ export class GitHub {
   private async connect(address: Address): Promise<Connection> {
     const { App, Octokit } = await import('octokit');
     const { GITHUB_TOKEN: token = '', GITHUB_APP_ID: appId, GITHUB_APP_PRIVATE_KEY: privateKey } = this.settings;
-    // Waiting and trying again are the job's business: octokit would repeat a write that may have arrived.
+    // Retries are left to the job, because octokit would repeat a write that may have arrived.
     const Client = Octokit.plugin((octokit) => this.guard(octokit as Octokit)).defaults({
       baseUrl: this.settings.GITHUB_API_URL,
       userAgent: 'zao-fleet',

@@ -27,7 +27,7 @@ export interface PullRequest {
   /** The branch is in a fork, so its name says nothing about who made it. */
   isFromFork: boolean;
   headSha: string;
-  /** Only `get` tells it, and only once GitHub has worked it out. */
+  /** Only `get` fills this in, and only after GitHub has computed it. */
   isMergeable: boolean | undefined;
 }
 
@@ -67,7 +67,7 @@ export class PullRequests {
     private readonly octokit: () => Promise<Octokit>,
   ) {}
 
-  /** Opens a pull request from the branch, or answers with the one that it already has. So it is safe to repeat. */
+  /** Opens a pull request from the branch, or returns the one that it already has, so it is safe to repeat. */
   async open(request: {
     branch: string;
     title: string;
@@ -149,7 +149,7 @@ export class PullRequests {
     await rest.pulls.update({ ...this.address, pull_number: number, state: 'closed' });
   }
 
-  /** Opens a pull request that undoes a merged one, or answers with the one that is already open. */
+  /** Opens a pull request that reverts a merged one, or returns the revert that is already open. */
   async revert({ number, nodeId }: PullRequest): Promise<PullRequest> {
     const isRevert = ({ branch, isFromFork }: PullRequest) => !isFromFork && branch.startsWith(`revert-${number}-`);
     const existing = (await this.listOpen()).find(isRevert);
@@ -159,7 +159,7 @@ export class PullRequests {
     return this.get(opened.revertPullRequest.number);
   }
 
-  /** GraphQL reports its refusals inside a 200. */
+  /** Checks the body for errors, because GraphQL reports them with status 200. */
   private async mutate<Result>(name: string, selection: string, pullRequestId: string): Promise<Result> {
     const { graphql } = await this.octokit();
     const mutation = `mutation ($pullRequestId: ID!) { ${name}(input: { pullRequestId: $pullRequestId }) { ${selection} } }`;

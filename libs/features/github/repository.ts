@@ -30,7 +30,7 @@ export class Repository {
   constructor(
     private readonly address: Address,
     private readonly open: () => Promise<Connection>,
-    /** Whose name our commits bear, if the owner has said. */
+    /** The author of our commits, if GITHUB_COMMIT_AUTHOR is set. */
     readonly author?: Author,
   ) {
     this.name = `${address.owner}/${address.repo}`;

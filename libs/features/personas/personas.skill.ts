@@ -8,7 +8,7 @@ import { PersonaText, SampleText, VersionNumber } from './texts.js';
 import { Attempt, Trials } from './trials.js';
 import { Versions } from './versions.js';
 
-/** A trial makes four model calls for each. */
+/** Kept low, because a trial makes four model calls for each sample message. */
 const SAMPLE_LIMIT = 10;
 
 const OWNER = { role: 'owner' } as const;

@@ -17,7 +17,7 @@ export const Attempt = z.object({
 
 type Prompt = Pick<Call, 'tier' | 'system' | 'messages'>;
 
-/** Puts a message to a persona that need not be live, and scores the reply. Nothing is posted. */
+/** Sends a sample message to a saved or draft persona, and scores the reply. Nothing is posted. */
 @Injectable()
 export class Trials {
   constructor(
@@ -57,13 +57,13 @@ export class Trials {
     }
   }
 
-  /** Keyed by the prompt, so the side of a comparison that has not changed is paid for once. */
+  /** The key is a hash of the prompt, so the unchanged side of a comparison is paid for only once. */
   private callFor(bot: BotConfig, prompt: Prompt): Call {
     const models = TIERS.map((tier) => this.providers.nameFor(tier, bot));
     const digest = createHash('sha256')
       .update(JSON.stringify([bot.name, models, prompt]))
       .digest('base64url');
-    // An open breaker is just when a persona needs mending.
+    // Trials work while the bot's breaker is open, because that is when its persona needs fixing.
     return { ...prompt, bot, purpose: 'persona trial', key: `trial/${digest}`, pool: 'work', evenIfResting: true };
   }
 }

@@ -8,7 +8,7 @@ import { PersonaText, VersionNumber } from './texts.js';
 
 const Version = z.object({ version: z.int(), text: z.string(), source: z.enum(PersonaSource), createdAt: z.date() });
 
-/** History only grows: a rollback is a new version with an old text. */
+/** A persona's history. No version is ever changed: a rollback saves an old text as a new version. */
 @Injectable()
 export class Versions {
   constructor(
@@ -60,7 +60,8 @@ export class Versions {
   private async publish(tx: Tx, bot: string, text: string, basedOn?: number): Promise<Persona> {
     const live = await this.personas.current(this.bots.get(bot).name, tx);
     if (live.text === text) return live;
-    // Saving takes the lock, so only the number that it gives can show a race. The refusal rolls it back.
+    // `save` takes the lock, so a concurrent edit shows only in the version that it returns. Throwing rolls the save
+    // back.
     const saved = await this.personas.save(tx, bot, text, 'portal');
     if (basedOn !== undefined && saved.version !== basedOn + 1)
       throw new Refusal(

@@ -29,17 +29,17 @@ export class PortalKeys {
     this.origin = settings.section({ PORTAL_URL: field.httpUrl.default(`http://${host}:${PORT}`) }).PORTAL_URL;
   }
 
-  /** Its links open only on the machine that runs the fleet. */
+  /** Whether sign-in links work only on the machine that runs the fleet. */
   get isLocal(): boolean {
     return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(this.origin).hostname);
   }
 
-  /** The code is in the fragment, which reaches no proxy's log. */
+  /** The code is in the URL's fragment, so it appears in no proxy's log. */
   async link(kind: Exclude<PortalKeyKind, 'session'>, tx: Tx = this.db): Promise<string> {
     return `${this.origin}/bots#code=${await this.issue(kind, tx)}`;
   }
 
-  /** A new session's key, if the code is good. */
+  /** Exchanges a valid sign-in code for a new session's key. */
   async redeem(code: string): Promise<string | undefined> {
     const spent = await this.db.portalKey.deleteMany({ where: { ...live(code), kind: 'single_use_link' } });
     const isGood = spent.count > 0 || (await this.db.portalKey.count({ where: { ...live(code), kind: 'link' } })) > 0;

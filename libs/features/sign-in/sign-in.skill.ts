@@ -13,7 +13,7 @@ export class SignInSkill implements Skill {
   readonly everyBot = true;
 
   readonly lifecycle: Lifecycle = {
-    /** Sessions that were ended and links that were used since the backup stay so. */
+    /** A restore must not revive sessions that were ended, or links that were used, after the backup was made. */
     async afterRestore(tx, { knowsHistory }) {
       if (knowsHistory)
         await tx.$executeRaw`DELETE FROM "PortalKey" WHERE digest NOT IN (SELECT digest FROM fleet_replaced."PortalKey")`;

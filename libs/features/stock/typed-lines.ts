@@ -3,7 +3,7 @@ import { type Input, withDue } from '#records';
 
 const NUMBER = String.raw`\d+(?:[,.]\d+)*`;
 const SCALE = String.raw`(?: ?(?:[km]|thousand|grand|million))`;
-/** "$1 500" is one amount or two numbers, so it is left unread. */
+/** Matches an amount only if no other number is beside it, because "$1 500" could be one amount or two numbers. */
 const alone = (amount: string) => new RegExp(String.raw`(?<=^|[\s:])(?:${amount})(?=[,.]?(?:$|\s(?!\d{3}\b)))`, 'gi');
 
 const MARKED = alone(String.raw`\$ ?${NUMBER}${SCALE}?|${NUMBER}${SCALE}? ?(?:\$|usd|dollars)`);

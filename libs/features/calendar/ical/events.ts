@@ -5,12 +5,12 @@ import { Refusal } from '#errors';
 import { clip } from '#text';
 import { type Clock, UTC, Zones } from './zones.js';
 
-/** A date, or a time on some clock. */
+/** A date or a time as the calendar wrote it, with its zone. */
 export interface Stamp {
-  /** As written, held as if it were UTC. */
+  /** The wall-clock time in epoch milliseconds, as if it were UTC. */
   wall: number;
   isDate: boolean;
-  /** Undefined if it names no zone. */
+  /** Undefined if the value names no time zone. */
   clock?: Clock;
 }
 
@@ -26,20 +26,20 @@ export interface CalendarEntry {
   exceptRules: string[];
   extraDates: Stamp[];
   exceptDates: Stamp[];
-  /** The occurrence of its series that this replaces and, with `onward`, all after it. */
+  /** The occurrence of the series that this entry replaces. With `onward`, it replaces all later ones too. */
   replaces?: Stamp & { onward: boolean };
 }
 
 export interface Calendar {
   zones: Zones;
-  /** Each event's text, still unread, so that a damaged one costs only itself. */
+  /** Each event's text, not yet parsed, so that one damaged event does not spoil the others. */
   blocks: string[];
 }
 
 type Property = [name: string, parameters: Record<string, string | undefined>, type: string, ...values: unknown[]];
 
 const MOST_EVENTS = 50_000;
-/** Of a title, a place or a line's parameters, which are parsed in one piece. */
+/** The longest title, place or parameter list that is read. Each is parsed in one piece. */
 const LONGEST_TEXT = 10_000;
 const MOST_RULES = 20;
 const MOST_DATES = 20_000;
@@ -72,7 +72,7 @@ class Properties {
     return line ? (ICAL.parse.property(line.slice(0, LONGEST_TEXT)) as Property).slice(3).join(',').trim() : '';
   }
 
-  /** Dates and rules hold no colon, and calendars often mislabel their types, so these values are left as written. */
+  /** The values as written. Calendars often mislabel the types of dates and rules, so ical.js does not convert them. */
   raw(name: string): { parameters: Property[1]; value: string }[] {
     return (this.lines.get(name) ?? []).map((written) => {
       // Exchange has been seen to close a zone's quotation mark after the date.
@@ -92,7 +92,7 @@ export function openCalendar(bytes: Buffer, fallbackZone: string): Calendar {
   const raw = bytes.toString('latin1');
   checkCount(raw, /\r\n?|[\n,]/g, MOST_VALUES, 'lines and listed values');
   checkCount(raw, /^BEGIN:V(?:EVENT|TIMEZONE)/gim, MOST_EVENTS, 'events');
-  // Lines are folded by the byte, often in the middle of a character.
+  // Long lines are folded after a number of bytes, often in the middle of a character, so unfold before decoding.
   const unfolded = Buffer.from(raw.replace(/\r?\n[ \t]/g, ''), 'latin1');
   const text = legacyHookDecode(unfolded)
     .split(/[\r\n]+/)
@@ -103,7 +103,7 @@ export function openCalendar(bytes: Buffer, fallbackZone: string): Calendar {
     const hint = /^\s*</.test(text) ? " It is a web page. Use the calendar's iCal address, often ending in .ics." : '';
     throw new Refusal(`It is not an iCal calendar.${hint}`);
   }
-  // Half of a calendar would read as the other half being cancelled.
+  // In a calendar that was cut off, the missing events would look cancelled.
   if (!/^END:VCALENDAR$/im.test(text)) throw new Refusal('The calendar is cut short: it has no END:VCALENDAR.');
 
   const definitions = new Map(blocksOf(text, 'VTIMEZONE').map((block) => [new Properties(block).text('TZID'), block]));

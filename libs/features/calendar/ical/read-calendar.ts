@@ -4,7 +4,7 @@ import { type CalendarEntry, openCalendar, readEntry, summaryOf } from './events
 import { type Span, type Start, startsOf } from './series.js';
 
 const MOST_OCCURRENCES = 100_000;
-/** Of all their titles and places together, since each occurrence has its own copy. */
+/** The limit on all occurrences' titles and places together. Each occurrence has its own copy of them. */
 const MOST_CHARACTERS = 20_000_000;
 
 export interface Occurrence {
@@ -17,13 +17,13 @@ export interface Occurrence {
 }
 
 export interface Reading {
-  /** By start, then summary. Cancelled ones are left out. */
+  /** Sorted by start, then by summary. Cancelled occurrences are left out. */
   occurrences: Occurrence[];
   /** A sentence for each event that could not be read. */
   problems: string[];
 }
 
-/** `zone` is for times that name none. */
+/** Times that name no time zone are read in `zone`. */
 export function readCalendar(bytes: Buffer, span: Span, zone: string): Reading {
   const { zones, blocks } = openCalendar(bytes, zone);
   const problems: string[] = [];

@@ -11,7 +11,7 @@ const MOST_STEPS = 50_000;
 const RULE_PART = /^(?:FREQ|UNTIL|COUNT|INTERVAL|WKST|RSCALE|SKIP|BY[A-Z]+)=/;
 const TIME_PART = /^BY(?:HOUR|MINUTE|SECOND)=/;
 
-/** Epoch milliseconds: from this on, and before that. */
+/** In epoch milliseconds. `from` is included, and `to` is not. */
 export interface Span {
   from: number;
   to: number;
@@ -27,7 +27,7 @@ export interface Start {
 const dayOf = (wall: number) => Math.floor(wall / DAY_MS) * DAY_MS;
 const compact = (wall: number) => new Date(wall).toISOString().replace(/[-:]|\.\d+/g, '');
 
-/** Rules run on the wall clock, which is what keeps a 10:00 event at 10:00 when the clocks change. */
+/** Expands a recurrence rule in wall-clock time, so that a 10:00 event stays at 10:00 when the clocks change. */
 function follow(rule: string, start: Stamp, { from, to }: Span, zones: Zones): Stamp[] {
   const parts = rule.split(';').filter((part) => part && !/^(?:X-|COUNT=(?:-|0$))/.test(part));
   // A misspelled UNTIL would otherwise repeat for ever.
@@ -67,7 +67,7 @@ function matcher(names: Stamp[], series: Stamp, zones: Zones): (occurrence: Stam
   return (occurrence) => days.has(dayOf(occurrence.wall)) || (times.size > 0 && times.has(instant(occurrence)));
 }
 
-/** Of several copies of one thing, the latest revisions. Careless calendars give different events one id. */
+/** Keeps the latest revision of each entry. Some calendars give different events one id, so several may remain. */
 function latest(entries: CalendarEntry[]): CalendarEntry[] {
   const highest = new Map<number | undefined, number>();
   for (const { replaces, sequence } of entries)
@@ -110,7 +110,7 @@ export function startsOf(entries: CalendarEntry[], span: Span, zones: Zones): St
       });
   });
   const deletions = masters.map(({ exceptDates, start }) => matcher(exceptDates, start, zones));
-  // When a series is cut short, some programs leave an old copy of it behind, posing as a changed occurrence.
+  // When a series is shortened, some programs leave an old copy of it that looks like a changed occurrence.
   const isLeftOver = ({ rules, sequence }: CalendarEntry, replaces: Stamp) =>
     rules.length > 0 &&
     masters.some(({ start, ...master }) => {

@@ -5,7 +5,7 @@ import { nameKey } from '#records';
 const OFFSET = /^(?:GMT|UTC)?([+-]\d\d?):?(\d\d)?$/i;
 const LABELLED = /^(?:\((?:GMT|UTC) ?(?:([+-])(\d\d)[:.](\d\d))?\))?\s*(.*)$/i;
 
-/** The zone that a calendar means by a name that it does not define, if the name tells. */
+/** Guesses the IANA zone from a zone name that the calendar uses but does not define. */
 export function zoneCalled(id: string): string | undefined {
   const parts = id.split('/');
   const names = [

@@ -12,7 +12,7 @@ export const UTC: Clock = (wall) => wall;
 function clockIn(zone: string): Clock {
   return (wall) => {
     const time = DateTime.fromMillis(wall, { zone: 'utc' }).setZone(zone, { keepLocalTime: true });
-    // A time that comes twice means the first.
+    // When the clocks go back, a time occurs twice. The first is meant.
     return Math.min(...time.getPossibleOffsets().map((reading) => reading.toMillis()));
   };
 }
@@ -28,7 +28,7 @@ function clockDefinedBy(definition: string): Clock {
     }))
     .toSorted((a, b) => a.from - b.from);
   return (wall) => {
-    // ical.js takes any time before the first change for UTC.
+    // ical.js wrongly treats any time before the zone's first offset change as UTC.
     const early = first && wall < first.from ? first.before?.toSeconds() : undefined;
     return wall - (early ?? zone.utcOffset(ICAL.Time.fromJSDate(new Date(wall), true))) * 1000;
   };
@@ -38,7 +38,7 @@ function clockDefinedBy(definition: string): Clock {
 export class Zones {
   /** For times that name no zone. */
   readonly floating: Clock;
-  /** Where the calendar's all-day events begin, as far as it tells. */
+  /** The calendar's own zone, as far as it is known. All-day events begin at midnight there. */
   readonly home: Clock;
   private readonly clocks = new Map<string, Clock | undefined>();
 
@@ -65,7 +65,7 @@ export class Zones {
     return this.clocks.get(id);
   }
 
-  /** A standard name beats the calendar's own definition, which often covers only some years. */
+  /** A standard zone name is preferred to the calendar's own definition, which often covers only some years. */
   private resolve(id: string): Clock | undefined {
     if (id.includes('/') && IANAZone.isValidZone(id)) return clockIn(id);
     const definition = this.definitions.get(id);

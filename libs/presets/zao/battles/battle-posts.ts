@@ -28,13 +28,13 @@ type Change = RecordChange<Omit<Battle, 'id' | 'version'>>;
 export const hypeSubject = (id: number) => `battles/${id}/hype`;
 export const hypeSlot = (beat: Beat, chatId: number | undefined, starts: string) => `${beat}/${chatId}/${starts}`;
 
-/** Words written for one battle still fit while it is on, between the same artists. */
+/** A post's text can still be used if the battle is still on, and its artists are the same. */
 const stillFits = (then: Billed, now: Battle | undefined): now is Battle =>
   now !== undefined && isOn(now) && now.artists === then.artists;
 const isUnchanged = (then: Billed, now: Battle | undefined): now is Battle =>
   stillFits(then, now) && now.starts === then.starts && now.link === then.link;
 
-/** A battle's posts, from their cards to the schedule, and what becomes of them when the battle changes. */
+/** Takes a battle's posts from approval to the schedule, and updates them when the battle changes. */
 @Injectable()
 export class BattlePosts {
   readonly announcement;
@@ -117,7 +117,7 @@ export class BattlePosts {
   }
 
   private scheduleHype(tx: Tx, { post, battle, beat, cast }: HypePost): Promise<string> {
-    // The lock keeps a move from slipping in between reading the battle and planning its post.
+    // The lock stops the battle from being moved between reading it and scheduling its post.
     return this.records.table(BATTLES, post.bot, tx).locked(async (table) => {
       const now = await table.find(battle.id);
       if (!stillFits(battle, now)) throw new Refusal('The battle is off, or its artists have changed.');
@@ -125,7 +125,7 @@ export class BattlePosts {
       const planned = this.planHype(beat, now, { content: post.content, place, cast });
       if (planned.until < new Date()) throw new Refusal('Its time has passed.');
       await this.schedule.add(tx, [{ ...planned, bot: post.bot, subject: hypeSubject(now.id) }]);
-      // The schedule holds the text from here on, and makes the post itself.
+      // The schedule now holds the text and will create its own post, so this one is no longer needed.
       await deletePost(tx, post.id);
       return `Scheduled for ${showTime(planned.at, table.zone)}.`;
     });
@@ -163,7 +163,7 @@ export class BattlePosts {
     });
   }
 
-  /** A card must show what would be posted, so an outdated one closes. Hype names no date, and is offered again. */
+  /** Withdraws the cards of battles that changed. A hype post's text names no date, so it gets a new card. */
   private async renewCards(tx: Tx, bot: string, changes: Change[]): Promise<void> {
     for (const { id, payload } of await this.pending(tx, bot)) {
       const change = changes.find((changed) => changed.id === payload.battle.id);

@@ -2,7 +2,7 @@ import { localTime, type PlannedPost } from '#features/schedule';
 import { HOUR_MS, MINUTE_MS } from '#time';
 import { type Battle, billing, isOn } from './collections.js';
 
-/** The hype arc. A post that is later than `graceMs` is not sent. */
+/** A beat is one of the three hype posts before a battle. One that is more than `graceMs` late is not sent. */
 export const BEATS = {
   'T-5d': { days: -5, graceMs: 12 * HOUR_MS, aim: 'Announce the battle: who meets whom, and why to care.' },
   'T-2d': { days: -2, graceMs: 12 * HOUR_MS, aim: 'Tease the battle, which is getting close.' },
@@ -17,7 +17,7 @@ export function timesOf(beat: Beat, starts: string, zone: string): Pick<PlannedP
   return { at, until: new Date(at.getTime() + graceMs) };
 }
 
-/** A day before and an hour before. Their slots hold the time, so a battle that moves is reminded of again. */
+/** Reminders a day before and an hour before. The slot includes the start, so a moved battle gets new reminders. */
 export function remindersOf(battle: Battle | undefined, zone: string): PlannedPost[] {
   if (!battle || !isOn(battle) || Date.parse(battle.starts) < Date.now()) return [];
   const starts = new Date(battle.starts);

@@ -31,7 +31,7 @@ export const BATTLES = defineCollection({
     joinParts(battle.artists, showTime(battle.starts, zone), battle.stage, battle.link, battle.notes),
   isOpen: isOn,
   rank: ({ starts }) => starts,
-  // Voting outlasts the start, and not every battle gets marked as done.
+  // A battle stays listed for a week, because voting goes on after the start and not every battle is marked done.
   since: () => new Date(Date.now() - 7 * DAY_MS).toISOString(),
 });
 export type Battle = RowOf<typeof BATTLES>;
@@ -63,7 +63,7 @@ export const ARTISTS = defineCollection({
   isOpen: ({ status }) => status === 'queued',
 });
 
-/** What a post about a battle is signed off with. Code writes it, so it can be written again when the battle moves. */
+/** The line that ends a post about a battle. No model writes it, so it can be rewritten when the battle moves. */
 export function billing(battle: Pick<Battle, 'artists' | 'starts' | 'link'>, zone: string): string {
   return [`${battle.artists} · ${showTime(battle.starts, zone)}`, battle.link].filter(Boolean).join('\n');
 }

@@ -14,7 +14,7 @@ const PAGE_CHARACTERS = 3500;
 
 export const ProjectOptions = z.strictObject({
   label: z.string().min(1).default('wavewarz'),
-  /** Files and folders. Nothing else in the repository can be read. */
+  /** The files and folders that members may read. The rest of the repository stays private. */
   rule_files: z
     .array(
       z
@@ -25,7 +25,7 @@ export const ProjectOptions = z.strictObject({
     .default([]),
 });
 
-/** What the battles' own code repository says: the pull requests under way, and the rules. */
+/** Reads the open pull requests and the rules from WaveWarZ's code repository. */
 @Injectable()
 export class Project {
   private readonly name: string | undefined;
@@ -79,7 +79,7 @@ export class Project {
     }),
   ];
 
-  /** A chat must not wait for GitHub to come back. */
+  /** Turns a GitHub outage into a refusal, so that the chat gets an answer at once. */
   private async ask<Answer>(question: (repository: Repository) => Promise<Answer>): Promise<Answer> {
     try {
       return await question(this.github.repository('WAVEWARZ_REPO', this.name));
@@ -108,7 +108,7 @@ async function listPulls(repository: Repository, label: string): Promise<Content
   };
 }
 
-/** A file is only ever picked from GitHub's listing of what is allowed, so no typed path can lead outside it. */
+/** The file is chosen from GitHub's listing of the allowed paths, so a typed path cannot reach any other file. */
 async function readRules(repository: Repository, allowed: string[], typed: string, page: number): Promise<string> {
   const paths = (await Promise.all(allowed.map((path) => filesAt(repository, path)))).flat();
   const matching = paths.includes(typed)
@@ -120,7 +120,7 @@ async function readRules(repository: Repository, allowed: string[], typed: strin
 
   const text = await repository.readFile(path);
   if (text === undefined) throw new Refusal(`The repository has no file ${path}.`, 'not_found');
-  // Before it is cut into pages, where half of a secret would no longer look like one.
+  // Redact before splitting into pages, because half of a secret is no longer recognised.
   const safe = redactSecrets(text);
   const pages = Math.max(1, Math.ceil(safe.length / PAGE_CHARACTERS));
   if (page > pages) throw new Refusal(`${path} ends at page ${pages}.`, 'not_found');

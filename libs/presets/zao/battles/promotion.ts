@@ -34,7 +34,7 @@ const WRITE_HYPE = defineJob({
 const Which = z.object({ battle: z.string().max(200).default('').describe('#id or artist; else the next') });
 const which = { usage: '[id or artist]', parse: (battle: string) => ({ battle }) };
 
-/** Has a battle's announcement and hype written, for the owner to approve. */
+/** Asks the model for a battle's announcement and hype posts, which the owner then approves. */
 @Injectable()
 export class Promotion {
   constructor(
@@ -95,7 +95,8 @@ export class Promotion {
       if (!battle || !isOn(battle)) return;
       const key = `hype/${jobId}`;
       try {
-        // Without the time, the fact check stops a text that would be wrong after a move.
+        // The facts omit the start time, so the fact check rejects a text that names it and would be wrong after a
+        // move.
         const { generation, ...content } = await this.writer.write(
           { bot: this.bots.get(name), purpose: 'hype', key, memberId, signal },
           { task: HYPE, request: BEATS[beat].aim, facts: [joinParts(battle.artists, battle.notes)] },

@@ -15,14 +15,14 @@ export function parseBattle(typed: string): Record<string, string> {
   return parseFields(BATTLES, typed.replace(BARE_LINK, '$1; link: $2'), ['artists', 'starts']);
 }
 
-/** How many words at one end make the longest date. */
+/** The largest number of words, taken from one end of the text, that read as a date. */
 async function dateLength(words: string[], endOf: (count: number) => string[]): Promise<number> {
   for (let count = Math.min(words.length, MOST_DATE_WORDS); count > 0; count--)
     if (await isWhen(endOf(count).join(' '))) return count;
   return 0;
 }
 
-/** Takes the date from either end of "Ada vs Bo, Friday 8pm" or "Apr 25: Ada vs Bo, 8pm", unless it has its own field. */
+/** If no start was given, takes it from either end of "Ada vs Bo, Friday 8pm" or "Apr 25: Ada vs Bo, 8pm". */
 export async function withStart(fields: Input): Promise<Input> {
   const words = String(fields['artists'] ?? '').match(/\S+/g) ?? [];
   if (words.length === 0) throw new Refusal('Who meets whom, and when?');
@@ -31,14 +31,14 @@ export async function withStart(fields: Input): Promise<Input> {
   const tail = words.splice(words.length - (await dateLength(words, (count) => words.slice(-count))));
   const bare = (some: string[]) => some.join(' ').replace(EDGE_MARKS, '');
   const leading = await dateLength(words, (count) => [bare(words.slice(0, count))]);
-  // "Sun Ra" is a name. "Sun Apr 25" and "Sunday:" are not.
+  // Tells a date ("Sun Apr 25", "Sunday:") from a name that starts like one ("Sun Ra").
   const isDated = /\d|[,:–—-]$/.test(words.slice(0, leading).join(' '));
   const needsDay = tail.length === 0 || CLOCK_ALONE.test(bare(tail));
   const lead = needsDay && isDated ? words.splice(0, leading) : [];
   const starts = `${bare(lead)} ${bare(tail)}`.trim();
   if (!starts) throw new Refusal('When is it? Put the date after the names.');
 
-  // The last word of a name such as DJ Noon may have been taken, or a part of the date left behind.
+  // The split may be wrong: the date may have taken the last word of "DJ Noon", or left a word of its own behind.
   const isTorn =
     /\b(?:vs?\.?|versus)$/i.test(bare(words)) || (needsDay && lead.length === 0 && (await holdsDay(words)));
   if (isTorn) throw new Refusal("I can't tell where the names end. Put a semicolon before the date.");

@@ -17,7 +17,7 @@ const MOST_NUDGES = 30;
 const NUDGES_WITHOUT_AN_END = 10;
 const EVENT_MS = 3 * HOUR_MS;
 
-/** Drawing takes too long for the transaction of an import. */
+/** QR codes are drawn in a job, because drawing is too slow for an import's transaction. */
 const DRAW = defineJob({
   name: 'magnets.draw',
   host: 'responder',

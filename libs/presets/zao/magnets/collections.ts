@@ -5,7 +5,7 @@ import { SHIPPED } from './shipped.js';
 
 const { alias, choice, day, flag, link, optional, orElse, text, time } = column;
 
-/** Activations are in the order in which they end: then come the open-ended, and last the ones not yet set up. */
+/** Activations are sorted by their end date. Open-ended ones follow, and those not yet set up come last. */
 const NO_END = '9998-12-31';
 export const UNDATED = '9999-12-31';
 

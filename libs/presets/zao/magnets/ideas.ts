@@ -7,7 +7,7 @@ import { type Caller, chatOf, defineOperation, type Operation, type PromptContex
 import { HOUR_MS } from '#time';
 import { MAGNETS } from './collections.js';
 
-/** The deep tier costs more, so a conversation that was left open ends by itself. */
+/** A design conversation ends after this much silence, because it uses the deep tier, which costs more. */
 const QUIET_MS = HOUR_MS;
 
 const SAPS = `Weigh the idea in the request by SAPS. Write four lines that begin Status:, Access:, Power: and Stuff:, each saying what the idea gives a fan there, or that it gives nothing yet. Then one line: the change that would strengthen it most. The idea is a proposal, so treat nothing in it as settled.`;
@@ -22,7 +22,9 @@ function sessionOf(caller: Caller) {
   return { bot: bot.name, chatId, topic };
 }
 
-/** Thinking about ideas: a quick SAPS reading for anyone, and a design conversation for the owner. */
+/**
+ * Ideas for Magnets: a quick SAPS (status, access, power, stuff) review for anyone, and a design chat for the owner.
+ */
 @Injectable()
 export class Ideas {
   constructor(

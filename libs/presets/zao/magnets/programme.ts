@@ -22,7 +22,7 @@ import { type Activation, ACTIVATIONS, type Magnet, MAGNETS, UNDATED } from './c
 import { qrPost } from './qr.js';
 
 const SHOWN = 10;
-/** How many activations, by their end, are searched for running ones. */
+/** Running activations are looked for among this many, in the order of their end dates. */
 const HORIZON = 200;
 
 const Name = z.object({ name: z.string().max(200).default('') });
@@ -57,7 +57,7 @@ export class Programme {
     this.operations = [...this.lookUps, ...magnets, ...activations];
   }
 
-  /** The Magnet that somebody means by a number or a name, typos and all. */
+  /** Finds a Magnet by its number or its name, which may be misspelled. */
   async find(caller: Caller, typed: string): Promise<Magnet> {
     const table = this.records.in(caller, MAGNETS);
     const id = idIn(typed);
@@ -149,7 +149,10 @@ export class Programme {
     throw new Refusal(`${clip(stray.name, 60)}: there is no Magnet called "${clip(stray.magnet, 60)}". ${advice}`);
   }
 
-  /** Activations name their Magnet, so a name is unique, is passed on when it changes, and outlives its activations. */
+  /**
+   * Activations refer to their Magnet by name. So names must be unique, a rename is copied to the activations, and a
+   * Magnet that has activations cannot be removed.
+   */
   private async keepNames(tx: Tx, changes: RecordChange<Omit<Magnet, 'id' | 'version'>>[]): Promise<void> {
     const renamed = changes.filter(({ before, after }) => before?.name !== after?.name);
     const bot = renamed[0]?.bot;

@@ -3,8 +3,8 @@ import { clip } from '#text';
 import type { Activation } from './collections.js';
 
 /**
- * Ten pixels a module still scan from across a table after Telegram has compressed them. Most rows repeat the one above,
- * so naming PNG's "up" filter saves trying all five, which is most of the work.
+ * At ten pixels to a module, the code still scans from across a table after Telegram has compressed it. Most rows
+ * repeat the one above, so choosing PNG's "up" filter saves the time of trying all five filters.
  */
 const QR_OPTIONS = { scale: 10, rendererOpts: { filterType: 2, deflateLevel: 9 } };
 

@@ -23,7 +23,10 @@ const REMEMBERED = 8;
 
 const TASK = `Propose one new activation for this Magnet, in under 500 characters: its name, what a fan does, what they get, and its SAPS angle. It must differ from the current activations and the earlier ideas. It is only a proposal, so give no date, price or link.`;
 
-/** A recurring job also runs at the first start, which must cost nothing. So that one only books the next Monday. */
+/**
+ * A recurring job also runs at the first start, which must cost nothing. So this job only schedules the paid one, for
+ * Monday.
+ */
 const BOOK = defineJob({ name: 'magnets.book-ideas', host: 'responder', payload: z.object({}) });
 const IDEAS = defineJob({ name: 'magnets.ideas', host: 'responder', payload: z.object({ week: z.string() }) });
 
