@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Bots, isAllowedChat, Limits, type BotContext, BotContexts } from '#bots';
+import { waitingMessages } from '#bus';
 import { Update, UPDATES } from '#conversations';
 import { Db } from '#db';
 import { callerIn, type Operation, refusalFor, Skills } from '#skill';
@@ -65,11 +66,7 @@ export class AccessCheck {
 
   /** That bot's copy may be waiting behind its conversation. */
   private async awaitsWillingBot({ chatId, bot: name }: Update, fingerprint: string): Promise<boolean> {
-    const message = { path: ['command', 'fingerprint'], equals: fingerprint };
-    const waiting = await this.db.work.findMany({
-      where: { queue: UPDATES.name, status: { in: ['ready', 'leased'] }, message },
-    });
-    for (const copy of waiting.map((row) => Update.parse(row.message))) {
+    for (const copy of await waitingMessages(this.db, UPDATES, { command: { fingerprint } })) {
       const bot = copy.chatId === chatId && copy.bot !== name && this.bots.find(copy.bot);
       const operation = bot && this.skills.match(bot, copy)?.operation;
       if (!bot || !operation) continue;

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { Approvals, PostApproval } from '#approvals';
+import { Approvals, heldPostKey, PostApproval } from '#approvals';
 import { Bots, type BotContext, BotContexts, isPrivateChat } from '#bots';
 import { finish, type Outcome } from '#bus';
-import { traceStep } from '#conversations';
+import { changeOutcome, traceStep } from '#conversations';
 import { Db } from '#db';
-import type { Draft } from '#posts';
+import { type Draft, holdPostForApproval } from '#posts';
 import { DAY_MS } from '#time';
 import { type Findings, send } from './outcomes.js';
 
@@ -33,24 +33,17 @@ export class Release {
     const lapsesAt = post.expiresAt ?? (post.turnId && Date.now() + DAY_MS);
     const request = {
       bot: post.bot,
-      key: `post:${post.id}`,
+      key: heldPostKey(post.id),
       origin: post,
       isPrivate: isPrivateChat(chat),
       expiresAt: lapsesAt ? new Date(lapsesAt) : undefined,
     };
     await this.db.transact(async (tx) => {
       // Set in this transaction, because a later write could overwrite a quick decision.
-      const { count } = await tx.post.updateMany({
-        where: { id: post.id, status: 'checking' },
-        data: { status: 'awaiting_approval' },
-      });
+      const isHeld = await holdPostForApproval(tx, post.id);
       // It has its card already, or was withdrawn during the checks.
-      if (count === 0) return;
-      if (post.turnId)
-        await tx.turn.updateMany({
-          where: { id: post.turnId, outcome: 'pending' },
-          data: { outcome: 'awaiting_approval' },
-        });
+      if (!isHeld) return;
+      await changeOutcome(tx, post.turnId, { from: 'pending', to: 'awaiting_approval' });
       await this.approvals.request(tx, kind, payload, request);
     });
     return finish(traceStep(post.turnId, { ...findings, verdict: 'awaiting approval' }));

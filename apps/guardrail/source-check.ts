@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Bots, Personas, type BotContext, BotContexts } from '#bots';
 import { Db } from '#db';
 import { Outage, Refusal } from '#errors';
-import { Content, type Draft, unlinked } from '#posts';
+import { Content, type Draft, sentPostsAmong, unlinked } from '#posts';
 import { type Faults, Fitness, type Piece } from './fitness.js';
 import { untrustedPieces, withoutFile, withoutSlots, withQuotationsUnlinked } from './pieces.js';
 
@@ -73,9 +73,9 @@ export class SourceCheck {
 
   /** An edit needs no second verdict on what the chat already shows. */
   private async notYetShown(id: string, pieces: Piece[]): Promise<Piece[]> {
-    const post = await this.db.post.findUnique({ where: { id, status: 'sent' } });
+    const [post] = await sentPostsAmong(this.db, [id]);
     if (!post) return pieces;
-    const { header, text, footer, mention, buttons = [] } = Content.parse(post.content);
+    const { header, text, footer, mention, buttons = [] } = post.content;
     const shown = [header, text, footer, mention?.label, ...buttons.flat().map(({ label }) => label)].join('\n');
     return pieces.filter((piece) => !piece.isFile && !piece.text.split('\n').every((line) => shown.includes(line)));
   }

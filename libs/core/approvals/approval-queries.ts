@@ -78,8 +78,11 @@ export async function countApprovalsByStatus(tx: Tx): Promise<{ status: Approval
 
 export const countPendingApprovals = (tx: Tx): Promise<number> => tx.approval.count({ where: { status: 'pending' } });
 
+export const countWaitingApprovals = (tx: Tx): Promise<number> =>
+  tx.approval.count({ where: { status: WAITS_FOR_DECISION } });
+
 /** How many approvals wait for a decision, for each bot and kind. */
-export async function countWaitingApprovals(tx: Tx) {
+export async function waitingApprovalsByKind(tx: Tx) {
   const groups = await tx.approval.groupBy({
     by: ['bot', 'kind', 'status'],
     where: { status: WAITS_FOR_DECISION },

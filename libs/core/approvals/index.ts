@@ -4,13 +4,16 @@ export {
   auditLog,
   closedApprovalsAmong,
   countApprovalsByStatus,
+  countPendingApprovals,
+  countWaitingApprovals,
   findApproval,
   isSurelyUndecided,
   listApprovals,
   pendingApprovals,
   waitingApprovalIds,
+  waitingApprovalsByKind,
 } from './approval-queries.js';
-export { approvalsOfPosts } from './held-posts.js';
+export { approvalsOfPosts, heldPostKey, oldestHeldPosts } from './held-posts.js';
 export { Approvals } from './approvals.js';
 export type { Decision } from './approvals.js';
 export { DECIDE_OPERATION, describeStatus, isCard, labelsOf, readDecision } from './card.js';

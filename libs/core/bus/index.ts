@@ -1,6 +1,6 @@
 export type { TurnWork } from './turn-work.js';
-export { checkWorkIsWritable } from './work-checks.js';
-export { findSetAside, listSetAside } from './set-aside.js';
+export { checkWorkIsWritable, jobsDelayedSince, waitingMessages } from './work-checks.js';
+export { countSetAside, findSetAside, listSetAside } from './set-aside.js';
 export { cancelTurnWork, lockTurnMessages, replaceMessage, turnsUnderWay, unfinishedTurnWork } from './turn-work.js';
 export { cancelEveryRun, eraseMessagesWith, pruneFinishedWork } from './work-removal.js';
 export { Bus } from './bus.js';

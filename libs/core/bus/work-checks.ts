@@ -19,3 +19,12 @@ export async function checkWorkIsWritable(tx: Tx): Promise<void> {
   const row = { queue: 'probe', key: 'storage-probe', status: 'done', message: {}, leaseUntil: new Date() } as const;
   await tx.work.upsert({ where: { key: row.key }, create: row, update: row });
 }
+
+/** The jobs that an outage has been delaying since before `since`, each with one of its errors. */
+export function jobsDelayedSince(tx: Tx, since: Date): Promise<{ job: string; error: string }[]> {
+  return tx.$queryRaw`
+    SELECT message ->> 'job' AS job, max(error) AS error FROM "Work"
+    WHERE status IN ('ready', 'leased') AND queue LIKE 'jobs.%' AND error IS NOT NULL
+      AND "delayedAt" < ${since}
+    GROUP BY 1`;
+}

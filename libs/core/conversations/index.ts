@@ -14,19 +14,23 @@ export {
 export {
   asJustSent,
   changeOutcome,
+  clearHistory,
   dropFromHistory,
   markDeliveryUnknown,
   pruneUpdateKeys,
   rewriteReply,
 } from './turn-changes.js';
 export {
+  Trace,
   answeredSince,
   botsAddressedIn,
+  countRateLimited,
   countTurnsByOutcome,
   findTurn,
   lastSeen,
   listTurns,
   repliesAfter,
+  stepsOf,
   turnsById,
 } from './turn-queries.js';
 export { Albums } from './albums.js';

@@ -25,6 +25,11 @@ export async function dropFromHistory(tx: Tx, ids: string[]): Promise<void> {
   await tx.$executeRaw`UPDATE "Turn" SET reply = NULL WHERE id = ANY (${ids}::uuid[])`;
 }
 
+/** Keeps all of a chat's turns out of later prompts. */
+export async function clearHistory(tx: Tx, chatId: number): Promise<void> {
+  await tx.turn.updateMany({ where: { chatId, reply: { not: null } }, data: { reply: null } });
+}
+
 /** For turns that are too old for their message to be delivered a second time. */
 export async function pruneUpdateKeys(tx: Tx, before: Date): Promise<void> {
   await tx.turn.updateMany({

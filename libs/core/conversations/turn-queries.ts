@@ -1,8 +1,22 @@
 // What other folders may ask about stored turns.
+import { z } from 'zod';
 import { firstIdAt, type Prisma, type Turn, type Tx } from '#db';
 import type { TurnOutcome } from './trace.js';
 
 const TURNS_AT_ONCE = 2000;
+
+const StoredStep = z.object({
+  stage: z.string(),
+  verdict: z.string(),
+  reason: z.string().optional(),
+  ms: z.number(),
+  costUsd: z.number(),
+  drafts: z.array(z.string()).optional(),
+  at: z.string(),
+});
+export const Trace = z.array(StoredStep);
+
+export const stepsOf = (turn: Turn) => Trace.parse(turn.trace);
 
 export interface TurnFilter {
   bot?: string;

@@ -1,6 +1,15 @@
 export type { StoredPost } from './post-queries.js';
-export { blankMatchingPosts, deletePost, expirePosts, overwriteStoredPosts, postTextsOfTurns } from './post-erasure.js';
 export {
+  blankMatchingPosts,
+  deletePost,
+  expirePosts,
+  overwriteStoredPosts,
+  postIdsOfTurns,
+  postTextsOfTurns,
+} from './post-erasure.js';
+export {
+  countSent,
+  countUndelivered,
   findPost,
   getPost,
   isOnItsWay,
@@ -9,10 +18,12 @@ export {
   parkedAnswers,
   postIdsAwaitingApproval,
   postsOfTurn,
+  postsSentSince,
   sentPostsAmong,
   shownStatusOf,
 } from './post-queries.js';
 export {
+  holdPostForApproval,
   queueApprovedPost,
   queueUnknownPost,
   recheckFailedPost,

@@ -79,10 +79,11 @@ export async function postIdsAwaitingApproval(tx: Tx): Promise<string[]> {
   return rows.map(({ id }) => id);
 }
 
-export async function countSentByChat(tx: Tx, bot: string, since: Date): Promise<{ chatId: number; count: number }[]> {
-  const where = { bot, createdAt: { gte: since }, status: 'sent' as const };
-  const groups = await tx.post.groupBy({ by: ['chatId'], where, _count: true });
-  return groups.map(({ chatId, _count: count }) => ({ chatId, count }));
+export function countSent(
+  tx: Tx,
+  { bot, since, exceptChats }: { bot: string; since: Date; exceptChats: number[] },
+): Promise<number> {
+  return tx.post.count({ where: { bot, createdAt: { gte: since }, status: 'sent', chatId: { notIn: exceptChats } } });
 }
 
 export function countUndelivered(tx: Tx, bots: string[], since: Date): Promise<number> {

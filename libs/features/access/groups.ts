@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Chats, isAllowedChat } from '#bots';
+import { clearHistory } from '#conversations';
 import { Refusal } from '#errors';
 import { type Caller, chatOf, defineOperation, type Operation, Withdrawals } from '#skill';
 import { oneAddressedBot } from './addressed-bots.js';
@@ -76,6 +77,6 @@ export class Groups {
       caller.db,
       (reply) => reply.chatId === chatId && reply.isBegun && reply.turnId !== update.turnId,
     );
-    await caller.db.turn.updateMany({ where: { chatId, reply: { not: null } }, data: { reply: null } });
+    await clearHistory(caller.db, chatId);
   }
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
+import { countPendingApprovals } from '#approvals';
 import { markSpendUnknown } from '#bots';
 import { Settings } from '#config';
 import { Db, type Tx } from '#db';
@@ -41,7 +42,7 @@ export class RestoreFinisher {
 
     if (!knowsHistory) await markSpendUnknown(tx, DateTime.now().setZone(this.settings.zone).endOf('month').toJSDate());
     await tx.$executeRaw`DROP SCHEMA IF EXISTS fleet_replaced CASCADE`;
-    const undecided = knowsHistory ? 0 : await tx.approval.count({ where: { status: 'pending' } });
+    const undecided = knowsHistory ? 0 : await countPendingApprovals(tx);
     this.doubts = { heldBack, undecided };
   }
 }

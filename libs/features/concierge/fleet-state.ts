@@ -1,24 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
+import { oldestHeldPosts, waitingApprovalsByKind } from '#approvals';
 import { Bots } from '#bots';
+import { countSetAside } from '#bus';
 import { Db } from '#db';
 import { Tiles } from '#features/overview';
 import { formatUsd, Spending } from '#models';
-import { Outgoing } from '#posts';
+import { countUndelivered } from '#posts';
 import { joinParts } from '#records';
 import { clip } from '#text';
+import { DAY_MS } from '#time';
 
 const SHOWN = 10;
 const WARN_AT = 0.8;
 const STATUS = { active: 'active', paused: 'paused', tripped: 'read-only, as its breaker is open' };
-
-const CarriesPost = z.object({ post: Outgoing });
-
-interface Counts {
-  approvals: { bot: string; kind: string; failed: boolean; count: number }[];
-  setAside: number;
-  undelivered: number;
-}
 
 interface Report {
   /** The approvals, counted by bot and kind. */
@@ -68,21 +62,18 @@ export class FleetState {
 
   /** Only the bots' own drafts, which the guardrail has passed. What members submitted stays out of every prompt. */
   async drafts(): Promise<string[]> {
-    const rows = await this.db.approval.findMany({
-      where: { status: 'pending', key: { startsWith: 'post:' } },
-      orderBy: { id: 'asc' },
-      take: SHOWN,
-    });
-    return rows.flatMap(({ bot, kind, payload }) => {
-      const text = CarriesPost.safeParse(payload).data?.post.content.text;
+    return (await oldestHeldPosts(this.db, SHOWN)).flatMap(({ bot, kind, post }) => {
+      const { text } = post.content;
       return text ? [`${bot}'s ${kind}: ${clip(text.replace(/\s+/g, ' '), 200)}`] : [];
     });
   }
 
   async report(): Promise<Report> {
     const bots = this.bots.all.map(({ name }) => name);
-    const [{ approvals, setAside, undelivered }, states, { spentUsd, capUsd }] = await Promise.all([
-      this.counts(bots),
+    const [approvals, setAside, undelivered, states, { spentUsd, capUsd }] = await Promise.all([
+      waitingApprovalsByKind(this.db),
+      countSetAside(this.db),
+      countUndelivered(this.db, bots, new Date(Date.now() - DAY_MS)),
       this.bots.states(),
       this.spending.month(),
     ]);
@@ -102,17 +93,5 @@ export class FleetState {
       spentUsd > capUsd * WARN_AT && "More than 80% of the month's budget is spent.",
     ].filter((line) => typeof line === 'string');
     return { waiting, concerns, month: `Spent this month: ${formatUsd(spentUsd)} of ${formatUsd(capUsd)}.` };
-  }
-
-  private async counts(bots: string[]): Promise<Counts> {
-    const [counts] = await this.db.$queryRaw<[Counts]>`
-      SELECT
-        (SELECT coalesce(jsonb_agg(a ORDER BY bot, kind), '[]') FROM (
-           SELECT bot, kind, status = 'failed' AS failed, count(*) FROM "Approval"
-           WHERE status IN ('pending', 'failed') GROUP BY 1, 2, 3) a) AS approvals,
-        (SELECT count(*)::int FROM "Work" WHERE status = 'failed') AS "setAside",
-        (SELECT count(*)::int FROM "Post" WHERE bot = ANY (${bots}::text[])
-           AND "createdAt" > now() - interval '1 day' AND status IN ('unknown', 'failed')) AS undelivered`;
-    return counts;
   }
 }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { defineJob, every, handleJob } from '#bus';
+import { defineJob, every, handleJob, jobsDelayedSince } from '#bus';
 import { Settings } from '#config';
 import { Db } from '#db';
 import { Posts } from '#posts';
@@ -22,11 +22,7 @@ export class DelayedJobs {
   ) {}
 
   private async report(): Promise<void> {
-    const delayed = await this.db.$queryRaw<{ job: string; error: string }[]>`
-      SELECT message ->> 'job' AS job, max(error) AS error FROM "Work"
-      WHERE status IN ('ready', 'leased') AND queue LIKE 'jobs.%' AND error IS NOT NULL
-        AND "delayedAt" < ${new Date(Date.now() - PATIENCE_MINUTES * MINUTE_MS)}
-      GROUP BY 1`;
+    const delayed = await jobsDelayedSince(this.db, new Date(Date.now() - PATIENCE_MINUTES * MINUTE_MS));
     for (const { job, error } of delayed) {
       const text = `The job ${job} has been waiting for over ${PATIENCE_MINUTES} minutes: ${clip(error, 300)}\nIt keeps trying, and goes on by itself when that is over.`;
       await this.posts.alert(this.db, `delayed:${job}:${localDay(this.settings.zone)}`, { text });

@@ -1,11 +1,12 @@
 import { Module } from '@nestjs/common';
 import { z } from 'zod';
-import { Approvals, defineKind } from '#approvals';
+import { Approvals, approvalsAbout, defineKind, findApproval, pendingApprovals } from '#approvals';
 import { isPrivateChat } from '#bots';
 import { defineJob, handleJob, Jobs } from '#bus';
+import { rewriteReply } from '#conversations';
 import { Db, type Lifecycle, type Tx } from '#db';
 import { Refusal } from '#errors';
-import { Content, Posts } from '#posts';
+import { findPost, postIdsOfTurns, Posts } from '#posts';
 import { type RecordChange, Records } from '#records';
 import type { Skill } from '#skill';
 import { Fix, Former, reworded, StalePosts, WINDOW_MS, wordingOf } from './stale-posts.js';
@@ -68,11 +69,10 @@ export class CorrectionsSkill implements Skill {
   /** A card that is still open would put in values that have changed again, so the new one takes its place. */
   private async offer({ bot, collection, formers: latest }: Changed, jobId: number): Promise<void> {
     const key = `correction:${jobId}`;
-    if (await this.db.approval.findUnique({ where: { key } })) return;
-    const open = await this.db.approval.findMany({
-      where: { kind: this.kind.name, bot, status: 'pending', payload: { path: ['collection'], equals: collection } },
-    });
-    const offered = open.map(({ payload }) => this.kind.payload.parse(payload));
+    if (await findApproval(this.db, { key })) return;
+    const pending = await pendingApprovals(this.db, this.kind, bot);
+    const open = pending.filter(({ payload }) => payload.collection === collection);
+    const offered = open.map(({ payload }) => payload);
     const formers = [...offered.flatMap((offer) => offer.formers), ...latest].filter(
       ({ at }) => at > Date.now() - WINDOW_MS,
     );
@@ -97,10 +97,8 @@ export class CorrectionsSkill implements Skill {
   }
 
   private async eraseCardsAbout(tx: Tx, turnIds: string[]): Promise<void> {
-    const cards = await tx.$queryRaw<{ id: string }[]>`
-      SELECT id FROM "Approval" WHERE kind = ${this.kind.name} AND EXISTS (
-        SELECT FROM jsonb_array_elements(payload -> 'fixes') fix JOIN "Post" p ON p.id = (fix ->> 'postId')::uuid
-        WHERE p."turnId" = ANY (${turnIds}::uuid[]))`;
+    const ids = await postIdsOfTurns(tx, turnIds);
+    const cards = await approvalsAbout(tx, { kindPrefix: this.kind.name, field: 'postId', ids });
     await this.approvals.erase(
       tx,
       cards.map(({ id }) => id),
@@ -110,15 +108,13 @@ export class CorrectionsSkill implements Skill {
   private async correct(tx: Tx, fixes: Fix[]): Promise<string> {
     let count = 0;
     for (const { postId, was, text: wording, note } of fixes) {
-      const post = await tx.post.findUnique({ where: { id: postId } });
-      const content = post && Content.parse(post.content);
-      if (!content || wordingOf(content) !== was) continue;
+      const post = await findPost(tx, { id: postId });
+      if (!post || wordingOf(post.content) !== was) continue;
+      const { content } = post;
       const { text, footer: kept } = reworded(content, wording);
       const footer = kept?.endsWith(note) ? kept : [kept, note].filter(Boolean).join('\n');
       await this.posts.edit(tx, postId, { ...content, text, footer, source: 'trusted' });
-      // The bot reads its own history, and would repeat itself.
-      if (post.turnId)
-        await tx.turn.updateMany({ where: { id: post.turnId, reply: content.text }, data: { reply: text } });
+      await rewriteReply(tx, post.turnId, { from: content.text, to: text });
       count++;
     }
     if (count === 0) throw new Refusal('Those posts have been changed or removed since.');

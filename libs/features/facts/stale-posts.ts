@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { chatsById, People } from '#bots';
+import { stepsOf, turnsById } from '#conversations';
 import { Db } from '#db';
-import { Content } from '#posts';
+import { Content, postsSentSince } from '#posts';
 import type { Table } from '#records';
 import { Skills } from '#skill';
 import { HOUR_MS, pause } from '#time';
@@ -34,7 +35,7 @@ export type Fix = z.infer<typeof Fix>;
 interface SentPost {
   id: string;
   chat: string;
-  content: unknown;
+  content: Content;
   createdAt: Date;
   question: string | null;
   trace: { stage: string; verdict: string; reason?: string }[] | null;
@@ -81,7 +82,7 @@ export class StalePosts {
     for (const post of await this.recentPosts(table.bot)) {
       // Two days of posts take long to read, and chat must not wait for them.
       await pause(0);
-      const was = wordingOf(Content.parse(post.content));
+      const was = wordingOf(post.content);
       const stated = valuesInProse(withoutOtherRecords(was, changes), zone);
       const found = changes
         .filter(({ former }) => former.at >= post.createdAt.getTime())
@@ -111,20 +112,30 @@ export class StalePosts {
   /** Leaves out the playground, the owner's own chat, refusals, and the receipts of commands that changed something. */
   private async recentPosts(bot: string): Promise<SentPost[]> {
     const { ownerId } = await this.people.fleet(this.db);
-    const sent = await this.db.$queryRaw<(Omit<SentPost, 'chat'> & { chatId: number })[]>`
-      SELECT p.id, p."chatId", p.content, p."createdAt", t.text AS question, t.trace
-      FROM "Post" p LEFT JOIN "Turn" t ON t.id = p."turnId"
-      WHERE p.bot = ${bot} AND p."createdAt" > ${new Date(Date.now() - WINDOW_MS)} AND p.status = 'sent'
-        AND NOT p.content ? 'onReply'
-      ORDER BY p.id`;
+    const sent = await postsSentSince(this.db, bot, new Date(Date.now() - WINDOW_MS));
+    const turns = await turnsById(
+      this.db,
+      sent.flatMap(({ turnId }) => turnId ?? []),
+    );
     const chats = await chatsById(
       this.db,
       sent.map(({ chatId }) => chatId),
     );
-    const posts = sent.flatMap(({ chatId, ...post }) => {
+    const posts = sent.flatMap(({ id, chatId, turnId, content, createdAt }): SentPost[] => {
+      if (content.onReply) return [];
+      const turn = turns.get(turnId ?? '');
       const chat = chats.get(chatId);
       return chat && chat.channel !== 'playground' && chat.externalId !== ownerId
-        ? [{ ...post, chat: chat.title }]
+        ? [
+            {
+              id,
+              chat: chat.title,
+              content,
+              createdAt,
+              question: turn?.text ?? null,
+              trace: turn ? stepsOf(turn) : null,
+            },
+          ]
         : [];
     });
     return posts.filter(

@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
 import { z } from 'zod';
+import { countWaitingApprovals } from '#approvals';
 import { Bots } from '#bots';
+import { countSetAside } from '#bus';
 import { field, Settings } from '#config';
 import { Db } from '#db';
 import { LivenessSkill, Trouble, Troubles } from '#features/liveness';
@@ -79,8 +81,8 @@ export class OverviewSkill implements Skill {
 
   private async summary(): Promise<z.infer<typeof Summary>> {
     const [approvals, failedWork, month] = await Promise.all([
-      this.db.approval.count({ where: { status: { in: ['pending', 'failed'] } } }),
-      this.db.work.count({ where: { status: 'failed' } }),
+      countWaitingApprovals(this.db),
+      countSetAside(this.db),
       this.spending.month(),
     ]);
     return {

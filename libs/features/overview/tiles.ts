@@ -3,8 +3,10 @@ import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { Bots, Breaker, Limits, playgroundChatIds } from '#bots';
 import { type BotConfig, Settings } from '#config';
-import { BotStatus, Db, firstIdAt } from '#db';
+import { countRateLimited, listTurns } from '#conversations';
+import { BotStatus, Db } from '#db';
 import { Spending } from '#models';
+import { countSent } from '#posts';
 
 export const Tile = z.object({
   name: z.string(),
@@ -28,8 +30,7 @@ type Tile = z.infer<typeof Tile>;
 interface Counts {
   posts: number;
   refused: number;
-  turnId: string | null;
-  at: Date | null;
+  lastTrigger: Tile['lastTrigger'];
 }
 
 /** Each bot's day at a glance. */
@@ -51,7 +52,7 @@ export class Tiles {
 
   private async of(bot: BotConfig): Promise<Tile> {
     const { name, triggers, accountId, dailyBudgetUsd } = bot;
-    const [{ posts, refused, turnId, at }, { status, supervised }, used, todayUsd, rejections] = await Promise.all([
+    const [{ posts, refused, lastTrigger }, { status, supervised }, used, todayUsd, rejections] = await Promise.all([
       this.count(bot),
       this.bots.stateOf(name),
       this.limits.mostReplies(bot),
@@ -65,7 +66,7 @@ export class Tiles {
       supervised: supervised || triggers.approve_every_post,
       supervisedByFile: triggers.approve_every_post,
       postsToday: posts,
-      lastTrigger: turnId && at ? { turnId, at } : null,
+      lastTrigger,
       rateLimit: { ...triggers.limits.replies, used, refusedToday: refused },
       spend: { todayUsd, capUsd: dailyBudgetUsd },
       breaker: { rejections: rejections.length, opensAt: triggers.breaker.rejections },
@@ -76,14 +77,11 @@ export class Tiles {
     const { zone } = this.settings;
     const midnight = DateTime.now().setZone(zone).startOf('day').toJSDate();
     const playground = await playgroundChatIds(this.db);
-    const [counts] = await this.db.$queryRaw<[Counts]>`
-      SELECT latest.id AS "turnId", latest."createdAt" AS at,
-        (SELECT count(*)::int FROM "Post" p
-         WHERE p.bot = ${name} AND p."createdAt" >= ${midnight} AND p.status = 'sent' AND p."chatId" <> ALL (${playground}::int[])) AS posts,
-        (SELECT count(*)::int FROM "Turn"
-         WHERE outcome = 'rate_limited' AND bot = ${name} AND id >= ${firstIdAt(midnight)}::uuid) AS refused
-      FROM (SELECT) one
-      LEFT JOIN (SELECT id, "createdAt" FROM "Turn" WHERE bot = ${name} ORDER BY id DESC LIMIT 1) latest ON true`;
-    return counts;
+    const [posts, refused, [latest]] = await Promise.all([
+      countSent(this.db, { bot: name, since: midnight, exceptChats: playground }),
+      countRateLimited(this.db, name, midnight),
+      listTurns(this.db, { bot: name, take: 1 }),
+    ]);
+    return { posts, refused, lastTrigger: latest ? { turnId: latest.id, at: latest.createdAt } : null };
   }
 }

@@ -1,21 +1,9 @@
 import { z } from 'zod';
 import { isCard } from '#approvals';
 import { chatsById } from '#bots';
-import { TURN_OUTCOMES } from '#conversations';
+import { stepsOf, Trace, TURN_OUTCOMES } from '#conversations';
 import { Channel, ChatKind, PostStatus, type Turn, type Tx } from '#db';
 import { shownStatusOf, type StoredPost } from '#posts';
-
-const Step = z.object({
-  stage: z.string(),
-  verdict: z.string(),
-  reason: z.string().optional(),
-  ms: z.number(),
-  costUsd: z.number(),
-  drafts: z.array(z.string()).optional(),
-  at: z.string(),
-});
-
-const Trace = z.array(Step);
 
 const ChatView = z.object({ id: z.int(), title: z.string(), kind: z.enum(ChatKind), channel: z.enum(Channel) });
 
@@ -62,7 +50,7 @@ async function withChats<Row extends { chatId: number }>(db: Tx, rows: Row[]) {
 
 export async function viewTurns(db: Tx, turns: Turn[]) {
   return (await withChats(db, turns)).map((turn) => {
-    const trace = Trace.parse(turn.trace);
+    const trace = stepsOf(turn);
     return { ...turn, trace, costUsd: Number(trace.reduce((sum, step) => sum + step.costUsd, 0).toFixed(6)) };
   });
 }
