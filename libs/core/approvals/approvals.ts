@@ -106,7 +106,7 @@ export class Approvals {
     }, within);
   }
 
-  /** Puts many in the queue at once, with no cards. The caller chooses their ids. */
+  /** Adds many approvals to the queue at once, and sends no cards. The caller chooses their ids. */
   async enqueue<Payload>(
     tx: Tx,
     kind: ApprovalKind<Payload>,

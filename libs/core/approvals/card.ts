@@ -2,7 +2,7 @@ import type { Approval } from '#db';
 import { type Button, type Content, slotsFrom } from '#posts';
 import type { ApprovalKind } from './kind.js';
 
-/** The operation behind a card's buttons, and behind a `y` or `n` in reply to it. */
+/** The operation that a card's buttons run, as does a reply of `y` or `n` to the card. */
 export const DECIDE_OPERATION = 'approvals.decide';
 
 export const MAY_BE_DECIDED = 'The fleet was restored from a backup, and this may have been decided since.';
@@ -42,7 +42,7 @@ export function cardOf(approval: Approval, kind: ApprovalKind): Content {
 
   const { source = 'outside' } = kind;
   const footer = describeStatus(approval);
-  // The footer names whoever decided, and may give their reason.
+  // The footer is always a quotation, because it holds the decider's name and may hold their reason.
   const marks =
     source === 'member'
       ? { quotations: [title, body, footer] }

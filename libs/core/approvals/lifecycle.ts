@@ -23,7 +23,7 @@ export class ApprovalsLifecycle implements Lifecycle {
     await expirePosts(tx, cutoff, { except: waiting.flatMap(({ cardIds }) => cardIds) });
   }
 
-  /** A card that was decided since the backup takes that decision, and its action does not run again. */
+  /** An approval that was decided after the backup gets that decision, so that its action does not run again. */
   async afterRestore(tx: Tx, { knowsHistory, reason }: Restoration): Promise<number> {
     if (knowsHistory)
       await tx.$executeRaw`
@@ -45,7 +45,10 @@ export class ApprovalsLifecycle implements Lifecycle {
       SELECT id, 'fail', 'the fleet', 'restore', ${reason} FROM doubtful`;
   }
 
-  /** The revision becomes the card's age in seconds, which puts it past any that edits or other restores have used. */
+  /**
+   * Sets the revision to the approval's age in seconds, which is higher than any that an edit or an earlier restore
+   * has used.
+   */
   private async doubtOpenCards(tx: Tx): Promise<void> {
     await tx.$executeRaw`
       UPDATE "Approval" SET "mayBeDecided" = true,

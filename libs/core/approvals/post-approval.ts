@@ -52,7 +52,7 @@ export class PostApproval {
     },
   });
 
-  /** Hands it to egress, unless it is on its way or may have arrived. */
+  /** Hands the post to egress, unless it is already on its way or may have arrived. */
   private release(post: Outgoing): Promise<void> {
     return this.db.transact(async (tx) => {
       const row = await queueApprovedPost(tx, post);

@@ -2,7 +2,7 @@ import type { ApprovalStatus } from '#db';
 
 export type ApprovalEvent = 'approve' | 'reject' | 'edit' | 'expire' | 'succeed' | 'fail' | 'retry';
 
-/** The whole machine. An event that is not listed for a status is refused. */
+/** The status that each event leads to. An event that is not listed for a status is refused. */
 export const TRANSITIONS: Record<ApprovalStatus, Partial<Record<ApprovalEvent, ApprovalStatus>>> = {
   pending: { approve: 'approved', reject: 'rejected', edit: 'pending', expire: 'expired' },
   approved: { succeed: 'done', fail: 'failed' },

@@ -12,7 +12,7 @@ import { readWhen, showTime } from '#records';
 import { defineOperation, type Operation } from '#skill';
 import { DAY_MS } from '#time';
 
-/** More than this are left to /approvals, so that the deputy's chat is not flooded. */
+/** A new deputy gets at most this many cards, so that their chat is not flooded. /approvals shows the rest. */
 const CARDS_HANDED_OVER = 10;
 
 const LONGEST_ABSENCE_MS = 366 * DAY_MS;
