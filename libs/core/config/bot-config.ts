@@ -70,12 +70,12 @@ export class BotConfig {
       const isMissed = meant && !existsSync(join(this.folder, meant));
       return isMissed ? [`${join(this.folder, file)} is not read. Rename it to ${meant}.`] : [];
     });
-    const doubt = (key: string) => {
+    const problemWith = (key: string) => {
       if (key in BOT_SETTINGS) return undefined;
       const meant = meantName(key, Object.keys(BOT_SETTINGS));
       return `${key} is no setting of a bot's. ${meant ? `Rename it to ${meant}` : "Remove it, or move it to the fleet's .env"}`;
     };
-    return [...misnamed, ...envFileWarnings(this.envPath, doubt)];
+    return [...misnamed, ...envFileWarnings(this.envPath, problemWith)];
   }
 
   /** What `triggers.yaml` holds under `options.<skill>`. */

@@ -50,9 +50,9 @@ export function withSettings(text: string, changes: Env): string {
 }
 
 /**
- * Warnings about lines that dotenv silently ignores or misreads. `doubt` returns what is wrong with a key, if anything.
+ * Warnings about lines that dotenv silently ignores or misreads. `problemWith` returns what is wrong with a key, if anything.
  */
-export function envFileWarnings(path: string, doubt: (key: string) => string | undefined): string[] {
+export function envFileWarnings(path: string, problemWith: (key: string) => string | undefined): string[] {
   const text = readTextFile(path) ?? '';
   const keys = [...text.matchAll(ASSIGNMENT)].map(([, key]) => key);
   const strayLines = text
@@ -63,7 +63,9 @@ export function envFileWarnings(path: string, doubt: (key: string) => string | u
     strayLines.length > 0 &&
       `line ${strayLines.slice(0, 5).join(', ')} is ignored. Write KEY=value, or begin a comment with #`,
     ...Object.keys(readEnvFile(path)).map((key) =>
-      keys.indexOf(key) === keys.lastIndexOf(key) ? doubt(key) : `${key} is set twice, and the last counts. Remove one`,
+      keys.indexOf(key) === keys.lastIndexOf(key)
+        ? problemWith(key)
+        : `${key} is set twice, and the last counts. Remove one`,
     ),
   ];
   return warnings.flatMap((warning) => (warning ? [`${path}: ${warning}.`] : []));

@@ -68,7 +68,7 @@ export function fieldNamed(collection: Collection, typed: string): string | unde
 }
 
 /** Runs `read`, and puts `place` in front of the message of any Refusal that it throws. */
-export async function about<Result>(place: string, read: () => Result | Promise<Result>): Promise<Result> {
+export async function withPlace<Result>(place: string, read: () => Result | Promise<Result>): Promise<Result> {
   try {
     return await read();
   } catch (error) {
@@ -91,7 +91,7 @@ export async function readValues<Of extends Values>(
   for (const [name, column] of columnsOf(collection)) {
     const text = String(input[name] ?? '').trim();
     const kept = input[name] === undefined ? before?.[name] : undefined;
-    const value = text ? await about(name, () => column.read(text, context)) : (kept ?? column.fallback);
+    const value = text ? await withPlace(name, () => column.read(text, context)) : (kept ?? column.fallback);
     if (value === undefined)
       throw new Refusal(name.endsWith('s') ? `The field ${name} is empty.` : `The ${name} is missing.`);
     values[name] = value;

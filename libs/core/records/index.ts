@@ -4,7 +4,7 @@ export * as column from './columns.js';
 export { isWhen, readWhen, showDay, showTime, showWhen } from './dates.js';
 export type { When } from './dates.js';
 export { joinLists, joinParts, lookUp, matching, save, showChange, showList, shown } from './listing.js';
-export type { Shown } from './listing.js';
+export type { RecordsReply } from './listing.js';
 export { fromCents, readMoney, showMoney, toCents } from './money.js';
 export { nameKey, nearest } from './names.js';
 export { fieldsInput, RecordId } from './operations.js';

@@ -7,23 +7,23 @@ import { idIn } from './typed-fields.js';
 const LINE_LIMIT = 190;
 
 /** A reply about some records, with the records that it shows. */
-export interface Shown {
+export interface RecordsReply {
   text: string;
   records: { bot: string; collection: string; id: number; version: number }[];
 }
 
-export function shown<Of extends Values>(table: Table<Of>, rows: Row<Of>[], text: string): Shown {
+export function shown<Of extends Values>(table: Table<Of>, rows: Row<Of>[], text: string): RecordsReply {
   const { bot, collection } = table;
   return { text, records: rows.map(({ id, version }) => ({ bot, collection: collection.name, id, version })) };
 }
 
 /** Confirms a change, as in "Added task #3 Hang the posters", so that the person can check how it was understood. */
-export function showChange<Of extends Values>(table: Table<Of>, verb: string, row: Row<Of>): Shown {
+export function showChange<Of extends Values>(table: Table<Of>, verb: string, row: Row<Of>): RecordsReply {
   return shown(table, [], `${verb} ${table.collection.noun} ${table.line(row)}`);
 }
 
 /** Changes the record with that id, or adds one. */
-export async function save(table: Table, input: Input, id?: number): Promise<Shown> {
+export async function save(table: Table, input: Input, id?: number): Promise<RecordsReply> {
   return id
     ? showChange(table, 'Changed', await table.change(id, input))
     : showChange(table, 'Added', await table.add(input));
@@ -33,7 +33,7 @@ export function showList<Of extends Values>(
   table: Table<Of>,
   { rows, total }: Found<Of>,
   { heading, empty }: { heading?: string; empty: string },
-): Shown {
+): RecordsReply {
   // Cut between words, because part of an amount or a link would be a wrong amount or link.
   const shorten = (line: string) => clip(line, LINE_LIMIT).replace(/\s\S*…$/, ' …');
   const lines = rows.map((row) => (rows.length > 3 ? shorten(table.line(row)) : table.line(row)));
@@ -50,7 +50,7 @@ export async function matching<Of extends Values>(table: Table<Of>, query: Query
 }
 
 /** Lists the matching records, under the collection's heading. */
-export async function lookUp<Of extends Values>(table: Table<Of>, query: Query<Of> = {}): Promise<Shown> {
+export async function lookUp<Of extends Values>(table: Table<Of>, query: Query<Of> = {}): Promise<RecordsReply> {
   const { collection } = table;
   const [heading, found] = await Promise.all([collection.heading?.(table), matching(table, query)]);
   const empty = query.search
@@ -59,7 +59,7 @@ export async function lookUp<Of extends Values>(table: Table<Of>, query: Query<O
   return showList(table, found, { heading, empty });
 }
 
-export function joinLists(lists: Shown[], empty = ''): Shown {
+export function joinLists(lists: RecordsReply[], empty = ''): RecordsReply {
   return {
     text: lists.map(({ text }) => text).join('\n\n') || empty,
     records: lists.flatMap(({ records }) => records),

@@ -18,7 +18,7 @@ const wordsOf = (name: string): string[] => folded(name).match(/[\p{L}\p{N}]+/gu
 export const nameKey = (name: string) => wordsOf(name).join('');
 
 /** The edit distance from `typed` to the closest run of words in the name. Matching a whole name scores better. */
-function gap(typed: string, name: string): number {
+function distanceToName(typed: string, name: string): number {
   const words = wordsOf(name);
   const whole = words.join('');
   let least = distance(typed, whole) - 0.5;
@@ -39,7 +39,7 @@ export function nearest<Named extends { name: string }>(typed: string, all: Name
   const exact = all.filter(({ name }) => name === typed.trim());
   const key = nameKey(typed);
   if (exact.length > 0 || !key) return exact;
-  const gaps = all.map(({ name }) => gap(key, name));
+  const gaps = all.map(({ name }) => distanceToName(key, name));
   const allowed = key.length < SHORTEST_WITH_A_TYPO ? 0 : Math.floor(key.length * TOLERANCE);
   const least = gaps.reduce((a, b) => Math.min(a, b), allowed);
   return all.filter((_, index) => gaps[index] === least);

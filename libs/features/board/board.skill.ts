@@ -13,7 +13,7 @@ import {
   Records,
   showChange,
   showList,
-  type Shown,
+  type RecordsReply,
   showTime,
   withDue,
 } from '#records';
@@ -70,7 +70,7 @@ export class BoardSkill implements Skill {
     return sprint && task.sprint === sprint.id ? `${text}\nIt is in the sprint ${sprint.name}.` : text;
   }
 
-  async status(caller: Caller): Promise<Shown> {
+  async status(caller: Caller): Promise<RecordsReply> {
     const tasks = this.records.in(caller, TASKS);
     const sprint = await this.sprintOf(caller);
     if (!sprint) return lookUp(tasks);

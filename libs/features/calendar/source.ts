@@ -1,15 +1,15 @@
 import { onThread } from '#bounds';
 import { readSource } from '#fetching';
 import type { CalendarDocument } from './calendar-thread.js';
-import type { Reading } from './ical/read-calendar.js';
+import type { ParsedCalendar } from './ical/read-calendar.js';
 
-const readCalendar = onThread<CalendarDocument, Reading>(new URL('calendar-thread.js', import.meta.url));
+const readCalendar = onThread<CalendarDocument, ParsedCalendar>(new URL('calendar-thread.js', import.meta.url));
 
 /** Reads the calendar at an address or in a file that the owner gave. */
 export async function fetchCalendar(
   source: string,
   { from, to, zone, signal }: { from: Date; to: Date; zone: string; signal?: AbortSignal },
-): Promise<Reading> {
+): Promise<ParsedCalendar> {
   const { bytes } = await readSource(source.replace(/^webcals?:/i, 'https:'), { accept: 'text/calendar, */*', signal });
   return readCalendar({ bytes, span: { from: from.getTime(), to: to.getTime() }, zone });
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Preset } from '#config';
 import type { Tx } from '#db';
 import { Refusal } from '#errors';
-import { joinLists, lookUp, RecordId, Records, save, showList, type Shown, type Table } from '#records';
+import { joinLists, lookUp, RecordId, Records, save, showList, type RecordsReply, type Table } from '#records';
 import { defineOperation, type Operation } from '#skill';
 import { CONCIERGE_PRESET } from './preset.js';
 
@@ -93,7 +93,7 @@ function indexOf(tables: Table[]): string {
   return tables.map((table) => `${nameOf(table)}: ${Object.keys(table.collection.fields).join(', ')}`).join('\n');
 }
 
-async function searchAll(tables: Table[], search: string): Promise<Shown> {
+async function searchAll(tables: Table[], search: string): Promise<RecordsReply> {
   const found = await Promise.all(
     tables.map(async (table) => {
       const matches = await table.list({ search, limit: MATCHES_PER_TABLE });

@@ -13,7 +13,7 @@ import { asCast, CAST_BYTES } from './cast-text.js';
 import { Neynar } from './neynar.js';
 
 /** A cast is given up after this long: news goes stale, and Neynar may have forgotten the idempotency key. */
-const PATIENCE_MS = HOUR_MS;
+const GIVE_UP_AFTER_MS = HOUR_MS;
 const IDEM_LENGTH = 16;
 
 const CAST = defineJob({ name: 'farcaster.cast', host: 'telegram-egress', payload: z.object({ postId: z.uuid() }) });
@@ -80,7 +80,7 @@ export class Casts {
   }
 
   private async publish(post: StoredPost, waitedMs: number, signal: AbortSignal): Promise<string> {
-    if (waitedMs > PATIENCE_MS) throw new Refusal('An hour has passed without word that it arrived.');
+    if (waitedMs > GIVE_UP_AFTER_MS) throw new Refusal('An hour has passed without word that it arrived.');
     if (post.status === 'silenced' || post.status === 'failed') throw new Refusal('The post itself did not go out.');
     if (post.status !== 'sent' && post.status !== 'unknown')
       throw new Outage('The post itself has not gone out yet.', Math.min(200 + waitedMs, MINUTE_MS));

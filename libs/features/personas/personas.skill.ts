@@ -5,8 +5,8 @@ import type { Tx } from '#db';
 import { Refusal } from '#errors';
 import { defineOperation, type Operation, paged, type Skill } from '#skill';
 import { PersonaText, SampleText, VersionNumber } from './texts.js';
-import { Attempt, Trials } from './trials.js';
-import { Versions } from './versions.js';
+import { Attempt, PersonaTrials } from './trials.js';
+import { PersonaVersions } from './versions.js';
 
 /** Kept low, because a trial makes four model calls for each sample message. */
 const SAMPLE_LIMIT = 10;
@@ -16,7 +16,7 @@ const OfBot = z.object({ bot: z.string() });
 const Sample = z.object({ id: z.int(), text: z.string() });
 
 /** The persona editor: versions, sample messages and "Try it". */
-@Module({ providers: [Trials, Versions] })
+@Module({ providers: [PersonaTrials, PersonaVersions] })
 export class PersonasSkill implements Skill {
   readonly name = 'personas';
   readonly host = 'admin';
@@ -24,8 +24,8 @@ export class PersonasSkill implements Skill {
 
   constructor(
     private readonly bots: Bots,
-    versions: Versions,
-    trials: Trials,
+    versions: PersonaVersions,
+    trials: PersonaTrials,
   ) {
     this.operations = [
       ...versions.operations,

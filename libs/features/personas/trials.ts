@@ -19,7 +19,7 @@ type Prompt = Pick<Call, 'tier' | 'system' | 'messages'>;
 
 /** Sends a sample message to a saved or draft persona, and scores the reply. Nothing is posted. */
 @Injectable()
-export class Trials {
+export class PersonaTrials {
   constructor(
     private readonly settings: Settings,
     private readonly models: Models,

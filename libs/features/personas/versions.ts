@@ -10,7 +10,7 @@ const Version = z.object({ version: z.int(), text: z.string(), source: z.enum(Pe
 
 /** A persona's history. No version is ever changed: a rollback saves an old text as a new version. */
 @Injectable()
-export class Versions {
+export class PersonaVersions {
   constructor(
     private readonly bots: Bots,
     private readonly personas: Personas,

@@ -18,18 +18,22 @@ export const queries = new QueryClient({
   defaultOptions: { queries: { retry: false, networkMode: 'always' }, mutations: { networkMode: 'always' } },
 });
 
-interface Reading {
+interface ReadOptions {
   everyMs?: number | false;
   enabled?: boolean;
 }
 
 /** Reads a route, and again every few seconds while the tab is in view. */
-export function useApi<R extends ReadRoute>(route: R, input: Input<R>, { everyMs = POLL_MS, enabled }: Reading = {}) {
+export function useApi<R extends ReadRoute>(
+  route: R,
+  input: Input<R>,
+  { everyMs = POLL_MS, enabled }: ReadOptions = {},
+) {
   return useQuery({ queryKey: [route, input], queryFn: () => call(route, input), refetchInterval: everyMs, enabled });
 }
 
 /** Reads a list page by page. When the filters change, the old items stay until the new ones arrive. */
-export function useList<R extends ListRoute>(route: R, input: Input<R>, { everyMs = POLL_MS }: Reading = {}) {
+export function useList<R extends ListRoute>(route: R, input: Input<R>, { everyMs = POLL_MS }: ReadOptions = {}) {
   return useInfiniteQuery({
     queryKey: [route, input, 'pages'],
     queryFn: async ({ pageParam }) => (await call(route, { ...input, cursor: pageParam })) as Paged<Item<R>>,
@@ -41,14 +45,14 @@ export function useList<R extends ListRoute>(route: R, input: Input<R>, { everyM
   });
 }
 
-interface Acting<R extends Route> {
+interface ActionOptions<R extends Route> {
   /** Shown as a toast when it has worked. */
   done?: string | ((output: Output<R>) => string);
   onDone?: (output: Output<R>) => void;
 }
 
 /** A write. Its refusal is shown as a toast, and everything on screen is read again afterwards. */
-export function useAction<R extends Route>(route: R, { done, onDone }: Acting<R> = {}) {
+export function useAction<R extends Route>(route: R, { done, onDone }: ActionOptions<R> = {}) {
   const { mutate, isPending, data } = useMutation({
     mutationFn: (input: Input<R>) => call(route, input),
     onSuccess: async (output) => {

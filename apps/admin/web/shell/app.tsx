@@ -4,7 +4,7 @@ import { Suspense, useEffect, useRef } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
 import { signIn, useApi, useSession } from '#portal/api';
 import { Empty, Notice, Page } from '#portal/ui';
-import { CrashBarrier } from './crash-barrier';
+import { ErrorBoundary } from './error-boundary';
 import { Navigation } from './navigation';
 import { PAGES } from './pages';
 
@@ -41,7 +41,7 @@ function Portal() {
       <Navigation waiting={summary?.waiting} />
       <main ref={main} tabIndex={-1}>
         {summary?.notice && <Notice tone="warn">{summary.notice}</Notice>}
-        <CrashBarrier key={location}>
+        <ErrorBoundary key={location}>
           <Suspense>
             <Switch>
               {PAGES.map(({ path, View }) => (
@@ -56,7 +56,7 @@ function Portal() {
               </Page>
             </Switch>
           </Suspense>
-        </CrashBarrier>
+        </ErrorBoundary>
       </main>
     </div>
   );

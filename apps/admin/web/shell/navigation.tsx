@@ -45,7 +45,7 @@ export function Navigation({ waiting }: Props) {
         {PAGES.map(linkTo)}
         <Preferences />
       </nav>
-      <nav className="thumb-bar" aria-label="Pages">
+      <nav className="bottom-bar" aria-label="Pages">
         {PAGES.slice(0, IN_BAR).map(linkTo)}
         <button className="nav-item" aria-haspopup="dialog" onClick={() => setSheetOpen(true)}>
           <Menu size={20} />

@@ -1,6 +1,6 @@
 import { Refusal } from '#errors';
 import { clip } from '#text';
-import { about, columnsOf, readValues, requiredFields, type Row, type Values } from '../collection.js';
+import { withPlace, columnsOf, readValues, requiredFields, type Row, type Values } from '../collection.js';
 import { count } from '../columns.js';
 import { type DateContext, orderShownBy } from '../dates.js';
 import { isSame, type Table } from '../table.js';
@@ -8,7 +8,7 @@ import { type FileRow, readFile } from './read-file.js';
 
 /** Imports every row or none. A row with a record's id changes it, and importing a file twice adds nothing. */
 export function importFile(into: Table, file: { name: string; bytes: Buffer }): Promise<string> {
-  return about(`Nothing was imported from ${file.name}`, () => {
+  return withPlace(`Nothing was imported from ${file.name}`, () => {
     const rows = readFile(into.collection, file);
     const context = { zone: into.zone, order: dateOrderOf(into, rows), clock24: true };
     return into.locked(async (table, lastId) => {
@@ -31,7 +31,7 @@ function dateOrderOf({ collection }: Table, rows: FileRow[]): DateContext['order
 async function writesFor(table: Table, rows: FileRow[], context: DateContext, lastId: number) {
   const { collection } = table;
   const numberIn = async (name: string, text = '') =>
-    text.trim() ? about(name, () => count().read(text.trim(), context)) : undefined;
+    text.trim() ? withPlace(name, () => count().read(text.trim(), context)) : undefined;
   const [title = ''] = requiredFields(collection);
   const existing = new Map((await table.all()).map((row) => [row.id, row]));
   const unmatched = new Map(existing);
@@ -40,7 +40,7 @@ async function writesFor(table: Table, rows: FileRow[], context: DateContext, la
   const unnumbered: Values[] = [];
 
   for (const { place, cells } of rows) {
-    await about(place, async () => {
+    await withPlace(place, async () => {
       const { id: typedId, version: typedVersion, ...input } = cells;
       const [id, version] = [await numberIn('id', typedId), await numberIn('version', typedVersion)];
       if (id === 0) throw new Refusal('Ids start at 1.');
@@ -69,12 +69,13 @@ async function writesFor(table: Table, rows: FileRow[], context: DateContext, la
   }
 
   // Identical rows are counted, not merged, because two equal pledges in one file are two pledges.
-  const printOf = (values: Values) => JSON.stringify(Object.keys(collection.fields).map((name) => values[name]));
+  const fingerprintOf = (values: Values) => JSON.stringify(Object.keys(collection.fields).map((name) => values[name]));
   const copies = new Map<string, number>();
-  for (const print of [...unmatched.values()].map(printOf)) copies.set(print, (copies.get(print) ?? 0) + 1);
+  for (const fingerprint of [...unmatched.values()].map(fingerprintOf))
+    copies.set(fingerprint, (copies.get(fingerprint) ?? 0) + 1);
   for (const values of unnumbered) {
-    const left = copies.get(printOf(values));
-    if (left) copies.set(printOf(values), left - 1);
+    const left = copies.get(fingerprintOf(values));
+    if (left) copies.set(fingerprintOf(values), left - 1);
     else writes.push({ after: { ...values, id: ++lastId, version: 1 } });
   }
   return writes;

@@ -6,7 +6,7 @@ import { clip } from '#text';
 import { type Clock, UTC, Zones } from './zones.js';
 
 /** A date or a time as the calendar wrote it, with its zone. */
-export interface Stamp {
+export interface CalendarTime {
   /** The wall-clock time in epoch milliseconds, as if it were UTC. */
   wall: number;
   isDate: boolean;
@@ -21,13 +21,13 @@ export interface CalendarEntry {
   isCancelled: boolean;
   isPrivate: boolean;
   sequence: number;
-  start: Stamp;
+  start: CalendarTime;
   rules: string[];
   exceptRules: string[];
-  extraDates: Stamp[];
-  exceptDates: Stamp[];
+  extraDates: CalendarTime[];
+  exceptDates: CalendarTime[];
   /** The occurrence of the series that this entry replaces. With `onward`, it replaces all later ones too. */
-  replaces?: Stamp & { onward: boolean };
+  replaces?: CalendarTime & { onward: boolean };
 }
 
 export interface Calendar {
@@ -111,7 +111,7 @@ export function openCalendar(bytes: Buffer, fallbackZone: string): Calendar {
   return { zones: new Zones(definitions, declared, fallbackZone), blocks: blocksOf(text, 'VEVENT') };
 }
 
-export function readStamp(value: string, clock?: Clock): Stamp {
+export function readStamp(value: string, clock?: Clock): CalendarTime {
   const [, year, month, day, hour, minute, second = '00', utc] = STAMP.exec(value) ?? [];
   const date = `${year}-${month}-${day}`;
   const wall = Date.parse(hour ? `${date}T${hour}:${minute}:${second}Z` : date);

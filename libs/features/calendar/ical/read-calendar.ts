@@ -16,7 +16,7 @@ export interface Occurrence {
   isPrivate: boolean;
 }
 
-export interface Reading {
+export interface ParsedCalendar {
   /** Sorted by start, then by summary. Cancelled occurrences are left out. */
   occurrences: Occurrence[];
   /** A sentence for each event that could not be read. */
@@ -24,7 +24,7 @@ export interface Reading {
 }
 
 /** Times that name no time zone are read in `zone`. */
-export function readCalendar(bytes: Buffer, span: Span, zone: string): Reading {
+export function readCalendar(bytes: Buffer, span: Span, zone: string): ParsedCalendar {
   const { zones, blocks } = openCalendar(bytes, zone);
   const problems: string[] = [];
   const attempt = (summary: () => string, work: () => void) => {

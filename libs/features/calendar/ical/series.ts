@@ -2,7 +2,7 @@ import { RRuleTemporal } from 'rrule-temporal';
 import { Refusal } from '#errors';
 import { clip } from '#text';
 import { DAY_MS } from '#time';
-import { type CalendarEntry, readStamp, type Stamp } from './events.js';
+import { type CalendarEntry, readStamp, type CalendarTime } from './events.js';
 import { UTC, type Zones } from './zones.js';
 
 /** No zone is further than this from UTC. */
@@ -28,7 +28,7 @@ const dayOf = (wall: number) => Math.floor(wall / DAY_MS) * DAY_MS;
 const compact = (wall: number) => new Date(wall).toISOString().replace(/[-:]|\.\d+/g, '');
 
 /** Expands a recurrence rule in wall-clock time, so that a 10:00 event stays at 10:00 when the clocks change. */
-function follow(rule: string, start: Stamp, { from, to }: Span, zones: Zones): Stamp[] {
+function follow(rule: string, start: CalendarTime, { from, to }: Span, zones: Zones): CalendarTime[] {
   const parts = rule.split(';').filter((part) => part && !/^(?:X-|COUNT=(?:-|0$))/.test(part));
   // A misspelled UNTIL would otherwise repeat for ever.
   const unknown = parts.find((part) => !RULE_PART.test(part));
@@ -58,10 +58,10 @@ function follow(rule: string, start: Stamp, { from, to }: Span, zones: Zones): S
 }
 
 /** Whether an EXDATE or a RECURRENCE-ID names an occurrence. Calendars mix dates, local times and UTC freely. */
-function matcher(names: Stamp[], series: Stamp, zones: Zones): (occurrence: Stamp) => boolean {
-  const instant = ({ wall, clock }: Stamp) => (clock ?? series.clock ?? zones.floating)(wall);
-  const namesDay = (name: Stamp) => name.isDate || series.isDate;
-  const nearestDay = ({ wall, clock }: Stamp) => dayOf(clock === UTC ? wall + DAY_MS / 2 : wall);
+function matcher(names: CalendarTime[], series: CalendarTime, zones: Zones): (occurrence: CalendarTime) => boolean {
+  const instant = ({ wall, clock }: CalendarTime) => (clock ?? series.clock ?? zones.floating)(wall);
+  const namesDay = (name: CalendarTime) => name.isDate || series.isDate;
+  const nearestDay = ({ wall, clock }: CalendarTime) => dayOf(clock === UTC ? wall + DAY_MS / 2 : wall);
   const days = new Set(names.filter(namesDay).map(nearestDay));
   const times = new Set(names.filter((name) => !namesDay(name)).map(instant));
   return (occurrence) => days.has(dayOf(occurrence.wall)) || (times.size > 0 && times.has(instant(occurrence)));
@@ -82,8 +82,8 @@ export function startsOf(entries: CalendarEntry[], span: Span, zones: Zones): St
   const changes = current.flatMap((entry) => (entry.replaces ? { entry, replaces: entry.replaces } : []));
   if (masters.length > 0 && masters.every(({ isCancelled }) => isCancelled)) return [];
 
-  const instant = ({ wall, isDate, clock }: Stamp) => (isDate ? wall : (clock ?? zones.floating)(wall));
-  const isNear = ({ wall }: Stamp) => wall >= span.from - ZONE_MARGIN_MS && wall < span.to + ZONE_MARGIN_MS;
+  const instant = ({ wall, isDate, clock }: CalendarTime) => (isDate ? wall : (clock ?? zones.floating)(wall));
+  const isNear = ({ wall }: CalendarTime) => wall >= span.from - ZONE_MARGIN_MS && wall < span.to + ZONE_MARGIN_MS;
   const onward = changes
     .filter(({ replaces }) => replaces.onward)
     .toSorted((a, b) => a.replaces.wall - b.replaces.wall);
@@ -111,7 +111,7 @@ export function startsOf(entries: CalendarEntry[], span: Span, zones: Zones): St
   });
   const deletions = masters.map(({ exceptDates, start }) => matcher(exceptDates, start, zones));
   // When a series is shortened, some programs leave an old copy of it that looks like a changed occurrence.
-  const isLeftOver = ({ rules, sequence }: CalendarEntry, replaces: Stamp) =>
+  const isLeftOver = ({ rules, sequence }: CalendarEntry, replaces: CalendarTime) =>
     rules.length > 0 &&
     masters.some(({ start, ...master }) => {
       const around = { from: replaces.wall, to: replaces.wall };

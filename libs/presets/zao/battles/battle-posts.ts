@@ -9,7 +9,7 @@ import { type PlannedPost, Schedule } from '#features/schedule';
 import { type Content, deletePost, Outgoing } from '#posts';
 import { type RecordChange, Records, showTime } from '#records';
 import { type Beat, BEAT_NAMES, remindersOf, timesOf } from './beats.js';
-import { type Battle, BATTLES, billing, isOn } from './collections.js';
+import { type Battle, BATTLES, detailsOf, isOn } from './collections.js';
 
 /** `battle` is the record as it stood when the post was written. */
 const BattlePost = z.object({
@@ -21,7 +21,7 @@ const BattlePost = z.object({
 const HypePost = BattlePost.extend({ beat: z.enum(BEAT_NAMES) });
 type BattlePost = z.infer<typeof BattlePost>;
 type HypePost = z.infer<typeof HypePost>;
-type Billed = BattlePost['battle'];
+type BattleDetails = BattlePost['battle'];
 
 type Change = RecordChange<Omit<Battle, 'id' | 'version'>>;
 
@@ -29,9 +29,9 @@ export const hypeSubject = (id: number) => `battles/${id}/hype`;
 export const hypeSlot = (beat: Beat, chatId: number | undefined, starts: string) => `${beat}/${chatId}/${starts}`;
 
 /** A post's text can still be used if the battle is still on, and its artists are the same. */
-const stillFits = (then: Billed, now: Battle | undefined): now is Battle =>
+const stillFits = (then: BattleDetails, now: Battle | undefined): now is Battle =>
   now !== undefined && isOn(now) && now.artists === then.artists;
-const isUnchanged = (then: Billed, now: Battle | undefined): now is Battle =>
+const isUnchanged = (then: BattleDetails, now: Battle | undefined): now is Battle =>
   stillFits(then, now) && now.starts === then.starts && now.link === then.link;
 
 /** Takes a battle's posts from approval to the schedule, and updates them when the battle changes. */
@@ -140,13 +140,13 @@ export class BattlePosts {
       ...post,
       ...timesOf(beat, battle.starts, this.settings.zone),
       slot: hypeSlot(beat, post.place?.chatId, battle.starts),
-      content: this.billed(post.content, battle),
+      content: this.withDetails(post.content, battle),
       approved: true,
     };
   }
 
-  private billed(content: Content, battle: Battle): PlannedPost['content'] {
-    return { ...content, source: 'trusted', footer: billing(battle, this.settings.zone) };
+  private withDetails(content: Content, battle: Battle): PlannedPost['content'] {
+    return { ...content, source: 'trusted', footer: detailsOf(battle, this.settings.zone) };
   }
 
   private async movedHype(tx: Tx, bot: string, changes: Change[]) {
@@ -173,7 +173,7 @@ export class BattlePosts {
       if (!('beat' in payload) || !stillFits(payload.battle, battle)) continue;
       const { until } = timesOf(payload.beat, battle.starts, this.settings.zone);
       if (until < new Date()) continue;
-      const post = { ...payload.post, content: this.billed(payload.post.content, battle) };
+      const post = { ...payload.post, content: this.withDetails(payload.post.content, battle) };
       await this.approvals.request(
         tx,
         this.hype,

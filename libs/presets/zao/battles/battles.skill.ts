@@ -10,23 +10,29 @@ import { defineOperation, type Operation, type Skill } from '#skill';
 import { BattlePosts } from './battle-posts.js';
 import { BattleCalendar } from './calendar.js';
 import { ARTISTS, BATTLES } from './collections.js';
-import { Project, ProjectOptions } from './project.js';
-import { Promotion } from './promotion.js';
+import { CodeRepository, CodeRepositoryOptions } from './code-repository.js';
+import { BattlePromotion } from './promotion.js';
 
 /** Plans music battles: the calendar, the artist queue, and the posts that lead up to each. */
 @Module({
   imports: [FarcasterSkill, GitHubModule, ScheduleSkill],
-  providers: [BattleCalendar, BattlePosts, Project, Promotion],
+  providers: [BattleCalendar, BattlePosts, CodeRepository, BattlePromotion],
 })
 export class BattlesSkill implements Skill {
   readonly name = 'battles';
   readonly host = 'responder';
-  readonly options = ProjectOptions;
+  readonly options = CodeRepositoryOptions;
   readonly operations: Operation[];
   readonly approvalKinds: ApprovalKind[];
   readonly jobs: JobHandler[];
 
-  constructor(records: Records, calendar: BattleCalendar, posts: BattlePosts, promotion: Promotion, project: Project) {
+  constructor(
+    records: Records,
+    calendar: BattleCalendar,
+    posts: BattlePosts,
+    promotion: BattlePromotion,
+    repository: CodeRepository,
+  ) {
     this.approvalKinds = [posts.announcement, posts.hype];
     this.jobs = [promotion.job];
     this.operations = [
@@ -43,7 +49,7 @@ export class BattlesSkill implements Skill {
         render: (result) => result,
       }),
       ...records.declare(ARTISTS),
-      ...project.operations,
+      ...repository.operations,
     ];
   }
 }

@@ -1,6 +1,6 @@
 import { localTime, type PlannedPost } from '#features/schedule';
 import { HOUR_MS, MINUTE_MS } from '#time';
-import { type Battle, billing, isOn } from './collections.js';
+import { type Battle, detailsOf, isOn } from './collections.js';
 
 /** A beat is one of the three hype posts before a battle. One that is more than `graceMs` late is not sent. */
 export const BEATS = {
@@ -22,7 +22,7 @@ export function remindersOf(battle: Battle | undefined, zone: string): PlannedPo
   if (!battle || !isOn(battle) || Date.parse(battle.starts) < Date.now()) return [];
   const starts = new Date(battle.starts);
   const dayBefore = localTime(starts, zone, { days: -1 });
-  const about = billing(battle, zone);
+  const about = detailsOf(battle, zone);
   return [
     {
       slot: `day before/${battle.starts}`,

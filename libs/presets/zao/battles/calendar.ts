@@ -8,7 +8,7 @@ import {
   Records,
   showChange,
   shown,
-  type Shown,
+  type RecordsReply,
   type Table,
 } from '#records';
 import { type Caller, defineOperation, type Operation } from '#skill';
@@ -23,7 +23,7 @@ const EDITING = {
   access: { role: 'editor' },
   writes: true,
   source: 'trusted',
-  render: (result: Shown) => result,
+  render: (result: RecordsReply) => result,
 } as const;
 
 type Battles = Table<Omit<Battle, 'id' | 'version'>>;

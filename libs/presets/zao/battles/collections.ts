@@ -64,6 +64,6 @@ export const ARTISTS = defineCollection({
 });
 
 /** The line that ends a post about a battle. No model writes it, so it can be rewritten when the battle moves. */
-export function billing(battle: Pick<Battle, 'artists' | 'starts' | 'link'>, zone: string): string {
+export function detailsOf(battle: Pick<Battle, 'artists' | 'starts' | 'link'>, zone: string): string {
   return [`${battle.artists} · ${showTime(battle.starts, zone)}`, battle.link].filter(Boolean).join('\n');
 }

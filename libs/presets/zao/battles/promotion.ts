@@ -12,7 +12,7 @@ import { idIn, joinParts, parseOnlyId, RecordId, Records, showTime } from '#reco
 import { type Caller, chatOf, defineOperation, type Operation, payerOf, Writer } from '#skill';
 import { BattlePosts, hypeSlot, hypeSubject } from './battle-posts.js';
 import { BEAT_NAMES, BEATS, timesOf } from './beats.js';
-import { type Battle, BATTLES, billing, isOn } from './collections.js';
+import { type Battle, BATTLES, detailsOf, isOn } from './collections.js';
 
 const ANNOUNCE = `Write a warm announcement of this battle for the group, in under 400 characters. The artists, the time and the link are printed under it.`;
 const HYPE = `Write one post of a battle's build-up, in under 300 characters. Name no date, weekday, time or link: they are printed under it, and may change.`;
@@ -36,7 +36,7 @@ const which = { usage: '[id or artist]', parse: (battle: string) => ({ battle })
 
 /** Asks the model for a battle's announcement and hype posts, which the owner then approves. */
 @Injectable()
-export class Promotion {
+export class BattlePromotion {
   constructor(
     private readonly db: Db,
     private readonly jobs: Jobs,
@@ -106,7 +106,7 @@ export class Promotion {
         await this.posts.submit(this.db, {
           ...post,
           key,
-          content: { ...content, source: 'trusted', footer: billing(battle, table.zone) },
+          content: { ...content, source: 'trusted', footer: detailsOf(battle, table.zone) },
           generation,
           unprompted: true,
           expiresAt: timesOf(beat, battle.starts, table.zone).until.getTime(),
@@ -150,7 +150,7 @@ export class Promotion {
     await this.posts.submit(this.db, {
       ...post,
       key,
-      content: { ...content, source: 'trusted', footer: billing(battle, table.zone) },
+      content: { ...content, source: 'trusted', footer: detailsOf(battle, table.zone) },
       generation,
       unprompted: true,
       expiresAt: Date.parse(battle.starts),

@@ -39,9 +39,9 @@ export async function withStart(fields: Input): Promise<Input> {
   if (!starts) throw new Refusal('When is it? Put the date after the names.');
 
   // The split may be wrong: the date may have taken the last word of "DJ Noon", or left a word of its own behind.
-  const isTorn =
+  const isBadSplit =
     /\b(?:vs?\.?|versus)$/i.test(bare(words)) || (needsDay && lead.length === 0 && (await holdsDay(words)));
-  if (isTorn) throw new Refusal("I can't tell where the names end. Put a semicolon before the date.");
+  if (isBadSplit) throw new Refusal("I can't tell where the names end. Put a semicolon before the date.");
   return { ...fields, artists: bare(words), starts };
 }
 

@@ -6,13 +6,13 @@ import type { Caller, Operation, PromptContext, Skill } from '#skill';
 import { ActivationPosts } from './activation-posts.js';
 import { Ideas } from './ideas.js';
 import { Leaderboard } from './leaderboard.js';
-import { Programme } from './programme.js';
+import { MagnetRecords } from './magnet-records.js';
 import { MagnetOptions, WeeklyIdeas } from './weekly-ideas.js';
 
 /** Promotes what the owner makes on Magnetiq, and thinks up more. It never reaches Magnetiq, which has no API. */
 @Module({
   imports: [FarcasterSkill, ScheduleSkill],
-  providers: [ActivationPosts, Ideas, Leaderboard, Programme, WeeklyIdeas],
+  providers: [ActivationPosts, Ideas, Leaderboard, MagnetRecords, WeeklyIdeas],
 })
 export class MagnetsSkill implements Skill {
   readonly name = 'magnets';
@@ -23,12 +23,12 @@ export class MagnetsSkill implements Skill {
 
   constructor(
     private readonly ideas: Ideas,
-    programme: Programme,
+    magnets: MagnetRecords,
     leaderboard: Leaderboard,
     posts: ActivationPosts,
     weekly: WeeklyIdeas,
   ) {
-    this.operations = [ideas, programme, leaderboard].flatMap(({ operations }) => operations);
+    this.operations = [ideas, magnets, leaderboard].flatMap(({ operations }) => operations);
     this.jobs = [posts.job, ...weekly.jobs];
   }
 

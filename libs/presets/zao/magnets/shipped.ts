@@ -1,4 +1,4 @@
-/** The programme that a new fleet starts with. Nothing has a date or a link until the owner makes it on Magnetiq. */
+/** The Magnets that a new fleet starts with. Nothing has a date or a link until the owner makes it on Magnetiq. */
 export const SHIPPED = [
   {
     name: 'The ZABAL Connector',

@@ -13,7 +13,7 @@ import { Writer } from '#skill';
 import { clip } from '#text';
 import { DAY_MS } from '#time';
 import { type Magnet, MAGNETS } from './collections.js';
-import { Programme } from './programme.js';
+import { MagnetRecords } from './magnet-records.js';
 
 export const MagnetOptions = z.strictObject({ weekly_ideas: z.boolean().default(true) });
 
@@ -48,7 +48,7 @@ export class WeeklyIdeas {
     private readonly posts: Posts,
     private readonly writer: Writer,
     private readonly records: Records,
-    private readonly programme: Programme,
+    private readonly magnets: MagnetRecords,
   ) {}
 
   readonly jobs = [
@@ -91,7 +91,7 @@ export class WeeklyIdeas {
       {
         task: [TASK, ...earlier].join('\n'),
         request: `A new activation for ${magnet.name}.`,
-        facts: [(await this.programme.describe(bot.name, magnet)).text],
+        facts: [(await this.magnets.describe(bot.name, magnet)).text],
       },
     );
     await this.posts.submit(this.db, {

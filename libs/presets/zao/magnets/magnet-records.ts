@@ -35,7 +35,7 @@ const listed = (rows: { name: string }[]) =>
 
 /** The Magnets and their activations, as the fleet's own copy of what the owner made on Magnetiq. */
 @Injectable()
-export class Programme {
+export class MagnetRecords {
   readonly operations: Operation[];
 
   constructor(

@@ -12,7 +12,7 @@ const SHOWN = 15;
 const LISTED_FILES = 50;
 const PAGE_CHARACTERS = 3500;
 
-export const ProjectOptions = z.strictObject({
+export const CodeRepositoryOptions = z.strictObject({
   label: z.string().min(1).default('wavewarz'),
   /** The files and folders that members may read. The rest of the repository stays private. */
   rule_files: z
@@ -27,7 +27,7 @@ export const ProjectOptions = z.strictObject({
 
 /** Reads the open pull requests and the rules from WaveWarZ's code repository. */
 @Injectable()
-export class Project {
+export class CodeRepository {
   private readonly name: string | undefined;
 
   constructor(
@@ -47,7 +47,7 @@ export class Project {
       tool: true,
       command: { name: 'prs', aliases: ['shipping'] },
       run: (_, caller) => {
-        const { label } = chatOf(caller).bot.options('battles', ProjectOptions);
+        const { label } = chatOf(caller).bot.options('battles', CodeRepositoryOptions);
         return this.ask((repository) => listPulls(repository, label));
       },
       render: (listing) => listing,
@@ -71,7 +71,7 @@ export class Project {
         },
       },
       run: ({ file, page }, caller) => {
-        const { rule_files: allowed } = chatOf(caller).bot.options('battles', ProjectOptions);
+        const { rule_files: allowed } = chatOf(caller).bot.options('battles', CodeRepositoryOptions);
         if (allowed.length === 0)
           throw new Refusal('The owner has named no rule files under options.battles.rule_files.', 'unavailable');
         return this.ask((repository) => readRules(repository, allowed, file, page));

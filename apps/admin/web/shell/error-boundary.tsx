@@ -3,7 +3,7 @@ import { Component, type ReactNode } from 'react';
 import { Empty } from '#portal/ui';
 
 /** Keeps the navigation working when a page crashes, for example after an upgrade has replaced its script. */
-export class CrashBarrier extends Component<{ children: ReactNode }, { crashed: boolean }> {
+export class ErrorBoundary extends Component<{ children: ReactNode }, { crashed: boolean }> {
   override state = { crashed: false };
 
   static getDerivedStateFromError() {
