@@ -9,8 +9,8 @@ interface Waiter<Item, Result> {
 }
 
 /**
- * Group commit: calls that arrive while a statement is running share the next one. An idle caller waits for nobody.
- * `run` answers with one result per item, in order.
+ * Group commit: calls that arrive while a statement is running share the next one. If none is running, a call starts at
+ * once. `run` returns one result for each item, in order.
  */
 export function batched<Item, Result>(run: (items: Item[]) => Promise<Result[]>): (item: Item) => Promise<Result> {
   const waiting: Waiter<Item, Result>[] = [];

@@ -3,9 +3,9 @@ import { ConfigError, describeError } from '#errors';
 
 const CONNECT_MS = 10_000;
 
-/** By which a restore sees that a fleet is running. */
+/** The `application_name` of the fleet's connections. A restore looks for it to see whether a fleet is running. */
 const FLEET_APPLICATION = 'zao-fleet';
-/** A running fleet looks for work twice a second. */
+/** How long to watch a pooler's connections for activity. A running fleet queries at least twice a second. */
 const WATCH_SECONDS = 2;
 
 /** The URL with `sslmode` as libpq reads it. By default, pg takes every mode for `verify-full`. */
@@ -18,14 +18,14 @@ function withLibpqModes(address: string): string {
     query.delete('sslrootcert');
     query.set('sslmode', 'verify-full');
   } else if (mode === 'verify-ca' && !query.has('sslrootcert')) query.set('sslmode', 'verify-full');
-  // That mode is pg's own.
+  // libpq has no `no-verify` mode; only pg does.
   if (mode !== 'no-verify') query.set('uselibpqcompat', 'true');
   return url.href;
 }
 
 const configOf = (url: string) => ({ connectionString: withLibpqModes(url), connectionTimeoutMillis: CONNECT_MS });
 
-/** A pooler greets its client with a process id of its own making. */
+/** Whether the client talks to Postgres itself. A pooler reports a made-up process id when a client connects. */
 async function isDirect(client: pg.ClientBase, settings = ''): Promise<boolean> {
   const query = { text: `${settings} SELECT pg_backend_pid() AS pid`, query_timeout: CONNECT_MS };
   const last = [await client.query<{ pid: number }>(query)].flat().at(-1);
@@ -33,8 +33,9 @@ async function isDirect(client: pg.ClientBase, settings = ''): Promise<boolean> 
 }
 
 /**
- * Prisma's adapter reads and writes times as UTC, whatever the server's zone. PgBouncer refuses these as start-up
- * options, but carries a zone and a date style that were set this way to every server connection that it lends.
+ * Prisma's adapter assumes that times are in UTC, whatever the server's zone. PgBouncer refuses these settings as
+ * start-up options, but if a client sets the zone and date style with SET, it applies them to each server connection
+ * that the client gets.
  */
 const SESSION = `SET TimeZone = 'UTC'; SET DateStyle = ISO; SET jit = off;`;
 
@@ -100,7 +101,7 @@ function explain(error: unknown): ConfigError {
 export async function connect(url: string): Promise<pg.Client> {
   let client: pg.Client | undefined;
   try {
-    // The statement in progress fails too, and that is the error to report.
+    // Ignore the connection's error event: the running statement fails too, and that is the error to report.
     client = new pg.Client(configOf(url)).on('error', () => undefined);
     await client.connect();
     await isDirect(client, SESSION);
@@ -113,7 +114,7 @@ export async function connect(url: string): Promise<pg.Client> {
 
 /** Whether a fleet is running on the client's database. */
 export async function isFleetConnected(client: pg.Client): Promise<boolean> {
-  // A pooler keeps its server connections, under their last client's name, so there only their activity counts.
+  // A pooler keeps idle server connections under their last client's name, so behind one, only recent activity counts.
   const direct = await isDirect(client);
   if (!direct) await client.query('SELECT pg_sleep($1)', [WATCH_SECONDS]);
   const { rows } = await client.query(

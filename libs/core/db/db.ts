@@ -20,7 +20,7 @@ const TRANSACTION_MS = 30_000;
 /** The database, or an open transaction on it. */
 export type Tx = Prisma.TransactionClient;
 
-/** Statements that run through `Db.batch`, by text. Only these are prepared: their number is bounded. */
+/** The names of prepared statements, by their SQL. Only `Db.batch` prepares any, so their number stays small. */
 const statementNames = new Map<string, string>();
 
 /** A statement without a name is not kept by the server. */
@@ -28,7 +28,7 @@ const nameOf = (sql: string, pool: Pool) => (pool.canPrepare && statementNames.g
 
 export class Db extends PrismaClient {
   private readonly afterCommits = new WeakMap<Tx, (() => void)[]>();
-  /** Some connections stay free for batched statements, which an open transaction may be waiting on. */
+  /** Transactions may use only half of the pool, because an open one may be waiting for a batched statement. */
   private readonly inTurn = pLimit(POOL_SIZE / 2);
 
   private readonly pool: Pool;
@@ -68,7 +68,10 @@ export class Db extends PrismaClient {
     else effect();
   }
 
-  /** Waits out an outage, for a write that records something which cannot be done again. */
+  /**
+   * Retries a write until the database is back. Use it to record something that cannot be done again, such as a paid
+   * call.
+   */
   async persist<Result>(write: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
     for (;;) {
       try {

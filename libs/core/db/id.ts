@@ -5,7 +5,7 @@ export function newId(): string {
   return v7();
 }
 
-/** The lowest id of that moment, which turns "since then" into a range of an index on ids. */
+/** The lowest id that can be made at this time, so that "since then" can use an index on ids. */
 export function firstIdAt(time: Date): string {
   return v7({ msecs: time.getTime(), seq: 0, random: new Uint8Array(16) });
 }

@@ -2,7 +2,7 @@ import { botsAddressedIn } from '#conversations';
 import { Refusal } from '#errors';
 import { type Caller, chatOf } from '#skill';
 
-/** A command that names no bot is for all of ours in the group, although only one of them answers it. */
+/** A command that names no bot applies to all of our bots in the group, although only one of them answers it. */
 export async function addressedBots(caller: Caller): Promise<string[]> {
   const { bot, chatId, update } = chatOf(caller);
   if (!update.command?.fingerprint) return [bot.name];

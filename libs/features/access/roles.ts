@@ -19,7 +19,7 @@ function parseRoleChange(args: string, { repliedTo }: Update) {
   return { role: args.toLowerCase().replace(/s$/, ''), userId: repliedTo.from.id, name: repliedTo.from.name };
 }
 
-/** Stewards and operators serve the whole fleet. The other roles are with the bots that were addressed. */
+/** Stewards and operators serve the whole fleet. Other roles apply only to the bots that the command addressed. */
 async function grantOf({ role, userId }: z.infer<typeof RoleChange>, caller: Caller) {
   const bots = role === 'steward' || role === 'operator' ? [] : await addressedBots(caller);
   const title = `${/^[eo]/.test(role) ? 'an' : 'a'} ${role}${bots.length > 0 ? ` of ${bots.join(', ')}` : ''}`;

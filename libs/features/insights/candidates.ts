@@ -11,7 +11,7 @@ import { countShared, termsOf } from './terms.js';
 const LONGEST_LESSON = 300;
 const MOST_TAGS = 5;
 const OWN_WORDS = 1 / 2;
-/** Names, numbers and addresses: what a planted lesson would be after. */
+/** Names, numbers and addresses, which are what someone would try to plant in a lesson. */
 const PARTICULARS = /(?<!^)\b\p{Lu}\p{L}+|\S*(?:\d|@|\p{L}\.\p{L})\S*/gu;
 const TEAM: Role[] = ['editor', 'operator', 'steward'];
 
@@ -26,7 +26,10 @@ export function cleanTags(tags: string[]): string[] {
   return [...new Set(tags.map((tag) => oneLine(tag).toLowerCase().replaceAll(' ', '_')).filter(Boolean))];
 }
 
-/** The model also saw the draft, which anyone's earlier words may have steered. So a lesson gets the speaker's role only if it is in their own words. */
+/**
+ * A speaker's role makes a lesson trusted only if it is in their own words. The model that wrote the lesson also saw
+ * the draft, which other people's earlier messages may have influenced.
+ */
 function isInOwnWords(lesson: string, said: string): boolean {
   const own = termsOf(said);
   const terms = termsOf(lesson.replaceAll(ASKER, ''));
@@ -45,7 +48,9 @@ export class Candidates {
     },
   });
 
-  /** Keeps what the tone check noticed in a member's words, if it is fit to keep. */
+  /**
+   * Stores the lesson that the tone check found in a member's message, unless it is personal, sensitive or too long.
+   */
   async notice(turnId: string, speaker: Speaker, said: string, lesson: Lesson): Promise<void> {
     const text = oneLine(lesson.lesson ?? '');
     const tags = cleanTags(lesson.tags ?? []).filter((tag) => tag.length <= 60);
@@ -55,7 +60,10 @@ export class Candidates {
     await this.store(this.db, turnId, source, { text, tags: tags.slice(0, MOST_TAGS), explicit: false });
   }
 
-  /** Those that no insight rests on yet. What was said in a group that has since become a team's is private too. */
+  /**
+   * The candidates that belong to no insight yet. First marks as private those from groups that have since become a
+   * team's.
+   */
   async waiting(): Promise<Candidate[]> {
     await this.db.candidate.updateMany({
       where: { insightId: null, private: false, explicit: false, chatId: { in: await teamChatIds(this.db) } },
@@ -64,7 +72,7 @@ export class Candidates {
     return this.db.candidate.findMany({ where: { insightId: null } });
   }
 
-  /** One to a turn, and none for a turn that has been forgotten in the meantime. */
+  /** Stores at most one candidate for a turn, and none if the turn has been erased in the meantime. */
   async store(
     within: Tx,
     turnId: string,

@@ -3,22 +3,22 @@ import { z } from 'zod';
 import { Approvals, approvalsAbout, defineKind, pendingApprovals } from '#approvals';
 import { playgroundChatIds } from '#bots';
 import type { Insight, Tx } from '#db';
-import { Recall } from './recall.js';
+import { OutdatedReplies } from './outdated-replies.js';
 import { describeScopes, ORIGINS } from './scope.js';
 
-/** Beyond these, a night's contradictions wait in the approval queue without a message each. */
+/** A run posts at most this many cards. Further contradictions wait in the approval queue. */
 const CARDS_PER_RUN = 10;
 
 const Side = z.object({ id: z.string(), text: z.string(), about: z.string() });
 
 type Party = Pick<Insight, 'id' | 'text' | 'bot' | 'basis' | 'chatId'>;
 
-/** Two insights that contradict each other. Only the owner settles which one stands. */
+/** Pairs of insights that contradict each other. Only the owner decides which one is kept. */
 @Injectable()
 export class Disputes {
   constructor(
     private readonly approvals: Approvals,
-    private readonly recall: Recall,
+    private readonly outdatedReplies: OutdatedReplies,
   ) {}
 
   readonly kind = defineKind({
@@ -79,7 +79,7 @@ export class Disputes {
     await this.release(tx, parties);
   }
 
-  /** Puts back to use those of these insights that no open card is about any more. */
+  /** Makes these insights active again, except those that an open card is still about. */
   private async release(tx: Tx, ids: string[]): Promise<void> {
     const open = (await pendingApprovals(tx, this.kind)).flatMap(({ payload: { a, b } }) => [a.id, b.id]);
     await tx.insight.updateMany({
@@ -89,7 +89,7 @@ export class Disputes {
   }
 
   private async settle(tx: Tx, winner: string, loser: string): Promise<void> {
-    await this.recall.repliesFrom(tx, await tx.insight.findMany({ where: { id: loser } }));
+    await this.outdatedReplies.withdraw(tx, await tx.insight.findMany({ where: { id: loser } }));
     await tx.insight.updateMany({ where: { id: loser }, data: { status: 'retired' } });
     await this.release(tx, [winner]);
   }

@@ -15,7 +15,7 @@ const MOST_LINES = 3_000_000;
 export const SCOPE = /^(?:fleet|(telegram|playground):([^/\s]+)(\/bot)?)$/;
 
 const name = z.union([z.string().trim(), z.number().transform(String)], 'must be text');
-// Its length is checked first, since zod would gather a fault for every item.
+// The length is checked first, because zod would otherwise report an error for every item.
 const list = z.array(z.unknown(), 'must be a list, such as ["a", "b"]').max(10_000).pipe(z.array(name));
 
 /** A field that is null or blank was not given. */

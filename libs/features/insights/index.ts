@@ -7,4 +7,4 @@ export { INSIGHT_SETTINGS } from './settings.js';
 export { SharingCard } from './sharing-card.js';
 export { countShared, termsOf } from './terms.js';
 export { InsightTransfer } from './transfer.js';
-export { lockLearning } from './unlearning.js';
+export { lockInsights } from './lifecycle.js';

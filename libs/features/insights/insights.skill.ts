@@ -11,14 +11,14 @@ import {
 } from '#skill';
 import { Candidates } from './candidates.js';
 import { Disputes } from './disputes.js';
-import { Inspector } from './inspector.js';
+import { InsightOperations } from './insight-operations.js';
 import { InsightPrompt } from './prompt.js';
-import { Recall } from './recall.js';
+import { OutdatedReplies } from './outdated-replies.js';
 import { Remember } from './remember.js';
 import { ConsolidationRuns } from './runs.js';
 import { SharingCard } from './sharing-card.js';
 import { InsightTransfer } from './transfer.js';
-import { Unlearning } from './unlearning.js';
+import { InsightsLifecycle } from './lifecycle.js';
 
 @Module({
   providers: [
@@ -27,11 +27,11 @@ import { Unlearning } from './unlearning.js';
     Disputes,
     InsightPrompt,
     InsightTransfer,
-    Inspector,
-    Recall,
+    InsightOperations,
+    OutdatedReplies,
     Remember,
     SharingCard,
-    Unlearning,
+    InsightsLifecycle,
   ],
   exports: [Candidates, ConsolidationRuns, Disputes, InsightTransfer, SharingCard],
 })
@@ -49,14 +49,14 @@ export class InsightsSkill implements Skill {
     private readonly prompt: InsightPrompt,
     candidates: Candidates,
     remember: Remember,
-    inspector: Inspector,
+    insights: InsightOperations,
     runs: ConsolidationRuns,
     card: SharingCard,
     disputes: Disputes,
     transfer: InsightTransfer,
-    readonly lifecycle: Unlearning,
+    readonly lifecycle: InsightsLifecycle,
   ) {
-    this.operations = [...remember.operations, ...inspector.operations, ...runs.operations, card.operation];
+    this.operations = [...remember.operations, ...insights.operations, ...runs.operations, card.operation];
     this.approvalKinds = [disputes.kind];
     this.transfers = [transfer];
     this.toneQuestion = candidates.toneQuestion;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** Stands in a lesson for the name of whoever asked, which the tone check is not told. */
+/** A placeholder for the asker's name in a lesson, because the tone check is not told the name. */
 export const ASKER = '[asker]';
 
 /** What the tone check notices in the member's words. Most turns teach nothing. */

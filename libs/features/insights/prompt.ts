@@ -40,7 +40,7 @@ const IN_SCOPE = defineStatement({
 
 const keyOf = ({ bot, chatId }: Place) => `${bot}/${chatId}`;
 
-/** The insights in a bot's prompt. They change only overnight or on the owner's word, so they join the cached prefix. */
+/** The insights in a bot's prompt. Only the nightly run and the owner change them, so they go in the cached prefix. */
 @Injectable()
 export class InsightPrompt {
   private readonly budget: number;

@@ -7,7 +7,7 @@ import { Candidates, cleanTags } from './candidates.js';
 import { shared } from './scope.js';
 import { sensitiveMatterIn } from './sensitive.js';
 import { LONGEST_INSIGHT, oneLine } from './settings.js';
-import { lockLearning } from './unlearning.js';
+import { lockInsights } from './lifecycle.js';
 
 const RELEASE = 'insights.release';
 
@@ -50,7 +50,7 @@ export class Remember {
       access: { role: 'owner' },
       writes: true,
       run: async ({ id }, { db }) => {
-        await lockLearning(db);
+        await lockInsights(db);
         const [candidate] = await db.candidate.updateManyAndReturn({ where: { id }, data: { private: false } });
         if (!candidate) throw new Refusal('That has been forgotten.', 'not_found');
         if (!candidate.insightId) return "Every bot knows it after tonight's consolidation.";

@@ -27,7 +27,7 @@ const Run = z.object({
   createdAt: z.date(),
 });
 
-/** Where the clocks skip 02:00 this is 03:00, and where they repeat it, one of the two. */
+/** 02:00 on that day. If daylight saving skips that hour, it is 03:00, and if it repeats the hour, one of the two. */
 const runOn = (day: string, zone: string) => DateTime.fromISO(`${day}T0${HOUR}:00`, { zone }).toJSDate();
 const dayAfter = (day: string, days: number) => DateTime.fromISO(day, { zone: 'UTC' }).plus({ days }).toISODate() ?? '';
 
@@ -84,7 +84,7 @@ export class ConsolidationRuns {
     }),
   ];
 
-  /** A night that has had its run gets no other. */
+  /** Starts a run. A given night gets only one. */
   start(night?: string): Promise<string> {
     return this.db.transact(async (tx) => {
       const id = newId();

@@ -12,7 +12,7 @@ const rankOf = ({ basis, explicit }: Candidate) => TRUST.indexOf(basis) + Number
 
 type Scoped = Pick<Insight, 'chatId' | 'basis' | 'bot'>;
 
-/** What rests on members alone stays with the bot that heard it, even from other bots in that chat. */
+/** An insight learned only from members is used only by the bot that heard it, and not by other bots in that chat. */
 export function isUsedIn({ chatId, basis, bot }: Scoped, place: { chatId: number | null; bot: string }): boolean {
   if (chatId === null) return true;
   if (place.chatId === null) return false;
@@ -21,7 +21,7 @@ export function isUsedIn({ chatId, basis, bot }: Scoped, place: { chatId: number
 
 export const byTrust = (a: Candidate, b: Candidate) => rankOf(b) - rankOf(a) || (a.id < b.id ? -1 : 1);
 
-/** The chat that an insight in this candidate's words would stay in, or null for the whole fleet. */
+/** The chat that an insight made from this candidate would be limited to, or null for the whole fleet. */
 export function reachOf({ private: isPrivate, basis, chatId }: Candidate): number | null {
   return isPrivate || basis === 'members' ? chatId : null;
 }
@@ -31,10 +31,10 @@ export function staleBefore(zone: string): Date {
   return DateTime.fromISO(localDay(zone), { zone }).minus({ days: FRESH_DAYS }).toJSDate();
 }
 
-/** The change that makes an insight the whole fleet's, on the owner's word. */
+/** The update for when the owner shares an insight with the whole fleet. */
 export const shared = () => ({ chatId: null, basis: 'owner', reviewed: true, referredAt: new Date() }) as const;
 
-/** Answers with words for where each of these insights is used. */
+/** Returns a function that describes where each of these insights is used. */
 export async function describeScopes(tx: Tx, insights: Scoped[]): Promise<(insight: Scoped) => string> {
   const chats = await chatsById(
     tx,

@@ -9,7 +9,7 @@ const words = (list: string) =>
     'i',
   );
 
-/** A backstop. The model is told the same, and catches what no list can. */
+/** Sensitive topics. The model is also told to avoid them; this list catches what it lets through. */
 const MATTERS: [matter: string, pattern: RegExp][] = [
   ['a secret', /\[[\w\s'-]{1,40} removed\]/],
   [

@@ -10,7 +10,7 @@ export const INSIGHT_SETTINGS = {
 
 export const LONGEST_INSIGHT = 2000;
 
-/** One insight is one line, of a prompt or of a card. */
+/** An insight takes exactly one line in a prompt or on a card. */
 export const oneLine = (text: string): string =>
   stripVTControlCharacters(text)
     .replace(/[\s\p{Cc}]+/gu, ' ')

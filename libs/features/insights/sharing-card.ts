@@ -45,7 +45,9 @@ export class SharingCard {
     },
   });
 
-  /** Posts the card, unless there was one this week or there is nothing to offer. Never to a deputy: it quotes DMs. */
+  /**
+   * Posts the card, unless there was one this week or there is nothing to offer. It quotes DMs, so no deputy gets it.
+   */
   async offer(tx: Tx, runId: string): Promise<void> {
     if (await tx.consolidation.count({ where: { offeredAt: { gt: new Date(Date.now() - WEEK_MS) } } })) return;
     const where = await this.unoffered(tx);

@@ -4,7 +4,7 @@ import { Settings } from '#config';
 import { type Channel, Db, jsonb, Prisma } from '#db';
 import type { Transfer } from '#skill';
 import { type Entry, readEntries, SCOPE } from './entries.js';
-import { Recall } from './recall.js';
+import { OutdatedReplies } from './outdated-replies.js';
 
 const upsert = (rows: (Entry & { chatId: number | null; basis: string })[]) => Prisma.sql`
   INSERT INTO "Insight" AS i (id, bot, text, tags, confidence, basis, status, "chatId", "importedFrom", "promotedBy", "discoveredAt", "promotedAt", "referredAt")
@@ -37,7 +37,7 @@ export class InsightTransfer implements Transfer {
     private readonly db: Db,
     private readonly bots: Bots,
     private readonly chats: Chats,
-    private readonly recall: Recall,
+    private readonly outdatedReplies: OutdatedReplies,
   ) {}
 
   /** An entry whose id is known replaces that insight, so importing a file twice changes nothing. */
@@ -51,7 +51,7 @@ export class InsightTransfer implements Transfer {
       const row = replacements.get(id);
       return row && (row.status === 'retired' || row.insight !== text);
     });
-    await this.recall.repliesFrom(this.db, outdated);
+    await this.outdatedReplies.withdraw(this.db, outdated);
     const added = stored.filter((row) => row.added).length;
     return `Imported ${stored.length} insight${stored.length === 1 ? '' : 's'}: ${added} new, ${stored.length - added} already known.`;
   }
@@ -60,7 +60,7 @@ export class InsightTransfer implements Transfer {
     return this.lines({ status: { not: 'disputed' } });
   }
 
-  /** What may leave this machine: the insights of the whole fleet. */
+  /** Only fleet-wide insights, because this export leaves the machine. */
   exportShared(): Promise<string> {
     return this.lines({ status: 'active', chatId: null });
   }

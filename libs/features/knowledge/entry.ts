@@ -57,7 +57,7 @@ export const EntryView = z.object({
 });
 export type EntryView = z.infer<typeof EntryView>;
 
-/** What the entry still says: without a status that its project has left behind. */
+/** The entry's wording, without its project status if the project has a newer one. */
 export function currentWordingOf(entry: Entry): Wording {
   return entry.hasOldStatus ? { ...entry, projectStatus: null } : entry;
 }
@@ -74,7 +74,7 @@ export function viewOf(entry: Authored): EntryView {
   };
 }
 
-/** Newest first, but for those that wait, which are a queue. */
+/** Newest first. Waiting entries are a queue, so they come oldest first. */
 export async function pageOfEntries(tx: Tx, where: Prisma.EntryWhereInput, page: z.output<typeof EntryPage>) {
   const { status, cursor, limit } = page;
   const isQueue = status !== undefined && WAITING.includes(status);
@@ -87,7 +87,7 @@ export async function pageOfEntries(tx: Tx, where: Prisma.EntryWhereInput, page:
   return pageOf(rows.map(viewOf), limit, ({ id }) => String(id));
 }
 
-/** Without an @, which on Telegram would notify whoever has a Farcaster user's name there. */
+/** The name has no @, because Telegram would notify whoever has that Farcaster handle as their Telegram username. */
 export function nameOf({ name, handle, fid }: Author): string {
   return name ?? handle ?? `FID ${fid}`;
 }
@@ -99,7 +99,7 @@ export function textOf({ type, title, body, url, projectStatus }: Wording): stri
 }
 
 export function citationOf({ id, author, quoting }: EntryView): string {
-  // Members choose their own names, and a steward approves only the entry.
+  // Members choose their own names and no steward reviews them, so links in a name are disabled.
   return unlinked(`#${id} by ${author.name}${quoting ? `, quoting ${quoting}` : ''}`);
 }
 
@@ -112,8 +112,8 @@ export function digestOf(text: string): string {
 }
 
 /**
- * Changes to entries take turns, so that caps, repeats and a project's current status are exact. Whoever also needs
- * an approval's lock takes that one first.
+ * Lets one transaction change entries at a time, so that caps, duplicate checks and a project's current status are
+ * exact. If you also need an approval's lock, take that one first.
  */
 export async function lockGraph(tx: Tx): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(${GRAPH_LOCK})`;

@@ -4,22 +4,22 @@ import type { JobHandler } from '#bus';
 import type { Update } from '#conversations';
 import { Db } from '#db';
 import type { EvidenceQuery, Operation, Skill } from '#skill';
-import { Curating } from './curation/curating.js';
+import { CurationOperations } from './curation/curation-operations.js';
 import { Notices } from './curation/notices.js';
 import { Review } from './curation/review.js';
-import { Revoking } from './curation/revoking.js';
-import { Screening } from './curation/screening.js';
-import { Withdrawing } from './curation/withdrawing.js';
+import { AuthorRevocation } from './curation/author-revocation.js';
+import { AuthorScreening } from './curation/author-screening.js';
+import { ContributionEraser } from './curation/contribution-eraser.js';
 import { Bonfire } from './graph/bonfire.js';
-import { Canon } from './graph/canon.js';
+import { EntryPublisher } from './graph/entry-publisher.js';
 import { Episodes } from './graph/episodes.js';
 import { EntryMentions } from './graph/mentions.js';
 import { getProject } from './graph/projects.js';
-import { Contributing } from './intake/contributing.js';
+import { ContributionOperations } from './intake/contribution-operations.js';
 import { ContributionIntake } from './intake/intake.js';
 import { WebsiteQueue } from './intake/website.js';
 import { KnowledgeLifecycle } from './lifecycle.js';
-import { Asking } from './search/asking.js';
+import { SearchOperations } from './search/search-operations.js';
 import { SearchIndex } from './search/search-index.js';
 import { Search } from './search/search.js';
 import { KnowledgeSettings } from './settings.js';
@@ -32,14 +32,14 @@ const EVIDENCE_ENTRIES = 3;
 /** The knowledge graph: anyone contributes, and only what has been promoted is ever answered. */
 @Module({
   providers: [
-    Asking,
+    SearchOperations,
     Authors,
     Bonfire,
-    Canon,
-    Contributing,
+    EntryPublisher,
+    ContributionOperations,
     ContributionIntake,
     Credentials,
-    Curating,
+    CurationOperations,
     EntryMentions,
     Episodes,
     KnowledgeLifecycle,
@@ -47,12 +47,12 @@ const EVIDENCE_ENTRIES = 3;
     Notices,
     Respect,
     Review,
-    Revoking,
-    Screening,
+    AuthorRevocation,
+    AuthorScreening,
     Search,
     SearchIndex,
     WebsiteQueue,
-    Withdrawing,
+    ContributionEraser,
   ],
   exports: [Authors, Bonfire, Credentials, EntryMentions, Episodes, KnowledgeSettings, SearchIndex, WebsiteQueue],
 })
@@ -66,27 +66,27 @@ export class KnowledgeSkill implements Skill {
   readonly jobs: JobHandler[];
 
   constructor(
-    asking: Asking,
-    contributing: Contributing,
+    search: SearchOperations,
+    contributions: ContributionOperations,
     credentials: Credentials,
-    curating: Curating,
-    revoking: Revoking,
+    curation: CurationOperations,
+    revocation: AuthorRevocation,
     website: WebsiteQueue,
     episodes: Episodes,
     review: Review,
-    screening: Screening,
+    screening: AuthorScreening,
     readonly lifecycle: KnowledgeLifecycle,
     private readonly db: Db,
     private readonly index: SearchIndex,
     private readonly mentions: EntryMentions,
   ) {
     const parts = [
-      asking,
-      contributing,
+      search,
+      contributions,
       { operations: [getProject] },
       credentials,
-      curating,
-      revoking,
+      curation,
+      revocation,
       website,
       episodes,
     ];

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { cancelEveryRun } from '#bus';
 import type { Entry, ErasedTurns, Forgotten, Lifecycle, Member, Restoration, Tx } from '#db';
-import { Withdrawing } from './curation/withdrawing.js';
+import { ContributionEraser } from './curation/contribution-eraser.js';
 import { lockGraph, moveEntries, PROMOTED, WAITING } from './entry.js';
-import { Canon } from './graph/canon.js';
+import { EntryPublisher } from './graph/entry-publisher.js';
 import { WRITE_EPISODE } from './graph/episodes.js';
 
 const BY = 'a decision since the backup';
@@ -11,12 +11,12 @@ const BY = 'a decision since the backup';
 @Injectable()
 export class KnowledgeLifecycle implements Lifecycle {
   constructor(
-    private readonly withdrawing: Withdrawing,
-    private readonly canon: Canon,
+    private readonly eraser: ContributionEraser,
+    private readonly publisher: EntryPublisher,
   ) {}
 
   async forget(tx: Tx, member: Member): Promise<Forgotten> {
-    const count = await this.withdrawing.member(tx, member);
+    const count = await this.eraser.forget(tx, member);
     const entries = `${count} contribution${count === 1 ? '' : 's'}`;
     return count > 0 ? { kept: `The knowledge graph keeps ${entries} of yours, which a steward can retract.` } : {};
   }
@@ -41,7 +41,10 @@ export class KnowledgeLifecycle implements Lifecycle {
     return tx.episode.count({ where: { status: 'unknown' } });
   }
 
-  /** Takes over the stewards' decisions, revocations and replaced tokens. Nobody is told a second time. */
+  /**
+   * Copies the stewards' decisions, revocations and replaced tokens from the replaced database, and notifies nobody
+   * again.
+   */
   private async carryOver(tx: Tx): Promise<void> {
     const theirs = `(later."userId" = a."userId" OR later.fid = a.fid)`;
     await tx.$executeRawUnsafe(`
@@ -57,8 +60,8 @@ export class KnowledgeLifecycle implements Lifecycle {
     for (const { id, status, reason, basis } of changes) {
       const entry = await tx.entry.update({ where: { id }, data: { basis } });
       const isPromoted = PROMOTED.includes(entry.status);
-      if (PROMOTED.includes(status)) await this.canon.promote(tx, isPromoted ? [] : [entry], BY);
-      else if (isPromoted) await this.canon.retract(tx, [entry], BY, reason ?? undefined);
+      if (PROMOTED.includes(status)) await this.publisher.promote(tx, isPromoted ? [] : [entry], BY);
+      else if (isPromoted) await this.publisher.retract(tx, [entry], BY, reason ?? undefined);
       else await moveEntries(tx, [id], { status, by: BY, reason });
     }
     await tx.$executeRaw`

@@ -35,7 +35,7 @@ const KNOWLEDGE_SETTINGS = {
 
 type Values = z.output<z.ZodObject<typeof KNOWLEDGE_SETTINGS>>;
 
-/** Without the second, the first would silently do nothing. */
+/** Pairs of settings where the first has no effect without the second. */
 const NEEDS: [keyof Values, keyof Values][] = [
   ['BONFIRE_API_KEY', 'BONFIRE_ID'],
   ['BONFIRE_ID', 'BONFIRE_API_KEY'],

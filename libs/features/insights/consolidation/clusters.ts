@@ -1,13 +1,13 @@
 import type { Candidate } from '#db';
 import { byTrust, reachOf } from '../scope.js';
 import { termsOf } from '../terms.js';
-import { type Match, NoteIndex } from './likeness.js';
+import { type Match, NoteIndex } from './similarity.js';
 
 const ALIKE = 0.6;
 const ALIKE_WITH_A_TAG = 0.4;
 const DECISIVE = /\d|^(?:no|not|never)$/;
 
-/** Candidates that say the same thing. The first is the most trusted, and its words stand for all. */
+/** Candidates that say the same thing. The first is the most trusted, and its wording is the one used. */
 export type Cluster = [lead: Candidate, ...others: Candidate[]];
 
 export const textKey = (text: string) => text.toLowerCase().replace(/[.!\s]+$/, '');
@@ -20,8 +20,8 @@ function partitionOf({ text, chatId, private: isPrivate }: Candidate): string {
   return [isPrivate ? chatId : 'open', ...[...termsOf(text)].filter((term) => DECISIVE.test(term)).sort()].join(' ');
 }
 
-function belongs(candidate: Candidate, { item: [lead], likeness, sharesTag }: Match<Cluster>): boolean {
-  // Whatever the owner took the trouble to say twice in other words is two things.
+function belongs(candidate: Candidate, { item: [lead], similarity, sharesTag }: Match<Cluster>): boolean {
+  // Two /remember notes are merged only if their text is the same, because the owner chose each wording.
   if (candidate.explicit) return isSameText(candidate.text, lead.text);
   const people = ({ tags }: Candidate) =>
     tags
@@ -29,7 +29,7 @@ function belongs(candidate: Candidate, { item: [lead], likeness, sharesTag }: Ma
       .sort()
       .join();
   if (people(candidate) && people(lead) && people(candidate) !== people(lead)) return false;
-  return likeness >= (sharesTag ? ALIKE_WITH_A_TAG : ALIKE);
+  return similarity >= (sharesTag ? ALIKE_WITH_A_TAG : ALIKE);
 }
 
 export function clustersOf(candidates: Candidate[]): Cluster[] {

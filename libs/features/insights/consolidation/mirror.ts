@@ -9,7 +9,7 @@ import { Posts } from '#posts';
 import { INSIGHT_SETTINGS } from '../settings.js';
 import { InsightTransfer } from '../transfer.js';
 
-/** In a folder of its own, so that it never replaces a file that something else keeps there. */
+/** The file has a folder of its own, so that it cannot overwrite another file in the repository. */
 const PATH = 'zao-fleet/shared-insights.jsonl';
 
 const COMMIT = defineJob({ name: 'insights.commit', host: 'consolidator', payload: z.object({}) });
@@ -43,7 +43,7 @@ export class Mirror {
     await repository.commitFiles({ message: 'Update the shared insights', files: { [PATH]: lines || '\n' } });
   }
 
-  /** Once a month for each cause. */
+  /** Alerts the owner once a month for each cause. */
   private async report(error: unknown): Promise<void> {
     if (!(error instanceof Refusal)) throw error;
     const key = `insights-repo:${new Date().toISOString().slice(0, 7)}:${error.message}`;

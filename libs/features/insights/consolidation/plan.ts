@@ -10,7 +10,7 @@ export interface Plan {
   created: Insight[];
   /** The candidates that become sources of an insight, a new one or one that they repeat. */
   sources: { cluster: Cluster; insight: Insight }[];
-  /** The newer of each pair comes first. */
+  /** Pairs of insights that contradict each other, the newer one first. */
   disputes: [Insight, Insight][];
 }
 
@@ -22,7 +22,7 @@ export function meetsRule(confidence: number, sources: number): boolean {
 function insightOf(cluster: Cluster, confidence: number): Insight {
   const [{ bot, text, basis }] = cluster;
   const now = new Date();
-  // A member's words must not travel on the back of somebody more trusted.
+  // Tags from less trusted candidates are left out, so that a member's words cannot gain someone else's trust.
   const tags = new Set(cluster.filter((candidate) => candidate.basis === basis).flatMap((candidate) => candidate.tags));
   return {
     id: newId(),
@@ -43,7 +43,10 @@ function insightOf(cluster: Cluster, confidence: number): Insight {
   };
 }
 
-/** Whether the insight already reaches everywhere that the cluster would. Only /remember outweighs a retirement. */
+/**
+ * Whether the insight is already used everywhere that the cluster would be. Only /remember can bring back a retired
+ * one.
+ */
 function covers(insight: Insight, cluster: Cluster): boolean {
   const [lead] = cluster;
   if (insight.status === 'retired' && lead.explicit) return false;
@@ -81,14 +84,15 @@ export function planOf(scores: Score[], insights: Insight[]): Plan {
     if (known || meetsRule(confidence, cluster.length)) settle(cluster, known);
   }
 
-  // A side is heard if it met the rule or is the team's word. So a low score settles nothing, and a stray remark blocks nothing.
-  const isHeard = (side: Neighbour) =>
+  // A contradiction counts only if each side was promoted or came from the team. So a low score cannot silence the
+  // team, and one stray remark by a member cannot block an insight.
+  const counts = (side: Neighbour) =>
     isCluster(side) && !settled.has(side) ? side[0].basis !== 'members' : insightFor(side)?.status !== 'retired';
   const partyOf = (side: Neighbour) => (isCluster(side) ? (settled.get(side) ?? settle(side)) : side);
   const fresh = (insight: Insight) => plan.created.includes(insight);
   const raised = new Set<string>();
   for (const { cluster, contradicts } of inOrder) {
-    for (const rival of contradicts.filter((side) => isHeard(cluster) && isHeard(side))) {
+    for (const rival of contradicts.filter((side) => counts(cluster) && counts(side))) {
       const pair = [partyOf(cluster), partyOf(rival)].sort((a, b) => +b.discoveredAt - +a.discoveredAt) as [
         Insight,
         Insight,

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Candidate, jsonb, type Tx } from '#db';
 import { Outage } from '#errors';
 import { Disputes } from '../disputes.js';
-import { lockLearning } from '../unlearning.js';
+import { lockInsights } from '../lifecycle.js';
 import type { Plan } from './plan.js';
 
 /** Writes a run's plan. */
@@ -11,7 +11,7 @@ export class Promotions {
   constructor(private readonly disputes: Disputes) {}
 
   async apply(tx: Tx, { created, sources, disputes }: Plan, scored: Candidate[]): Promise<void> {
-    await lockLearning(tx);
+    await lockInsights(tx);
     await tx.insight.createMany({ data: created });
 
     const links = new Map(scored.map((candidate) => [candidate, null as string | null]));
@@ -27,7 +27,7 @@ export class Promotions {
          FROM (SELECT "insightId", max("createdAt") AS at FROM linked GROUP BY 1) latest
          WHERE i.id = latest."insightId" AND i."referredAt" < latest.at)
        SELECT count(*)::int FROM linked`;
-    // The run starts again, and the scores that still apply are stored.
+    // The run starts again. The model's answers are stored, so unchanged clusters are not paid for twice.
     if (linked?.count !== links.size) throw new Outage('Candidates were forgotten or released during the run.', 100);
     await this.disputes.raise(tx, disputes);
   }

@@ -3,7 +3,7 @@ import { answeredSince } from '#conversations';
 import { Db, type Insight, jsonb } from '#db';
 import { isUsedIn } from '../scope.js';
 import { countShared, termsOf } from '../terms.js';
-import { NoteIndex } from './likeness.js';
+import { NoteIndex } from './similarity.js';
 
 const USED_SHARE = 0.6;
 const FEWEST_TERMS = 2;

@@ -6,7 +6,7 @@ import type { Insight } from '#db';
 import { Refusal } from '#errors';
 import { asData, defineVerdict, MalformedVerdict, Models } from '#models';
 import { type Cluster, isSameText, scopeOf } from './clusters.js';
-import { NoteIndex } from './likeness.js';
+import { NoteIndex } from './similarity.js';
 
 const CALLS_AT_ONCE = 16;
 const SHOWN_WORDINGS = 8;
@@ -37,7 +37,7 @@ export interface Score {
 export const isCluster = (neighbour: Neighbour): neighbour is Cluster => Array.isArray(neighbour);
 const noteOf = (neighbour: Neighbour) => (isCluster(neighbour) ? neighbour[0] : neighbour);
 
-/** Has the fast tier score clusters. It answers in numbers alone, so no word of its own becomes an insight. */
+/** Scores clusters with the fast model. It answers only in numbers, so none of its words can become an insight. */
 @Injectable()
 export class ClusterScorer {
   constructor(
@@ -67,7 +67,7 @@ export class ClusterScorer {
             waiting.length = 0;
             throw error;
           }
-          // The owner's own word needs no score, unless there is something that it might contradict.
+          // A /remember note needs no score, unless there is a similar note that it might contradict.
           if (cluster[0].explicit && neighbours.length === 0)
             scores.push({ cluster: [cluster[0]], confidence: 1, contradicts: [], repeats: [] });
           else problem = `Some candidates wait for the next run. ${error.message}`;
@@ -78,7 +78,9 @@ export class ClusterScorer {
     return { scores, problem };
   }
 
-  /** Alike words can say opposite things, so those that contradict their own cluster are judged as another. */
+  /**
+   * Similar words can mean opposite things, so candidates that contradict their cluster are scored as a separate one.
+   */
   private async judge(cluster: Cluster, neighbours: Neighbour[], signal: AbortSignal): Promise<Score[]> {
     const [lead, ...rest] = cluster;
     const wordings = [...new Set(rest.map(({ text }) => text))]
@@ -121,14 +123,16 @@ export class ClusterScorer {
   }
 }
 
-/** The notes most like a cluster, among those that could come to stand in one prompt with it. */
+/** The notes most similar to a cluster, among those that could appear in the same prompt as it. */
 function neighboursOf(cluster: Cluster, index: NoteIndex<Neighbour>): Neighbour[] {
   const scope = scopeOf(cluster);
   const canMeet = (other: Neighbour) =>
     scope === null || [null, scope].includes(isCluster(other) ? scopeOf(other) : other.chatId);
   return index
     .near(cluster[0])
-    .filter(({ item, likeness, sharesTag }) => item !== cluster && (likeness >= RELATED || sharesTag) && canMeet(item))
+    .filter(
+      ({ item, similarity, sharesTag }) => item !== cluster && (similarity >= RELATED || sharesTag) && canMeet(item),
+    )
     .slice(0, SHOWN_NEIGHBOURS)
     .map(({ item }) => item);
 }

@@ -9,7 +9,7 @@ import { type Authored, textOf } from '../entry.js';
 const Origin = z.object({ bot: z.string(), chatId: z.int(), topic: z.int(), replyTo: z.int() });
 export type Origin = z.infer<typeof Origin>;
 
-/** What is tried out in the playground must not buzz anybody's phone. */
+/** Whether all of these entries came from the playground. Nobody is notified about those. */
 export async function areFromPlayground(tx: Tx, entries: Authored[]): Promise<boolean> {
   const playground = await playgroundChatIds(tx);
   return entries.every(({ origin }) => playground.includes(Origin.safeParse(origin).data?.chatId ?? 0));
@@ -23,7 +23,7 @@ export class Notices {
     private readonly posts: Posts,
   ) {}
 
-  /** In reply to the message that it came in. One from the web is told by DM, if its author has linked Telegram. */
+  /** Replies to the message that contributed the entry. A web contributor gets a DM, if they have linked Telegram. */
   async tell(tx: Tx, entry: Authored, outcome: string, reason?: string | null): Promise<void> {
     const text = `Your contribution #${entry.id} ${outcome}.${reason ? ` Reason: ${reason}` : ''}`;
     const origin = Origin.safeParse(entry.origin).data;

@@ -20,7 +20,7 @@ import {
   textOf,
   WITH_AUTHOR,
 } from '../entry.js';
-import { Canon } from '../graph/canon.js';
+import { EntryPublisher } from '../graph/entry-publisher.js';
 import { SearchIndex } from '../search/search-index.js';
 import { Authors, describeRecord, type TrackRecord } from '../trust/authors.js';
 import { areFromPlayground, Notices } from './notices.js';
@@ -29,7 +29,7 @@ export const MOST_PENDING = 5;
 const STALE_DAYS = 30;
 const SIMILAR_SHOWN = 3;
 
-/** Looks into an author with something pending: their Respect, and what their entries resemble. */
+/** Reads the Respect of an author who has pending entries, and searches for entries like theirs. */
 export const SCREEN = defineJob({
   name: 'knowledge.screen',
   host: 'bonfire-gateway',
@@ -57,7 +57,7 @@ function dossierOf(entry: Authored, record: TrackRecord, similar: EntryView[] = 
   };
 }
 
-/** Pending entries, on the approval machine. */
+/** The stewards' review of pending entries. Each entry has one approval. */
 @Injectable()
 export class Review {
   constructor(
@@ -67,7 +67,7 @@ export class Review {
     private readonly posts: Posts,
     private readonly approvals: Approvals,
     private readonly authors: Authors,
-    private readonly canon: Canon,
+    private readonly publisher: EntryPublisher,
     private readonly index: SearchIndex,
     private readonly notices: Notices,
   ) {}
@@ -85,7 +85,7 @@ export class Review {
     },
   });
 
-  /** Puts pending entries before the stewards. They get one reminder a day, not a card for each. */
+  /** Opens an approval for each pending entry. Stewards get one reminder a day, not a card for each. */
   async open(tx: Tx, entries: Authored[]): Promise<void> {
     if (entries.length === 0) return;
     const authors = [...new Map(entries.map(({ author }) => [author.id, author])).values()];
@@ -123,7 +123,10 @@ export class Review {
     await this.approvals.refresh(tx, this.kind, entry.approvalId, dossier);
   }
 
-  /** The entries as they stand under their approvals' locks and the graph's, taken in the order that a tap takes them. */
+  /**
+   * Locks these entries' approvals and then the graph, and returns the entries. A tap locks in the same order, so the
+   * two cannot deadlock.
+   */
   async lock(tx: Tx, where: Prisma.EntryWhereInput): Promise<Authored[]> {
     const pending = await tx.entry.findMany({ where: { AND: where, status: 'pending' }, select: { approvalId: true } });
     const ids = pending.flatMap(({ approvalId }) => approvalId ?? []);
@@ -132,7 +135,7 @@ export class Review {
     return tx.entry.findMany({ where, orderBy: { id: 'asc' }, include: WITH_AUTHOR });
   }
 
-  /** Ends an entry's wait, and lets its author's oldest held entries take the room that this makes. */
+  /** Applies a decision to a pending entry. That frees a place, so the author's oldest held entries become pending. */
   private async settle(tx: Tx, id: number, end: (entry: Authored) => Promise<string>): Promise<string> {
     await lockGraph(tx);
     const entry = await tx.entry.findUniqueOrThrow({ where: { id }, include: WITH_AUTHOR });
@@ -157,12 +160,12 @@ export class Review {
   }
 
   private async promote(tx: Tx, entry: Authored, approval: Approval): Promise<string> {
-    // The fleet may have learnt a secret since intake.
+    // Check again, because the fleet may have been given a new secret since the entry came in.
     const secret = secretIn(entry, entry.author);
     if (secret) return this.erase(tx, entry, approval, `It held a secret (${secret}).`);
 
     await tx.entry.updateMany({ where: { id: entry.id, basis: null }, data: { basis: 'review' } });
-    await this.canon.promote(tx, [entry], approval.decidedBy ?? '');
+    await this.publisher.promote(tx, [entry], approval.decidedBy ?? '');
     await this.notices.tell(tx, entry, 'was approved, and is in the knowledge graph', approval.result);
     return `#${entry.id} is in the knowledge graph.`;
   }

@@ -4,7 +4,7 @@ import { asJson } from '#db';
 import { jsonOf, postJson } from '../post-json.js';
 import { KnowledgeSettings } from '../settings.js';
 
-/** As long as Bonfire's own client waits. */
+/** The same timeout as Bonfire's own client. */
 const DELVE_TIMEOUT_MS = 10_000;
 const DELVE_RESULTS = 10;
 
@@ -28,7 +28,7 @@ function proseOf(content: unknown): string {
   }
 }
 
-/** The hosted Bonfire graph, which the fleet can do without. */
+/** The client for the hosted Bonfire graph, which is optional. */
 @Injectable()
 export class Bonfire {
   constructor(private readonly settings: KnowledgeSettings) {}
@@ -42,7 +42,10 @@ export class Bonfire {
     return postJson(base + path, { bonfire_id: BONFIRE_ID, ...fields }, { token, timeoutMs });
   }
 
-  /** Episodes only. Entities and edges are distilled from them, and one from a retracted entry could not be told. */
+  /**
+   * Returns episodes only. Bonfire's entities and edges do not name their source, so we could not filter out those that
+   * came from a retracted entry.
+   */
   async delve(query: string): Promise<Passage[]> {
     const response = await this.post('/delve', { query, num_results: DELVE_RESULTS }, DELVE_TIMEOUT_MS);
     const episodes = Delved.parse(asJson(await jsonOf(response))).episodes ?? [];

@@ -23,7 +23,10 @@ function provenanceOf({ author, submittedAt }: Authored, { zone, submittedVia }:
   return `Submitted by ${who} via ${submittedVia}, ${DateTime.fromJSDate(submittedAt, { zone }).toISODate()}.`;
 }
 
-/** Bonfire can only contradict what is named, but personal data is not sent a second time. */
+/**
+ * A correction repeats the retracted text, so that Bonfire knows what to contradict, unless the text holds personal
+ * data.
+ */
 function correctionOf(entry: Authored): string {
   const notice = `Correction: ${episodeNameOf('promotion', entry)} was retracted, and must not be relied on.`;
   return entry.personalData ? notice : `${notice} It said:\n${textOf(entry)}`;

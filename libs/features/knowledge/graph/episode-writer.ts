@@ -98,7 +98,7 @@ export class EpisodeWriter {
       this.db.transact(async (tx) => {
         await tx.episode.update({ where: { id }, data: { status, sentAt: new Date() } });
         if (status === 'written') return;
-        // One alert a day stands for all that are unknown, until they are resent.
+        // One alert a day covers all episodes whose outcome is unknown, until they are resent.
         const { _min } = await tx.episode.aggregate({ where: { status }, _min: { sentAt: true } });
         await this.posts.alert(tx, `bonfire-unknown:${localDay(this.settings.zone)}:${_min.sentAt?.getTime()}`, {
           text: "I can't tell whether a write reached Bonfire, so I did not send it again. The fleet's own answers are not affected. The portal lists such writes under Knowledge.",

@@ -99,20 +99,23 @@ export class Episodes {
       }),
   });
 
-  /** Has what was promoted while Bonfire's keys were unset written too. */
+  /** Queues the entries that were promoted while Bonfire's keys were not set. */
   async catchUp(tx: Tx): Promise<void> {
     if (this.bonfire.isConfigured) await this.jobs.add(tx, CATCH_UP, {});
   }
 
   async announce(tx: Tx, entries: Entry[]): Promise<void> {
     if (!this.bonfire.isConfigured) return;
-    // To the writer, one that is already `sending` is one whose outcome is unknown.
+    // A restored entry may have been written already. It starts as `sending`, which the writer treats as an unknown
+    // outcome.
     const statusOf = ({ wasRestored }: Entry): EpisodeStatus => (wasRestored ? 'sending' : 'queued');
     const data = entries.map((entry) => ({ entryId: entry.id, kind: 'promotion' as const, status: statusOf(entry) }));
     await this.schedule(tx, await tx.episode.createManyAndReturn({ data }));
   }
 
-  /** Only what was queued for Bonfire needs a correction, and that needs one even while the keys are unset. */
+  /**
+   * Queues a correction for each of these entries that was ever queued for Bonfire, even if its keys are not set now.
+   */
   async correct(tx: Tx, entryIds: number[]): Promise<void> {
     const promotions = await tx.episode.findMany({ where: { entryId: { in: entryIds }, kind: 'promotion' } });
     const data = promotions.map(({ entryId }) => ({ entryId, kind: 'correction' as const }));

@@ -9,7 +9,7 @@ import { wordsOf } from '../search/words.js';
 
 type Quoted = NonNullable<Update['repliedTo']>;
 
-/** How a citation, a card, a notice and a line of /contributions name the entry whose text they show. */
+/** Matches an entry's number in a citation, a card, a notice or a line of /contributions. */
 const NAMING =
   /#(\d+)(?= by | (?:fact|project|doc), )|(?:^Contribution #|^Your contribution #|\/curate reject )(\d+)/gm;
 const CONTRIBUTING = /^(?:@\w+\s+)?\/contribute\b/i;
@@ -17,12 +17,12 @@ const CONTRIBUTING = /^(?:@\w+\s+)?\/contribute\b/i;
 const namedIn = (text: string) =>
   [...text.matchAll(NAMING)].flatMap(([, cited, headed]) => RowId.safeParse(cited ?? headed).data ?? []);
 
-/** Tells whether a text shares a telling word with any of the entries. */
-async function echoTest(tx: Tx, entries: Entry[]): Promise<(text: string) => boolean> {
+/** Returns a test of whether a text shares a word with any of the entries. Stop words do not count. */
+async function sharedWordTest(tx: Tx, entries: Entry[]): Promise<(text: string) => boolean> {
   const all = entries.flatMap((entry) => wordsOf(textOf(entry), 'query'));
-  const telling = await tx.$queryRaw<{ word: string }[]>`
+  const meaningful = await tx.$queryRaw<{ word: string }[]>`
     SELECT DISTINCT word FROM unnest(${all}::text[]) word WHERE ts_lexize('english_stem', word) <> '{}'`;
-  const words = new Set(telling.map(({ word }) => word));
+  const words = new Set(meaningful.map(({ word }) => word));
   return (text) => wordsOf(text, 'query').some((word) => words.has(word));
 }
 
@@ -32,7 +32,10 @@ async function turnsShown(tx: Tx, entryIds: number[]): Promise<string[]> {
   return showings.map(({ turnId }) => turnId);
 }
 
-/** Follows entries into conversations, so that one outside the graph comes back in no prompt, as history or as a quote. */
+/**
+ * Tracks which turns saw which entries, so that a retracted or unreviewed entry cannot get into a prompt through the
+ * history or a quoted message.
+ */
 @Injectable()
 export class EntryMentions {
   constructor(
@@ -43,8 +46,8 @@ export class EntryMentions {
   ) {}
 
   /**
-   * The turn's reply may repeat these entries. Answers with those that have not been retracted since they were read. The
-   * lock waits for a retraction that is under way, which would miss this note.
+   * Records that the turn's prompt holds these entries, and returns those that have not been retracted since they were
+   * read. The row lock waits for a running retraction, which would otherwise miss this record.
    */
   async note<Shown extends { id: number }>(tx: Tx, turnId: string | undefined, entries: Shown[]): Promise<Shown[]> {
     if (!turnId || entries.length === 0) return entries;
@@ -80,13 +83,16 @@ export class EntryMentions {
     await dropFromHistory(tx, await turnsShown(tx, [...shown]));
   }
 
-  /** Those whose turn was given an entry, those that cite one, and those that may have taken one from the history. */
+  /**
+   * Withdraws the unsent replies whose prompt held one of the entries, that cite one, or that may repeat one from the
+   * history.
+   */
   private async withdrawUnsent(tx: Tx, entries: Entry[]): Promise<void> {
     const ids = entries.map(({ id }) => id);
     const turns = [...(await turnsById(tx, await turnsShown(tx, ids))).values()];
     const given = new Set(turns.map(({ id }) => id));
     const told = new Set(turns.filter(({ reply }) => reply !== null).map((turn) => conversationLane(turn.bot, turn)));
-    const isEcho = await echoTest(tx, entries);
+    const isEcho = await sharedWordTest(tx, entries);
     const mayEcho = (reply: UnsentReply) =>
       reply.isPersonas &&
       told.has(conversationLane(reply.bot, reply)) &&
@@ -97,9 +103,12 @@ export class EntryMentions {
     );
   }
 
-  /** A later reply may have taken the entry from the history. One that shares a telling word with it is held to have. */
+  /**
+   * A later reply may repeat the entry from the history. We assume that it does if they share a word other than a stop
+   * word.
+   */
   private async noteEchoes(tx: Tx, entry: Entry): Promise<void> {
-    const isEcho = await echoTest(tx, [entry]);
+    const isEcho = await sharedWordTest(tx, [entry]);
     const later = await repliesAfter(tx, await turnsShown(tx, [entry.id]));
     const echoes = later.filter(({ reply }) => isEcho(reply));
     await tx.entryShowing.createMany({
@@ -108,7 +117,10 @@ export class EntryMentions {
     });
   }
 
-  /** The quoted words tell for a post that was forwarded or is no longer kept; the stored post, for one that was split. */
+  /**
+   * The entries that a quoted message shows. We read the quoted text, since the post may be forwarded or deleted, and
+   * also the stored post, since the message may be only one part of it.
+   */
   private async shownIn({ from, isOwn, messageId, text }: Quoted, { bot, chatId }: Update) {
     const writer = isOwn ? bot : this.bots.all.find(({ accountId }) => String(accountId) === from.id)?.name;
     const post = writer ? await this.posts.byMessage(writer, chatId, messageId) : null;

@@ -20,7 +20,7 @@ export const Contribution = z.object({
 });
 export type Contribution = z.output<typeof Contribution>;
 
-/** Fills in from the body's own labels what the fields leave open. */
+/** Fills empty fields from labels in the body, such as "status:". */
 export function wordingOf({ type, title, body, url, projectStatus }: Contribution): Wording {
   const given = type ?? (projectStatus ? 'project' : undefined);
   const read = readText(body, { type: given, title: title || undefined });

@@ -5,7 +5,7 @@ import { findPersonalData } from '#secrets';
 import type { Origin } from '../curation/notices.js';
 import { MOST_PENDING, Review } from '../curation/review.js';
 import { type Authored, nameOf, secretIn, textOf, WAITING, type Wording } from '../entry.js';
-import { Canon } from '../graph/canon.js';
+import { EntryPublisher } from '../graph/entry-publisher.js';
 import { Authors, type TrackRecord } from '../trust/authors.js';
 import { basisOf, precedentsOf, wasTurnedDown } from '../trust/basis.js';
 import { safeName } from '../trust/status-moves.js';
@@ -45,22 +45,25 @@ function draftOf({ wording, author, ref = newId(), submittedAt = new Date(), ...
   };
 }
 
-/** An author's own entry that was turned down stays so. Anyone else may ask a steward to look again. */
+/**
+ * Whether a submission is a duplicate of `twin`. If `twin` was turned down, only its own author is stopped from
+ * submitting it again, unless they are a steward.
+ */
 function isRepeatedBy(twin: Entry, author: Author, { tier }: TrackRecord): boolean {
   if (wasTurnedDown(twin)) return twin.authorId === author.id && tier !== 'steward';
   return (twin.status === 'canonical' && !twin.hasOldStatus) || WAITING.includes(twin.status);
 }
 
-/** The one gate behind every door. It takes any number at once, in a fixed number of statements. */
+/** Every contribution comes in through here, whatever its source. A batch takes a fixed number of statements. */
 @Injectable()
 export class ContributionIntake {
   constructor(
     private readonly authors: Authors,
     private readonly review: Review,
-    private readonly canon: Canon,
+    private readonly publisher: EntryPublisher,
   ) {}
 
-  /** Answers for each submission, in order. Call it under the graph's lock. */
+  /** Returns one result for each submission, in order. Call it under the graph's lock. */
   async admit(tx: Tx, submissions: Submission[]): Promise<Admission[]> {
     const drafts = submissions.map((submission) => ({ submission, draft: draftOf(submission) }));
     const authors = new Map(submissions.map(({ author }) => [author.id, author]));
@@ -110,7 +113,7 @@ export class ContributionIntake {
     await tx.entryEvent.createMany({
       data: entries.map(({ id, status, author }) => ({ entryId: id, status, by: nameOf(author) })),
     });
-    await this.canon.promote(
+    await this.publisher.promote(
       tx,
       entries.filter(({ basis }) => basis),
       'the gate',

@@ -25,7 +25,7 @@ const FIELD_LABEL = new RegExp(String.raw`(?<=^|[\s,;|、。])(${Object.keys(FIE
 const SEPARATOR = /[\s,;|、，；｜。]/;
 const LINK = /https?:\/\/[^\s<>"，。、；！？）」]+/i;
 
-/** Full-width letters and signs as ASCII. Every character keeps its place, so a match here can cut the original. */
+/** Turns full-width letters and signs into ASCII. No character moves, so a match's position also fits the original. */
 function narrow(text: string): string {
   return text.replace(/[\uff01-\uff5e\u3000]/g, (wide) => wide.normalize('NFKC'));
 }

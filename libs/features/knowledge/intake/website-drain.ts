@@ -11,7 +11,7 @@ import { KnowledgeSettings } from '../settings.js';
 import { WebsiteQueue } from './website.js';
 
 const TIMEOUT_MS = 15_000;
-/** Other doors wait while a batch is stored. */
+/** Contributions from other sources wait while a batch is stored. */
 const BATCH = 250;
 
 /** Upstash bills by the command, so a quiet list is read less often. */
@@ -61,7 +61,9 @@ export class WebsiteDrain implements OnApplicationBootstrap, OnModuleDestroy {
     }
   }
 
-  /** Answers with how many items left the list. One is removed only once it is stored, and by its exact string. */
+  /**
+   * Returns how many items it took off the list. An item is removed only after it is stored, and by its exact string.
+   */
   private async drain(signal: AbortSignal): Promise<number> {
     const list = this.knowledge.preset.websiteList;
     const oldestFirst = Listed.parse(await this.send('', ['LRANGE', list, 0, -1])).result.toReversed();

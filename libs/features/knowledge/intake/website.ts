@@ -42,7 +42,7 @@ function parseJson(raw: string): unknown {
   }
 }
 
-/** Its author is not there to be asked, so a text whose labels make no record is taken as it stands. */
+/** A website's author cannot be asked to try again, so a text with faulty labels is stored as it is. */
 function wordingOfItem(item: z.infer<typeof Item>): Wording {
   try {
     return wordingOf(item);
@@ -97,7 +97,7 @@ export class WebsiteQueue {
     }),
   ];
 
-  /** Takes the list's strings, oldest first. When this resolves each is accounted for, and may be removed. */
+  /** Stores the list's strings, oldest first. Once this resolves, they can safely be removed from the list. */
   async take(strings: string[]): Promise<void> {
     try {
       await this.takeTogether(strings);

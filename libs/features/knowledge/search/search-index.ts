@@ -67,8 +67,9 @@ function termOf({ word, same, near }: Lookup): Term | undefined {
 }
 
 /**
- * What to try, in turn, for terms that come rarest first: all of them, then `needed` of them with a rare one, then any
- * `needed`. Without the second, new entries with common words would crowd out an old one with the rare word.
+ * The queries to try in order, for terms sorted rarest first: all terms, then `needed` terms of which one is rare, then
+ * any `needed` terms. Without the second query, new entries with common words would crowd out an old one with the rare
+ * word.
  */
 function queriesFor(terms: Term[], needed: 1 | 2): string[] {
   const ledBy = (leaders: Term[]) =>
@@ -86,7 +87,10 @@ function indexWordsOf({ type, title, projectStatus, body, url }: Wording): strin
   return wordsOf(parts.join(' '), 'entry');
 }
 
-/** Full-text search over canonical entries: English stems, any script, and typos mended from the entries' own words. */
+/**
+ * Full-text search over canonical entries, in any script. It stems English, and corrects typos to words that entries
+ * use.
+ */
 @Injectable()
 export class SearchIndex {
   constructor(private readonly db: Db) {}
@@ -99,12 +103,17 @@ export class SearchIndex {
     if (entries.length > 0) await tx.$executeRaw(removeFromIndex(entries));
   }
 
-  /** Entries with every known word of the text or, failing that, with two of them (one, of a short query). Best first. */
+  /**
+   * Finds the entries that hold every known word of the text, best first. If there are none, two words are enough, or
+   * one for a short query.
+   */
   async find(tx: Tx, text: string, { limit, skip = 0 }: { limit: number; skip?: number }): Promise<EntryView[]> {
     const lookups = await this.lookUp(tx, wordsOf(text, 'query').slice(0, MOST_WORDS));
-    const telling = lookups.some(({ isCommon }) => !isCommon) ? lookups.filter(({ isCommon }) => !isCommon) : lookups;
-    const needed = telling.length > 2 ? 2 : 1;
-    const terms = telling
+    const meaningful = lookups.some(({ isCommon }) => !isCommon)
+      ? lookups.filter(({ isCommon }) => !isCommon)
+      : lookups;
+    const needed = meaningful.length > 2 ? 2 : 1;
+    const terms = meaningful
       .flatMap((lookup) => termOf(lookup) ?? [])
       .toSorted((a, b) => b.weight - a.weight)
       .slice(0, MOST_TERMS);

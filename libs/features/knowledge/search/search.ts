@@ -66,8 +66,8 @@ export class Search {
   }
 
   /**
-   * A passage that names one of our entries is replaced by that entry as it stands here, or dropped if it is not
-   * canonical. So is one that merely holds the text of an entry that is not, since Bonfire forgets nothing.
+   * A passage that names one of our entries is replaced by our own copy, or dropped if that entry is not canonical.
+   * Bonfire deletes nothing, so a passage that only holds the text of a non-canonical entry is dropped too.
    */
   private async trace(passages: Passage[]): Promise<{ traced: EntryView[]; untraced: string[] }> {
     const refs = passages.flatMap(({ name }) => refIn(name) ?? []);

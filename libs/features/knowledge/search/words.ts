@@ -11,8 +11,8 @@ function fold(text: string): string {
 }
 
 /**
- * A text's distinct words. Unspaced text becomes overlapping pairs of characters, which match wherever a word begins.
- * An entry also offers its single characters, for a query of only one.
+ * A text's distinct words. Text without spaces is cut into overlapping pairs of characters, so that a word matches
+ * wherever it begins. Entries are also indexed by single characters, for one-character queries.
  */
 export function wordsOf(text: string, side: 'entry' | 'query'): string[] {
   const words = [...fold(text).matchAll(RUN)].flatMap(([run, unspaced]) => {

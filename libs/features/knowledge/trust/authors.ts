@@ -9,12 +9,12 @@ import { KnowledgeSettings } from '../settings.js';
 
 const RESPECT_FRESH_MS = HOUR_MS;
 
-/** A track record counts only while no more than this share of it went badly. */
+/** A track record earns trust only while at most this share of the author's decided entries were turned down. */
 const MOST_TURNED_DOWN = 0.1;
 
 export const TrackRecord = z.object({
   tier: z.enum(['steward', 'trusted', 'newcomer', 'revoked']),
-  /** By a steward's decision. Entries that went straight in earn no trust. */
+  /** Entries that a steward approved. Those that skipped review earn no trust. */
   approved: z.int(),
   turnedDown: z.int(),
   pending: z.int(),
@@ -42,7 +42,7 @@ export class Authors {
     const where = await this.idOf(caller);
     const known = await caller.db.author.findUnique({ where });
     const from = caller.in?.update.from;
-    // Bonfire shows the handle beside the FID, so with an FID it is the Farcaster one.
+    // Bonfire shows the handle beside the FID, so an author with an FID keeps their Farcaster handle.
     const seen = from && { name: from.name, handle: known?.fid ? undefined : from.username };
     if (known) return seen ? caller.db.author.update({ where, data: seen }) : known;
     return caller.db.author.create({ data: { ...where, name: 'userId' in where ? caller.name : null, ...seen } });
@@ -62,7 +62,7 @@ export class Authors {
     return (await this.recordsOf(tx, [author]))(author);
   }
 
-  /** Reads the records of these authors at once, and answers with a way to look each up. */
+  /** Reads these authors' track records together, and returns a function that looks one up. */
   async recordsOf(tx: Tx, authors: Author[]): Promise<(author: Author) => TrackRecord> {
     const rows = await tx.$queryRaw<Counts[]>`
       SELECT a.id, a."userId", counts.*

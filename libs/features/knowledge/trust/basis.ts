@@ -5,7 +5,7 @@ import { onlyMovesStatus, type ProjectChange } from './status-moves.js';
 
 type Candidate = Pick<Entry, 'authorId' | 'projectKey' | 'fingerprint' | 'personalData'> & ProjectChange;
 
-/** What the graph already holds that bears on some candidates. */
+/** The existing entries that decide whether some new ones need review. */
 export interface Precedents {
   /** Entries that say the same as one of them. */
   twins: Entry[];

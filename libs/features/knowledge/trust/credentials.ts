@@ -78,7 +78,7 @@ export class Credentials {
         const { bot, chatId, topic } = chatOf(caller);
         const gateway = this.settings.values.GATEWAY_URL ?? '';
         const text = `Your agent acts as you with this bearer token. The gateway's MCP server is at ${gateway}/mcp, and its REST API is described at ${gateway}/docs. The token replaces any earlier one, and /bonfire token revoke ends it.`;
-        // A reply would be stored with its receipt.
+        // The token goes in a post of its own, because an operation's result is stored in its receipt.
         await this.posts.submit(caller.db, { bot: bot.name, chatId, topic, content: { text }, credential: token });
         return undefined;
       },
@@ -98,7 +98,7 @@ export class Credentials {
     return this.callerOf(fid, await this.db.author.findUnique({ where: { fid } }));
   }
 
-  /** Of a person's roles, only the steward's holds on the public side. */
+  /** The public API honours only the steward's role, whatever other roles the person has. */
   private async callerOf(fid: number | null, author: Author | null): Promise<Caller> {
     const userId = author?.userId ?? undefined;
     const isSteward =
@@ -120,7 +120,7 @@ export class Credentials {
     return author;
   }
 
-  /** The Farcaster author's entries and Respect move to the Telegram one. */
+  /** Merges the Farcaster author, with their entries and Respect, into the Telegram author. */
   private async link(code: string, caller: Caller): Promise<{ fid: number; name: string }> {
     const { db } = caller;
     const { id, userId, fid, handle, respect, respectAt } = await this.inGoodStanding(caller);

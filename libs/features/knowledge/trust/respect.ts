@@ -30,7 +30,7 @@ export class Respect {
     private readonly log: Log,
   ) {}
 
-  /** Reads it again if it counts and is stale. If any part of the read fails, it is unknown. */
+  /** Reads the author's Respect again if trust depends on it and it is stale. If any read fails, it becomes unknown. */
   async refresh(author: Author): Promise<void> {
     const { BONFIRE_TRUST_RESPECT, NEYNAR_API_KEY } = this.settings.values;
     if (!BONFIRE_TRUST_RESPECT || !NEYNAR_API_KEY || !author.fid || hasFreshRespect(author)) return;

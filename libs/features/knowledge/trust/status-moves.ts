@@ -1,6 +1,6 @@
 import type { Entry } from '#db';
 
-/** None of these can carry a claim, an address or a link. */
+/** Project statuses that need no review, because a fixed word cannot carry a claim, an address or a link. */
 const STATUSES = new Set(
   `idea, planned, planning, building, in progress, in development, prototype, alpha, in alpha, beta, in beta, testing,
    live, launched, released, shipped, active, paused, on hold, done, finished, cancelled, archived`.split(/,\s+/),
@@ -20,7 +20,10 @@ export function onlyMovesStatus({ projectStatus, body, url }: ProjectChange, ent
 
 const wordsIn = (name?: string | null) => name?.toLowerCase().replace(/[\s-]+/g, ' ');
 
-/** The name for a change that nobody reviews. Dots or fewer spaces could turn the approved one into a link or a wallet. */
+/**
+ * The project's name in an unreviewed change. The approved name is kept unless the words are the same, because added
+ * dots or removed spaces could turn it into a link or a wallet address.
+ */
 export function safeName(typed: string | null, approved?: string | null): string | null {
   return wordsIn(typed) === wordsIn(approved) ? typed : (approved ?? null);
 }

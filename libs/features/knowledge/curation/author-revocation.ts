@@ -7,9 +7,9 @@ import { Refusal } from '#errors';
 import { Posts } from '#posts';
 import { type Caller, defineOperation, type Operation } from '#skill';
 import { moveEntries, nameOf, PROMOTED, RowId, WAITING } from '../entry.js';
-import { Canon } from '../graph/canon.js';
+import { EntryPublisher } from '../graph/entry-publisher.js';
 import { Authors } from '../trust/authors.js';
-import { Reason } from './curating.js';
+import { Reason } from './curation-operations.js';
 import { Review } from './review.js';
 
 const HOW = 'Name one of their entries (#12), give their FID or Telegram id, or reply to their message.';
@@ -43,15 +43,15 @@ async function findAuthor(tx: Tx, target: Target): Promise<Author> {
   return author;
 }
 
-/** Everything is attributed, so spam can be undone at its source. */
+/** Revokes an author. Every entry names its author, so all of one author's spam can be removed at once. */
 @Injectable()
-export class Revoking {
+export class AuthorRevocation {
   constructor(
     private readonly approvals: Approvals,
     private readonly posts: Posts,
     private readonly authors: Authors,
     private readonly review: Review,
-    private readonly canon: Canon,
+    private readonly publisher: EntryPublisher,
   ) {}
 
   readonly operations: Operation[] = [
@@ -105,7 +105,7 @@ export class Revoking {
     const promoted = entries.filter(({ status }) => PROMOTED.includes(status));
 
     await db.author.update({ where: { id: author.id }, data: { revokedAt: new Date(), tokenHash: null } });
-    await this.canon.retract(db, promoted, by, reason);
+    await this.publisher.retract(db, promoted, by, reason);
     await moveEntries(
       db,
       waiting.map(({ id }) => id),

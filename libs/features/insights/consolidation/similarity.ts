@@ -1,6 +1,6 @@
 import { countShared, termsOf } from '../terms.js';
 
-/** A term that more notes than this have in common says little, so only its latest are looked at. */
+/** A term that more notes share than this says little, so only the latest notes with it are compared. */
 const LOOKED_AT = 40;
 const COMPARED = 24;
 
@@ -13,7 +13,7 @@ export interface Match<Item> {
   item: Item;
   terms: Set<string>;
   /** The share of all their terms that the two have in common, from 0 to 1. */
-  likeness: number;
+  similarity: number;
   sharesTag: boolean;
 }
 
@@ -43,19 +43,19 @@ export class NoteIndex<Item> {
       .slice(0, COMPARED)
       .map(([entry]) => {
         const shared = countShared(terms, entry.terms);
-        const likeness = shared / (terms.size + entry.terms.size - shared) || 0;
+        const similarity = shared / (terms.size + entry.terms.size - shared) || 0;
         return {
           item: entry.item,
           terms: entry.terms,
-          likeness,
+          similarity,
           sharesTag: tags.some((tag) => entry.tags.includes(tag)),
         };
       })
-      .sort((a, b) => b.likeness - a.likeness);
+      .sort((a, b) => b.similarity - a.similarity);
   }
 }
 
-/** With all of its terms as one key, a repeat is found however common each of them is. */
+/** The whole set of terms is a key too, so an exact repeat is found even if each of its terms is common. */
 function keysOf(terms: Set<string>, tags: string[]): string[] {
   return [...terms, ...tags.map((tag) => `#${tag}`), `=${[...terms].sort().join(' ')}`];
 }

@@ -7,7 +7,7 @@ import { Refusal } from '#errors';
 import { redactSecrets } from '#secrets';
 import { type Caller, chatOf, defineOperation, type Operation, paged, userOf } from '#skill';
 import { type Authored, EntryPage, EntryView, pageOfEntries, PROMOTED, RowId, viewOf, WITH_AUTHOR } from '../entry.js';
-import { Canon } from '../graph/canon.js';
+import { EntryPublisher } from '../graph/entry-publisher.js';
 import { EpisodeView } from '../graph/episodes.js';
 import { Authors, TrackRecord } from '../trust/authors.js';
 import { Notices } from './notices.js';
@@ -53,12 +53,12 @@ function holding(words: string): Prisma.EntryWhereInput {
 
 /** What stewards do with entries, from Telegram, either API or the portal. */
 @Injectable()
-export class Curating {
+export class CurationOperations {
   constructor(
     private readonly approvals: Approvals,
     private readonly authors: Authors,
     private readonly review: Review,
-    private readonly canon: Canon,
+    private readonly publisher: EntryPublisher,
     private readonly notices: Notices,
   ) {}
 
@@ -143,11 +143,11 @@ export class Curating {
     });
   }
 
-  /** Pending text is shown only where members do not read it. */
+  /** Shows an entry's review card. Its text is unreviewed, so it goes only to chats that members do not read. */
   private async showCard(id: number | undefined, caller: Caller): Promise<string | undefined> {
     const { db } = caller;
     const { bot, chat, chatId, topic } = chatOf(caller);
-    // An approved entry stays pending for the moment that its promotion takes.
+    // An entry stays pending for a moment after its approval, until it has been promoted.
     const undecided = await waitingApprovalIds(db, this.review.kind);
     const [next] = await db.$queryRaw<{ id: number; approvalId: string; waiting: number }[]>`
       SELECT e.id, e."approvalId", (count(*) OVER ())::int AS waiting
@@ -191,7 +191,7 @@ export class Curating {
 
   private async retract(entry: Authored, reason: string | undefined, { db, name }: Caller): Promise<void> {
     if (!PROMOTED.includes(entry.status)) throw new Refusal(`It is ${entry.status}, not in the graph.`);
-    await this.canon.retract(db, [entry], name, reason);
+    await this.publisher.retract(db, [entry], name, reason);
     await this.notices.tell(db, entry, 'was retracted', reason);
   }
 }

@@ -10,9 +10,9 @@ import { Review, SCREEN } from './review.js';
 
 const TRUST: Actor = { name: 'the trusted tier', roles: new Set(['steward']), via: 'job' };
 
-/** What the gate leaves for later because it is slow: reading Respect, and searching for similar entries. */
+/** The checks that are too slow for intake: reading the author's Respect, and searching for similar entries. */
 @Injectable()
-export class Screening {
+export class AuthorScreening {
   constructor(
     private readonly db: Db,
     private readonly approvals: Approvals,

@@ -4,21 +4,23 @@ import { type UnsentReply, Withdrawals } from '#skill';
 import { isUsedIn } from './scope.js';
 import { countShared, termsOf } from './terms.js';
 
-/** Stops the unsent replies that may rest on insights which are being retired, reworded or forgotten. */
+/** Withdraws the unsent replies that may be based on insights which are being retired, reworded or forgotten. */
 @Injectable()
-export class Recall {
+export class OutdatedReplies {
   constructor(private readonly withdrawals: Withdrawals) {}
 
-  /** Takes the insights as they stood before the change. */
-  async repliesFrom(tx: Tx, insights: Insight[]): Promise<void> {
+  /** Pass the insights as they were before the change. */
+  async withdraw(tx: Tx, insights: Insight[]): Promise<void> {
     const inUse = insights.filter(({ status }) => status === 'active');
     if (inUse.length === 0) return;
-    await this.withdrawals.withdraw(tx, (reply) => inUse.some((insight) => mayRestOn(insight, reply)));
+    await this.withdrawals.withdraw(tx, (reply) => inUse.some((insight) => mayBeBasedOn(insight, reply)));
   }
 }
 
-/** Every prompt in scope holds the insight, so only the words of a finished answer can show that it went unused. */
-function mayRestOn(insight: Insight, reply: UnsentReply): boolean {
+/**
+ * Every prompt in the insight's scope holds it, so a reply counts as using it unless its finished text shows otherwise.
+ */
+function mayBeBasedOn(insight: Insight, reply: UnsentReply): boolean {
   if (!reply.isPersonas || !isUsedIn(insight, reply)) return false;
   return reply.text === undefined || countShared(termsOf(insight.text), termsOf(`${reply.question} ${reply.text}`)) > 0;
 }

@@ -1,26 +1,26 @@
 import { Injectable } from '@nestjs/common';
 import type { Candidate, Forgotten, Insight, Lifecycle, Member, Prisma, Restoration, Tx } from '#db';
 import { Disputes } from './disputes.js';
-import { Recall } from './recall.js';
+import { OutdatedReplies } from './outdated-replies.js';
 import { byTrust, reachOf } from './scope.js';
 import { SharingCard } from './sharing-card.js';
 
 /** Keeps a run from promoting candidates while they are being forgotten or released. */
-export async function lockLearning(tx: Tx): Promise<void> {
+export async function lockInsights(tx: Tx): Promise<void> {
   await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('insights'))`;
 }
 
 @Injectable()
-export class Unlearning implements Lifecycle {
+export class InsightsLifecycle implements Lifecycle {
   constructor(
     private readonly disputes: Disputes,
     private readonly card: SharingCard,
-    private readonly recall: Recall,
+    private readonly outdatedReplies: OutdatedReplies,
   ) {}
 
-  /** Removes a member's candidates and the insights that rest on them alone. */
+  /** Removes a member's candidates, and the insights that have no other source. */
   async forget(tx: Tx, { userId }: Member): Promise<Forgotten> {
-    await lockLearning(tx);
+    await lockInsights(tx);
     const insights = await tx.insight.findMany({
       where: { sources: { some: { userId } }, importedFrom: { isEmpty: true } },
       include: { sources: true },
@@ -42,7 +42,7 @@ export class Unlearning implements Lifecycle {
       tx,
       changed.map(({ id }) => id),
     );
-    await this.recall.repliesFrom(tx, changed);
+    await this.outdatedReplies.withdraw(tx, changed);
     await this.card.redraw(tx, changed);
     return { gone: `${gone.length} insight${gone.length === 1 ? '' : 's'}` };
   }
@@ -52,7 +52,7 @@ export class Unlearning implements Lifecycle {
     await tx.candidate.deleteMany({ where: { insightId: null, createdAt: { lt: cutoff } } });
   }
 
-  /** What the owner has retired or settled since the backup stays so. */
+  /** Keeps the owner's decisions since the backup: which insights are retired, reworded or shared. */
   async afterRestore(tx: Tx, { knowsHistory }: Restoration): Promise<void> {
     if (!knowsHistory) return;
     await tx.$executeRaw`
@@ -64,14 +64,14 @@ export class Unlearning implements Lifecycle {
   }
 }
 
-/** The owner has rewritten it and shared it, so it no longer rests on its sources. */
+/** Whether the owner has reworded and shared the insight, so that it no longer depends on its sources. */
 function isOwnersWording({ text, chatId, sources }: Insight & { sources: Candidate[] }): boolean {
   return chatId === null && sources.every((source) => source.text !== text);
 }
 
 /**
- * An insight that stood in a member's words takes those of its next source, and goes no further than that source
- * could take it. The owner's choice to share it holds only for the words that the owner saw.
+ * An insight in a forgotten member's wording takes the wording, trust and scope of its next source. If the owner had
+ * shared it, that is undone, because the owner has not seen the new wording.
  */
 function withoutMember(
   insight: Insight & { sources: Candidate[] },
@@ -83,10 +83,10 @@ function withoutMember(
     return { tags: insight.tags.filter((tag) => !theirs.includes(tag) || text.toLowerCase().includes(tag)) };
   }
   const ranked = sources.toSorted(byTrust);
-  const heir = ranked.find((source) => source.userId !== userId);
+  const successor = ranked.find((source) => source.userId !== userId);
   const author = ranked.find((source) => source.text === text);
-  if (!heir || author?.userId !== userId) return undefined;
+  if (!successor || author?.userId !== userId) return undefined;
   if (reviewed && sources.some((source) => source.userId !== userId && source.text === text)) return undefined;
-  const { bot, basis, tags } = heir;
-  return { text: heir.text, tags, bot, basis, chatId: reachOf(heir), reviewed: false, cardId: null };
+  const { bot, basis, tags } = successor;
+  return { text: successor.text, tags, bot, basis, chatId: reachOf(successor), reviewed: false, cardId: null };
 }

@@ -23,13 +23,13 @@ function quote(entry: EntryView, characters = Infinity): string {
   return `${citationOf(entry)}, ${entry.submittedAt.toISOString().slice(0, 10)}:\n${clip(entry.text, characters)}`;
 }
 
-/** Without the names: an author can change theirs to anything, and no steward sees it. */
+/** Leaves out the authors' names, because an author can change theirs to anything and no steward reviews it. */
 function evidenceIn({ entries }: Findings): string[] {
   return entries.map(({ id, submittedAt, text }) => `#${id}, ${submittedAt.toISOString().slice(0, 10)}:\n${text}`);
 }
 
 function listEntries({ entries }: Findings): string[] {
-  // One entry alone may be shown whole.
+  // A single entry may be shown in full.
   return entries.map((entry) => quote(entry, entries.length > 1 ? LISTED_CHARACTERS : Infinity));
 }
 
@@ -48,7 +48,7 @@ function list(findings: Findings): Content {
 }
 
 @Injectable()
-export class Asking {
+export class SearchOperations {
   constructor(
     private readonly search: Search,
     private readonly writer: Writer,
@@ -102,7 +102,7 @@ export class Asking {
     return { ...findings, entries: await this.mentions.note(db, place?.update.turnId, findings.entries) };
   }
 
-  /** The model sees canonical entries only, and the sources are ours to name, not its. */
+  /** The model sees canonical entries only. Our code lists the sources, so the model cannot invent any. */
   private async answer(question: string, caller: Caller): Promise<Reply> {
     const findings = await this.find(question, caller);
     if (findings.entries.length === 0) return list(findings);

@@ -29,7 +29,7 @@ const SOURCES: Record<Caller['via'], EntrySource> = {
   cli: 'admin',
 };
 
-/** The message replied to, if that is what is being contributed. Text with a label of its own stands alone. */
+/** The message replied to, if that is the contribution. It is not when the command has labelled text of its own. */
 function quotedBy({ repliedTo, text }: Update): Update['repliedTo'] {
   const typed = text.trim();
   if (!repliedTo?.text) return undefined;
@@ -44,7 +44,7 @@ function parse(typed: string, update: Update): z.input<typeof Contribution> {
   return { body };
 }
 
-/** It does not repeat the text, which may be pending. */
+/** The acknowledgement does not repeat the text, which may not have been reviewed yet. */
 function acknowledge({ id, type, status, isRepeat, personalData }: Receipt): string {
   if (isRepeat) return `That was already contributed, as #${id}, which is ${status}.`;
   if (status !== 'pending') return `Thanks. That ${type} is in the knowledge graph as #${id}.`;
@@ -53,7 +53,7 @@ function acknowledge({ id, type, status, isRepeat, personalData }: Receipt): str
 }
 
 @Injectable()
-export class Contributing {
+export class ContributionOperations {
   constructor(
     private readonly authors: Authors,
     private readonly intake: ContributionIntake,
@@ -79,7 +79,7 @@ export class Contributing {
       admin: 'POST contributions',
       public: 'POST contributions',
     }),
-    // Members have the command, and their prompts stay small.
+    // Members use the command instead, which keeps this tool out of their prompts.
     defineOperation({ ...this.adding, name: 'knowledge.remember', access: { role: 'owner' }, tool: true }),
     defineOperation({
       name: 'knowledge.mine',

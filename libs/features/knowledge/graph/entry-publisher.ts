@@ -10,10 +10,11 @@ const idsOf = (entries: Entry[]) => entries.map(({ id }) => id);
 const describes = ({ body, url }: Entry) => Boolean(body || url);
 
 /**
- * Of projects' entries, oldest first, each project keeps its newest status and its newest description. A description
- * that came alone also outlasts a note that came with a later status.
+ * Decides which of a project's entries stay canonical, given them oldest first: the newest status and the newest
+ * description. The newest description that came without a status also stays, so a note on a status change does not
+ * replace it.
  */
-function standingOf(entries: Entry[]): (entry: Entry) => Pick<Entry, 'status' | 'hasOldStatus'> {
+function statusesOf(entries: Entry[]): (entry: Entry) => Pick<Entry, 'status' | 'hasOldStatus'> {
   const newest = (has: (entry: Entry) => unknown) =>
     new Map(entries.filter(has).map(({ projectKey, id }) => [projectKey, id]));
   const statuses = newest(({ projectStatus }) => projectStatus);
@@ -30,9 +31,9 @@ function standingOf(entries: Entry[]): (entry: Entry) => Pick<Entry, 'status' | 
   };
 }
 
-/** The only ways into and out of the canonical graph. Call them under the graph's lock. */
+/** The only code that adds entries to the canonical graph or takes them out. Call it under the graph's lock. */
 @Injectable()
-export class Canon {
+export class EntryPublisher {
   constructor(
     private readonly index: SearchIndex,
     private readonly episodes: Episodes,
@@ -64,7 +65,7 @@ export class Canon {
       where: { projectKey: { in: keys }, status: { in: PROMOTED } },
       orderBy: [{ submittedAt: 'asc' }, { id: 'asc' }],
     });
-    const settled = standingOf(entries);
+    const settled = statusesOf(entries);
     const moves = entries.flatMap((was) => {
       const now = { ...was, ...settled(was) };
       return now.status === was.status && now.hasOldStatus === was.hasOldStatus ? [] : [{ was, now }];

@@ -6,17 +6,18 @@ import { Review } from './review.js';
 
 /** The graph's part in /forget. */
 @Injectable()
-export class Withdrawing {
+export class ContributionEraser {
   constructor(
     private readonly approvals: Approvals,
     private readonly review: Review,
   ) {}
 
   /**
-   * Erases the text of a member's contributions that are not in the graph, and answers with how many are. A message of
-   * theirs that someone else handed in counts too. The rows stay, so that being forgotten clears no track record.
+   * Erases the text of a member's contributions that are not in the graph, and returns how many stay because they are
+   * in it. This includes their messages that someone else contributed. The rows stay, so /forget cannot clear a track
+   * record.
    */
-  async member(tx: Tx, { userId, names, quotedBy }: Member): Promise<number> {
+  async forget(tx: Tx, { userId, names, quotedBy }: Member): Promise<number> {
     const author = await tx.author.findUnique({ where: { userId } });
     const passedOn = { quoting: { in: names }, author: { userId: { in: quotedBy } } };
     const entries = await this.review.lock(tx, { OR: [{ author: { userId } }, passedOn] });
@@ -32,7 +33,8 @@ export class Withdrawing {
       tx,
       outside.flatMap(({ approvalId }) => approvalId ?? []),
     );
-    // What Bonfire has heard is recognised by its text, to keep it out of answers.
+    // An entry that was sent to Bonfire keeps its text, because search needs it to filter Bonfire's copy out of
+    // answers.
     await tx.entry.updateMany({
       where: { id: { in: outside.map(({ id }) => id) }, episodes: { none: {} } },
       data: NO_WORDING,

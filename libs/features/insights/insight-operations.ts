@@ -7,7 +7,7 @@ import { Refusal } from '#errors';
 import { findSecret } from '#secrets';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 import { cleanTags } from './candidates.js';
-import { Recall } from './recall.js';
+import { OutdatedReplies } from './outdated-replies.js';
 import { describeScopes, shared, staleBefore } from './scope.js';
 import { LONGEST_INSIGHT, oneLine } from './settings.js';
 import { SharingCard } from './sharing-card.js';
@@ -42,11 +42,11 @@ const Source = z.object({
 
 /** The owner's view of all that the fleet has learned. */
 @Injectable()
-export class Inspector {
+export class InsightOperations {
   constructor(
     private readonly settings: Settings,
     private readonly card: SharingCard,
-    private readonly recall: Recall,
+    private readonly outdatedReplies: OutdatedReplies,
   ) {}
 
   readonly operations: Operation[] = [
@@ -141,7 +141,7 @@ export class Inspector {
     if (before.status === 'disputed')
       throw new Refusal('It contradicts another insight. Settle that among the approvals first.', 'conflict');
     const insight = await tx.insight.update({ where: { id }, data });
-    if (insight.status === 'retired' || insight.text !== before.text) await this.recall.repliesFrom(tx, [before]);
+    if (insight.status === 'retired' || insight.text !== before.text) await this.outdatedReplies.withdraw(tx, [before]);
     await this.card.redraw(tx, [insight]);
     return (await this.show(tx, [insight]))[0];
   }
