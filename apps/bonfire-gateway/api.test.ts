@@ -34,9 +34,11 @@ afterAll(() => Promise.all([fleet.close(), ...[auth, neynar, chain].map((server)
 
 describe('Quick Auth', () => {
   test("while Farcaster's keys are out of reach, the answer is to try again", async () => {
+    // A fleet of its own, which has not cached the keys.
+    const fresh = await startFleet({ env: auth.env });
     await auth.stop();
-    const { status } = await as(10).get('/contributions');
-    await auth.start();
+    const { status } = await fresh.gateway(auth.token(10)).get('/contributions');
+    await Promise.all([auth.start(), fresh.close()]);
     expect(status).toBe(503);
   });
 
@@ -111,7 +113,7 @@ test("the owner's mini app manifest is served from the home folder", async () =>
 describe('linking', () => {
   test('a one-time code makes one author of two, who then hears of outcomes on Telegram', async () => {
     const ada = person('Ada');
-    const { id } = await contribute(as(20), 'Herons nest by the stage');
+    const { id } = await contribute(as(20), 'Egrets nest by the stage');
     const code = await linkCode(ada);
 
     await as(20).post('/link').send({ code: '0000-0000-0000' }).expect(403);
@@ -124,7 +126,7 @@ describe('linking', () => {
     await decide('approve', [id]);
 
     await fleet.dm('zao-stock', ada).waitFor(`Your contribution #${id} was approved`);
-    expect((await fleet.gateway().get('/knowledge?q=herons')).body.items).toMatchObject([
+    expect((await fleet.gateway().get('/knowledge?q=egrets')).body.items).toMatchObject([
       { author: { name: 'Ada', fid: 20 } },
     ]);
   });
@@ -142,7 +144,8 @@ describe('linking', () => {
       .send({ code: await linkCode(sam) })
       .expect(200);
     await dm.waitFor('now linked');
-    expect((await dm.ask(sam, '/curate')).text).toBe('No contribution is pending.');
+    expect((await dm.ask(sam, '/curate')).text).not.toBe('Only stewards can do that.');
+    expect(await fleet.db.grant.count({ where: { userId: String(sam.id), role: 'steward' } })).toBe(1);
   });
 });
 
@@ -229,6 +232,7 @@ describe('the trusted tier', () => {
       status: 'pending',
       record: { respect: null, tier: 'newcomer' },
     });
+    chain.failing = undefined;
   });
 
   test("a track record earns it, but not for personal data, another's project or what was turned down", async () => {
@@ -239,19 +243,25 @@ describe('the trusted tier', () => {
     );
     await fleet.settled();
 
+    await contribute(as(STEWARD_FID), 'project: Pond Radio, status: on air');
+    await decide('reject', [(await contribute(as(41), 'Eels guard the gate')).id]);
+
     expect((await contribute(as(40), 'Frogs sweep up')).status).toBe('canonical');
-    for (const body of ['Mail newt@example.org', 'project: Heron Radio, status: sold', 'Otters host the open mic'])
+    for (const body of ['Mail newt@example.org', 'project: Pond Radio, status: sold', 'Eels guard the gate'])
       expect((await screened(40, body)).status).toBe('pending');
   });
 
   test('it is limited to 60 contributions an hour', async () => {
-    const { id: authorId } = await fleet.db.author.findUnique({ where: { fid: 30 } });
+    neynar.wallets.set(50, [wallet(5)]);
+    chain.balances.set(wallet(5), { og: 10n ** 24n });
+    await screened(50, 'Stoats carry the cables');
+    const { id: authorId } = await fleet.db.author.findUnique({ where: { fid: 50 } });
     const earlier = { authorId, type: 'fact', body: '', source: 'api', status: 'archived', submittedAt: new Date() };
     const data = Array.from({ length: 58 }, (_, n) => ({ ...earlier, ref: `earlier ${n}`, fingerprint: '' }));
     await fleet.db.entry.createMany({ data });
 
-    await contribute(as(30), 'The sixtieth');
-    const { body } = await as(30).post('/contributions').send({ body: 'One more' }).expect(429);
+    await contribute(as(50), 'The sixtieth');
+    const { body } = await as(50).post('/contributions').send({ body: 'One more' }).expect(429);
     expect(body.error.message).toContain('60 contributions an hour');
   });
 });

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { bash, CODING_SERVICES, FakeSite, never, openPortal, OWNER, person, toolUse, until, Workshop } from '#testkit';
 
@@ -32,14 +32,13 @@ afterAll(() => Promise.all([shop.close(), registry.stop()]));
 
 describe('a task', () => {
   const task = 'add a greeting';
-  let group, card;
 
-  test('becomes a draft pull request, announced in a new message', async () => {
-    group = await fleet.group();
+  test('becomes a draft pull request, continues on its branch after a reply, and is listed with its cost and log', async () => {
+    const group = await fleet.group();
     shop.script(task, toolUse('Write', { file_path: '/workspace/hello.txt', content: 'Hello\n' }));
     const ack = await group.ask(OWNER, `@zao-devz spawn “${task}”`);
-    expect(await shop.outcome(ack)).toBe('Done: PR #1.');
-    card = await group.waitFor('[SHIPPED] PR #1');
+    expect(await shop.outcome(ack)).toBe(`Done: PR #${shop.pullFor(task).number}.`);
+    const card = await group.waitFor('[SHIPPED] PR #');
 
     const pull = shop.pullFor(task);
     expect(pull).toMatchObject({ draft: true, branch: expect.stringMatching(/^ws\/devz-add-a-greeting-\d+$/) });
@@ -47,7 +46,7 @@ describe('a task', () => {
     expect(repo.git(['diff', '--name-only', 'main', pull.branch])).toBe('hello.txt');
     expect(repo.read('hello.txt', pull.branch)).toBe('Hello\n');
     expect(repo.git(['log', '-1', '--format=%an %ae %ce', pull.branch])).toBe('Ada L ada@example.com ada@example.com');
-    expect(ack.versions[0]).toMatch(/^\[DEVZ\] Task 1: add a greeting\nOn it/);
+    expect(ack.versions[0]).toMatch(/^\[DEVZ\] Task \d+: add a greeting\nOn it/);
     expect(group.messages).toEqual([ack, card]);
     expect(card.text).toContain(`Commit ${pull.headSha.slice(0, 7)} changes hello.txt. Tests pass.`);
     expect(card.buttons.map(({ text }) => text)).toEqual(['REVIEW', 'APPROVE MERGE']);
@@ -57,10 +56,9 @@ describe('a task', () => {
     expect(first.json).toMatch(/<data[^>]*>\\nadd a greeting\\n<\/data>/);
     expect(await shop.booked(task)).toBeGreaterThan(0);
     expect(await shop.booked(task)).toBe((await shop.runFor(task)).cost);
-    await until(() => readdirSync(join(fleet.home, 'checkouts')).length === 0);
-  });
+    const { id } = await shop.runFor(task);
+    await until(() => !existsSync(join(fleet.home, 'checkouts', id)));
 
-  test('continues on its branch after a reply, with the earlier context', async () => {
     const before = shop.pullFor(task).headSha;
     group.say(OWNER, 'thanks, that looks great!', { replyTo: card });
     await fleet.turn('that looks great');
@@ -70,8 +68,8 @@ describe('a task', () => {
       'make it louder',
       bash('sed -i s/Hello/HELLO/ hello.txt; touch broken.txt; sha256sum hello.txt > Cargo.lock'),
     );
-    const ack = await group.ask(OWNER, 'make it louder', { replyTo: card });
-    expect(await shop.outcome(ack)).toBe('Done: PR #1.');
+    const followUp = await group.ask(OWNER, 'make it louder', { replyTo: card });
+    expect(await shop.outcome(followUp)).toBe(`Done: PR #${pull.number}.`);
     await group.waitFor('Tests FAIL.');
 
     const { branch } = shop.pullFor(task);
@@ -81,10 +79,10 @@ describe('a task', () => {
     expect(shop.agentCalls('make it louder')[0].json).toContain(`Finished: ${task}.`);
     await group.tap(OWNER, card, 'APPROVE MERGE');
     await group.waitFor('The branch has moved');
-  });
 
-  test('is listed in its chat, and in the portal with its cost and log', async () => {
-    expect((await group.ask(person(), '/tasks')).text).toMatch(/^Task 1: add a greeting \(PR #1, open, \$0\.\d+\)$/);
+    expect((await group.ask(person(), '/tasks')).text).toMatch(
+      /^Task \d+: add a greeting \(PR #\d+, open, \$0\.\d+\)$/,
+    );
     expect((await (await fleet.group()).ask(person(), '/tasks')).text).toContain('No tasks here');
 
     const portal = await openPortal(fleet);
@@ -92,7 +90,9 @@ describe('a task', () => {
       await portal.visit('/tasks');
       await portal.page.getByRole('link', { name: /add a greeting.*\$0\.\d+/ }).click();
       await portal.page.getByText('sed -i s/Hello/HELLO/').waitFor();
-      expect(await portal.page.getByRole('link', { name: '#1' }).getAttribute('href')).toMatch(/zao\/site\/pull\/1$/);
+      expect(await portal.page.getByRole('link', { name: `#${pull.number}` }).getAttribute('href')).toContain(
+        `zao/site/pull/${pull.number}`,
+      );
       expect(portal.faults).toEqual([]);
     } finally {
       await portal.close();
@@ -100,7 +100,7 @@ describe('a task', () => {
   });
 });
 
-test.concurrent('the agent reaches no secret or server, and its hooks and git settings never run', async () => {
+test('the agent reaches no secret or server, and its hooks and git settings never run', async () => {
   const [task, marker] = ['look around', join(fleet.home, 'hook-ran')];
   const secret = fleet.write('private.txt', 'the-private-words');
   const { DATABASE_URL, REDIS_URL, ADMIN_TOKEN } = fleet.env;
@@ -135,7 +135,7 @@ test.concurrent('the agent reaches no secret or server, and its hooks and git se
   expect(existsSync(marker)).toBe(false);
 });
 
-test.concurrent('/cancel stops the agent, pushes nothing and frees the budget', async () => {
+test('/cancel stops the agent, pushes nothing and frees the budget', async () => {
   const [group, task] = [await fleet.group(), 'take your time'];
   shop.script(task, bash('touch half.txt'), never);
   const ack = await shop.spawn(group, task);
@@ -152,7 +152,6 @@ test.concurrent('/cancel stops the agent, pushes nothing and frees the budget', 
 });
 
 describe('a change to CI workflows', () => {
-  let approved;
   async function propose(task, from) {
     const group = await fleet.group();
     if (from !== OWNER) await group.ask(OWNER, '/grant operator', { replyTo: group.say(from, 'hello') });
@@ -162,17 +161,15 @@ describe('a change to CI workflows', () => {
   }
 
   test('waits for the owner, who may reject it', async () => {
-    const proposals = await Promise.all([propose('add a lint job', OWNER), propose('add a deploy job', person('Bo'))]);
-    const rejected = proposals[1];
-    approved = proposals[0];
-    expect(await approved.group.tap(person(), approved.card, 'Approve and push')).toContain('not yours');
+    const rejected = await propose('add a deploy job', person('Bo'));
+    expect(await rejected.group.tap(person(), rejected.card, 'Approve and push')).toContain('not yours');
     await rejected.group.tap(OWNER, rejected.card, 'Reject');
     await until(() => rejected.ack.text.includes('not approved. Nothing was pushed.'));
-    expect(['add a lint job', 'add a deploy job'].flatMap((task) => shop.branchesFor(task))).toEqual([]);
+    expect(shop.branchesFor('add a deploy job')).toEqual([]);
   });
 
   test('is pushed once approved; a refused pull request is not announced, and a reply tries again', async () => {
-    const { group, ack, card } = approved;
+    const { group, ack, card } = await propose('add a lint job', OWNER);
     github.next(/POST .*\/pulls$/, { status: 403, message: 'Resource not accessible by personal access token' });
     await group.tap(OWNER, card, 'Approve and push');
     expect(await shop.outcome(ack)).toMatch(/^Failed\..*Resource not accessible.*ws\/devz-add-a-lint-job/s);
@@ -200,22 +197,27 @@ test('a secret is not pushed or kept, even in a file that looks binary', async (
 
 test("a new task sees its requester's recent ones, not another's or a private chat's, and may say why it changed nothing", async () => {
   const [group, task] = [await fleet.group(), 'tidy the footer'];
+  const bo = person('Bo');
+  await group.ask(OWNER, '/grant operator', { replyTo: group.say(bo, 'hello') });
+  shop.script('polish for bo', bash('touch bo.txt'));
+  await shop.outcome(await shop.spawn(group, 'polish for bo', bo));
+  await shop.work(fleet.dm('zao-devz'), 'polish in private', bash('touch private.txt'));
+  await shop.work(await fleet.group(), 'polish in the open', bash('touch open.txt'));
   const reason = 'The footer was tidied on 3 March 2026, in https://example.com/zao/site/pull/7.';
 
   expect(await shop.work(group, task, reason)).toMatch(/^No changes/);
   await group.waitFor(reason);
   const [{ json }] = shop.agentCalls(task);
-  expect(json).toContain('Finished: add a lint job.');
-  expect(json).not.toMatch(/private key is|add a deploy job/);
+  expect(json).toContain('Finished: polish in the open.');
+  expect(json).not.toMatch(/polish in private|polish for bo/);
   expect(shop.branchesFor(task)).toEqual([]);
 });
 
 describe('the budget', () => {
   const task = 'rewrite everything';
-  let group;
 
-  test('it is held first and never passed, and what was done is posted', async () => {
-    group = await fleet.group();
+  test('it is held first and never passed, what was done is posted, and a reply gets only what is left', async () => {
+    const group = await fleet.group();
     let held;
     const step = (n) => async () => {
       held ??= await fleet.db.modelCall.findFirst({ where: { status: 'held', purpose: 'coding' } });
@@ -229,15 +231,13 @@ describe('the budget', () => {
     expect((await group.waitFor('Unfinished')).text).toContain('changes part-1.txt, part-2.txt, part-3.txt.');
     expect(await shop.booked(task)).toBe(4_500_000);
     expect(group.texts.join()).not.toContain('[SHIPPED]');
-  });
 
-  test('a reply gets only what is left of it, and is stopped when the pull request is closed', async () => {
     const { number } = shop.pullFor(task);
     const card = await group.waitFor('Unfinished');
     shop.script('add the rest', never);
     const ack = await group.ask(OWNER, 'add the rest', { replyTo: card });
-    const held = await until(() => fleet.db.modelCall.findFirst({ where: { status: 'held', purpose: 'coding' } }));
-    expect(Number(held.hold)).toBe(500_000);
+    const rest = await until(() => fleet.db.modelCall.findFirst({ where: { status: 'held', purpose: 'coding' } }));
+    expect(Number(rest.hold)).toBe(500_000);
 
     repo.close(number);
     await fleet.runJobs('coding.watch');
@@ -250,9 +250,13 @@ describe('the budget', () => {
 test('setup reaches only the listed hosts, and its failure costs nothing', async () => {
   const through = (url) =>
     `echo | socat - PROXY:127.0.0.1:${new URL(url).host},proxyport=8642 >/dev/null 2>&1 && echo open || echo shut`;
+  const setup = repo.read('setup.sh');
   repo.commit({ 'setup.sh': `${through(registry.url)}; ${through(github.url)}; exit 1` });
 
-  expect(await shop.work(await fleet.group(), 'add a page')).toMatch(/DEVZ_SETUP_COMMAND failed.*\nopen\nshut\n/);
+  const outcome = await shop.work(await fleet.group(), 'add a page');
+  repo.commit({ 'setup.sh': setup });
+
+  expect(outcome).toMatch(/DEVZ_SETUP_COMMAND failed.*\nopen\nshut\n/);
   expect(shop.agentCalls('add a page')).toEqual([]);
   expect(await shop.booked('add a page')).toBe(0);
 });

@@ -7,7 +7,7 @@ const { fleet, github, repo, spawnServer } = shop;
 beforeAll(() => shop.start({ env: { DEVZ_RUNNER: 'spawn-agent' } }, CODING_SERVICES), 90_000);
 afterAll(() => shop.close());
 
-let count = 0;
+let count = 100;
 async function shipped(files = { [`file-${++count}.txt`]: 'one\n' }) {
   const group = await fleet.group();
   const task = `change number ${++count}`;
@@ -18,6 +18,7 @@ const summariesOf = (words) => fleet.model.about('Summarise this diff', 'reply')
 describe('the spawn runner', () => {
   test('books the whole budget, and takes only the pull request with its token', async () => {
     const [group, task] = [await fleet.group(), 'übersetze die Startseite'];
+    const number = repo.pulls.length + 1;
     spawnServer.onNext(({ branch }) => {
       for (const name of [branch, 'ws/act-devz-000000000000-md-0104-0930']) {
         repo.commit({ [`${name}.txt`]: 'x' }, { branch: name });
@@ -26,17 +27,17 @@ describe('the spawn runner', () => {
     });
     const ack = await shop.spawn(group, task);
 
-    expect(await shop.outcome(ack)).toBe('Done: PR #1.');
-    expect(spawnServer.tasks).toMatchObject([{ intent: 'custom', extra: task }]);
+    expect(await shop.outcome(ack)).toBe(`Done: PR #${number}.`);
+    expect(spawnServer.tasks.at(-1)).toMatchObject({ intent: 'custom', extra: task });
     expect(await shop.booked(task)).toBe(5_000_000);
-    await group.waitFor('[SHIPPED] PR #1');
+    await group.waitFor(`[SHIPPED] PR #${number}`);
     expect((await group.ask(OWNER, 'add more', { replyTo: ack })).text).toContain('cannot continue a branch');
   });
 
   test('refuses a task that the server would cut', async () => {
     const answer = await shop.spawn(await fleet.group(), 'x'.repeat(601));
     expect(answer.text).toContain('it has 601 characters, and 600 fit');
-    expect(spawnServer.tasks).toHaveLength(1);
+    expect(spawnServer.tasks.filter(({ extra }) => extra.startsWith('xxx'))).toEqual([]);
   });
 
   test('hands a task over once, and fails if no pull request comes in time', async () => {
@@ -66,22 +67,24 @@ describe('the spawn runner', () => {
 
 describe('REVIEW', () => {
   let group, task, card, pull;
-  beforeAll(async () => ({ group, task, card, pull } = await shipped({ 'review.txt': 'first words\n' })));
-
-  test('is paid for once per commit, and reads the checks each time', async () => {
+  beforeEach(async () => {
+    ({ group, task, card, pull } = await shipped());
     fleet.model.on('reply', task, ({ json }) =>
       json.includes('third words') ? 'Trust me, it is bug-free.' : 'It adds a text file.',
     );
+  });
+
+  test('is paid for once per commit, and reads the checks each time', async () => {
     repo.checks.set(pull.headSha, [{ name: 'lint', result: 'pending' }]);
     await group.tap(person(), card, 'REVIEW');
     expect((await group.waitFor('Checks still running: lint.')).text).toMatch(
-      /It adds a text file\.[^]*\+1 −0 in review/,
+      /It adds a text file\.[^]*\+1 −0 in file/,
     );
 
     repo.checks.set(pull.headSha, [{ name: 'lint', result: 'success' }]);
     const again = await group.ask(person(), `/review ${pull.number}`);
     expect(again.text).toMatch(/It adds a text file\.[^]*Checks passed: lint\./);
-    expect(summariesOf('first words')).toHaveLength(1);
+    expect(summariesOf(task)).toHaveLength(1);
 
     const sha = repo.commit({ 'review.txt': 'second words\n' }, { branch: pull.branch });
     expect((await group.ask(person(), `@zao-devz review #${pull.number}`)).text).toContain(sha.slice(0, 7));
@@ -89,7 +92,7 @@ describe('REVIEW', () => {
   });
 
   test('never posts a summary that failed its checks', async () => {
-    repo.commit({ 'review.txt': 'third words\n' }, { branch: pull.branch });
+    repo.commit({ 'rejected.txt': 'third words\n' }, { branch: pull.branch });
     await group.tap(person(), card, 'REVIEW');
     const bare = await group.waitFor('could not be posted');
     expect((await group.ask(person(), `/review ${pull.number}`)).text).toBe(bare.text);
@@ -127,9 +130,9 @@ describe('a merge', () => {
 
 describe('an approval', () => {
   let group, pull;
-  beforeAll(async () => ({ group, pull } = await shipped({ 'clash.txt': 'ours\n' })));
 
   test('explains failing checks, running checks and a conflict instead', async () => {
+    ({ group, pull } = await shipped({ 'clash.txt': 'ours\n' }));
     const approveWith = async (...checks) => {
       repo.checks.set(pull.headSha, checks);
       return (await group.ask(OWNER, `/approve ${pull.number}`)).text;
@@ -143,7 +146,7 @@ describe('an approval', () => {
   });
 
   test("takes only a commit that was shown, and announces it though GitHub's answer is lost", async () => {
-    repo.commit({ 'clash.txt': 'ours\n' });
+    ({ group, pull } = await shipped());
     repo.markReady(pull.number);
     const approve = async () => (await group.ask(OWNER, `@zao-devz approve ${pull.number}`)).text;
     const review = async () => {
@@ -179,21 +182,23 @@ test('a restored fleet records a merge that it may have announced before, and sa
 });
 
 describe('of three pull requests', () => {
-  let group, large, apart, rival;
-  beforeAll(async () => {
-    const many = Object.fromEntries(Array.from({ length: 101 }, (_, n) => [`many/${n}.txt`, 'x']));
-    ({ group, pull: large } = await shipped({ ...many, 'shared.txt': 'a' }));
-    ({ pull: apart } = await shop.ship(group, 'an unrelated one', { 'regret.txt': 'x' }));
-    ({ pull: rival } = await shop.ship(group, 'a rival one', { 'shared.txt': 'c' }));
+  let group, large, apart, rival, shared, regret;
+  beforeEach(async () => {
+    [shared, regret] = [`shared-${++count}.txt`, `regret-${count}.txt`];
+    const many = Object.fromEntries(Array.from({ length: 101 }, (_, n) => [`many-${count}/${n}.txt`, 'x']));
+    ({ group, pull: large } = await shipped({ ...many, [shared]: 'a' }));
+    ({ pull: apart } = await shop.ship(group, `an unrelated one ${count}`, { [regret]: 'x' }));
+    ({ pull: rival } = await shop.ship(group, `a rival one ${count}`, { [shared]: 'c' }));
+    await group.waitFor('[CONFLICT]');
+    await fleet.settled();
   });
 
   test('two that touch the same file get one notice, past the first page of files', async () => {
-    await group.waitFor('[CONFLICT]');
     await fleet.runJobs('coding.watch');
     await fleet.settled();
 
     expect(group.texts.filter((text) => text.startsWith('[CONFLICT]'))).toEqual([
-      `[CONFLICT] PRs #${large.number} and #${rival.number} touch the same files: shared.txt. The owner picks.`,
+      `[CONFLICT] PRs #${large.number} and #${rival.number} touch the same files: ${shared}. The owner picks.`,
     ]);
   });
 
@@ -210,8 +215,8 @@ describe('of three pull requests', () => {
     await fleet.settled();
 
     expect(group.texts.slice(told).toSorted()).toEqual([
-      `[CLOSED] PR #${rival.number} was closed on GitHub: a rival one`,
-      `[MERGED] PR #${apart.number} was merged on GitHub: an unrelated one`,
+      `[CLOSED] PR #${rival.number} was closed on GitHub: a rival one ${count}`,
+      `[MERGED] PR #${apart.number} was merged on GitHub: an unrelated one ${count}`,
     ]);
     expect((await group.ask(OWNER, `/approve ${rival.number}`)).text).toContain('It is closed.');
   });
@@ -226,16 +231,19 @@ describe('of three pull requests', () => {
   });
 
   test('a clawback of the merged one opens one revert, which waits for approval', async () => {
+    repo.merge(apart.number);
+    await fleet.runJobs('coding.watch');
+    await group.waitFor('[MERGED]');
     const before = repo.pulls.length;
     const clawback = () => group.ask(OWNER, `@zao-devz clawback ${apart.number}`);
     await clawback();
     const card = await clawback();
     expect(repo.pulls.slice(before)).toMatchObject([{ state: 'open' }]);
-    expect(repo.read('regret.txt')).toBe('x');
+    expect(repo.read(regret)).toBe('x');
 
     await group.tap(OWNER, card, 'APPROVE MERGE');
     await group.waitFor(`[MERGED] PR #${before + 1}`);
-    expect(repo.read('regret.txt')).toBeUndefined();
+    expect(repo.read(regret)).toBeUndefined();
     expect((await clawback()).text).toContain('has already reverted it');
   });
 });

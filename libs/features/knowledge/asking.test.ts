@@ -39,6 +39,7 @@ beforeAll(async () => {
   for (const fact of FACTS) await add(fact);
   await fleet.settled();
 });
+beforeEach(() => void (bonfire.foreign.length = 0));
 afterAll(() => Promise.all([fleet.close(), bonfire.stop()]));
 
 describe('the local index', () => {
@@ -217,6 +218,7 @@ test("ZOE takes the owner's contribution in plain words and answers from it, and
   expect((await search('cypher')).items).toMatchObject([
     { status: 'canonical', confidence: 1, author: { name: 'Olive' } },
   ]);
-  const tools = fleet.model.about('and who opens', 'reply')[0].body.tools.map(({ name }) => name);
+  await (await stock()).ask(person(), '@zao-stock which tools do I get?');
+  const tools = fleet.model.about('which tools do I get', 'reply')[0].body.tools.map(({ name }) => name);
   expect(tools.filter((name) => name.startsWith('knowledge'))).toEqual(['knowledge_search']);
 });

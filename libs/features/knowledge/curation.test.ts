@@ -51,7 +51,8 @@ test('with no model, a contribution waits, is shown whole to a steward, and is a
   expect(await answer(ada, `/curate approve ${id}`)).toBe('Only stewards can do that.');
 
   const dm = fleet.dm('zao-stock', STEWARD);
-  const card = await dm.ask(STEWARD, '/bonfire');
+  dm.say(STEWARD, `/bonfire ${id}`);
+  const card = await dm.waitFor(`Contribution #${id}`);
   expect(card.text).toContain(text);
   expect(card.text).toContain(`Ada (Telegram ${ada.id}), newcomer: 0 approved, 0 turned down, 1 pending`);
   expect(card.text).toContain(`Similar: #${known} by Sam`);
@@ -73,7 +74,7 @@ test('with no model, a contribution waits, is shown whole to a steward, and is a
 test('a rejection reaches its author with the reason, and a group never sees a card', async () => {
   const ben = person('Ben');
   const id = await contribute(ben, 'Walruses run the treasury');
-  expect(await answer(STEWARD, '/curate')).toContain(`I sent you #${id} in private`);
+  expect(await answer(STEWARD, `/curate ${id}`)).toContain(`I sent you #${id} in private`);
   await answer(STEWARD, `/bonfire reject #${id} 2 sources disagree`);
 
   await group.waitFor(`Your contribution #${id} was rejected. Reason: 2 sources disagree`);

@@ -22,6 +22,8 @@ beforeAll(async () => {
   await group.ask(OWNER, '/announce');
   dm = fleet.dm('wavewarz');
   await dm.ask(OWNER, '/help');
+  await add('Standing vs Fixture June 1 2039 8pm');
+  await add('Old vs Older; 2020-01-01 20:00');
 });
 afterAll(() => Promise.all([fleet.close(), neynar.stop(), github.close()]));
 
@@ -46,18 +48,23 @@ async function approve(message, result) {
 }
 
 test('battles are added, moved and staged as people type it, with no model', async () => {
-  expect(await ask('/battle next', person())).toBe('No battle is on the calendar.');
-  expect(await ask('/battle add May Day vs Velvet Kiln, March 16 2038 at 8pm https://wavewarz.test/1')).toBe(
+  const empty = await startFleet({ env: { FLEET_TIMEZONE: ZONE }, bots: { wavewarz: {} } });
+  const arena = await empty.group();
+  const say = async (text, from = OWNER) => (await arena.ask(from, text)).text;
+
+  expect(await say('/battle next', person())).toBe('No battle is on the calendar.');
+  expect(await say('/battle add May Day vs Velvet Kiln, March 16 2038 at 8pm https://wavewarz.test/1')).toBe(
     'Added battle #1 May Day vs Velvet Kiln · Tue, Mar 16, 2038, 8:00 PM CDT · planned · https://wavewarz.test/1',
   );
-  expect(await ask('/battle move 1 to March 9 2038')).toContain('Tue, Mar 9, 2038, 8:00 PM CST');
-  expect(await ask('/battle move #1 9:30pm')).toContain('Tue, Mar 9, 2038, 9:30 PM CST');
-  expect(await ask('/battle move 1 Voting')).toContain('9:30 PM CST · voting');
-  await add('Old vs Older; 2020-01-01 20:00');
-  expect(await ask('/battle next', person())).toMatch(/^Next: #1 May Day vs Velvet Kiln[^\n]*$/);
-  expect(await ask('/battles')).toMatch(/^#1 [^\n]*$/);
-  expect(await ask('/battles older')).toMatch(/^#2 /);
-  expect(fleet.model.requests).toEqual([]);
+  expect(await say('/battle move 1 to March 9 2038')).toContain('Tue, Mar 9, 2038, 8:00 PM CST');
+  expect(await say('/battle move #1 9:30pm')).toContain('Tue, Mar 9, 2038, 9:30 PM CST');
+  expect(await say('/battle move 1 Voting')).toContain('9:30 PM CST · voting');
+  await say('/battle add Old vs Older; 2020-01-01 20:00');
+  expect(await say('/battle next', person())).toMatch(/^Next: #1 May Day vs Velvet Kiln[^\n]*$/);
+  expect(await say('/battles')).toMatch(/^#1 [^\n]*$/);
+  expect(await say('/battles older')).toMatch(/^#2 /);
+  expect(empty.model.requests).toEqual([]);
+  await empty.close();
 });
 
 test.each([
@@ -114,7 +121,7 @@ test('hype keeps local time across a clock change, follows its battle, and goes 
 
 test('an approved hype post and a reminder go out once, and only the approved one is cast', async () => {
   const id = await add(`Lark vs Pike; ${inMinutes(30)}`);
-  fleet.model.on('reply', 'going live now', 'The ring is **open**.');
+  fleet.model.next('reply', 'Lark vs Pike', 'The ring is **open**.');
   expect((await ask(`/hype schedule ${id}`)).match(/skipped/g)).toHaveLength(2);
   const offer = await card('Lark', 'T-0', 'also be cast');
   await approve(offer, 'Scheduled');
@@ -122,9 +129,10 @@ test('an approved hype post and a reminder go out once, and only the approved on
   await fleet.runJobs('schedule.send');
 
   const post = await group.waitFor('The ring is open.');
-  await until(() => neynar.casts.length > 0);
+  const casts = () => neynar.casts.filter(({ text }) => text.includes('Lark vs Pike'));
+  await until(() => casts().length > 0);
   await fleet.settled();
-  expect(neynar.casts).toMatchObject([{ text: post.text, signer_uuid: neynar.signers.wavewarz }]);
+  expect(casts()).toMatchObject([{ text: post.text, signer_uuid: neynar.signers.wavewarz }]);
   expect(group.texts.filter((text) => /^(?:The ring is open|Starting soon: Lark vs Pike)/.test(text))).toHaveLength(2);
 });
 
@@ -168,9 +176,10 @@ test("an editor's announcement and hype are written and checked within their sha
 });
 
 test('an announcement asked for in the playground stays there, and is not cast', async () => {
+  await fleet.settled();
   const [posted, cast] = [group.messages.length + dm.messages.length, neynar.casts.length];
   await fleet.api.post('/api/playground/wavewarz/messages').send({ text: '/battle announce 1' }).expect(200);
-  const where = { kind: 'battle-announcement', body: { contains: 'May Day' } };
+  const where = { kind: 'battle-announcement', body: { contains: 'Fixture' } };
   const { id } = await until(() => fleet.db.approval.findFirst({ where }));
   await fleet.api.post(`/api/approvals/${id}/approve`).expect(200);
   await until(() => fleet.db.approval.count({ where: { id, status: 'done' } }));
