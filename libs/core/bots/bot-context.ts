@@ -4,7 +4,7 @@ import type { BotConfig } from '#config';
 import { batched, BotStatus, Channel, type Chat, ChatKind, Db, defineStatement } from '#db';
 import { type Role, rolesOf } from './people.js';
 
-/** How things stand between one bot, one chat and one person, read fresh so that every replica agrees. */
+/** The state of one bot, one chat and one person's roles. It is never cached, so that every replica agrees. */
 export interface BotContext {
   bot: BotConfig;
   status: BotStatus;

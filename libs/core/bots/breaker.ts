@@ -9,7 +9,7 @@ import { Bots } from './bots.js';
 export class Breaker {
   constructor(private readonly bots: Bots) {}
 
-  /** Records a silenced reply. If that opens the breaker, answers with the rejections that counted. */
+  /** Records a silenced reply. If that trips the breaker, returns the rejections that counted. */
   async record(
     tx: Tx,
     bot: BotConfig,
@@ -24,7 +24,7 @@ export class Breaker {
     return opens ? counted : undefined;
   }
 
-  /** The rejections since the bot was last resumed, within the window, and only so many from each member. */
+  /** The rejections within the window since the bot was last resumed, at most `per_member` from each member. */
   async counted(tx: Tx, bot: BotConfig): Promise<Rejection[]> {
     const { hours, per_member } = bot.triggers.breaker;
     const { changedAt } = await tx.botState.findUniqueOrThrow({ where: { name: bot.name } });

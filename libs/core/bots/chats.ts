@@ -104,6 +104,11 @@ export class Chats {
     return tx.chat.update({ where: { id }, data: { admitted: false, team: false } });
   }
 
+  /** Makes a team's group an open one. False if it was not a team's. */
+  async unmarkTeam(tx: Tx, id: number): Promise<boolean> {
+    return (await tx.chat.updateMany({ where: { id, team: true }, data: { team: false } })).count > 0;
+  }
+
   /** Whether any group outside the playground has been admitted. */
   async hasAdmittedGroup(): Promise<boolean> {
     return (await this.db.chat.count({ where: { channel: { not: 'playground' }, admitted: true } })) > 0;

@@ -1,7 +1,7 @@
 const FORBIDDEN_TITLE = /\b(?:forbidden|banned)\b(?! topics)|^never (?:say|use)\b|\b(?:phrases|words) to avoid\b/;
 const LIST_ITEM = /^\s*(?:[-*+]\s|[•–—]|\d+[.)]\s)\s*(.+)$/;
 const QUOTED = /["“„«]([^"“”„«»]+)["”“»]|(?<!\w)['‘](.+?)['’](?!\w)/g;
-/** A reason or a substitute, after the phrase itself. */
+/** A note after the phrase, such as a reason or what to say instead. */
 const NOTE = /\s+(?:\(|[-–—→]\s|->).*$/;
 /** A bold line or a "Label:" ranks below every Markdown heading. */
 const LABEL_RANK = 7;
@@ -43,7 +43,10 @@ function forbiddenSections(persona: string): string[][] {
   return sections;
 }
 
-/** A section's list, or without one its lines and commas. An entry that quotes phrases forbids those; any other, itself. */
+/**
+ * The phrases in a section: its list items or, without a list, its lines split at commas. If an entry holds quotes,
+ * only the quoted phrases are forbidden.
+ */
 function phrasesIn(section: string[]): string[] {
   const items = section.flatMap((line) => LIST_ITEM.exec(line)?.[1] ?? []);
   return (items.length > 0 ? items : section).flatMap((entry) => {

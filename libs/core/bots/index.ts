@@ -4,6 +4,7 @@ export { Breaker } from './breaker.js';
 export { chatsById, getChat, isPlaygroundChat, ownerChatIds, playgroundChatIds, teamChatIds } from './chat-lookups.js';
 export { Chats, conversationLane } from './chats.js';
 export type { ChatSighting, Place } from './chats.js';
+export { hasFleet, replacedIsSameFleet } from './fleet-identity.js';
 export { forbiddenPhraseIn } from './forbidden-phrases.js';
 export { Limits } from './limits.js';
 export type { LimitVerdict } from './limits.js';

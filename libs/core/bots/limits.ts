@@ -38,7 +38,10 @@ export class Limits {
 
   readonly take = batched((requests: LimitRequest[]) => this.takeAll(this.db, requests));
 
-  /** Takes several at once. Rolling `tx` back returns them; keep it short, as it holds a lock that all limits share. */
+  /**
+   * Counts several requests at once. Rolling `tx` back undoes that. Keep `tx` short: it holds a lock that all limits
+   * share.
+   */
   async takeAll(tx: Tx, requests: LimitRequest[]): Promise<LimitVerdict[]> {
     const input = requests.map((request) => ({
       ...request,

@@ -5,7 +5,7 @@ import { Db, type Fleet, type Tx } from '#db';
 import { rememberSecret } from '#secrets';
 
 export const GRANTED_ROLES = ['user', 'editor', 'operator', 'steward'] as const;
-/** A `user` is listed: they may chat in a DM, and in a group that ALLOWED_USERS narrows. */
+/** A `user` may chat in a DM, and in groups even when ALLOWED_USERS limits who may. */
 export type Role = (typeof GRANTED_ROLES)[number] | 'owner' | 'deputy';
 
 /** No Telegram id has this form, so nobody on Telegram can be either. */
@@ -51,7 +51,7 @@ export class People {
     private readonly settings: Settings,
   ) {}
 
-  /** Creates the fleet's row. OWNER_USER_ID, when set, replaces a claim. */
+  /** Creates the fleet's row. If OWNER_USER_ID is set, it overrides whoever claimed the fleet. */
   async register(): Promise<void> {
     const ownerId = this.settings.values.OWNER_USER_ID;
     const claimCode = Array.from({ length: CODE_LENGTH }, () => CODE_LETTERS[randomInt(CODE_LETTERS.length)]).join('');

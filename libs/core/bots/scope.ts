@@ -17,7 +17,9 @@ export function isPrivateChat({ kind, team, channel }: Omit<Room, 'id'>): boolea
   return kind === 'dm' || team || channel === 'playground';
 }
 
-/** The scope of work that was asked for in a chat. What was private then stays so when the group is opened later. */
+/**
+ * The scope of work that was asked for in a chat. Work from a private chat stays private if the group is opened later.
+ */
 export function scopeOf(chat: Room, wasPrivate = false): Scope {
   return wasPrivate || isPrivateChat(chat) ? { chatId: chat.id } : 'everyone';
 }

@@ -16,7 +16,7 @@ export type { Price, StatedPrices } from './prices.js';
 export type { KeySetup, Limits, Model, ModelRequest, Provider, ProviderClass } from './provider.js';
 export { Providers } from './providers.js';
 export { ProvidersModule } from './providers.module.js';
-export { eraseResponsesAbout, LEDGER_LIFECYCLE } from './lifecycle.js';
+export { eraseResponsesAbout, LEDGER_LIFECYCLE, replacedHasEveryCall } from './lifecycle.js';
 export { Dollars, HOW_TO_STATE_SPEND } from './unknown-spend.js';
 export { DailyQuotas } from './daily-quotas.js';
 export type { DailyQuota } from './daily-quotas.js';

@@ -1,3 +1,4 @@
+import type pg from 'pg';
 import { erasedTurnsAmong } from '#conversations';
 import type { Lifecycle, Tx } from '#db';
 import { DAY_MS } from '#time';
@@ -11,6 +12,14 @@ const MEMBER_SCOPES = `${MEMBER_SCOPE_PREFIX}%`;
 export async function eraseResponsesAbout(tx: Tx, ids: string[]): Promise<void> {
   await tx.$executeRaw`
     UPDATE "ModelCall" SET response = NULL WHERE response IS NOT NULL AND key LIKE ANY (${ids.map((id) => `%${id}%`)})`;
+}
+
+/** During a restore: whether the replaced database has every model call that the backup has. */
+export async function replacedHasEveryCall(client: pg.Client): Promise<boolean> {
+  const missing = await client.query(
+    'SELECT id FROM "ModelCall" EXCEPT SELECT id FROM fleet_replaced."ModelCall" LIMIT 1',
+  );
+  return missing.rowCount === 0;
 }
 
 /** /forget leaves the totals alone, or it would give a member a second share of the day. */

@@ -68,11 +68,13 @@ export class Groups {
     }),
   ];
 
-  /** What was written for the team must not reach the group later, as a reply on its way or through a bot's history. */
+  /**
+   * When a team's group becomes open, withdraws the replies being written for it and clears the bots' history there,
+   * because both may hold private records.
+   */
   private async endTeamAccess(caller: Caller): Promise<void> {
     const { chatId, update } = chatOf(caller);
-    const { count } = await caller.db.chat.updateMany({ where: { id: chatId, team: true }, data: { team: false } });
-    if (count === 0) return;
+    if (!(await this.chats.unmarkTeam(caller.db, chatId))) return;
     await this.withdrawals.withdraw(
       caller.db,
       (reply) => reply.chatId === chatId && reply.isBegun && reply.turnId !== update.turnId,

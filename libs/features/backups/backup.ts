@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { hasFleet } from '#bots';
 import { APPLIED_MIGRATIONS, type AppliedMigration, type Db, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { HOUR_MS } from '#time';
@@ -25,8 +26,7 @@ export async function backUp(db: Db, home: string, path: string): Promise<Backup
   let rows = 0;
 
   async function* entries(tx: Tx): AsyncGenerator<Entry> {
-    const [found] = await tx.$queryRaw<{ exists: boolean }[]>`SELECT to_regclass('"Fleet"') IS NOT NULL AS exists`;
-    if (!found?.exists) throw new Refusal(`No fleet has run on ${home} yet, so there is nothing to back up.`);
+    if (!(await hasFleet(tx))) throw new Refusal(`No fleet has run on ${home} yet, so there is nothing to back up.`);
     const migrations = await tx.$queryRawUnsafe<AppliedMigration[]>(APPLIED_MIGRATIONS);
     yield { kind: 'header', format: FORMAT, takenAt: new Date().toISOString(), migrations };
     for (const file of files) yield { kind: 'file', path: file, base64: await readFile(join(home, file), 'base64') };

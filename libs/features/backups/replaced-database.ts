@@ -1,6 +1,8 @@
 import pg from 'pg';
+import { replacedIsSameFleet } from '#bots';
 import { applyMigrations } from '#db';
 import { ConfigError } from '#errors';
+import { replacedHasEveryCall } from '#models';
 import { tablesOf } from './tables.js';
 
 export const HAS_REPLACED = `SELECT to_regnamespace('fleet_replaced') IS NOT NULL AS exists`;
@@ -41,9 +43,8 @@ export async function setDatabaseAside(client: pg.Client): Promise<void> {
 /** Whether the replaced database is the backup's own fleet, and had taken at least as much work. */
 export async function replacedKnowsHistory(client: pg.Client): Promise<boolean> {
   if (!(await hasReplaced(client))) return false;
-  const { rowCount } = await client.query(`
-    SELECT FROM "Fleet" JOIN fleet_replaced."Fleet" USING ("adminToken")
-    WHERE (SELECT last_value FROM fleet_replaced."Work_id_seq") >= (SELECT last_value FROM "Work_id_seq")
-      AND NOT EXISTS (SELECT id FROM "ModelCall" EXCEPT SELECT id FROM fleet_replaced."ModelCall")`);
-  return rowCount === 1;
+  const { rowCount } = await client.query(
+    'SELECT FROM "Work_id_seq" own, fleet_replaced."Work_id_seq" later WHERE later.last_value >= own.last_value',
+  );
+  return rowCount === 1 && (await replacedIsSameFleet(client)) && (await replacedHasEveryCall(client));
 }

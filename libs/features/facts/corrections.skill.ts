@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals, approvalsAbout, defineKind, findApproval, pendingApprovals } from '#approvals';
-import { isPrivateChat } from '#bots';
+import { chatsById, isPrivateChat } from '#bots';
 import { defineJob, handleJob, Jobs } from '#bus';
 import { rewriteReply } from '#conversations';
 import { Db, type Lifecycle, type Tx } from '#db';
@@ -92,8 +92,11 @@ export class CorrectionsSkill implements Skill {
 
   private async quotesPrivateChat(tx: Tx, fixes: Fix[]): Promise<boolean> {
     const posts = await tx.post.findMany({ where: { id: { in: fixes.map(({ postId }) => postId) } } });
-    const chats = await tx.chat.findMany({ where: { id: { in: posts.map(({ chatId }) => chatId) } } });
-    return chats.some(isPrivateChat);
+    const chats = await chatsById(
+      tx,
+      posts.map(({ chatId }) => chatId),
+    );
+    return [...chats.values()].some(isPrivateChat);
   }
 
   private async eraseCardsAbout(tx: Tx, turnIds: string[]): Promise<void> {

@@ -16,7 +16,7 @@ const remember = (marks: string[]) => Prisma.sql`
   INSERT INTO "FeedMark" SELECT mark::uuid FROM jsonb_array_elements_text(${jsonb(marks)}) AS mark ORDER BY mark
   ON CONFLICT DO NOTHING RETURNING replace(mark::text, '-', '') AS mark`;
 
-/** Not `createMany`, which is several times slower on a back catalogue of thousands of items. */
+/** One statement for any number of items. `jsonb` also drops the characters that Postgres refuses, which a feed may hold. */
 const insertItems = (rows: ReturnType<typeof rowOf>[]) => Prisma.sql`
   INSERT INTO "FeedItem" ("feedId", title, link, text, "publishedAt", "linkKey", "titleKey", status)
   SELECT * FROM jsonb_to_recordset(${jsonb(rows)}) AS r("feedId" int, title text, link text, text text,
