@@ -7,7 +7,7 @@ const root = process.argv[2] ?? PACKAGE_ROOT;
 
 /** Each may import only those before it. */
 const CORE =
-  `secrets errors text time config bounds fetching db servers bus bots conversations prompts posts models approvals skill http records`.split(
+  `secrets errors text time config bounds fetching db servers bus channel bots conversations prompts posts models approvals skill http records`.split(
     ' ',
   );
 const LAYERS = [

@@ -39,8 +39,7 @@ export class AccessCheck {
     const refusal = operation && refusalFor(operation, callerIn(context, update, 'command', this.db));
     if (!isAllowedChat(bot, chat) && !opensTheWay) return { unheard: true, refusal };
 
-    const isNarrowedOut =
-      chat.kind === 'group' && chat.channel === 'telegram' && bot.env.ALLOWED_USERS.size > 0 && roles.size === 0;
+    const isNarrowedOut = chat.kind === 'group' && !chat.sandbox && bot.env.ALLOWED_USERS.size > 0 && roles.size === 0;
     if (isNarrowedOut && !opensTheWay && !update.tap && !mayBeOwner(update, operation))
       return { refusal: 'I only answer listed people here.' };
     return { refusal };

@@ -2,7 +2,8 @@ import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
 import { Bots, isAllowedChat, Limits, type LimitVerdict, type BotContext, BotContexts } from '#bots';
 import { Consume, type Delivery, finish, forward, type Outcome } from '#bus';
-import { Albums, isStale, requestsOf, traceStep, type TurnOutcome, type Update, UPDATES } from '#conversations';
+import { Channels } from '#channel';
+import { isStale, requestsOf, traceStep, type TurnOutcome, type Update, UPDATES } from '#conversations';
 import { Refusal } from '#errors';
 import { BotResting, Models } from '#models';
 import { Hooks, Replies, Unanswered } from '#skill';
@@ -34,7 +35,7 @@ export class Classifier {
     private readonly preScreen: PreScreen,
     private readonly replies: Replies,
     private readonly unanswered: Unanswered,
-    private readonly albums: Albums,
+    private readonly channels: Channels,
     private readonly hooks: Hooks,
   ) {}
 
@@ -97,7 +98,7 @@ export class Classifier {
       const notice = (await this.access.owesHint(update, operation)) ? refusal : undefined;
       return { outcome: 'not_allowed', reason: 'The owner has not sent /allow in this group.', notice };
     }
-    if (await this.albums.isSpokenFor(bot, update))
+    if (await this.channels.of(context.chat).isAnsweredWithAlbum(bot, update))
       return { outcome: 'ignored', reason: 'Another item of this album is answered.' };
     if (!(await this.access.isOurs(update, refusal !== undefined || !operation, lease.ageMs)))
       return { outcome: 'ignored', reason: 'Another bot answers this command.' };

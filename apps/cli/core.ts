@@ -3,7 +3,8 @@ import { type DynamicModule, type INestApplicationContext, Module, type Type } f
 import { ModulesContainer, NestFactory } from '@nestjs/core';
 import { Bots, People, Personas } from '#bots';
 import { RedisLink } from '#bus';
-import { CATALOG } from '#catalog';
+import { CATALOG, CHANNELS } from '#catalog';
+import { Channels } from '#channel';
 import { Settings } from '#config';
 import { Db, migrate } from '#db';
 import { type Servers, withServers } from '#servers';
@@ -32,6 +33,7 @@ export class Core {
   static async assemble(settings: Settings, servers: Omit<Servers, 'stop'>): Promise<Core> {
     const options = { logger: false, abortOnError: false } as const;
     const core = new Core(await NestFactory.createApplicationContext(FleetModule.on(settings, servers), options));
+    core.get(Channels).register(CHANNELS.map((channel) => core.get(channel)));
     core.get(Skills).register(CATALOG.map((skill) => core.get(skill)));
     return core;
   }

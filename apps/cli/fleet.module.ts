@@ -3,7 +3,8 @@ import { INJECTABLE_WATERMARK } from '@nestjs/common/constants.js';
 import { ApprovalsModule } from '#approvals';
 import { BotsModule } from '#bots';
 import { BusModule, RedisLink } from '#bus';
-import { CATALOG, PRESET, PROVIDERS } from '#catalog';
+import { CATALOG, CHANNELS, PRESET, PROVIDERS } from '#catalog';
+import { ChannelModule } from '#channel';
 import { Log, Preset, Settings } from '#config';
 import { ConversationsModule } from '#conversations';
 import { Db } from '#db';
@@ -22,12 +23,14 @@ const isProvider = (skill: Type) => Reflect.hasOwnMetadata(INJECTABLE_WATERMARK,
     ApprovalsModule,
     BotsModule,
     BusModule,
+    ChannelModule,
     ConversationsModule,
     ModelsModule,
     PostsModule,
     ProvidersModule.of(PROVIDERS),
     RecordsModule,
     SkillModule,
+    ...CHANNELS,
     ...CATALOG.filter((skill) => !isProvider(skill)),
   ],
   providers: CATALOG.filter(isProvider),

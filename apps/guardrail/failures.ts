@@ -51,7 +51,7 @@ export class Failures {
   async reportLoss({ post, approval }: Draft, why: string): Promise<void> {
     const { chat } = await this.botContexts.of({ bot: this.bots.get(post.bot), chatId: post.chatId });
     // An alert that itself fails raises no other.
-    if (post.anyBot || chat.channel === 'playground') return;
+    if (post.anyBot || chat.sandbox) return;
     const cause = redactSecrets(why).replace(/\.$/, '');
     const [key, text] = approval
       ? [`no-card:${post.id}`, `A draft by ${post.bot} ${cause}. No card will come for it.`]
@@ -65,7 +65,7 @@ export class Failures {
   async reportWithheld(post: Outgoing, reason: string): Promise<string> {
     const { chat } = await this.botContexts.of({ bot: this.bots.get(post.bot), chatId: post.chatId });
     const text = `Part of a post by ${post.bot} in ${chat.title || 'a group'} was withheld, because ${redactSecrets(reason)}`;
-    if (chat.channel !== 'playground')
+    if (!chat.sandbox)
       await this.posts.alert(this.db, `withheld:${post.bot}:${localDay(this.settings.zone)}`, { text });
     return `part withheld: ${reason}`;
   }

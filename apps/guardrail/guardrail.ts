@@ -82,7 +82,7 @@ export class Guardrail {
       const trace = traceStep(post.turnId, { ...findings, verdict });
       return forward(SENDS, { post: { ...post, content } }, trace);
     }
-    if (askerId !== undefined && context.chat.channel === 'telegram')
+    if (askerId !== undefined && !context.chat.sandbox)
       await this.rejections.record(context.bot, post.id, askerId, review);
     return this.failures.turnDown(draft, findings);
   }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Bots, isAllowedChat, type BotContext, BotContexts, TelegramClients } from '#bots';
+import { Bots, isAllowedChat, type BotContext, BotContexts } from '#bots';
+import { Channels } from '#channel';
 import type { Request, Update } from '#conversations';
 import { type Content, mentionOf } from '#posts';
 import type { Tool } from './tools.js';
@@ -17,7 +18,7 @@ export class Escalations {
   constructor(
     private readonly bots: Bots,
     private readonly botContexts: BotContexts,
-    private readonly telegram: TelegramClients,
+    private readonly channels: Channels,
   ) {}
 
   begin(context: BotContext, request: Request): Escalating {
@@ -47,9 +48,9 @@ export class Escalations {
     return state;
   }
 
-  /** File ids belong to one bot, and so do message ids outside supergroups. */
+  /** File ids work only for the bot that received them, and in some chats so do message ids. */
   handOver(update: Update, bot: string, { chat }: BotContext): Request {
-    const messageId = chat.channel === 'playground' || chat.externalId.startsWith('-100') ? update.messageId : 0;
+    const messageId = this.channels.of(chat).sharesMessageIds(chat) ? update.messageId : '';
     const repliedTo = update.repliedTo && { ...update.repliedTo, isOwn: false, photoId: undefined };
     return { update: { ...update, bot, messageId, repliedTo, photoId: undefined }, handedOverBy: update.bot };
   }
@@ -59,6 +60,6 @@ export class Escalations {
     if (bot?.triggers.chat !== 'members' || !isAllowedChat(bot, chat)) return false;
     const { status, roles } = await this.botContexts.of({ bot, chatId: chat.id, userId: from.id });
     if (status !== 'active' || (bot.env.ALLOWED_USERS.size > 0 && roles.size === 0)) return false;
-    return chat.channel === 'playground' || this.telegram.isInGroup(bot, chat.externalId);
+    return this.channels.of(chat).isMember(bot, chat);
   }
 }

@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Personas, type BotContext, TelegramClients } from '#bots';
+import { Personas, type BotContext } from '#bots';
+import { type Channel, Channels } from '#channel';
 import { type BotConfig, Settings, type Tier } from '#config';
-import { Albums, Turns, type Update } from '#conversations';
+import { Turns, type Update } from '#conversations';
 import { asData, imageBlock, personaPrompt } from '#models';
 import type { ModelMessage, TextBlock } from '#prompts';
 import { type Caller, Skills } from '#skill';
@@ -36,17 +37,16 @@ export class Prompts {
     private readonly settings: Settings,
     private readonly personas: Personas,
     private readonly turns: Turns,
-    private readonly albums: Albums,
     private readonly skills: Skills,
-    private readonly telegram: TelegramClients,
+    private readonly channels: Channels,
   ) {}
 
-  async build({ bot, personaVersion }: BotContext, update: Update, caller: Caller): Promise<Prompt> {
+  async build({ bot, chat, personaVersion }: BotContext, update: Update, caller: Caller): Promise<Prompt> {
     const { from, repliedTo, chatId, topic } = update;
     const [persona, history, fetched, ...offered] = await Promise.all([
       this.personas.text(bot.name, personaVersion),
       this.turns.history({ bot: bot.name, chatId, topic, limit: bot.triggers.limits.history_turns }),
-      this.fetchPhotos(bot, update),
+      this.fetchPhotos(this.channels.of(chat), bot, update),
       ...this.skills.of(bot).flatMap((skill) => skill.context?.(caller) ?? []),
     ]);
     const photos = fetched.filter((photo) => photo !== undefined);
@@ -89,9 +89,9 @@ export class Prompts {
   }
 
   /** The message's own photos or, without any, those of the message replied to. */
-  private async fetchPhotos(bot: BotConfig, update: Update): Promise<(Buffer | undefined)[]> {
-    const own = await this.albums.photosOf(bot, update);
-    const ids = own.length > 0 ? own : await this.albums.photosOf(bot, update.repliedTo);
-    return Promise.all(ids.map((id) => this.telegram.download(bot, id)));
+  private async fetchPhotos(channel: Channel, bot: BotConfig, update: Update): Promise<(Buffer | undefined)[]> {
+    const own = await channel.photosOf(bot, update);
+    const ids = own.length > 0 ? own : await channel.photosOf(bot, update.repliedTo ?? {});
+    return Promise.all(ids.map((id) => channel.download(bot, id)));
   }
 }

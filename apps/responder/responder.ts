@@ -1,7 +1,8 @@
 import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
-import { Bots, type BotContext, BotContexts, TelegramClients } from '#bots';
+import { Bots, type BotContext, BotContexts } from '#bots';
 import { Consume, type Delivery, forward, type Outcome } from '#bus';
+import { Channels } from '#channel';
 import { isStale, type Request, requestsOf, traceStep } from '#conversations';
 import { Db } from '#db';
 import { Refusal } from '#errors';
@@ -16,7 +17,6 @@ import { Tools } from './tools.js';
 const REQUESTS = requestsOf('responder');
 
 /** Telegram shows the indicator for five seconds. */
-const TYPING_MS = 4500;
 
 @Controller()
 export class Responder {
@@ -24,7 +24,7 @@ export class Responder {
     private readonly db: Db,
     private readonly bots: Bots,
     private readonly botContexts: BotContexts,
-    private readonly telegram: TelegramClients,
+    private readonly channels: Channels,
     private readonly commands: CommandRunner,
     private readonly prompts: Prompts,
     private readonly tools: Tools,
@@ -44,14 +44,14 @@ export class Responder {
     if (isStale(update, bot)) return this.unanswered.tooOld(update, step);
 
     const context = await this.botContexts.of({ bot, chatId: update.chatId, userId: update.from.id });
-    const typing = this.showTyping(context, update.topic);
+    const stopTyping = this.channels.of(context.chat).startTyping(context.bot, context.chat, update.topic);
     try {
       return await this.chat(request, context, step, signal);
     } catch (error) {
       if (error instanceof Refusal) return await this.replies.refuse(update, error, step);
       throw error;
     } finally {
-      clearInterval(typing);
+      stopTyping();
     }
   }
 
@@ -117,19 +117,6 @@ export class Responder {
       { ...step, verdict: 'drafted', reason },
       { replyQuotesOthers: prompt.quotesOthers || answer.results.some(({ quotesOthers }) => quotesOthers) },
     );
-  }
-
-  /** The indicator carries no text, so it needs neither the guardrail nor pacing. */
-  private showTyping({ bot, chat }: BotContext, topic: number): NodeJS.Timeout | undefined {
-    if (chat.channel !== 'telegram' || !bot.accountId) return undefined;
-    const show = () => {
-      const sent = this.telegram
-        .api(bot)
-        .sendChatAction(Number(chat.externalId), 'typing', { message_thread_id: topic || undefined });
-      sent.catch(() => undefined);
-    };
-    show();
-    return setInterval(show, TYPING_MS);
   }
 }
 

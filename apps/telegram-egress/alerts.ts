@@ -28,7 +28,7 @@ export class DeliveryAlerts {
 
   /** Each promised post gets an alert. Replies to members share one a day for each group. */
   async lost(post: Outgoing, chat: Chat, reason: string): Promise<void> {
-    if (post.anyBot || chat.channel === 'playground') return;
+    if (post.anyBot || chat.sandbox) return;
     if (post.answers !== undefined) {
       const text = `${post.bot} could not reply in ${nameOf(chat)}: ${reason}`;
       if (chat.kind === 'group') await this.daily(`replies:${post.bot}:${chat.id}`, text);

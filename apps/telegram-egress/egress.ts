@@ -1,26 +1,24 @@
 import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
-import { Bots, isAllowedChat, type BotContext, BotContexts, TelegramClients } from '#bots';
+import { Bots, isAllowedChat, type BotContext, BotContexts } from '#bots';
 import { Consume, type Delivery, finish, type Lease, type Outcome, postpone } from '#bus';
+import { Channels, OverShare, type Share } from '#channel';
 import { traceStep, type TurnOutcome } from '#conversations';
 import { Db } from '#db';
 import { Content, editFailure, laneOf, type Outgoing, type Send, SENDS, shownContent, updatePost } from '#posts';
-import { clip } from '#text';
 import { MINUTE_MS } from '#time';
 import { DeliveryAlerts } from './alerts.js';
-import { type Arrival, Courier, type Terms } from './courier.js';
-import { OverShare, type Share } from './pacer.js';
-import { Setbacks } from './setbacks.js';
+import { Fallbacks } from './fallbacks.js';
+import { type FinalResult, PostSender } from './post-sender.js';
 
-/** Most of them are asleep in the pacer, where a busy bot must not crowd out the others. */
+/** High, because most sends are only waiting for a rate limit, and a busy bot must not hold up the others. */
 const CONCURRENCY = 5000;
-const TOAST_LIMIT = 200;
 const EDIT_WAIT_MS = 250;
 /** A member who keeps asking faster than their share would otherwise build a backlog without end. */
 const LONGEST_BACKLOG_MS = 15 * MINUTE_MS;
 const TOO_LATE = 'It was too late to send.';
 
-type Ending = Arrival | { status: 'silenced'; reason: string; messageIds?: number[] };
+type Ending = FinalResult | { status: 'silenced'; reason: string; messageIds?: string[] };
 
 const OUTCOMES: Record<Ending['status'], TurnOutcome> = {
   sent: 'answered',
@@ -29,16 +27,16 @@ const OUTCOMES: Record<Ending['status'], TurnOutcome> = {
   silenced: 'silenced',
 };
 
-/** The one way out. */
+/** Delivers checked posts and edits. No other service posts. */
 @Controller()
 export class Egress {
   constructor(
     private readonly db: Db,
     private readonly bots: Bots,
     private readonly botContexts: BotContexts,
-    private readonly telegram: TelegramClients,
-    private readonly courier: Courier,
-    private readonly setbacks: Setbacks,
+    private readonly channels: Channels,
+    private readonly sender: PostSender,
+    private readonly fallbacks: Fallbacks,
     private readonly alerts: DeliveryAlerts,
   ) {}
 
@@ -49,7 +47,8 @@ export class Egress {
 
     const startedAt = performance.now();
     const context = await this.botContexts.of({ bot: this.bots.get(post.bot), chatId: post.chatId });
-    await this.answerTap(post, context);
+    const channel = this.channels.of(context.chat);
+    if (post.tap) await channel.answerTap(context.bot, post.tap.id, post.tap.toast ? post.content.text : undefined);
     if (post.tap?.toast) {
       return finish(
         traceStep(
@@ -60,14 +59,14 @@ export class Egress {
       );
     }
 
-    const objection = send.sending ? undefined : objectionTo(post, context);
-    if (objection === 'paused') return postpone(MINUTE_MS / 12, `${post.bot} is paused.`);
+    const held = send.sending ? undefined : reasonToHold(post, context);
+    if (held === 'paused') return postpone(MINUTE_MS / 12, `${post.bot} is paused.`);
     const { lease } = delivery;
     let ending: Ending;
     try {
-      ending = objection
-        ? { status: 'silenced', reason: objection, messageIds: post.delivered }
-        : await this.deliver(send, context, delivery, { share: shareOf(post, context, lease) });
+      ending = held
+        ? { status: 'silenced', reason: held, messageIds: post.delivered }
+        : await this.sender.send(send, context, delivery, { share: shareOf(post, context, lease) });
     } catch (error) {
       if (!(error instanceof OverShare)) throw error;
       if (error.retryAfterMs === 0 || lease.ageMs < LONGEST_BACKLOG_MS)
@@ -75,14 +74,14 @@ export class Egress {
       ending = { status: 'silenced', reason: error.message };
     }
 
-    const again = ending.status === 'failed' && (await this.setbacks.anotherWay(post, ending, context, lease));
+    const again = ending.status === 'failed' && (await this.fallbacks.next(post, ending, context, lease));
     if (again) return again;
     if (ending.status === 'unknown' && !post.anyBot) await this.alerts.unknown(post, context.chat, lease.id);
-    if (ending.status === 'failed' || objection === TOO_LATE)
+    if (ending.status === 'failed' || held === TOO_LATE)
       await this.alerts.lost(post, context.chat, ending.reason ?? '');
 
     const { status, reason, messageIds } = ending;
-    const content = context.chat.channel === 'playground' ? shownContent(post) : post.content;
+    const content = channel.showsStoredPosts ? shownContent(post) : post.content;
     const reply = post.remember && status === 'sent' ? post.content.text : undefined;
     return finish(
       updatePost(post.id, { status, reason, messageIds, content }),
@@ -100,7 +99,7 @@ export class Egress {
     if (['checking', 'queued', 'sending'].includes(shown.status))
       return postpone(EDIT_WAIT_MS, 'The post itself has not gone out yet.');
 
-    // An earlier edit that this one has passed, while it waited for a model, must not undo it.
+    // This edit overtook earlier ones that are waiting for a model. They are dropped, or they would undo it.
     const { id: workId, lane, overtaking } = delivery.lease;
     if (overtaking) await this.db.work.deleteMany({ where: { lane, id: { lt: workId } } });
 
@@ -109,7 +108,7 @@ export class Egress {
     if (shown.messageIds.length === 0)
       return finish(updatePost(shown.id, { content, reason: shown.reason ?? undefined }));
     const context = await this.botContexts.of({ bot: this.bots.get(shown.bot), chatId: shown.chatId });
-    const { status, reason, messageIds } = await this.deliver(
+    const { status, reason, messageIds } = await this.sender.send(
       { ...send, post: { ...send.post, content } },
       context,
       delivery,
@@ -119,27 +118,9 @@ export class Egress {
     await this.alerts.editRefused(send.post, before, context.chat, reason ?? '', workId);
     return finish(updatePost(shown.id, { content: before, reason: editFailure(reason) }));
   }
-
-  private async deliver(send: Send, { bot, chat }: BotContext, delivery: Delivery, terms: Terms): Promise<Arrival> {
-    // The playground reads its posts from the table.
-    if (chat.channel === 'playground')
-      return { status: 'sent', messageIds: terms.shown?.messageIds ?? [delivery.lease.id % 2 ** 31] };
-    if (!bot.accountId) return { status: 'failed', messageIds: [], reason: `${bot.name} has no TELEGRAM_BOT_TOKEN.` };
-    return this.courier.carry(bot, chat, send, delivery, terms);
-  }
-
-  /** A late or repeated answer is refused, which harms nothing. */
-  private async answerTap({ tap, content }: Outgoing, { bot, chat }: BotContext): Promise<void> {
-    if (!tap || chat.channel !== 'telegram' || !bot.accountId) return;
-    const text = tap.toast && content.text ? clip(content.text, TOAST_LIMIT) : undefined;
-    await this.telegram
-      .api(bot)
-      .answerCallbackQuery(tap.id, { text })
-      .catch(() => undefined);
-  }
 }
 
-/** Where a member's answers wait when they have had their share, out of everybody else's way. */
+/** Where a member's answers wait once they have used their share, so that they delay nobody else's. */
 function backlogOf(post: Outgoing): string {
   return `${laneOf(post)}/backlog/${post.answers}`;
 }
@@ -150,7 +131,7 @@ function shareOf(post: Outgoing, { chat, ownerId }: BotContext, { lane }: Lease)
 }
 
 /** Why the post must not go out now, although it passed the guardrail. */
-function objectionTo(
+function reasonToHold(
   { expiresAt, unprompted, anywhere, delivered }: Outgoing,
   { bot, chat, status, quiet }: BotContext,
 ): string | undefined {

@@ -1,12 +1,11 @@
 import { Module } from '@nestjs/common';
 import type { ServiceApp } from '#config';
 import { DeliveryAlerts } from './alerts.js';
-import { Courier } from './courier.js';
 import { Egress } from './egress.js';
-import { Pacer } from './pacer.js';
-import { Setbacks } from './setbacks.js';
+import { Fallbacks } from './fallbacks.js';
+import { PostSender } from './post-sender.js';
 
-@Module({ providers: [Pacer, Courier, Setbacks, DeliveryAlerts], controllers: [Egress] })
+@Module({ providers: [PostSender, Fallbacks, DeliveryAlerts], controllers: [Egress] })
 class EgressModule {}
 
 export const service: ServiceApp = { module: EgressModule };

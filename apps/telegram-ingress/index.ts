@@ -2,12 +2,9 @@ import { Module } from '@nestjs/common';
 import type { ServiceApp } from '#config';
 import { answerErrors, jsonBody } from '#http';
 import { Ingress } from './ingress.js';
-import { Poller } from './poller.js';
 import { WebhookController } from './webhook.controller.js';
 
-export { diagnoseUpdates, pollerReport, probeForRival } from './diagnosis.js';
-
-@Module({ providers: [Ingress, Poller], controllers: [WebhookController] })
+@Module({ providers: [Ingress], controllers: [WebhookController] })
 class IngressModule {}
 
 export const service: ServiceApp = {

@@ -1,41 +1,28 @@
-import {
-  BadRequestException,
-  Body,
-  Controller,
-  Headers,
-  HttpCode,
-  Param,
-  Post,
-  UnauthorizedException,
-} from '@nestjs/common';
-import type { Update } from 'grammy/types';
-import { z } from 'zod';
-import { Bots, TelegramClients } from '#bots';
-import { isSameSecret } from '#secrets';
+import { Controller, HttpCode, NotFoundException, Param, Post, Req, UnauthorizedException } from '@nestjs/common';
+import { Bots } from '#bots';
+import { Channels, type WebhookRequest } from '#channel';
 import { Intake } from '#skill';
-import { webhookSecret } from './subscription.js';
 
-const AnyUpdate = z.looseObject({ update_id: z.int() });
-
-@Controller('telegram')
+@Controller()
 export class WebhookController {
   constructor(
     private readonly bots: Bots,
-    private readonly telegram: TelegramClients,
+    private readonly channels: Channels,
     private readonly intake: Intake,
   ) {}
 
-  /** Answers 200 only once the update is stored. Telegram sends it again after anything else. */
-  @Post(':bot')
+  /** Answers 200 only once the events are stored. After any other answer, the platform delivers them again. */
+  @Post(':channel/:bot')
   @HttpCode(200)
   async receive(
-    @Param('bot') name: string,
-    @Headers('x-telegram-bot-api-secret-token') secret: string | undefined,
-    @Body() body: unknown,
+    @Param('channel') channelName: string,
+    @Param('bot') botName: string,
+    @Req() request: WebhookRequest,
   ): Promise<void> {
-    const bot = this.bots.find(name);
-    if (!bot?.accountId || !isSameSecret(secret ?? '', webhookSecret(bot))) throw new UnauthorizedException();
-    if (!AnyUpdate.safeParse(body).success) throw new BadRequestException('That is no Telegram update.');
-    await this.intake.accept(bot, { channel: 'telegram', ...(await this.telegram.identity(bot)) }, [body as Update]);
+    const channel = this.channels.find(channelName);
+    if (!channel?.receiveWebhook) throw new NotFoundException();
+    const bot = this.bots.find(botName);
+    if (!bot) throw new UnauthorizedException();
+    await channel.receiveWebhook(bot, request, (events) => this.intake.accept(bot, events));
   }
 }

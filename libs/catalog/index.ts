@@ -1,4 +1,7 @@
 import type { Type } from '@nestjs/common';
+import type { ChannelClass, ChannelSetup } from '#channel';
+import { PlaygroundChannel } from '#channels/playground';
+import { TelegramChannel } from '#channels/telegram';
 import { AccessSkill } from '#features/access';
 import { BackupsSkill } from '#features/backups';
 import { BoardSkill, SprintsSkill } from '#features/board';
@@ -35,6 +38,11 @@ export const PRESET = ZAO_PRESET;
 
 /** Every model provider. The first supplies the default models. */
 export const PROVIDERS: ProviderClass[] = [AnthropicProvider];
+
+export const CHANNELS: ChannelClass[] = [TelegramChannel, PlaygroundChannel];
+
+export const channelSetups = (): Promise<ChannelSetup[]> =>
+  Promise.all(CHANNELS.flatMap((channel) => channel.loadSetup?.() ?? []));
 
 /** Every skill. /help lists their commands in this order. */
 export const CATALOG: Type<Skill>[] = [

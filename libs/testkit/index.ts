@@ -20,6 +20,7 @@ export { FakeOptimism } from './knowledge/fake-optimism.js';
 export { FakeQuickAuth } from './knowledge/fake-quick-auth.js';
 export { FakeUpstash } from './knowledge/fake-upstash.js';
 export { person } from './telegram/fake-chat.js';
+export { anyMarkdown, isValidRichText, styledParts } from './rich-text.js';
 export { until } from './until.js';
 export { FakeNeynar } from './neynar/fake-neynar.js';
 export { consolidate, promptIn, teach } from './learning.js';

@@ -1,6 +1,7 @@
 import { Bots, People } from '#bots';
 import { RedisLink } from '#bus';
-import { PROVIDERS } from '#catalog';
+import { channelSetups, PROVIDERS } from '#catalog';
+import type { FleetToCheck } from '#channel';
 import { type BotConfig, type Finding, findingsFor, loadBots, Settings } from '#config';
 import { Db } from '#db';
 import { ConfigError, describeError } from '#errors';
@@ -8,9 +9,7 @@ import { useProxies } from '#fetching';
 import { Providers } from '#models';
 import { redactSecrets } from '#secrets';
 import { Hooks } from '#skill';
-import { diagnoseUpdates, pollerReport, probeForRival } from '../../telegram-ingress/index.js';
 import { withCore, withoutServers } from '../core.js';
-import { checkAlerts, checkPrivacy, checkToken, telegramApi, telegramAway } from './bot-checks.js';
 import { formatFinding } from './report.js';
 
 /** What is known of the fleet. Without its servers, that is only what its files say. */
@@ -19,8 +18,7 @@ interface Survey {
   servers: Finding;
   bots: BotConfig[];
   problems: Map<string, string>;
-  ownerId?: string | null;
-  pollers?: Map<string, 'clear' | 'rival' | undefined>;
+  channels: Finding[];
 }
 
 async function survey(): Promise<Survey> {
@@ -31,22 +29,25 @@ async function survey(): Promise<Survey> {
   try {
     return await withCore(async (core) => {
       const { messengers: bots, problems } = core.get(Bots);
-      const report = async (bot: BotConfig) =>
-        [bot.name, await pollerReport(core.get(Db), core.get(RedisLink), bot)] as const;
+      const { ownerId } = await core.get(People).fleet();
+      const servers = { db: core.get(Db), redis: core.get(RedisLink) };
       const { DATABASE_URL, REDIS_URL } = settings.values;
       return {
         settings: core.get(Settings),
         servers: ok(`Postgres (${where(DATABASE_URL)}) and Redis (${where(REDIS_URL)}) answer.`),
         bots,
         problems,
-        ownerId: (await core.get(People).fleet()).ownerId,
-        pollers: new Map(await Promise.all(bots.map(report))),
+        channels: await checkChannels({ settings: core.get(Settings), bots, ownerId, servers }),
       };
     });
   } catch (error) {
     const { bots, problems } = loadBots(settings);
-    const ownerId = settings.values.OWNER_USER_ID;
-    return { settings, servers: fail(describeError(error)), bots: [...bots.values()], problems, ownerId };
+    const channels = await checkChannels({
+      settings,
+      bots: [...bots.values()],
+      ownerId: settings.values.OWNER_USER_ID,
+    });
+    return { settings, servers: fail(describeError(error)), bots: [...bots.values()], problems, channels };
   }
 }
 
@@ -63,31 +64,9 @@ async function checkModels({ settings, bots }: Survey): Promise<Finding[]> {
   return Providers.from(settings, PROVIDERS).diagnose(bots);
 }
 
-async function checkBot({ settings, pollers }: Survey, bot: BotConfig, token: string) {
-  const api = telegramApi(settings, token);
-  const { finding, me } = await checkToken(bot.name, api);
-  if (!me) return { bot, api, me, findings: [{ ...finding, status: 'fail' as const }] };
-  const polling = async () => pollers && (pollers.get(bot.name) ?? probeForRival(api));
-  const updates = await diagnoseUpdates(settings, bot, api, polling).catch((error: unknown) =>
-    telegramAway(bot.name, 'poller', error),
-  );
-  return { bot, api, me, findings: [finding, checkPrivacy(bot.name, me), updates] };
-}
-
-async function checkTelegram(fleet: Survey): Promise<Finding[]> {
-  const checked = await Promise.all(
-    fleet.bots.flatMap((bot) => (bot.env.TELEGRAM_BOT_TOKEN ? [checkBot(fleet, bot, bot.env.TELEGRAM_BOT_TOKEN)] : [])),
-  );
-  if (checked.length === 0) return [findingsFor('fleet', 'token').warn('No bot is on Telegram.', 'Run "fleet init".')];
-
-  const findings = checked.flatMap((result) => result.findings);
-  const messengers = checked.flatMap(({ bot, api, me }) => (me ? [{ bot, api, me }] : []));
-  if (fleet.ownerId === null) {
-    const fix = 'Run "fleet up", and send the /claim command that it prints to any bot.';
-    findings.push(findingsFor('owner', 'alerts').warn('Nobody has claimed the fleet.', fix));
-  }
-  if (fleet.ownerId && messengers.length > 0) findings.push(await checkAlerts(fleet.ownerId, messengers));
-  return findings;
+async function checkChannels(fleet: FleetToCheck): Promise<Finding[]> {
+  const setups = await channelSetups();
+  return (await Promise.all(setups.map((setup) => setup.diagnose(fleet)))).flat();
 }
 
 async function checkSkills({ settings, servers }: Survey): Promise<Finding[]> {
@@ -103,8 +82,8 @@ async function checkSkills({ settings, servers }: Survey): Promise<Finding[]> {
 async function examine(): Promise<Finding[]> {
   try {
     const fleet = await survey();
-    const outside = await Promise.all([checkModels(fleet), checkTelegram(fleet), checkSkills(fleet)]);
-    return [...checkFiles(fleet), fleet.servers, ...outside.flat()];
+    const [models, skills] = await Promise.all([checkModels(fleet), checkSkills(fleet)]);
+    return [...checkFiles(fleet), fleet.servers, ...models, ...fleet.channels, ...skills];
   } catch (error) {
     if (!(error instanceof ConfigError)) throw error;
     return [findingsFor('fleet', 'settings').fail(error.message)];

@@ -1,18 +1,8 @@
-import { join } from 'node:path';
-import { PROVIDERS } from '#catalog';
-import {
-  botNames,
-  type Finding,
-  findingsFor,
-  readEnvFile,
-  readTextFile,
-  Settings,
-  withSettings,
-  writePrivateFile,
-} from '#config';
+import { channelSetups, PROVIDERS } from '#catalog';
+import type { SecretQuestion } from '#channel';
+import { findingsFor, readEnvFile, readTextFile, Settings, withSettings, writePrivateFile } from '#config';
 import { type Provider, Providers } from '#models';
 import { rememberSecret } from '#secrets';
-import { checkPrivacy, checkToken, telegramApi } from './bot-checks.js';
 import { formatFinding } from './report.js';
 import { SecretPrompt } from './secret-prompt.js';
 
@@ -22,17 +12,7 @@ const FLEET_TEMPLATE = `# The fleet's settings. The real environment wins over t
 # DAILY_BUDGET_USD=3
 `;
 
-interface Question {
-  label: string;
-  path: string;
-  key: string;
-  /** Finds the secret in what was pasted, which may have quotes or words around it. */
-  shape: RegExp;
-  misshapen: Finding;
-  check(secret: string): Promise<Finding[]>;
-}
-
-function keyQuestion(settings: Settings, providers: Providers, provider: Provider): Question {
+function keyQuestion(settings: Settings, providers: Providers, provider: Provider): SecretQuestion {
   const { setting, label, pattern, fix } = provider.key;
   const fast = providers.nameFor('fast');
   const model = providers.of(fast) === provider ? fast : provider.defaultModels.fast;
@@ -46,33 +26,8 @@ function keyQuestion(settings: Settings, providers: Providers, provider: Provide
   };
 }
 
-function tokenQuestion(settings: Settings, name: string): Question {
-  const key = 'TELEGRAM_BOT_TOKEN';
-  const { fail } = findingsFor(name, 'token');
-  const pathOf = (bot: string) => join(settings.home, 'bots', bot, '.env');
-  const accountOf = (token = '') => token.split(':')[0];
-  return {
-    label: `Telegram token for ${name}`,
-    path: pathOf(name),
-    key,
-    shape: /\d+:[\w-]{3,}/,
-    misshapen: fail(
-      'That is no bot token.',
-      'Copy all of it from @BotFather: digits, a colon, then letters and digits.',
-    ),
-    check: async (token) => {
-      const twin = botNames(settings).find(
-        (other) => other !== name && accountOf(readEnvFile(pathOf(other))[key]) === accountOf(token),
-      );
-      if (twin) return [fail(`That token is ${twin}'s.`, 'Give each bot its own: send /newbot to @BotFather.')];
-      const { finding, me } = await checkToken(name, telegramApi(settings, token));
-      return me ? [finding, checkPrivacy(name, me)] : [finding];
-    },
-  };
-}
-
 /** Saves an answer as soon as it has passed. False if one was refused and could not be asked for again. */
-async function settle(prompt: SecretPrompt, question: Question): Promise<boolean> {
+async function askAndSave(prompt: SecretPrompt, question: SecretQuestion): Promise<boolean> {
   const { label, path, key, shape, misshapen } = question;
   // In a pipe the next line belongs to the next question, so only a terminal gets another try.
   do {
@@ -96,15 +51,16 @@ export async function init(): Promise<void> {
   const template = FLEET_TEMPLATE + providers.all.map(({ key }) => key.envComments).join('');
   if (readTextFile(settings.envPath) === undefined) writePrivateFile(settings.envPath, template);
   console.log(`Setting up ${settings.home}. What you paste is checked, saved, and never shown.`);
-  console.log('For a bot token, send /newbot to @BotFather on Telegram. One bot is enough to begin.\n');
+  const setups = await channelSetups();
+  console.log(`${setups.map(({ hint }) => hint).join('\n')}\n`);
 
   const prompt = new SecretPrompt();
   try {
     for (const question of [
       ...providers.all.map((provider) => keyQuestion(settings, providers, provider)),
-      ...botNames(settings).map((name) => tokenQuestion(settings, name)),
+      ...setups.flatMap((setup) => setup.questions(settings)),
     ]) {
-      if (!(await settle(prompt, question))) process.exitCode = 1;
+      if (!(await askAndSave(prompt, question))) process.exitCode = 1;
     }
   } finally {
     prompt.close();

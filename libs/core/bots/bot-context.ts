@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { BotConfig } from '#config';
-import { batched, BotStatus, Channel, type Chat, ChatKind, Db, defineStatement } from '#db';
+import { batched, BotStatus, type Chat, ChatKind, Db, defineStatement } from '#db';
 import { type Role, rolesOf } from './people.js';
 
 /** The state of one bot, one chat and one person's roles. It is never cached, so that every replica agrees. */
@@ -25,7 +25,7 @@ interface Question {
 
 const ChatRow = z.object({
   id: z.int(),
-  channel: z.enum(Channel),
+  channel: z.string(),
   externalId: z.string(),
   formerId: z.string().nullable(),
   address: z.string().nullable(),
@@ -33,6 +33,7 @@ const ChatRow = z.object({
   title: z.string(),
   admitted: z.boolean(),
   team: z.boolean(),
+  sandbox: z.boolean(),
 }) satisfies z.ZodType<Chat>;
 
 const READ_CONTEXTS = defineStatement({
@@ -56,7 +57,7 @@ const READ_CONTEXTS = defineStatement({
 });
 
 export function isAllowedChat(bot: BotConfig, chat: Chat): boolean {
-  if (chat.kind === 'dm' || chat.channel === 'playground' || chat.admitted) return true;
+  if (chat.kind === 'dm' || chat.sandbox || chat.admitted) return true;
   return bot.env.ALLOWED_GROUPS.has(chat.externalId) || bot.env.ALLOWED_GROUPS.has(chat.formerId ?? '');
 }
 

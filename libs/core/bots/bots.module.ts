@@ -6,9 +6,8 @@ import { Chats } from './chats.js';
 import { Limits } from './limits.js';
 import { People } from './people.js';
 import { Personas } from './personas.js';
-import { TelegramClients } from './telegram-clients.js';
 
-const SERVICES = [BotContexts, Bots, Breaker, Chats, Limits, People, Personas, TelegramClients];
+const SERVICES = [BotContexts, Bots, Breaker, Chats, Limits, People, Personas];
 
 @Global()
 @Module({ providers: SERVICES, exports: SERVICES })

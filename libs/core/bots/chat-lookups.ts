@@ -11,12 +11,12 @@ export async function chatsById(tx: Tx, ids: number[]): Promise<Map<number, Chat
 }
 
 export async function playgroundChatIds(tx: Tx): Promise<number[]> {
-  const chats = await tx.chat.findMany({ where: { channel: 'playground' }, select: { id: true } });
+  const chats = await tx.chat.findMany({ where: { sandbox: true }, select: { id: true } });
   return chats.map(({ id }) => id);
 }
 
 export async function isPlaygroundChat(tx: Tx, id: number): Promise<boolean> {
-  return (await tx.chat.count({ where: { id, channel: 'playground' } })) > 0;
+  return (await tx.chat.count({ where: { id, sandbox: true } })) > 0;
 }
 
 /** The groups that the owner has marked as a team's. */

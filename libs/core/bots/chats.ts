@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { Channels, type ChatRef } from '#channel';
 import type { BotConfig } from '#config';
-import { batched, Channel, type Chat, ChatKind, Db, defineStatement, type Tx } from '#db';
+import { batched, type Chat, ChatKind, Db, defineStatement, type Tx } from '#db';
 import { isAllowedChat } from './bot-context.js';
-
-export type ChatSighting = Pick<Chat, 'channel' | 'externalId' | 'kind' | 'title'>;
 
 /** A chat and a forum topic in it. Topic 0 is the chat itself, or a forum's General. */
 export interface Place {
@@ -16,16 +15,17 @@ export function conversationLane(bot: string, { chatId, topic }: Place): string 
   return `${bot}/${chatId}/${topic}`;
 }
 
-const addressOf = ({ channel, externalId }: Pick<Chat, 'channel' | 'externalId'>) => `${channel}:${externalId}`;
+const addressOf = ({ channel, externalId }: Pick<ChatRef, 'channel' | 'externalId'>) => `${channel}:${externalId}`;
 
 const FIND_OR_ADD = defineStatement({
   input: z.array(
     z.object({
       address: z.string(),
-      channel: z.enum(Channel),
+      channel: z.string(),
       externalId: z.string(),
       kind: z.enum(ChatKind),
       title: z.string(),
+      sandbox: z.boolean(),
     }),
   ),
   row: z.object({ id: z.int(), address: z.string() }),
@@ -33,41 +33,42 @@ const FIND_OR_ADD = defineStatement({
        SELECT r.*, coalesce(
            (SELECT id FROM "Chat" WHERE address = r.address),
            (SELECT id FROM "Chat" WHERE "formerId" = r."externalId" AND channel = r.channel LIMIT 1)) AS id
-       FROM jsonb_to_recordset($1::jsonb) AS r(address text, channel "Channel", "externalId" text, kind "ChatKind", title text)),
+       FROM jsonb_to_recordset($1::jsonb) AS r(address text, channel text, "externalId" text, kind "ChatKind", title text, sandbox boolean)),
      renamed AS (
        UPDATE "Chat" c SET title = seen.title FROM seen
        WHERE c.id = seen.id AND c.id = ANY (ARRAY(SELECT id FROM seen)) AND seen.title NOT IN ('', c.title)),
      added AS (
-       INSERT INTO "Chat" (address, channel, "externalId", kind, title)
-       SELECT address, channel, "externalId", kind, title FROM seen WHERE id IS NULL ORDER BY address
+       INSERT INTO "Chat" (address, channel, "externalId", kind, title, sandbox)
+       SELECT address, channel, "externalId", kind, title, sandbox FROM seen WHERE id IS NULL ORDER BY address
        ON CONFLICT (address) DO UPDATE SET title = excluded.title RETURNING id, address)
      SELECT id, address FROM seen WHERE id IS NOT NULL UNION ALL SELECT id, address FROM added`,
 });
 
 @Injectable()
 export class Chats {
-  constructor(private readonly db: Db) {}
+  constructor(
+    private readonly db: Db,
+    private readonly channels: Channels,
+  ) {}
 
-  /** The chat's internal id. A chat is added when it is first seen; an id from before an upgrade still finds it. */
-  readonly idOf = batched((sightings: ChatSighting[]) => this.idsOf(this.db, sightings));
+  /** The chat's internal id. A chat is added when it is first seen; its id from before a move still finds it. */
+  readonly idOf = batched((chats: ChatRef[]) => this.idsOf(this.db, chats));
 
-  private async idsOf(tx: Tx, sightings: ChatSighting[]): Promise<number[]> {
-    const distinct = new Map(sightings.map((chat) => [addressOf(chat), { ...chat, address: addressOf(chat) }]));
+  private async idsOf(tx: Tx, chats: ChatRef[]): Promise<number[]> {
+    const distinct = new Map(chats.map((chat) => [addressOf(chat), { ...chat, address: addressOf(chat) }]));
     const rows = await this.db.run(FIND_OR_ADD, [...distinct.values()], tx);
     const ids = new Map(rows.map(({ address, id }) => [address, id]));
-    return sightings.map((chat) => ids.get(addressOf(chat)) as number);
+    return chats.map((chat) => ids.get(addressOf(chat)) as number);
   }
 
-  private async placeOf(tx: Tx, chat: ChatSighting): Promise<Place> {
+  private async placeOf(tx: Tx, chat: ChatRef): Promise<Place> {
     const [chatId] = await this.idsOf(tx, [chat]);
     return { chatId: chatId as number, topic: 0 };
   }
 
-  /** A person's private chat. Telegram gives it their own id, whichever bot it is with. */
+  /** A person's private chat, which is the same for every bot. */
   dm(userId: string, tx: Tx = this.db): Promise<Place> {
-    const channel = userId.startsWith('playground:') ? 'playground' : 'telegram';
-    const externalId = userId.replace('playground:', '');
-    return this.placeOf(tx, { channel, externalId, kind: 'dm', title: '' });
+    return this.placeOf(tx, this.channels.chatFor(userId));
   }
 
   /** Where the bot's own posts go: the place marked with /announce, or else its one allowed group. */
@@ -77,15 +78,16 @@ export class Chats {
     if (marked && isAllowedChat(bot, marked)) return { chatId: marked.id, topic: state?.homeTopic ?? 0 };
     const [externalId, another] = bot.env.ALLOWED_GROUPS;
     if (!externalId || another) return undefined;
-    return this.placeOf(tx, { channel: 'telegram', externalId, kind: 'group', title: '' });
+    return this.placeOf(tx, { ...this.channels.chatFor(externalId), kind: 'group' });
   }
 
-  /** A group became a supergroup. Everything refers to the internal id, so one row changes. */
-  async upgrade(formerId: string, externalId: string): Promise<void> {
-    const id = await this.idOf({ channel: 'telegram', externalId: formerId, kind: 'group', title: '' });
-    const address = addressOf({ channel: 'telegram', externalId });
+  /** The channel gave a chat a new id. Everything refers to the internal id, so only one row changes. */
+  async move(chat: ChatRef, externalId: string): Promise<void> {
+    const id = await this.idOf(chat);
+    const formerId = chat.externalId;
+    const address = addressOf({ ...chat, externalId });
     await this.db.transact(async (tx) => {
-      // A message from the supergroup may have been seen first, and given a row of its own.
+      // A message from the new id may have arrived first, and been given a row of its own.
       const [early] = await tx.chat.updateManyAndReturn({
         where: { address, id: { not: id } },
         data: { address: null },
@@ -111,7 +113,7 @@ export class Chats {
 
   /** Whether any group outside the playground has been admitted. */
   async hasAdmittedGroup(): Promise<boolean> {
-    return (await this.db.chat.count({ where: { channel: { not: 'playground' }, admitted: true } })) > 0;
+    return (await this.db.chat.count({ where: { sandbox: false, admitted: true } })) > 0;
   }
 
   /** Sends the bot's own posts to this place from now on. */

@@ -18,7 +18,7 @@ export const BOTS_LIFECYCLE: Lifecycle = {
     await tx.$executeRaw`
       UPDATE "Chat" c SET admitted = c.admitted AND later.admitted, team = c.team AND later.team
       FROM fleet_replaced."Chat" later WHERE c."externalId" IN (later."externalId", later."formerId") AND later.address IS NOT NULL
-        AND c.channel::text = later.channel::text`;
+        AND c.channel = later.channel`;
     await tx.$executeRaw`
       UPDATE "BotState" b SET supervised = true FROM fleet_replaced."BotState" later WHERE later.name = b.name AND later.supervised`;
     await tx.$executeRaw`

@@ -8,7 +8,7 @@ export const GRANTED_ROLES = ['user', 'editor', 'operator', 'steward'] as const;
 /** A `user` may chat in a DM, and in groups even when ALLOWED_USERS limits who may. */
 export type Role = (typeof GRANTED_ROLES)[number] | 'owner' | 'deputy';
 
-/** No Telegram id has this form, so nobody on Telegram can be either. */
+/** The two people whom the owner can play in the portal. No other channel has ids of this form. */
 export const PLAYGROUND_OWNER = 'playground:1';
 export const PLAYGROUND_MEMBER = 'playground:2';
 
@@ -28,7 +28,7 @@ const rowsOf = ({ userId, role, bots }: RoleGrant) =>
 const CODE_LETTERS = 'ABCDEFGHJKMNPQRSTUVWXYZ23456789';
 const CODE_LENGTH = 10;
 
-/** A person's roles with one bot, from numeric ids alone. */
+/** A person's roles with one bot, decided by their id and never by a name. */
 export function rolesOf(
   bot: BotConfig | undefined,
   userId: string,

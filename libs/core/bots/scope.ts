@@ -4,7 +4,7 @@ import type { Role } from './people.js';
 /** Where something that is stored may be used: in one chat, by the team, or anywhere. */
 export type Scope = { chatId: number } | 'team' | 'everyone';
 
-type Room = Pick<Chat, 'id' | 'kind' | 'team' | 'channel'>;
+type Room = Pick<Chat, 'id' | 'kind' | 'team' | 'sandbox'>;
 
 /** The chat that would see it. A DM counts as the team's only when `roles` shows that it is the owner's. */
 export interface Audience {
@@ -13,8 +13,8 @@ export interface Audience {
 }
 
 /** A DM, a team's group or a room of the playground. Nothing leaves one without the owner's word. */
-export function isPrivateChat({ kind, team, channel }: Omit<Room, 'id'>): boolean {
-  return kind === 'dm' || team || channel === 'playground';
+export function isPrivateChat({ kind, team, sandbox }: Omit<Room, 'id'>): boolean {
+  return kind === 'dm' || team || sandbox;
 }
 
 /**

@@ -1,8 +1,7 @@
 import { Global, Module } from '@nestjs/common';
-import { Albums } from './albums.js';
 import { Turns } from './turns.js';
 
-const SERVICES = [Albums, Turns];
+const SERVICES = [Turns];
 
 @Global()
 @Module({ providers: SERVICES, exports: SERVICES })

@@ -33,9 +33,7 @@ export {
   stepsOf,
   turnsById,
 } from './turn-queries.js';
-export { Albums } from './albums.js';
-export { readUpdate } from './read-update.js';
-export type { Addressed, BotAccount } from './read-update.js';
+export { withoutSecrets } from './redaction.js';
 export { traceStep, TURN_OUTCOMES } from './trace.js';
 export type { Step, TurnOutcome } from './trace.js';
 export { Turns } from './turns.js';

@@ -1,59 +1,23 @@
 import { z } from 'zod';
 import { defineQueue, type Queue } from '#bus';
+import { IncomingMessage } from '#channel';
 import type { BotConfig, Service } from '#config';
 import { MINUTE_MS } from '#time';
 
-/** `id` is empty for an anonymous admin or a channel, who hold no role. */
-const Person = z.object({ id: z.string(), name: z.string(), username: z.string().optional() });
-
-/** What a message holds besides its words. */
-const carried = {
-  /** The words are somebody else's. */
-  forwarded: z.boolean().optional(),
-  photoId: z.string().optional(),
-  /** The same for every item of an album. */
-  album: z.string().optional(),
-  /** Something that no bot can open, such as `voice message`. */
-  unopened: z.string().optional(),
-};
-
-/** The first message: something addressed to a bot, with its secrets removed. */
-export const Update = z.object({
+/** What ingress hands to the classifier: a message or tap that is addressed to a bot, with its secrets removed. */
+export const Update = IncomingMessage.extend({
   turnId: z.uuid(),
   bot: z.string(),
   chatId: z.int(),
-  topic: z.int(),
-  messageId: z.int(),
-  /** Telegram's time of the message, in epoch milliseconds. */
-  sentAt: z.number(),
-  from: Person,
-  via: z.enum(['mention', 'reply', 'dm', 'command', 'tap']),
-  /** Without the bot's own @name and, for a command, without the command. */
-  text: z.string(),
   /** The kind of secret that was taken out of the text, or of the message replied to. */
   redacted: z.string().optional(),
-  ...carried,
-  command: z
-    .object({
-      name: z.string(),
-      /** Set when the command names no bot: the same for every bot that sees it. */
-      fingerprint: z.string().optional(),
-    })
-    .optional(),
-  repliedTo: z
-    .object({
-      messageId: z.int(),
-      from: Person,
-      isBot: z.boolean(),
-      /** Written by the bot that this update is for. */
-      isOwn: z.boolean(),
-      text: z.string(),
-      /** Why its text was taken out, on the way to a model. */
+  repliedTo: IncomingMessage.shape.repliedTo
+    .unwrap()
+    .extend({
+      /** Why its text is not shown to a model. */
       withheld: z.string().optional(),
-      ...carried,
     })
     .optional(),
-  tap: z.object({ id: z.string(), data: z.string() }).optional(),
   /** Set by the classifier: the answer may be posted in a group that is not admitted. */
   anywhere: z.boolean().optional(),
 });
@@ -61,7 +25,7 @@ export type Update = z.infer<typeof Update>;
 
 export const UPDATES = defineQueue('update', Update);
 
-/** The second message: an allowed update, and what to do with it. */
+/** What the classifier hands on: an allowed update, and what to do with it. */
 export const Request = z.object({
   update: Update,
   /** Without one, the persona replies. */
@@ -71,7 +35,7 @@ export const Request = z.object({
       z.object({ operation: z.string(), args: z.string() }),
       /** A tap or a reply to a card, whose input was stored with the post. */
       z.object({ operation: z.string(), input: z.record(z.string(), z.unknown()) }),
-      /** The classifier's own word to the sender, such as a refusal. */
+      /** The classifier's own notice to the sender, such as a refusal. */
       z.object({ notice: z.string() }),
     ])
     .optional(),

@@ -2,13 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Chats, conversationLane, type Place } from '#bots';
 import { Bus, defineWrite } from '#bus';
+import type { MessageEvent } from '#channel';
 import type { BotConfig } from '#config';
 import { batched, Db, defineStatement, newId, type Turn } from '#db';
 import { staleAt, type Update, UPDATES } from './messages.js';
-import type { Addressed } from './read-update.js';
-
-/** An album has no last item, so each waits this long for the others. */
-const ALBUM_WAIT_MS = 1000;
+import { withoutSecrets } from './redaction.js';
 
 const PastTurn = z.object({
   userId: z.string(),
@@ -52,23 +50,24 @@ export class Turns {
     private readonly chats: Chats,
   ) {}
 
-  /** Makes updates durable, in order and once each. When this resolves, they may be confirmed to Telegram. */
-  async open(config: BotConfig, arrivals: Addressed[], isUrgent: (update: Update) => boolean): Promise<void> {
+  /** Stores a turn for each message, in order and only once, and queues it for the classifier. */
+  async open(config: BotConfig, received: MessageEvent[], isUrgent: (update: Update) => boolean): Promise<void> {
     const bot = config.name;
-    const chatIds = await Promise.all(arrivals.map(({ chat }) => this.chats.idOf(chat)));
+    const events = received.map(withoutSecrets);
+    const chatIds = await Promise.all(events.map(({ chat }) => this.chats.idOf(chat)));
     const seen = await this.db.run(
       READ_KNOWN_KEYS,
-      arrivals.map(({ key }) => key),
+      events.map(({ key }) => key),
     );
     const known = new Set(seen.map(({ updateKey }) => updateKey));
 
-    const items = arrivals.flatMap(({ key, update: read }, index) => {
+    const items = events.flatMap(({ key, message, waitMs }, index) => {
       if (known.has(key)) return [];
       known.add(key);
-      const update: Update = { ...read, turnId: newId(), bot, chatId: chatIds[index] as number };
+      const update: Update = { ...message, turnId: newId(), bot, chatId: chatIds[index] as number };
       const { turnId, chatId, topic, from, command } = update;
       const text = command ? `/${command.name} ${update.text}`.trim() : update.text;
-      // A racing copy of the update fails on the unique key, and is recognised when it is served again.
+      // A copy that is being stored at the same moment fails on the unique key, and is skipped when it is delivered again.
       const turn = insertTurn({
         id: turnId,
         updateKey: key,
@@ -83,7 +82,7 @@ export class Turns {
         quotedId: update.repliedTo && !update.repliedTo.isBot ? update.repliedTo.from.id : null,
       });
       const lane = update.tap ? undefined : conversationLane(bot, update);
-      const dueAt = update.album ? new Date(Date.now() + ALBUM_WAIT_MS) : undefined;
+      const dueAt = waitMs ? new Date(Date.now() + waitMs) : undefined;
       return [
         {
           message: update,

@@ -48,7 +48,7 @@ export const Outgoing = z.object({
   topic: z.int(),
   content: Content,
   turnId: z.uuid().optional(),
-  replyTo: z.int().optional(),
+  replyTo: z.string().optional(),
   /** The tap that this answers. With `toast` the text is shown to the tapper alone, and nothing is posted. */
   tap: z.object({ id: z.string(), toast: z.boolean() }).optional(),
   /** The member whose request this answers, and whose share of the group's sends it uses. */
@@ -57,7 +57,7 @@ export const Outgoing = z.object({
   anywhere: z.boolean().optional(),
   /** Replaces what the post with this id shows. */
   edit: z.boolean().optional(),
-  /** For the fleet's own word to a person: if this bot cannot reach them, another tries. */
+  /** For the fleet's own notice to a person: if this bot cannot reach them, another tries. */
   anyBot: z.boolean().optional(),
   /** Nobody asked for it, so it waits while its bot is paused, and needs approval if the bot is supervised. */
   unprompted: z.boolean().optional(),
@@ -65,10 +65,10 @@ export const Outgoing = z.object({
   expiresAt: z.number().optional(),
   /** Becomes part of the conversation's history when delivered. */
   remember: z.boolean().optional(),
-  /** A credential that is issued to the reader, in a private chat. It leads the message, and is kept only until then. */
+  /** A credential that is issued to the reader, in a private chat. It is shown above the text, and not stored once sent. */
   credential: z.string().optional(),
   /** The message ids of the parts that have already arrived. */
-  delivered: z.array(z.int()).optional(),
+  delivered: z.array(z.string()).optional(),
 });
 export type Outgoing = z.infer<typeof Outgoing>;
 
@@ -101,7 +101,7 @@ export const Generation = z.object({
 });
 export type Generation = z.input<typeof Generation>;
 
-/** The third message: something that a service wants to post. */
+/** What a service hands to the guardrail: something that it wants to post. */
 export const Draft = z.object({
   post: Outgoing,
   /** Present when a model wrote the text. Without it the text is a template. */
@@ -118,10 +118,10 @@ export type Draft = z.input<typeof Draft>;
 
 export const DRAFTS = defineQueue<Draft>('draft', Draft);
 
-/** The fourth message: a post that has passed the guardrail. */
+/** What the guardrail hands to egress: a post that has passed its checks. */
 export const Send = z.object({
   post: Outgoing,
-  /** Stored just before a call to Telegram. Found set, it means that the call's outcome is unknown. */
+  /** Stored just before a call to the channel. If a later attempt finds it set, that call's outcome is unknown. */
   sending: z.boolean().optional(),
 });
 export type Send = z.infer<typeof Send>;

@@ -7,7 +7,7 @@ interface PostChange {
   status?: PostStatus;
   reason?: string;
   content?: Content;
-  messageIds?: number[];
+  messageIds?: string[];
   bot?: string;
   chatId?: number;
 }
@@ -20,7 +20,7 @@ const insert = defineWrite<Outgoing & { key?: string }>({
 
 const update = defineWrite<PostChange & { id: string }>({
   name: 'post_change',
-  columns: 'id uuid, status "PostStatus", reason text, content jsonb, "messageIds" int[], bot text, "chatId" int',
+  columns: 'id uuid, status "PostStatus", reason text, content jsonb, "messageIds" text[], bot text, "chatId" int',
   statement: `
     UPDATE "Post" p SET status = coalesce(c.status, p.status), reason = c.reason, content = coalesce(c.content, p.content),
       "messageIds" = coalesce(c."messageIds", p."messageIds"), bot = coalesce(c.bot, p.bot), "chatId" = coalesce(c."chatId", p."chatId")

@@ -69,7 +69,7 @@ export class Posts {
     await this.bus.send(tx, DRAFTS, [{ message, lane: `post/${id}`, urgent: true }]);
   }
 
-  /** The fleet's word to one person, in their DM, through whichever bot can reach them. */
+  /** The fleet's own notice to one person, in their DM, through whichever bot can reach them. */
   async tell(tx: Tx, userId: string, content: Content, key?: string): Promise<string | undefined> {
     const [messenger] = this.bots.messengers;
     if (!messenger) return undefined;
@@ -88,7 +88,7 @@ export class Posts {
     return (await this.db.post.count({ where: { key: alertKey(key) } })) > 0;
   }
 
-  /** Where the fleet's word goes when it did not arrive: through the next bot, and then from a deputy to the owner. */
+  /** Where to send a notice that did not arrive: through the next bot, and then from a deputy to the owner. */
   async detour(
     { bot, chatId }: Outgoing,
     { chat, ownerId }: BotContext,
@@ -102,7 +102,7 @@ export class Posts {
   }
 
   /** The post that a message in a chat is part of. */
-  byMessage(bot: string, chatId: number, messageId: number) {
+  byMessage(bot: string, chatId: number, messageId: string) {
     return this.db.post.findFirst({ where: { chatId, bot, messageIds: { has: messageId } }, orderBy: { id: 'desc' } });
   }
 }

@@ -1,60 +1,32 @@
 import { Injectable } from '@nestjs/common';
-import type { Update as TelegramUpdate } from 'grammy/types';
 import { readDecision } from '#approvals';
-import { Bots, Chats, TelegramClients } from '#bots';
-import { type BotConfig, Log } from '#config';
-import { type Addressed, Albums, type BotAccount, readUpdate, Turns, type Update } from '#conversations';
+import { Chats } from '#bots';
+import type { ChannelEvent, IncomingMessage } from '#channel';
+import type { BotConfig } from '#config';
+import { Turns, type Update } from '#conversations';
 import { Skills } from './skills.js';
 
-/** The way in for updates, from Telegram or the playground. */
+/** The way in for every channel's events. */
 @Injectable()
 export class Intake {
   constructor(
     private readonly skills: Skills,
     private readonly turns: Turns,
     private readonly chats: Chats,
-    private readonly albums: Albums,
-    private readonly bots: Bots,
-    private readonly telegram: TelegramClients,
-    private readonly log: Log,
   ) {}
 
-  /** Drops chatter and stores the rest. When this resolves, the updates may be confirmed. */
-  async accept(bot: BotConfig, me: BotAccount, updates: TelegramUpdate[]): Promise<void> {
-    for (const { message } of updates) {
-      if (message?.migrate_to_chat_id)
-        await this.chats.upgrade(String(message.chat.id), String(message.migrate_to_chat_id));
-      if (message?.migrate_from_chat_id)
-        await this.chats.upgrade(String(message.migrate_from_chat_id), String(message.chat.id));
-      if (message) await this.albums.note(bot, message);
-    }
-    const arrivals: Addressed[] = [];
-    for (const update of updates) {
-      const arrival = this.read(bot, me, update);
-      if (arrival && !(await this.namesAnotherBot(arrival))) arrivals.push(arrival);
-    }
-    if (arrivals.length > 0) await this.turns.open(bot, arrivals, (update) => this.isUrgent(bot, update));
+  /** Stores what the bot should answer. When this resolves, the channel may confirm the events. */
+  async accept(bot: BotConfig, events: ChannelEvent[]): Promise<void> {
+    for (const event of events) if (event.type === 'chat_moved') await this.chats.move(event.chat, event.newId);
+    const messages = events
+      .filter((event) => event.type === 'message')
+      .filter(({ message }) => !this.isForAnotherBot(bot, message));
+    if (messages.length > 0) await this.turns.open(bot, messages, (update) => this.isUrgent(bot, update));
   }
 
-  private read(bot: BotConfig, me: BotAccount, raw: TelegramUpdate): Addressed | undefined {
-    try {
-      const arrival = readUpdate(raw, me);
-      const command = arrival?.update.command;
-      // A bare command that this bot does not have is meant for another.
-      return command?.fingerprint && this.skills.family(bot, command.name).length === 0 ? undefined : arrival;
-    } catch (error) {
-      // It would be served again for ever, in front of every later update.
-      this.log.error('unreadable update dropped', { bot: bot.name, updateId: raw.update_id, error });
-      return undefined;
-    }
-  }
-
-  /** `/help @otter_bot` is Otter's, who takes it as `/help@otter_bot`. */
-  private async namesAnotherBot({ update: { command, text } }: Addressed): Promise<boolean> {
-    const name = command?.fingerprint && /(?:^|\s)@(\w+)$/.exec(text)?.[1]?.toLowerCase();
-    if (!name) return false;
-    const accounts = await Promise.allSettled(this.bots.all.map((bot) => this.telegram.identity(bot)));
-    return accounts.some((account) => account.status === 'fulfilled' && account.value.username.toLowerCase() === name);
+  /** A command that names no bot, and that this bot does not have. */
+  private isForAnotherBot(bot: BotConfig, { command }: IncomingMessage): boolean {
+    return command?.fingerprint !== undefined && this.skills.family(bot, command.name).length === 0;
   }
 
   private isUrgent(bot: BotConfig, update: Update): boolean {

@@ -81,7 +81,7 @@ export class Unanswered {
     if (!post) return CarriesUpdate.safeParse(message).data;
     const turn = post.turnId && (await findTurn(this.db, post.turnId));
     if (!turn) return undefined;
-    const { bot, chatId, topic, replyTo = 0, tap, anywhere } = post;
+    const { bot, chatId, topic, replyTo = '', tap, anywhere } = post;
     return {
       turnId: turn.id,
       bot,

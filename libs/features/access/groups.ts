@@ -60,7 +60,7 @@ export class Groups {
       run: async (_, caller) => {
         const { bot, chat, chatId, topic } = chatOf(caller);
         const name = await oneAddressedBot(caller);
-        if (chat.channel === 'playground' && bot.accountId)
+        if (chat.sandbox && bot.accountId)
           throw new Refusal(`That would take ${name}'s own posts off Telegram. Send it in a group there.`);
         await this.chats.setHome(caller.db, name, { chatId, topic });
         return `${name}'s own posts will go here.`;

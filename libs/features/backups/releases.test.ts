@@ -41,6 +41,14 @@ function withCallsConverted(tables) {
   return { ...tables, ModelCall };
 }
 
+/** 0.1.0 stored message ids as numbers. Migrated, they are text, and 0 for "none" is the empty text. */
+function withMessageIdsAsText(tables) {
+  const asText = (json) =>
+    json?.replace(/"(messageId|replyTo)": (\d+)/g, (_, key, id) => `"${key}": "${id === '0' ? '' : id}"`) ?? null;
+  const converted = (table, column) => tables[table].map((row) => ({ ...row, [column]: asText(row[column]) }));
+  return { ...tables, Approval: converted('Approval', 'payload'), Entry: converted('Entry', 'origin') };
+}
+
 function withCallsParsed(tables) {
   const parsed = (row) => ({ ...row, usage: JSON.parse(row.usage), response: JSON.parse(row.response) });
   return { ...tables, ModelCall: tables.ModelCall.map(parsed) };
@@ -64,7 +72,7 @@ describe.each(fixtures)('the database of %s', (name) => {
 
   test('keeps every value of every row, and each can be read', async () => {
     const { path } = await backUp(fleet.db, join(fleet.home, 'bots'), join(fleet.home, 'now.fleet-backup'));
-    const then = withCallsConverted(await tablesIn(join(FOLDER, name)));
+    const then = withMessageIdsAsText(withCallsConverted(await tablesIn(join(FOLDER, name))));
     const now = withCallsParsed(await tablesIn(path));
 
     expect(Object.keys(then).length).toBeGreaterThan(30);

@@ -59,7 +59,7 @@ export class Away {
       admin: 'PUT away',
       command: { name: 'away', usage: '<until> <deputy>', parse: parseAbsence, control: true },
       run: (absence, { db, in: place }) => {
-        if (place?.chat.channel === 'playground')
+        if (place?.chat.sandbox)
           throw new Refusal(
             'That would write to your deputy on Telegram. Use "Going away?" under Approvals.',
             'forbidden',

@@ -119,7 +119,7 @@ export class ApprovalQueue {
       command: { name: 'approvals', control: true },
       run: async (_, caller) => {
         const { bot, chat, chatId, topic } = chatOf(caller);
-        const reader = { isOwner: caller.roles.has('owner'), inPlayground: chat.channel === 'playground' };
+        const reader = { isOwner: caller.roles.has('owner'), inPlayground: chat.sandbox };
         const { ids, count } = await this.approvals.waitingFor(caller.db, reader, CARDS_AT_ONCE);
         for (const id of ids) await this.approvals.show(caller.db, id, { bot: bot.name, chatId, topic });
         return count === 0 ? 'Nothing is waiting for you.' : `Waiting for you: ${count}. The oldest follow.`;

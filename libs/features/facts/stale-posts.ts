@@ -125,7 +125,7 @@ export class StalePosts {
       if (content.onReply) return [];
       const turn = turns.get(turnId ?? '');
       const chat = chats.get(chatId);
-      return chat && chat.channel !== 'playground' && chat.externalId !== ownerId
+      return chat && !chat.sandbox && chat.externalId !== ownerId
         ? [
             {
               id,

@@ -51,7 +51,7 @@ export class Announcements {
   /** The chat that gets the post that this caller asks for. A request from the playground is answered there. */
   async audience(bot: BotConfig, { in: from, db }: Caller): Promise<Place> {
     const here = from && { chatId: from.chatId, topic: from.topic };
-    if (here && from.chat.channel === 'playground') return here;
+    if (here && from.chat.sandbox) return here;
     const place = (await this.chats.homeOf(bot, db)) ?? (from?.bot === bot && from.chat.kind === 'group' && here);
     if (!place) throw new Refusal(`${bot.name} has no group for its posts yet. Send it /announce in one.`, 'conflict');
     return place;

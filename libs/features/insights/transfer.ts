@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Bots, Chats, chatsById } from '#bots';
+import { Channels } from '#channel';
 import { Settings } from '#config';
-import { type Channel, Db, jsonb, Prisma } from '#db';
+import { Db, jsonb, Prisma } from '#db';
 import type { Transfer } from '#skill';
 import { type Entry, readEntries, SCOPE } from './entries.js';
 import { OutdatedReplies } from './outdated-replies.js';
@@ -37,6 +38,7 @@ export class InsightTransfer implements Transfer {
     private readonly db: Db,
     private readonly bots: Bots,
     private readonly chats: Chats,
+    private readonly channels: Channels,
     private readonly outdatedReplies: OutdatedReplies,
   ) {}
 
@@ -96,8 +98,7 @@ export class InsightTransfer implements Transfer {
   private async scopeOf({ scope }: Entry) {
     const [, channel, externalId, oneBot] = SCOPE.exec(scope) ?? [];
     if (!externalId) return { chatId: null, basis: 'owner' };
-    const kind = /^(?:-|group)/.test(externalId) ? 'group' : 'dm';
-    const chatId = await this.chats.idOf({ channel: channel as Channel, externalId, kind, title: '' });
+    const chatId = await this.chats.idOf(this.channels.chatFor(`${channel}:${externalId}`));
     return { chatId, basis: oneBot ? 'members' : 'owner' };
   }
 }

@@ -1,5 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { Bots, People, TelegramClients } from '#bots';
+import { Bots, People } from '#bots';
+import { Channels } from '#channel';
 import { Log, Settings } from '#config';
 import { Db } from '#db';
 import { Posts } from '#posts';
@@ -30,7 +31,7 @@ export class StorageAlarm implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly log: Log,
     private readonly bots: Bots,
     private readonly people: People,
-    private readonly telegram: TelegramClients,
+    private readonly channels: Channels,
     private readonly posts: Posts,
     private readonly storage: Storage,
   ) {}
@@ -71,9 +72,11 @@ export class StorageAlarm implements OnApplicationBootstrap, OnModuleDestroy {
     const lines = problems.map(({ text, cause }) => (cause ? `${text}\n${clip(redactSecrets(cause), 300)}` : text));
     this.log.error('nothing can be stored', { problems });
     if (!this.ownerId) return;
-    for (const bot of this.bots.messengers.filter(({ accountId }) => accountId)) {
+    const chat = this.channels.chatFor(this.ownerId);
+    const channel = this.channels.of(chat);
+    for (const bot of this.bots.messengers.filter((one) => channel.hasAccount(one))) {
       try {
-        await this.telegram.api(bot).sendMessage(Number(this.ownerId), lines.join('\n'));
+        await channel.sendAlarm?.(bot, chat, lines.join('\n'));
         this.raisedAt = Date.now();
         return;
       } catch (error) {

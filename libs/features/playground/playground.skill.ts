@@ -1,11 +1,11 @@
 import { Module } from '@nestjs/common';
 import { z } from 'zod';
 import { Bots } from '#bots';
+import { Seat } from '#channels/playground';
 import { Refusal } from '#errors';
 import { Content } from '#posts';
 import { defineOperation, type Operation, paged, PageQuery, type Skill } from '#skill';
-import { Seat } from './rooms.js';
-import { Speaker } from './speaker.js';
+import { PlaygroundInput } from './playground-input.js';
 import { Line, transcriptOf } from './transcript.js';
 
 /** Telegram's own limit. */
@@ -13,15 +13,15 @@ const MESSAGE_LIMIT = 4096;
 const OWNER = { role: 'owner' } as const;
 const Accepted = z.object({ accepted: z.literal(true) });
 
-/** Chat with any bot from the portal, through the services that Telegram's messages pass. */
-@Module({ providers: [Speaker] })
+/** Chat with any bot from the portal, through the same services as any other message. */
+@Module({ providers: [PlaygroundInput] })
 export class PlaygroundSkill implements Skill {
   readonly name = 'playground';
   readonly host = 'admin';
 
   constructor(
     private readonly bots: Bots,
-    private readonly speaker: Speaker,
+    private readonly input: PlaygroundInput,
   ) {}
 
   readonly operations: Operation[] = [
@@ -41,7 +41,7 @@ export class PlaygroundSkill implements Skill {
       output: Accepted,
       access: OWNER,
       admin: 'POST playground/:bot/messages',
-      run: ({ text, replyTo, ...seat }) => this.speaker.say(seat, text, replyTo).then(() => ({ accepted: true })),
+      run: ({ text, replyTo, ...seat }) => this.input.say(seat, text, replyTo).then(() => ({ accepted: true })),
     }),
     defineOperation({
       name: 'playground.tap',
@@ -50,7 +50,7 @@ export class PlaygroundSkill implements Skill {
       output: Accepted,
       access: OWNER,
       admin: 'POST playground/:bot/taps',
-      run: ({ postId, data, ...seat }) => this.speaker.tap(seat, postId, data).then(() => ({ accepted: true })),
+      run: ({ postId, data, ...seat }) => this.input.tap(seat, postId, data).then(() => ({ accepted: true })),
     }),
     defineOperation({
       name: 'playground.attachment',

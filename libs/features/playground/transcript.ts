@@ -1,13 +1,14 @@
 import { z } from 'zod';
+import type { RichText } from '#channel';
+import { addressOf, type Seat } from '#channels/playground';
 import { TURN_OUTCOMES } from '#conversations';
 import type { Post, Turn, Tx } from '#db';
-import { buttonData, Content, renderContent, type RichText } from '#posts';
+import { buttonData, Content, renderContent } from '#posts';
 import { pageOf } from '#skill';
-import { addressOf, type Seat } from './rooms.js';
 
 const Span = z.object({
   text: z.string(),
-  styles: z.array(z.string()).describe("Telegram's entity types"),
+  styles: z.array(z.string()).describe('Such as bold, italic, code, pre, text_link or mention'),
   url: z.string().optional(),
 });
 
@@ -63,7 +64,7 @@ export async function transcriptOf(db: Tx, seat: Seat, { cursor, limit }: { curs
   const room = await db.chat.findUnique({ where: { address: addressOf(seat) } });
   const where = { chatId: room?.id ?? 0, bot: seat.room === 'dm' ? seat.bot : undefined, id: { lt: cursor } };
   const newest = { orderBy: { id: 'desc' }, take: limit + 1 } as const;
-  // Turns first: one that reads as answered then always has its post.
+  // Turns are read first, so that a turn shown as answered always has its post in the list.
   const turns = await db.turn.findMany({ where, ...newest });
   const posts = await db.post.findMany({ where: { ...where, status: 'sent' }, ...newest });
   const lines = [...turns.map(lineOfTurn), ...posts.map(lineOfPost)].toSorted((a, b) => (a.id < b.id ? 1 : -1));

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { isCard } from '#approvals';
 import { chatsById } from '#bots';
 import { stepsOf, Trace, TURN_OUTCOMES } from '#conversations';
-import { Channel, ChatKind, PostStatus, type Turn, type Tx } from '#db';
+import { ChatKind, PostStatus, type Turn, type Tx } from '#db';
 import { shownStatusOf, type StoredPost } from '#posts';
 
-const ChatView = z.object({ id: z.int(), title: z.string(), kind: z.enum(ChatKind), channel: z.enum(Channel) });
+const ChatView = z.object({ id: z.int(), title: z.string(), kind: z.enum(ChatKind), channel: z.string() });
 
 export const TurnView = z.object({
   id: z.uuid(),

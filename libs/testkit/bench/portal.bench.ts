@@ -36,8 +36,8 @@ interface Document {
 /** Thirty days of chat with a post for each turn, an approval for one in twenty, and the spend of six bots. */
 async function fill(db: Db, from: number, to: number): Promise<void> {
   await db.$executeRaw`
-    INSERT INTO "Chat" (channel, "externalId", address, kind, title)
-    VALUES ('telegram', '-1001', 'telegram:-1001', 'group', 'Crew'), ('playground', '-1', 'playground:-1', 'group', 'Playground')
+    INSERT INTO "Chat" (channel, "externalId", address, kind, title, sandbox)
+    VALUES ('telegram', '-1001', 'telegram:-1001', 'group', 'Crew', false), ('playground', '-1', 'playground:-1', 'group', 'Playground', true)
     ON CONFLICT DO NOTHING`;
   await db.$executeRaw`
     WITH turns AS (

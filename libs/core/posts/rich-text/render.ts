@@ -1,18 +1,6 @@
-import type { MessageEntity } from 'grammy/types';
 import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import type { RichText, Style } from '#channel';
 import type { Content } from '../messages.js';
-
-/** Text with Telegram's entities. There is no markup to parse, so no character needs escaping. */
-export interface RichText {
-  text: string;
-  entities: MessageEntity[];
-}
-
-type Style = MessageEntity extends infer Entity
-  ? Entity extends unknown
-    ? Omit<Entity, 'offset' | 'length'>
-    : never
-  : never;
 
 const plain = (text: string): RichText => ({ text, entities: [] });
 
@@ -28,7 +16,7 @@ function join(parts: RichText[], separator = ''): RichText {
 }
 
 function styled(style: Style, { text, entities }: RichText): RichText {
-  // Telegram cannot nest a style within itself.
+  // A style is never nested within itself, which not every channel can show.
   const inner = entities.filter(({ type }) => type !== style.type);
   return { text, entities: text ? [{ ...style, offset: 0, length: text.length }, ...inner] : [] };
 }
@@ -140,8 +128,6 @@ function fromMarkdown(text: string): RichText {
 export function renderContent({ text, markdown, header = '', footer = '', mention }: Content): RichText {
   const body = markdown ? fromMarkdown(text) : plain(text);
   const label = plain(mention?.label ?? '');
-  const notified = mention?.userId
-    ? styled({ type: 'text_link', url: `tg://user?id=${mention.userId}` }, label)
-    : label;
+  const notified = mention?.userId ? styled({ type: 'mention', userId: mention.userId }, label) : label;
   return join([plain(header), body.text.trim() ? body : plain(text), plain(footer), notified], '\n\n');
 }

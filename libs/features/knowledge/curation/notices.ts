@@ -6,7 +6,7 @@ import { Posts } from '#posts';
 import { clip } from '#text';
 import { type Authored, textOf } from '../entry.js';
 
-const Origin = z.object({ bot: z.string(), chatId: z.int(), topic: z.int(), replyTo: z.int() });
+const Origin = z.object({ bot: z.string(), chatId: z.int(), topic: z.int(), replyTo: z.string() });
 export type Origin = z.infer<typeof Origin>;
 
 /** Whether all of these entries came from the playground. Nobody is notified about those. */

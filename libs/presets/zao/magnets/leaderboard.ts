@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { TelegramClients } from '#bots';
+import { Channels } from '#channel';
 import { Settings } from '#config';
 import { Refusal } from '#errors';
 import { Announcements } from '#features/farcaster';
@@ -20,7 +20,7 @@ If it shows no leaderboard, write only: ${NOTHING}`;
 export class Leaderboard {
   constructor(
     private readonly settings: Settings,
-    private readonly telegram: TelegramClients,
+    private readonly channels: Channels,
     private readonly writer: Writer,
     private readonly magnets: MagnetRecords,
     private readonly announcements: Announcements,
@@ -44,12 +44,12 @@ export class Leaderboard {
   ];
 
   private async propose(typed: string, caller: Caller): Promise<string> {
-    const { bot, update } = chatOf(caller);
+    const { bot, chat, update } = chatOf(caller);
     const photoId = update.photoId ?? update.repliedTo?.photoId;
     if (!photoId) throw new Refusal('I need the screenshot, sent as a photo and not as a file.');
     const of = typed ? ` for ${(await this.magnets.find(caller, typed)).name}` : '';
     const place = await this.announcements.audience(bot, caller);
-    const photo = await this.telegram.download(bot, photoId);
+    const photo = await this.channels.of(chat).download(bot, photoId);
     if (!photo) throw new Refusal('Telegram no longer has that photo. Send it again.', 'not_found');
 
     const assignment = {

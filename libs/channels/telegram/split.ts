@@ -1,13 +1,13 @@
-import type { RichText } from './render.js';
+import type { RichText } from '#channel';
 
 const MESSAGE_LIMIT = 4096;
-/** Telegram drops the rest without a word, and with a link's entity its address. */
+/** Telegram silently drops further entities, and a dropped link loses its address. */
 const ENTITY_LIMIT = 100;
 const BREAKS = ['\n\n', '\n', '. ', ' '];
 
 const graphemes = new Intl.Segmenter();
 
-/** Where the part that begins at `start` ends: before a code block that would be cut, or at the best late break. */
+/** Where the part that begins at `start` ends: before a code block that would be cut, or at a break in its second half. */
 function endOfPart({ text, entities }: RichText, start: number, limit: number): number {
   const furthest = start + limit;
   const surplus = entities.filter(({ offset, length }) => offset + length > start)[ENTITY_LIMIT]?.offset ?? 0;

@@ -2,14 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { RedisLink } from '#bus';
+import { OverShare, type Share } from '#channel';
 import { Settings } from '#config';
 import type { Chat } from '#db';
 import { Outage } from '#errors';
 import { MINUTE_MS, pause } from '#time';
 
-/** A longer wait goes back to the bus, so that it holds nothing here. */
+/** For a longer wait the post goes back to the bus, so that it does not occupy a consumer. */
 const LONGEST_SLEEP_MS = 2500;
-/** While a call is under way its place is dated this far ahead, and waiters look again this often. */
+/** The slot of a call that is under way is dated this far ahead, and waiting calls check again this often. */
 const IN_FLIGHT = { aheadMs: 2000, recheckMs: 20 };
 
 const NOW = `local time = redis.call('TIME') local now = time[1] * 1000 + math.ceil(time[2] / 1000)`;
@@ -18,8 +19,8 @@ const NOW = `local time = redis.call('TIME') local now = time[1] * 1000 + math.c
 const FAIR = { share: 1 / 5, spareBelow: 1 / 2, recheckMs: 1000, backlogMs: 5000 };
 
 /**
- * KEYS: the member's window, the group's, and the mark of the member's backlog. ARGV: their share, the group's count
- * from which nothing is spare, and 1 if this post is in that backlog. Answers with the wait, or -1 if it may go.
+ * KEYS: the member's window, the group's, and a flag for the member's backlog. ARGV: their share, the group's count
+ * from which nothing is spare, and 1 if this post is in that backlog. Returns the wait, or -1 if it may go.
  */
 const SHARE = `${NOW}
   for i = 1, 2 do redis.call('ZREMRANGEBYSCORE', KEYS[i], '-inf', now - ${MINUTE_MS} - 1) end
@@ -35,7 +36,7 @@ const SHARE = `${NOW}
   redis.call('SET', KEYS[3], 1, 'PX', math.max(wait + ${FAIR.backlogMs}, redis.call('PTTL', KEYS[3])))
   return wait`;
 
-/** KEYS: the 429 hold, then the sliding windows. Answers {0, 0} with a place in each, or {the full window, the wait}. */
+/** KEYS: the 429 hold, then the sliding windows. Takes a slot in each and returns {0, 0}, or else {the full one, the wait}. */
 const TAKE = `${NOW}
   local held = redis.call('PTTL', KEYS[1])
   if held > 0 then return {1, held} end
@@ -53,18 +54,8 @@ const TAKE = `${NOW}
   end
   return {0, 0}`;
 
-/** Dates the place from Telegram's answer, the latest moment at which it can have counted the call. */
+/** Dates the slot from Telegram's answer, which is the latest moment at which Telegram can have counted the call. */
 const STAMP = `${NOW} for i = 2, #KEYS do redis.call('ZADD', KEYS[i], now, ARGV[1]) end`;
-
-/** The member whose share of a group's sends a post uses. */
-export interface Share {
-  memberId: string;
-  /** The post has left its conversation, to wait with this member's other answers. */
-  isBacklog: boolean;
-}
-
-/** The member has had their share for now. Nothing was sent. */
-export class OverShare extends Outage {}
 
 const redisAway = (): never => {
   throw new Outage('Redis does not answer.', 1000);
@@ -72,28 +63,28 @@ const redisAway = (): never => {
 
 interface Scripts {
   checkShare(keyCount: number, ...args: (string | number)[]): Promise<number>;
-  takePlace(keyCount: number, ...args: (string | number)[]): Promise<[fullKey: number, waitMs: number]>;
-  stampPlace(keyCount: number, ...args: string[]): Promise<null>;
+  takeSlot(keyCount: number, ...args: (string | number)[]): Promise<[fullKey: number, waitMs: number]>;
+  stampSlot(keyCount: number, ...args: string[]): Promise<null>;
 }
 
 /** Telegram's flood limits as sliding windows in Redis, shared by every replica. */
 @Injectable()
 export class Pacer {
   private readonly scripts: Scripts;
-  /** When a bot's own window is full, only the first in its line keeps asking. */
-  private readonly lines = new Map<string, LimitFunction>();
+  /** When a bot's own window is full, only the first of its waiting posts polls Redis. */
+  private readonly queues = new Map<string, LimitFunction>();
 
   constructor(
     private readonly redis: RedisLink,
     private readonly settings: Settings,
   ) {
     redis.shared.defineCommand('checkShare', { lua: SHARE });
-    redis.shared.defineCommand('takePlace', { lua: TAKE });
-    redis.shared.defineCommand('stampPlace', { lua: STAMP });
+    redis.shared.defineCommand('takeSlot', { lua: TAKE });
+    redis.shared.defineCommand('stampSlot', { lua: STAMP });
     this.scripts = redis.shared as unknown as Scripts;
   }
 
-  /** Runs `call` when the limits allow it. Throws an Outage, before calling, if that is a while off. */
+  /** Runs `call` when the limits allow it. Throws an Outage, before calling, if the wait would be long. */
   async pace<Result>(
     bot: string,
     chat: Chat,
@@ -110,24 +101,24 @@ export class Pacer {
       { key: `pace:${bot}`, max: SENDS_PER_BOT_SECOND, spanMs: 1000 },
     ];
     const keys = [holdKey(bot, chat), ...windows.map(({ key }) => key)];
-    const place = randomUUID();
+    const slot = randomUUID();
 
     const take = async (): Promise<number> => {
       while (!signal.aborted) {
         const limits = windows.flatMap(({ max, spanMs }) => [max, spanMs]);
-        const [fullKey, waitMs] = await this.scripts.takePlace(keys.length, ...keys, place, ...limits).catch(redisAway);
+        const [fullKey, waitMs] = await this.scripts.takeSlot(keys.length, ...keys, slot, ...limits).catch(redisAway);
         if (fullKey !== keys.length) return waitMs;
         await pause(waitMs, signal);
       }
       throw new Outage('Interrupted while waiting to send.', 0);
     };
-    for (let waitMs; (waitMs = await this.lineOf(bot)(take)) > 0; await pause(waitMs, signal)) {
+    for (let waitMs; (waitMs = await this.queueOf(bot)(take)) > 0; await pause(waitMs, signal)) {
       if (waitMs > LONGEST_SLEEP_MS) throw new Outage("Waiting for Telegram's flood limit.", waitMs);
     }
     try {
       return await call();
     } finally {
-      this.scripts.stampPlace(keys.length, ...keys, place).catch(() => undefined);
+      this.scripts.stampSlot(keys.length, ...keys, slot).catch(() => undefined);
     }
   }
 
@@ -145,10 +136,10 @@ export class Pacer {
     if (waitMs >= 0) throw new OverShare("This member has had their share of the group's sends.", waitMs);
   }
 
-  private lineOf(bot: string): LimitFunction {
-    const line = this.lines.get(bot) ?? pLimit(1);
-    this.lines.set(bot, line);
-    return line;
+  private queueOf(bot: string): LimitFunction {
+    const queue = this.queues.get(bot) ?? pLimit(1);
+    this.queues.set(bot, queue);
+    return queue;
   }
 }
 

@@ -1,6 +1,7 @@
-import { type Api, InputFile } from 'grammy';
+import type { Api } from 'grammy';
 import type { InlineKeyboardMarkup, MessageEntity } from 'grammy/types';
-import { buttonData, type Outgoing, renderContent, type RichText, splitRichText, shownContent } from '#posts';
+import type { Entity, OutgoingMessage, RichText } from '#channel';
+import { splitRichText } from './split.js';
 
 const CAPTION_LIMIT = 1024;
 
@@ -8,31 +9,34 @@ const CAPTION_LIMIT = 1024;
 export interface Call {
   /** It adds a message, so making it twice would post twice. */
   creates: boolean;
-  /** Answers with the id of the message that now shows this part, if one does. */
+  /** Returns the id of the message that now shows this part, if one does. */
   make(api: Api, chatId: number, options: { plain: boolean }): Promise<number | undefined>;
 }
 
-function keyboardOf({ id, content }: Outgoing): InlineKeyboardMarkup | undefined {
-  const rows = content.buttons?.map((row) =>
-    row.map((button) => ({ text: button.label, style: button.style, callback_data: buttonData(id, button) })),
-  );
-  return rows?.length ? { inline_keyboard: rows } : undefined;
+function keyboardOf({ buttons }: OutgoingMessage): InlineKeyboardMarkup | undefined {
+  const rows = buttons.map((row) => row.map(({ label, style, data }) => ({ text: label, style, callback_data: data })));
+  return rows.length > 0 ? { inline_keyboard: rows } : undefined;
+}
+
+function telegramEntity(entity: Entity): MessageEntity {
+  if (entity.type !== 'mention') return entity;
+  return { type: 'text_link', url: `tg://user?id=${entity.userId}`, offset: entity.offset, length: entity.length };
 }
 
 const styles = ({ entities }: RichText, plain: boolean): MessageEntity[] | undefined =>
-  plain || entities.length === 0 ? undefined : entities;
+  plain || entities.length === 0 ? undefined : entities.map(telegramEntity);
 
 /** A preview would have Telegram fetch any address in the text, and show what nobody checked. */
 const NO_PREVIEW = { link_preview_options: { is_disabled: true } };
 
-/** The calls that make the chat show this post. For an edit, `shownIds` are the messages that show it now. */
-export function callsFor(post: Outgoing, shownIds: number[]): Call[] {
-  const { topic, replyTo, content } = post;
-  const { attachment } = content;
-  const whole = renderContent(shownContent(post));
+/** The calls that make the chat show this post. For an edit, `replaces` are the messages that show it now. */
+export function callsFor(post: OutgoingMessage, replaces?: number[]): Call[] {
+  const { topic, replyTo, attachment, body: whole } = post;
+  const shownIds = replaces ?? [];
   const placed = (isFirst: boolean) => ({
     message_thread_id: topic || undefined,
-    reply_parameters: isFirst && replyTo ? { message_id: replyTo, allow_sending_without_reply: true } : undefined,
+    reply_parameters:
+      isFirst && replyTo ? { message_id: Number(replyTo), allow_sending_without_reply: true } : undefined,
   });
 
   const fileCall = (caption: RichText | undefined, shownId: number | undefined): Call => ({
@@ -48,6 +52,7 @@ export function callsFor(post: Outgoing, shownIds: number[]): Call[] {
           await api.editMessageCaption(chatId, shownId, captioned).catch(ignoreUnchanged);
         return shownId;
       }
+      const { InputFile } = await import('./grammy.js');
       const file = new InputFile(Buffer.from(attachment.base64, 'base64'), attachment.name);
       const options = { ...captioned, ...placed(caption !== undefined) };
       return (
@@ -57,7 +62,7 @@ export function callsFor(post: Outgoing, shownIds: number[]): Call[] {
       ).message_id;
     },
   });
-  const isCaptioned = post.edit ? shownIds.length === 1 : whole.text.length <= CAPTION_LIMIT;
+  const isCaptioned = replaces ? shownIds.length === 1 : whole.text.length <= CAPTION_LIMIT;
   if (attachment && isCaptioned) return [fileCall(whole, shownIds[0])];
 
   const textIds = attachment ? shownIds.slice(0, -1) : shownIds;
@@ -79,7 +84,7 @@ export function callsFor(post: Outgoing, shownIds: number[]): Call[] {
       },
     };
   });
-  // Emptied, not deleted: Telegram refuses a deletion after 48 hours, and an edit never.
+  // Parts that an edit no longer needs are emptied, because Telegram refuses to delete a message after 48 hours.
   const surplusCalls = textIds.slice(parts.length).map((shownId): Call => ({
     creates: false,
     make: (api, chatId) =>

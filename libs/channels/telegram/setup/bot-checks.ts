@@ -1,17 +1,15 @@
-import { Api, GrammyError } from 'grammy';
+import type { Api } from 'grammy';
 import type { UserFromGetMe } from 'grammy/types';
-import { telegramTransport } from '#bots';
 import { type BotConfig, type Finding, findingsFor, type Settings } from '#config';
 import { describeError } from '#errors';
+import { createClient } from '../clients.js';
+import { hasCode, isBadToken } from '../errors.js';
 
 const REQUEST_SECONDS = 10;
 
-export function telegramApi({ values }: Settings, token: string): Api {
-  return new Api(token, { ...telegramTransport(values.TELEGRAM_API_ROOT), timeoutSeconds: REQUEST_SECONDS });
+export function telegramApi(settings: Settings, token: string): Promise<Api> {
+  return createClient(settings, token, REQUEST_SECONDS);
 }
-
-const isRefusal = (error: unknown, ...codes: number[]) =>
-  error instanceof GrammyError && codes.includes(error.error_code);
 
 export function telegramAway(name: string, check: string, error: unknown): Finding {
   return findingsFor(name, check).warn(
@@ -26,7 +24,7 @@ export async function checkToken(name: string, api: Api): Promise<{ finding: Fin
     const me = await api.getMe();
     return { me, finding: ok(`Its token is that of @${me.username}.`) };
   } catch (error) {
-    if (!isRefusal(error, 401, 404)) return { finding: telegramAway(name, 'token', error) };
+    if (!isBadToken(error)) return { finding: telegramAway(name, 'token', error) };
     const fix = 'Send /token to @BotFather, and give the answer to "fleet init".';
     return { finding: fail('Telegram refuses its TELEGRAM_BOT_TOKEN.', fix) };
   }
@@ -41,7 +39,7 @@ export function checkPrivacy(name: string, me: UserFromGetMe): Finding {
   );
 }
 
-/** A bot may not write first. Showing "typing" is refused exactly when a message would be, and leaves nothing behind. */
+/** A bot cannot start a chat. Telegram refuses "typing" exactly when it would refuse a message, so that is the test. */
 export async function checkAlerts(ownerId: string, messengers: { bot: BotConfig; api: Api; me: UserFromGetMe }[]) {
   const { ok, fail } = findingsFor('owner', 'alerts');
   for (const { bot, api } of messengers) {
@@ -49,7 +47,7 @@ export async function checkAlerts(ownerId: string, messengers: { bot: BotConfig;
       await api.sendChatAction(Number(ownerId), 'typing');
       return ok(`Alerts reach the owner through ${bot.name}.`);
     } catch (error) {
-      if (!isRefusal(error, 400, 403)) return telegramAway('owner', 'alerts', error);
+      if (!hasCode(error, 400, 403)) return telegramAway('owner', 'alerts', error);
     }
   }
   return fail(

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import type { Message } from 'grammy/types';
 import { RedisLink } from '#bus';
+import type { Extras, IncomingMessage } from '#channel';
 import type { BotConfig } from '#config';
 import { Outage } from '#errors';
 import { MINUTE_MS } from '#time';
-import type { Update } from './messages.js';
 import { albumOf, photoOf } from './read-update.js';
 
 interface Item {
@@ -16,8 +16,9 @@ interface Item {
 const keyOf = (bot: BotConfig, album: string) => `album:${bot.name}:${album}`;
 
 /**
- * An album arrives as separate updates, and any one of them may carry the caption that addresses a bot. So their file
- * ids, and no words, wait in Redis until chat would be too old. If Redis loses them, each item stands alone.
+ * An album arrives as separate updates, and any one of them may have the caption that addresses a bot. So the file ids
+ * of all items are kept in Redis, without any text, for as long as a message may wait for its answer. If Redis loses
+ * them, each item is treated as a message of its own.
  */
 @Injectable()
 export class Albums {
@@ -36,17 +37,17 @@ export class Albums {
       .catch(() => undefined);
   }
 
-  /** An item with a caption speaks for its album or, if none has one, the first. */
-  async isSpokenFor(bot: BotConfig, { album, messageId }: Update): Promise<boolean> {
+  /** The items with a caption are answered for the whole album. If none has one, the first item is. */
+  async isAnsweredWithAnother(bot: BotConfig, { album, messageId }: IncomingMessage): Promise<boolean> {
     const items = await this.items(bot, album);
-    const speakers = items.filter(({ hasCaption }) => hasCaption);
-    const heard = speakers.length > 0 ? speakers : items.slice(0, 1);
-    const isThis = (item: Item) => item.messageId === messageId;
-    return items.some(isThis) && !heard.some(isThis);
+    const captioned = items.filter(({ hasCaption }) => hasCaption);
+    const answered = captioned.length > 0 ? captioned : items.slice(0, 1);
+    const isThis = (item: Item) => String(item.messageId) === messageId;
+    return items.some(isThis) && !answered.some(isThis);
   }
 
   /** A message's photo, with the others of its album. */
-  async photosOf(bot: BotConfig, { album, photoId }: Pick<Update, 'album' | 'photoId'> = {}): Promise<string[]> {
+  async photosOf(bot: BotConfig, { album, photoId }: Extras): Promise<string[]> {
     const ids = [...(await this.items(bot, album)).map((item) => item.photoId), photoId];
     return [...new Set(ids)].filter((id) => id !== undefined);
   }

@@ -1,0 +1,1 @@
+export { TelegramChannel } from './telegram.channel.js';

@@ -1,0 +1,22 @@
+import type { RedisLink } from '#bus';
+import type { BotConfig } from '#config';
+import type { Db } from '#db';
+
+const CONFLICT_SECONDS = 60;
+
+/** Whether another program is polling with a bot's token. */
+export type PollerState = 'alone' | 'competing';
+
+export const pollerLock = (bot: BotConfig): string => `poller:${bot.accountId}`;
+const conflictKey = (bot: BotConfig) => `poll-conflict:${bot.accountId}`;
+
+export async function noteConflict(redis: RedisLink, bot: BotConfig): Promise<void> {
+  await redis.shared.set(conflictKey(bot), 1, 'EX', CONFLICT_SECONDS).catch(() => undefined);
+}
+
+/** What the fleet's own poller has seen in the last minute. Undefined when no replica is polling for the bot. */
+export async function pollerState(db: Db, redis: RedisLink, bot: BotConfig): Promise<PollerState | undefined> {
+  const where = { key: pollerLock(bot), status: 'leased' as const, leaseUntil: { gt: new Date() } };
+  if ((await db.work.count({ where })) === 0) return undefined;
+  return (await redis.shared.exists(conflictKey(bot))) ? 'competing' : 'alone';
+}
