@@ -6,7 +6,7 @@ import { Settings } from '#config';
 import { connect, Db, isDatabaseOutage } from '#db';
 import { describeError, Refusal } from '#errors';
 import { backUp, backupFolder, checkArchive, restore, RestoreFinisher } from '#features/backups';
-import { Dollars, HOW_TO_STATE_SPEND, Spending } from '#models';
+import { describeStated, Dollars, HOW_TO_STATE_SPEND, Spending } from '#models';
 import { areServersUp, becomeOwnerOf, type Servers, withServers } from '#servers';
 
 const print = (lines: (string | false)[]) => console.log(lines.filter(Boolean).join('\n'));
@@ -51,8 +51,8 @@ async function finish(servers: Servers, spentUsd: number | undefined) {
   const core = await (await import('./core.js')).Core.open(new Settings(), servers);
   try {
     const db = core.get(Db);
-    if (spentUsd !== undefined) await core.get(Spending).stateMonth(spentUsd);
-    return { ...core.get(RestoreFinisher).doubts, spendUnknown: await isSpendUnknown(db) };
+    const stated = spentUsd === undefined ? undefined : await core.get(Spending).stateMonth({ usd: spentUsd });
+    return { ...core.get(RestoreFinisher).doubts, stated, spendUnknown: await isSpendUnknown(db) };
   } finally {
     await core.close();
   }
@@ -83,6 +83,7 @@ export async function restoreFrom(
     report.knowsHistory
       ? 'Spend, erasures, decisions, retractions and revoked rights since then were carried over from the replaced database.'
       : 'Nothing here knows all that happened since then. Words erased by /forget, retracted entries, and revoked roles, tokens, groups and portal sessions may have come back.',
+    report.stated !== undefined && describeStated(report.stated),
     report.spendUnknown && `This month's spend is unknown, so no model is called. ${HOW_TO_STATE_SPEND}`,
     report.heldBack > 0 && `Unfinished posts, approvals and jobs that wait for you in the portal: ${report.heldBack}.`,
     report.undecided > 0 &&

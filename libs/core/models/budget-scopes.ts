@@ -9,5 +9,7 @@ export const budgetScope = {
   work: (day: string) => `work/${monthOf(day)}`,
   botDay: (day: string, bot: string) => `day/${day}/${bot}`,
   memberDay: (day: string, bot: string, memberId: string) => `${MEMBER_SCOPE_PREFIX}${day}/${bot}/${memberId}`,
+  /** What the owner's figure adds to every bot's day. Only the day of a restore has this total. */
+  unseen: (day: string) => `unseen/${day}`,
   allowance: (name: string) => `allowance/${name}`,
 };

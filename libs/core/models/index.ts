@@ -17,7 +17,7 @@ export type { KeySetup, Limits, Model, ModelRequest, Provider, ProviderClass } f
 export { Providers } from './providers.js';
 export { ProvidersModule } from './providers.module.js';
 export { eraseResponsesAbout, LEDGER_LIFECYCLE, replacedHasEveryCall } from './lifecycle.js';
-export { Dollars, HOW_TO_STATE_SPEND } from './unknown-spend.js';
+export { describeStated, Dollars, HOW_TO_STATE_SPEND, Stated, Statement } from './unknown-spend.js';
 export { DailyQuotas } from './daily-quotas.js';
 export type { DailyQuota } from './daily-quotas.js';
 export { Spending } from './spending.js';

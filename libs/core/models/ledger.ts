@@ -28,7 +28,7 @@ export interface Spender {
   /** The member whose share of the day pays for it. The owner has no such share. */
   memberId?: string;
   /** A further cap that several calls share, such as one research run's. */
-  allowance?: { scope: string; usd: number };
+  allowance?: { scope: string; usd: number; setting?: string };
   signal?: AbortSignal;
 }
 
@@ -67,6 +67,8 @@ interface Cap {
   title?: string;
   /** What has run out, for the person who asked. */
   spentOut: string;
+  /** What the owner raises to make room. */
+  setting?: string;
   /** The cap resets when this day ends, or when its month does. */
   resets?: { with: 'day' | 'month' } & BudgetDay;
 }
@@ -75,6 +77,13 @@ function resetTime({ with: period, day, endsAt }: NonNullable<Cap['resets']>, zo
   const dayEnd = DateTime.fromJSDate(endsAt, { zone });
   if (period === 'day') return dayEnd;
   return DateTime.max(dayEnd, DateTime.fromISO(day, { zone }).plus({ months: 1 }).startOf('month'));
+}
+
+function shortfall(setting: string, needed: number, room: number): OverBudget {
+  const [hold, left] = [needed, Math.max(room, 0)].map((micros) => formatUsd(toUsd(micros)));
+  return new OverBudget(
+    `Its next step may cost up to ${hold}, and its budget has ${left} left. The owner can raise ${setting}.`,
+  );
 }
 
 /** Money is reserved before each model call and settled after it, so no cap is passed by calls that overlap. */
@@ -153,13 +162,18 @@ export class Ledger {
       const { scope, cap } = limit;
       const room = cap - Number((await this.db.budget.findUnique({ where: { scope } }))?.spent ?? 0);
       if (room >= reservation.hold) continue;
+      hold = Math.min(hold, room);
+      // A run's step shrinks by searching less, which cuts no answer off. It can be too dear for a cap that is barely used.
+      if (reservation.allowance && limit.setting) {
+        if (room < least) throw shortfall(limit.setting, least, room);
+        continue;
+      }
       const where = { day, bot: bot.name, purpose, model, status: 'settled', scopes: { has: scope } } as const;
       const { _max: dearest } = await this.db.modelCall.aggregate({ where, _max: { cost: true } });
       if (room < Math.max(least, Number(dearest.cost))) {
         if (scope.startsWith(MEMBER_SCOPE_PREFIX) && least > cap) await this.reportTinyShare(bot, day, cap, least);
         throw await this.reportCap(limit);
       }
-      hold = Math.min(hold, room);
     }
     return hold;
   }
@@ -222,14 +236,16 @@ export class Ledger {
         cap: monthly,
         title: "The fleet's monthly budget (MONTHLY_BUDGET_USD)",
         spentOut: "This month's budget is used up.",
+        setting: 'MONTHLY_BUDGET_USD',
         resets: { with: 'month', day, endsAt },
       },
       pool === 'work'
         ? {
             scope: budgetScope.work(day),
             cap: Math.floor(monthly * WORK_SHARE),
-            title: 'The share of the month for coding and research',
+            title: 'The share of the month for coding and research (two thirds of MONTHLY_BUDGET_USD)',
             spentOut: "This month's budget for coding and research is used up.",
+            setting: 'MONTHLY_BUDGET_USD, two thirds of which is for coding and research',
             resets: { with: 'month', day, endsAt },
           }
         : {
@@ -251,7 +267,7 @@ export class Ledger {
     }
     if (allowance) {
       const spentOut = `Its budget of ${formatUsd(allowance.usd)} has no room for the next step.`;
-      caps.push({ scope: budgetScope.allowance(allowance.scope), cap: toMicros(allowance.usd), spentOut });
+      caps.push({ scope: budgetScope.allowance(allowance.scope), cap: toMicros(allowance.usd), spentOut, setting: allowance.setting });
     }
     return caps;
   }

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
-import { markSpendKnown } from '#bots';
+import { Bots, markSpendKnown, markSpendUnknown } from '#bots';
 import { Settings } from '#config';
 import { Db, type Spend, type Tx } from '#db';
 import { BudgetDays } from './budget-days.js';
 import { budgetScope, monthOf } from './budget-scopes.js';
 import { toMicros, toUsd } from './prices.js';
+import type { Stated, Statement } from './unknown-spend.js';
 
 /** The line of the spend report for money that the ledger did not see being spent. */
 const STATED = { bot: 'fleet', purpose: 'stated by the owner', model: 'unknown' };
@@ -21,6 +22,7 @@ export class Spending {
     private readonly db: Db,
     private readonly settings: Settings,
     private readonly days: BudgetDays,
+    private readonly bots: Bots,
   ) {}
 
   async month(tx: Tx = this.db): Promise<{ spentUsd: number; heldUsd: number; capUsd: number }> {
@@ -56,12 +58,19 @@ export class Spending {
     return { today, lines: rows.map(({ cost, ...line }) => ({ ...line, usd: toUsd(cost) })) };
   }
 
+  /** After a restore that lost the spend. No model is called this month until the owner states it. */
+  async markUnknown(tx: Tx): Promise<void> {
+    const { day } = await this.days.today(tx);
+    await markSpendUnknown(tx, DateTime.now().setZone(this.settings.zone).endOf('month').toJSDate());
+    await tx.budget.createMany({ data: { scope: budgetScope.unseen(day) }, skipDuplicates: true });
+  }
+
   /**
-   * Sets the month's total to the owner's figure, though never below what the ledger itself has booked, and returns it.
+   * Sets the month's total to the owner's figure, though never below what the ledger itself has booked.
    * A later figure replaces an earlier one. The difference may all have gone to coding and research, so it counts
    * against their share too.
    */
-  stateMonth(usd: number, within?: Tx): Promise<number> {
+  stateMonth({ usd, todayUsd }: Statement, within?: Tx): Promise<Stated> {
     return this.db.transact(async (tx) => {
       const { day } = await this.days.today(tx);
       const scopes = [budgetScope.month(day), budgetScope.work(day)];
@@ -76,7 +85,24 @@ export class Spending {
       await tx.spend.deleteMany({ where: line });
       if (cost > 0) await tx.spend.create({ data: { ...line, calls: 0, cost } });
       await markSpendKnown(tx);
-      return toUsd(Number(spent) + cost - earlier);
+      const unseenToday = await this.bookOnDay(tx, day, cost, todayUsd);
+      return { spentUsd: toUsd(Number(spent) + cost - earlier), unseenTodayUsd: toUsd(unseenToday) };
     }, within);
+  }
+
+  /** Unless the owner says otherwise, any one bot may have spent all of the difference on the day of the restore. */
+  private async bookOnDay(tx: Tx, day: string, difference: number, todayUsd: number | undefined): Promise<number> {
+    const earlier = await tx.budget.findUnique({ where: { scope: budgetScope.unseen(day) } });
+    if (!earlier) return 0;
+    const where = { day, purpose: { not: STATED.purpose } };
+    const { _sum: seen } = await tx.spend.aggregate({ where, _sum: { cost: true } });
+    const most = todayUsd === undefined ? Infinity : Math.max(0, toMicros(todayUsd) - Number(seen.cost));
+    const unseen = Math.min(difference, most);
+
+    const scopes = [earlier.scope, ...this.bots.all.map(({ name }) => budgetScope.botDay(day, name))];
+    const increment = unseen - Number(earlier.spent);
+    await tx.budget.createMany({ data: scopes.map((scope) => ({ scope })), skipDuplicates: true });
+    await tx.budget.updateMany({ where: { scope: { in: scopes } }, data: { spent: { increment } } });
+    return unseen;
   }
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { isSpendUnknown } from '#bots';
 import type { Db } from '#db';
 import { OverBudget } from './errors.js';
+import { formatUsd } from './prices.js';
 
 export const HOW_TO_STATE_SPEND =
   "The owner can state it with /spend set <dollars>, or on the portal's Spend page. The model provider's console shows the figure.";
@@ -22,6 +23,24 @@ export const Dollars = z
     NO_AMOUNT,
   )
   .pipe(z.number().min(0).max(1_000_000));
+
+export const Statement = z.object({
+  usd: Dollars,
+  todayUsd: Dollars.optional().describe('The part that was spent today'),
+});
+export type Statement = z.infer<typeof Statement>;
+
+export const Stated = z.object({
+  spentUsd: z.number(),
+  unseenTodayUsd: z.number().describe("What the statement counts against each bot's day"),
+});
+export type Stated = z.infer<typeof Stated>;
+
+export function describeStated({ spentUsd, unseenTodayUsd }: Stated): string {
+  const month = `This month's spend now stands at ${formatUsd(spentUsd)}.`;
+  if (unseenTodayUsd === 0) return month;
+  return `${month} ${formatUsd(unseenTodayUsd)} of it may have been spent today, and counts against each bot's daily budget. If it was less, send /spend set ${spentUsd.toFixed(2)} today <dollars>.`;
+}
 
 /** Refuses paid calls while the spend is unknown. No restore happens beside a fleet, so one good answer lasts. */
 export function guardAgainstUnknownSpend(): (db: Db) => Promise<void> {

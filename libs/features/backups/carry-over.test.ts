@@ -87,7 +87,9 @@ test('with the database lost, erasures come from the home, and no call is paid u
   expect((await spend()).isUnknown).toBe(true);
   expect((await group.ask(OWNER, '/spend set $1,250')).text).toMatch(/1,?250/);
   expect((await group.ask(person(), '@zao-stock hello now?')).text).toContain("month's budget is used up");
-  await fleet.api.put('/api/spend').send({ usd: 12.5 }).expect(200);
+  expect((await fleet.api.put('/api/spend').send({ usd: 12.5 })).body.unseenTodayUsd).toBeGreaterThan(12);
+  expect((await group.ask(person(), '@zao-stock hello today?')).text).toContain('budget for today is used up');
+  await group.ask(OWNER, '/spend set 12.50 today $0.40');
   await group.ask(person(), '@zao-stock hello again?');
   expect(await fleet.turn('hello again')).toMatchObject({ outcome: 'answered' });
 }, 240_000);

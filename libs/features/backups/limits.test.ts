@@ -1,7 +1,9 @@
+import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { PACKAGE_ROOT } from '#config';
 import { TestFleet } from '#testkit';
-import { checkArchive, writeArchive } from './archive.js';
+import { checkArchive, readArchive, writeArchive } from './archive.js';
 
 const MIB = 2 ** 20;
 const SMALL_HEAP = { NODE_OPTIONS: '--max-old-space-size=300' };
@@ -56,4 +58,21 @@ test('a row that is longer than a line may be comes back whole', async () => {
   expect(await fleet.cli(['backup', file])).toMatchObject({ code: 0 });
   expect(await fleet.cli(['restore', file, '--force'], SMALL_HEAP)).toMatchObject({ code: 0 });
   expect(await digest()).toEqual(expect.arrayContaining(before));
+}, 180_000);
+
+test('a line of 500 wide rows, as release 0.1.0 wrote them, comes back whole under a small heap', async () => {
+  const file = join(fleet.home, 'backups/old.fleet-backup');
+  const text = `🎺 "${randomBytes(30).toString('hex')}"\n`.repeat(2500);
+  const rows = Array.from({ length: 500 }, (_, index) => [`wide ${index}`, text]);
+  async function* entries() {
+    for await (const entry of readArchive(join(PACKAGE_ROOT, 'libs/testkit/releases/0.1.0.fleet-backup'))) {
+      if (entry.kind === 'end') yield { kind: 'rows', table: 'WebsiteItem', columns: ['digest', 'text'], rows };
+      if (entry.kind !== 'file' && entry.table !== 'WebsiteItem') yield entry;
+    }
+  }
+  await writeArchive(file, entries());
+  await fleet.leaveDatabase();
+
+  expect(await fleet.cli(['restore', file, '--force'], SMALL_HEAP)).toMatchObject({ code: 0, stderr: '' });
+  expect(await fleet.db.websiteItem.count({ where: { text } })).toBe(500);
 }, 180_000);

@@ -1,9 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { DateTime } from 'luxon';
 import { countPendingApprovals } from '#approvals';
-import { markSpendUnknown } from '#bots';
-import { Settings } from '#config';
 import { Db, type Tx } from '#db';
+import { Spending } from '#models';
 import { Lifecycles } from '#skill';
 import { HOUR_MS } from '#time';
 import { HAS_REPLACED } from './replaced-database.js';
@@ -25,7 +23,7 @@ export class RestoreFinisher {
 
   constructor(
     private readonly db: Db,
-    private readonly settings: Settings,
+    private readonly spending: Spending,
     private readonly lifecycles: Lifecycles,
   ) {}
 
@@ -40,7 +38,7 @@ export class RestoreFinisher {
     const knowsHistory = restore.knowsHistory && hasReplaced;
     const heldBack = await this.lifecycles.afterRestore(tx, { hasReplaced, knowsHistory, reason: REASON });
 
-    if (!knowsHistory) await markSpendUnknown(tx, DateTime.now().setZone(this.settings.zone).endOf('month').toJSDate());
+    if (!knowsHistory) await this.spending.markUnknown(tx);
     await tx.$executeRaw`DROP SCHEMA IF EXISTS fleet_replaced CASCADE`;
     const undecided = knowsHistory ? 0 : await countPendingApprovals(tx);
     this.doubts = { heldBack, undecided };

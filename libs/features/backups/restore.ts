@@ -4,7 +4,7 @@ import { Refusal } from '#errors';
 import { readArchive } from './archive.js';
 import { restoreFiles } from './home-files.js';
 import { replacedKnowsHistory, setDatabaseAside } from './replaced-database.js';
-import { countRows, TableLoader, tablesOf } from './tables.js';
+import { TableLoader, tablesOf } from './tables.js';
 
 export interface RestoreReport {
   /** The database that was replaced knew what has happened since the backup. */
@@ -53,10 +53,8 @@ async function load(client: pg.Client, path: string) {
       await setDatabaseAside(client);
       await applyMigrations(client, entry.migrations);
       loader = await TableLoader.open(client);
-    } else if (entry.kind === 'rows') {
-      await loader?.addRows(entry);
-      loaded.rows += countRows(entry);
-    } else if (entry.kind === 'sequence') await loader?.setSequence(entry);
+    } else if (entry.kind === 'rows') loaded.rows += (await loader?.addRows(entry)) ?? 0;
+    else if (entry.kind === 'sequence') await loader?.setSequence(entry);
     else if (entry.kind === 'piece') await loader?.addPiece(entry);
     else if (entry.kind === 'file') loaded.files++;
   }

@@ -93,17 +93,20 @@ export class TableLoader {
     ]);
   }
 
-  async addRows({ table, columns, rows }: EntryOf<'rows'>): Promise<void> {
+  /** Answers with how many rows it added. */
+  async addRows({ table, columns, rows }: EntryOf<'rows'>): Promise<number> {
     const types = this.tables.find(({ name }) => name === table)?.types;
     const values = columns.map((column, index) => `(cells ->> ${index})::${types?.[column] ?? 'text'}`);
     const insert = `INSERT INTO ${quote(table)} (${columns.map(quote).join()}) OVERRIDING SYSTEM VALUE SELECT ${values.join()}`;
-    if (rows.length > 0)
+    if (rows.length > 0) {
       await this.client.query(`${insert} FROM jsonb_array_elements($1::jsonb) AS cells`, [JSON.stringify(rows)]);
-    else
-      await this.client.query(
-        `${insert} FROM json_array_elements((SELECT convert_from(string_agg(bytes, '' ORDER BY id), 'UTF8')::json FROM pieces)) AS cells;
-         DELETE FROM pieces`,
-      );
+      return rows.length;
+    }
+    const { rowCount } = await this.client.query(
+      `${insert} FROM json_array_elements((SELECT convert_from(string_agg(bytes, '' ORDER BY id), 'UTF8')::json FROM pieces)) AS cells`,
+    );
+    await this.client.query('TRUNCATE pieces');
+    return rowCount ?? 0;
   }
 
   /** Postgres joins the pieces, so that a row of any length needs little memory here. */

@@ -77,3 +77,18 @@ test("runs at once, with the largest results, stay under the month's cap", async
   expect(fleet.model.bill - before).toBeGreaterThan(3);
   expect(fleet.model.bill - before).toBeLessThanOrEqual(6);
 });
+
+test.each([
+  [{ RESEARCH_BUDGET_USD: '3' }, 'is ready'],
+  [{ MONTHLY_BUDGET_USD: '3' }, 'is ready'],
+  [{ MONTHLY_BUDGET_USD: '10' }, 'is ready'],
+  [{ RESEARCH_BUDGET_USD: '1' }, 'has $1.00 left. The owner can raise RESEARCH_BUDGET_USD.'],
+  [{ MONTHLY_BUDGET_USD: '1.5' }, 'has $1.00 left. The owner can raise MONTHLY_BUDGET_USD'],
+])('under %j, a run ends with "%s"', async (env, words) => {
+  await fleet.stop();
+  await fleet.db.budget.updateMany({ data: { spent: 0 } });
+  await fleet.up([], env);
+  fleet.model.on('reply', 'modest', (request) => request.body.tools && searchesFinding(10_000)(request));
+
+  expect((await research('modest')).ending.text).toContain(words);
+});

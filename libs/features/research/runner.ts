@@ -1,10 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { Bots, getChat } from '#bots';
 import { handleJob } from '#bus';
+import { Settings } from '#config';
 import { Db, type Prisma, type ResearchRun } from '#db';
 import { ConfigError, describeError, Refusal } from '#errors';
-import type { Spender } from '#models';
+import { OverBudget, type Spender } from '#models';
+import { Posts } from '#posts';
 import { clip } from '#text';
+import { localDay } from '#time';
 import { Digests } from './digests.js';
 import { Library, scopeOfRun } from './library.js';
 import { Matcher } from './matcher.js';
@@ -21,7 +24,8 @@ export class Runner {
   readonly job = handleJob(RUN, {
     concurrency: 3,
     run: ({ id }, { signal }) =>
-      this.advance(id, signal).catch((error: unknown) => {
+      this.advance(id, signal).catch(async (error: unknown) => {
+        if (error instanceof OverBudget) await this.reportBudget(error);
         if (error instanceof ConfigError) return this.fail(id, describeError(error), FOR_THE_OWNER);
         if (!(error instanceof Refusal)) throw error;
         return this.fail(id, describeError(error));
@@ -38,6 +42,8 @@ export class Runner {
     private readonly researcher: Researcher,
     private readonly digests: Digests,
     private readonly runs: ResearchRuns,
+    private readonly posts: Posts,
+    private readonly fleet: Settings,
   ) {}
 
   private async advance(id: string, signal: AbortSignal): Promise<void> {
@@ -49,7 +55,7 @@ export class Runner {
       purpose,
       key: `${scope}/${purpose}`,
       pool: 'work',
-      allowance: { scope, usd: this.settings.budgetUsd(run) },
+      allowance: { scope, usd: this.settings.budgetUsd(run), setting: this.settings.budgetSetting(run) },
       signal,
     });
 
@@ -97,6 +103,11 @@ export class Runner {
 
   private save(id: string, data: Prisma.ResearchRunUpdateInput): Promise<ResearchRun> {
     return this.db.researchRun.update({ where: { id }, data });
+  }
+
+  private reportBudget({ message }: OverBudget): Promise<void> {
+    const text = `A research run stopped for lack of budget. ${message}`;
+    return this.posts.alert(this.db, `research-budget:${localDay(this.fleet.zone)}`, { text });
   }
 
   private fail(id: string, reason: string, told?: string): Promise<void> {

@@ -55,8 +55,12 @@ export class ResearchSettings {
     return read(this.settings.home) || read(PACKAGE_ROOT);
   }
 
-  budgetUsd({ isLong }: { isLong: boolean }): number {
-    return isLong ? this.values.RESEARCH_LONG_BUDGET_USD : this.values.RESEARCH_BUDGET_USD;
+  budgetSetting({ isLong }: { isLong: boolean }) {
+    return isLong ? 'RESEARCH_LONG_BUDGET_USD' : 'RESEARCH_BUDGET_USD';
+  }
+
+  budgetUsd(run: { isLong: boolean }): number {
+    return this.values[this.budgetSetting(run)];
   }
 
   /** Undefined when reports are attached instead. Refuses when the credentials are missing. */

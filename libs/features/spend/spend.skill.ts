@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { isSpendUnknown } from '#bots';
-import { Dollars, formatUsd, Spending } from '#models';
+import { describeStated, formatUsd, Spending, Stated, Statement } from '#models';
 import { defineOperation, type Operation, paged, type Skill } from '#skill';
 
 const Line = z.object({
@@ -25,6 +25,11 @@ function summarise({ items, today, month, isUnknown }: z.infer<typeof Report>): 
   for (const { bot, usd } of items.filter(({ day }) => day === today)) byBot.set(bot, (byBot.get(bot) ?? 0) + usd);
   const lines = [...byBot].map(([bot, usd]) => `${bot} ${formatUsd(usd)}`);
   return `This month: ${formatUsd(month.spentUsd)} of ${formatUsd(month.capUsd)}.\nToday: ${lines.join(', ') || 'nothing'}.`;
+}
+
+function parseStatement(args: string) {
+  const [usd, todayUsd] = args.split(/[\s,;]+today[\s:]*/i);
+  return { usd, todayUsd };
 }
 
 @Injectable()
@@ -54,14 +59,14 @@ export class SpendSkill implements Skill {
     defineOperation({
       name: 'spend.state',
       description: "State this month's spend so far, after a restore",
-      input: z.object({ usd: Dollars }),
-      output: z.object({ spentUsd: z.number() }),
+      input: Statement,
+      output: Stated,
       access: { role: 'owner' },
       writes: true,
       admin: 'PUT spend',
-      command: { name: 'spend set', usage: '<dollars>', parse: (usd) => ({ usd }), control: true },
-      run: async ({ usd }, { db }) => ({ spentUsd: await this.spending.stateMonth(usd, db) }),
-      render: ({ spentUsd }) => `This month's spend now stands at ${formatUsd(spentUsd)}.`,
+      command: { name: 'spend set', usage: '<dollars> [today <dollars>]', parse: parseStatement, control: true },
+      run: (statement, { db }) => this.spending.stateMonth(statement, db),
+      render: describeStated,
     }),
   ];
 }
