@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { Breaker } from '#bots';
+import { Breaker, getChat, isPrivateChat, People } from '#bots';
 import type { BotConfig } from '#config';
-import { Db, type Rejection } from '#db';
-import { type Content, Posts } from '#posts';
+import { Db, type Rejection, type Tx } from '#db';
+import { type Content, findPost, Posts } from '#posts';
 import { redactSecrets } from '#secrets';
 import { clip } from '#text';
 import type { Review } from './reviewer.js';
@@ -16,6 +16,7 @@ export class Rejections {
     private readonly db: Db,
     private readonly breaker: Breaker,
     private readonly posts: Posts,
+    private readonly people: People,
   ) {}
 
   record(bot: BotConfig, postId: string, userId: string, { rejected, reason }: Review): Promise<void> {
@@ -26,8 +27,20 @@ export class Rejections {
         drafts: rejected.map(redactSecrets),
         reason: redactSecrets(reason),
       });
-      if (counted) await this.posts.alert(tx, `breaker:${postId}`, alertOf(bot, counted));
+      if (counted) await this.posts.alert(tx, `breaker:${postId}`, alertOf(bot, await this.forReader(tx, counted)));
     });
+  }
+
+  /** A deputy is not shown what was written for a private chat. */
+  private async forReader(tx: Tx, counted: Rejection[]): Promise<Rejection[]> {
+    if (!(await this.people.deputy(tx))) return counted;
+    const shown: Rejection[] = [];
+    for (const rejection of counted) {
+      const post = await findPost(tx, { id: rejection.postId });
+      const isOpen = post && !isPrivateChat(await getChat(tx, post.chatId));
+      shown.push(isOpen ? rejection : { ...rejection, drafts: [], reason: 'In a private chat.' });
+    }
+    return shown;
   }
 }
 

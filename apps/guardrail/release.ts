@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Approvals, heldPostKey, PostApproval } from '#approvals';
-import { Bots, type BotContext, BotContexts, isPrivateChat } from '#bots';
+import { Bots, type BotContext, BotContexts } from '#bots';
 import { finish, type Outcome } from '#bus';
 import { changeOutcome, traceStep } from '#conversations';
 import { Db } from '#db';
@@ -35,7 +35,6 @@ export class Release {
       bot: post.bot,
       key: heldPostKey(post.id),
       origin: post,
-      isPrivate: isPrivateChat(chat),
       expiresAt: lapsesAt ? new Date(lapsesAt) : undefined,
     };
     await this.db.transact(async (tx) => {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { isPlaygroundChat, People, type Place, PLAYGROUND_OWNER } from '#bots';
+import { getChat, isPrivateChat, People, type Place, PLAYGROUND_OWNER } from '#bots';
 import { eraseJobsAbout, handleJob, Jobs } from '#bus';
 import { type Approval, asJson, Db, newId, type Prisma, type Tx } from '#db';
 import { Refusal } from '#errors';
@@ -21,7 +21,7 @@ export interface ApprovalRequest {
   origin?: Place;
   /** Who gets a card: the owner or deputy by DM, the place of origin, both, or nobody (it waits in the queue). */
   cards?: 'owner' | 'origin' | 'both' | 'none';
-  /** The card quotes a private chat, so it is kept from a deputy. */
+  /** Keeps the card from a deputy. By default, whether its origin is a private chat. */
   isPrivate?: boolean;
 }
 
@@ -77,9 +77,11 @@ export class Approvals {
     payload: Payload,
     request: ApprovalRequest,
   ): Promise<Approval> {
-    const { bot, key, expiresAt, origin, isPrivate, cards = 'owner' } = request;
+    const { bot, key, expiresAt, origin, cards = 'owner' } = request;
     return this.db.transact(async (tx) => {
-      const inPlayground = origin ? await isPlaygroundChat(tx, origin.chatId) : false;
+      const chat = origin && (await getChat(tx, origin.chatId));
+      const inPlayground = chat?.channel === 'playground';
+      const isPrivate = request.isPrivate ?? Boolean(chat && isPrivateChat(chat));
       const data = {
         id: newId(),
         key,

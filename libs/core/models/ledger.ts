@@ -163,7 +163,7 @@ export class Ledger {
       const room = cap - Number((await this.db.budget.findUnique({ where: { scope } }))?.spent ?? 0);
       if (room >= reservation.hold) continue;
       hold = Math.min(hold, room);
-      // A run's step shrinks by searching less, which cuts no answer off. It can be too dear for a cap that is barely used.
+      // A research step shrinks by searching less, which cuts no answer off, so the dearest call does not matter.
       if (reservation.allowance && limit.setting) {
         if (room < least) throw shortfall(limit.setting, least, room);
         continue;
@@ -267,7 +267,12 @@ export class Ledger {
     }
     if (allowance) {
       const spentOut = `Its budget of ${formatUsd(allowance.usd)} has no room for the next step.`;
-      caps.push({ scope: budgetScope.allowance(allowance.scope), cap: toMicros(allowance.usd), spentOut, setting: allowance.setting });
+      caps.push({
+        scope: budgetScope.allowance(allowance.scope),
+        cap: toMicros(allowance.usd),
+        spentOut,
+        setting: allowance.setting,
+      });
     }
     return caps;
   }

@@ -110,7 +110,7 @@ export class Away {
       text: `You stand in for the fleet's owner until ${end}. Its approvals and alerts come to you.`,
     });
     await this.approvals.handOver(db, deputyId, CARDS_HANDED_OVER);
-    const summary = `${label} gets approvals and alerts until ${end}. Merges stay with you, and so do posts for private chats and anything that cannot reach them. /back ends it.`;
+    const summary = `${label} gets approvals and alerts until ${end}. Merges stay with you, and so do cards from private chats and anything that cannot reach them. /back ends it.`;
     return { deputyId, awayUntil, summary };
   }
 }

@@ -9,3 +9,5 @@ ALTER TABLE "Work" ADD COLUMN     "delayedAt" TIMESTAMPTZ(3);
 UPDATE "Approval" SET "isPrivate" = true WHERE kind = 'correction';
 UPDATE "Approval" a SET "isPrivate" = true FROM "Chat" c
 WHERE c.id::text = a.payload #>> '{post,chatId}' AND (c.team OR c.kind = 'dm');
+UPDATE "Approval" a SET "isPrivate" = true FROM "ResearchRun" r JOIN "Chat" c ON c.id = r."chatId"
+WHERE a.kind LIKE 'research.%' AND r.id::text = a.payload ->> 'id' AND (c.team OR c.kind = 'dm');
