@@ -21,5 +21,5 @@ export class BotResting extends Refusal {
   }
 }
 
-/** No Refusal: asking again may well give a sound verdict. */
+/** Not a Refusal, so the work is retried: a second attempt often gives a valid verdict. */
 export class MalformedVerdict extends Error {}

@@ -4,7 +4,7 @@ import type { Lifecycle, Tx } from '#db';
 import { DAY_MS } from '#time';
 import { MEMBER_SCOPE_PREFIX } from './budget-scopes.js';
 
-/** A member's share is for one day, and that day has ended in every zone by then. */
+/** A member's share lasts one day. After two, that day has ended in every time zone. */
 const SHARE_KEPT_MS = 2 * DAY_MS;
 const MEMBER_SCOPES = `${MEMBER_SCOPE_PREFIX}%`;
 
@@ -22,7 +22,7 @@ export async function replacedHasEveryCall(client: pg.Client): Promise<boolean> 
   return missing.rowCount === 0;
 }
 
-/** /forget leaves the totals alone, or it would give a member a second share of the day. */
+/** /forget keeps the totals, because erasing them would give the member a second share of the day. */
 export const LEDGER_LIFECYCLE: Lifecycle = {
   async eraseTurns(tx, { ids }) {
     await tx.$executeRaw`
@@ -30,7 +30,7 @@ export const LEDGER_LIFECYCLE: Lifecycle = {
   },
 
   async expire(tx) {
-    // An answer that was still on its way when its turn was forgotten.
+    // Erases answers that arrived after their turn was forgotten.
     const answered = await tx.$queryRaw<{ id: string }[]>`
       SELECT DISTINCT "turnId" AS id FROM "ModelCall" WHERE response IS NOT NULL AND "turnId" IS NOT NULL`;
     await this.eraseTurns?.(tx, {
@@ -48,7 +48,7 @@ export const LEDGER_LIFECYCLE: Lifecycle = {
         SELECT FROM "ModelCall", unnest(scopes) used WHERE used = "Budget".scope)`;
   },
 
-  /** Money that was spent stays spent, whichever fleet the replaced database belonged to. */
+  /** Copies the spend from the replaced database, even another fleet's, so that a restore never frees up budget. */
   async afterRestore(tx, { hasReplaced }) {
     if (!hasReplaced) return;
     await tx.$executeRaw`

@@ -8,12 +8,12 @@ import { MINUTE_MS } from '#time';
 const KEY = 'fleet:model-outages';
 /** A shorter outage is not worth an alert. */
 const LASTING_MS = MINUTE_MS;
-/** With no call for this long, nobody knows whether the model is still away. */
+/** A failure older than this is ignored, since the model may have recovered without being called. */
 const CURRENT_MS = 20 * MINUTE_MS;
 
 const Span = z.object({ since: z.number(), lastFailure: z.number() });
 
-/** Which models are away: those whose latest call got no answer. All replicas share it. */
+/** Tracks the models whose latest call got no answer. It is kept in Redis, so all replicas see the same. */
 @Injectable()
 export class ModelOutages {
   constructor(
@@ -26,7 +26,7 @@ export class ModelOutages {
     this.redis.shared.hdel(KEY, model).catch(() => undefined);
   }
 
-  /** Models that are away together are one outage, with one alert. */
+  /** Models that fail at the same time count as one outage, and raise one alert. */
   async failed(model: string): Promise<void> {
     const lastFailure = Date.now();
     const since = (await this.current())?.since ?? lastFailure;
@@ -43,7 +43,7 @@ export class ModelOutages {
     return { models: away.map(({ model }) => model), since: Math.min(...away.map(({ since }) => since)) };
   }
 
-  /** Once for each outage. */
+  /** Sends at most one alert for each outage. */
   async alertOwner(): Promise<void> {
     const outage = await this.current();
     if (!outage) return;

@@ -13,7 +13,10 @@ class LocalProvider {
 
 function arrange(env) {
   const settings = new Settings({ FLEET_HOME: '/nonexistent', ...env });
-  return { providers: Providers.from(settings, [AnthropicProvider, LocalProvider]), bot: new BotConfig('zoe', settings) };
+  return {
+    providers: Providers.from(settings, [AnthropicProvider, LocalProvider]),
+    bot: new BotConfig('zoe', settings),
+  };
 }
 
 test('a name goes to the provider that claims it, and any other name to the first', () => {

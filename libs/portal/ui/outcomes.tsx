@@ -51,7 +51,7 @@ export const OUTCOMES: Record<Outcome, { label: string; tone: Tone; meaning: str
   no_model: {
     label: 'No model',
     tone: 'warn',
-    meaning: 'The model could not be used. Check ANTHROPIC_API_KEY with "fleet doctor".',
+    meaning: 'The model could not be used. Check its key with "fleet doctor".',
   },
   not_allowed: {
     label: 'Not allowed',

@@ -26,7 +26,13 @@ const USAGE = {
   cache_creation: { ephemeral_1h_input_tokens: 400, ephemeral_5m_input_tokens: 600 },
   server_tool_use: null,
 };
-const oldAnswer = (stop_reason, content, usage = USAGE) => ({ id: 'msg_1', type: 'message', content, stop_reason, usage });
+const oldAnswer = (stop_reason, content, usage = USAGE) => ({
+  id: 'msg_1',
+  type: 'message',
+  content,
+  stop_reason,
+  usage,
+});
 const TOOL_CALL = oldAnswer('tool_use', [
   { type: 'thinking', thinking: 'I should look.', signature: 'c2lnbmVk' },
   { type: 'redacted_thinking', data: 'aGlkZGVu' },
@@ -113,7 +119,8 @@ test.each(OTHER_ANSWERS)('an answer with %s becomes what a new one would be, and
 });
 
 test('a generation that a skill kept is converted too, and nothing around it changes', async () => {
-  const [{ generation }, other] = (await fleet.db.receipt.findUnique({ where: { key: 'kept by a skill' } })).answer.kept;
+  const [{ generation }, other] = (await fleet.db.receipt.findUnique({ where: { key: 'kept by a skill' } })).answer
+    .kept;
   expect(generation.system[0]).toEqual({ type: 'text', text: 'You are brief.', cache: true });
   expect(generation.messages[2].content[0]).toEqual({ type: 'image', mediaType: 'image/jpeg', base64: '/9j/4AAQ' });
   expect(other).toEqual({ system: [PHOTO], empty: {}, none: null });
