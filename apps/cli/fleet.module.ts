@@ -13,6 +13,7 @@ import { PostsModule } from '#posts';
 import { RecordsModule } from '#records';
 import type { Servers } from '#servers';
 import { SkillModule } from '#skill';
+import { Clock } from '#time';
 
 /** A skill with no services of its own is a plain provider. Any other is a module. */
 const isProvider = (skill: Type) => Reflect.hasOwnMetadata(INJECTABLE_WATERMARK, skill);
@@ -40,6 +41,7 @@ export class FleetModule {
     const providers = [
       { provide: Settings, useValue: settings },
       { provide: Preset, useValue: preset },
+      { provide: Clock, useValue: new Clock() },
       { provide: Log, useValue: new Log(settings.values.LOG_LEVEL) },
       { provide: Db, useValue: new Db(databaseUrl) },
       { provide: RedisLink, useValue: new RedisLink(redisUrl) },

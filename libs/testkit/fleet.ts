@@ -7,6 +7,7 @@ import { stringify } from 'yaml';
 import { Db, type Turn } from '#db';
 import { freePort, type RunningServer, startRedis } from '#servers';
 import { FakeAnthropic } from './anthropic/fake-anthropic.js';
+import { setDatabaseOffset } from './database-clock.js';
 import { createDatabase } from './databases.js';
 import { FleetProcess } from './fleet-process.js';
 import { type FakeChat, person } from './telegram/fake-chat.js';
@@ -39,13 +40,14 @@ export interface FleetSetup {
 /** The real product in a process of its own, on real servers, between the two stand-ins. */
 export class TestFleet {
   readonly home = mkdtempSync(join(tmpdir(), 'fleet-test-'));
-  readonly telegram = new FakeTelegram();
+  readonly telegram = new FakeTelegram(() => this.now());
   readonly model = new FakeAnthropic();
   readonly processes: FleetProcess[] = [];
   env: Env = {};
   private botNames: string[] = [];
   private redis?: RunningServer;
   private database?: Db;
+  private clockOffsetMs = 0;
 
   /** Writes the home folder, and starts everything but the fleet itself. */
   async prepare({ bots = { 'zao-stock': {} }, env, files = {}, embedded }: FleetSetup = {}): Promise<this> {
@@ -87,7 +89,7 @@ export class TestFleet {
 
   /** Starts `fleet <args>` without waiting for it. */
   spawn(args: string[], env: Env = {}): FleetProcess {
-    const started = new FleetProcess(args, { ...this.env, ...env });
+    const started = new FleetProcess(args, { ...this.env, ...env }, { clockOffsetMs: this.clockOffsetMs });
     this.processes.push(started);
     return started;
   }
@@ -112,12 +114,34 @@ export class TestFleet {
     await this.up();
   }
 
+  /** The fleet's time, in epoch milliseconds. */
+  now(): number {
+    return Date.now() + this.clockOffsetMs;
+  }
+
+  /**
+   * Moves time forward for the fleet's processes, its database and the stand-in Telegram. It lasts across restarts.
+   * Jobs that have fallen due start at the next sweep, and `settled` waits for them.
+   */
+  async advance(ms: number): Promise<void> {
+    if (!(ms >= 0)) throw new Error(`Time only moves forward, so it cannot advance by ${ms} ms.`);
+    const offsetMs = (this.clockOffsetMs += Math.ceil(ms));
+    await setDatabaseOffset(this.db, offsetMs, () =>
+      Promise.all(this.processes.map((running) => running.setClockOffset(offsetMs))),
+    );
+  }
+
+  /** Moves time forward to a moment, unless that has passed. */
+  advanceTo(moment: Date): Promise<void> {
+    return this.advance(Math.max(0, moment.getTime() - this.now()));
+  }
+
   /** All that the fleet's processes have printed. */
   get output(): string {
     return this.processes.map(({ stdout, stderr }) => stdout + stderr).join('');
   }
 
-  /** For arranging and inspecting what no interface reaches, such as the passing of time. */
+  /** For arranging and inspecting what no interface reaches. */
   get db(): Db {
     const embedded = () =>
       JSON.parse(readFileSync(join(this.home, 'data/servers.json'), 'utf8')) as { running: { databaseUrl: string } };
@@ -183,7 +207,7 @@ export class TestFleet {
       // By the database's clock: work that moves on is due from that moment.
       const busy = await this.db.$queryRaw<object[]>`
         SELECT 1 AS busy FROM "Work" WHERE queue <> 'lock' AND status IN ('ready', 'leased')
-          AND ("dueAt" <= clock_timestamp() + interval '5 ms' OR error IS NOT NULL) LIMIT 1`;
+          AND ("dueAt" <= clock_timestamp() + ${this.clockOffsetMs + 5}::float8 * interval '1 ms' OR error IS NOT NULL) LIMIT 1`;
       return busy.length === 0;
     }, 'the fleet to settle');
   }
@@ -192,9 +216,9 @@ export class TestFleet {
   async runJobs(name: string): Promise<void> {
     const ofName = { message: { path: ['job'], equals: name } };
     const busy = async () =>
-      this.db.work.count({ where: { ...ofName, status: { in: ['ready', 'leased'] }, dueAt: { lte: new Date() } } });
+      this.db.work.count({ where: { ...ofName, status: { in: ['ready', 'leased'] }, dueAt: { lte: new Date(this.now()) } } });
     await until(async () => (await busy()) === 0, `earlier ${name} jobs`);
-    const past = new Date(Date.now() - 1000);
+    const past = new Date(this.now() - 1000);
     await this.db.work.updateMany({ where: { ...ofName, status: 'ready' }, data: { dueAt: past, leaseUntil: past } });
     await until(async () => (await busy()) === 0, `the ${name} jobs`);
   }

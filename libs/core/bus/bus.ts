@@ -2,11 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { Log, Settings } from '#config';
 import { Db, isDatabaseOutage, type Tx } from '#db';
 import { describeError, Outage } from '#errors';
-import { MINUTE_MS, pause } from '#time';
+import { Clock, pause } from '#time';
 import { Delivery, LeaseLost } from './delivery.js';
 import { finish, type Outcome, postpone, type Queue, type Write } from './outcome.js';
 import { Publisher } from './publisher.js';
-import { RedisLink } from './redis-link.js';
 import { type Lease, type NewWork, type Pointer, WorkTable } from './work-table.js';
 
 const MAX_ATTEMPTS = 4;
@@ -19,21 +18,20 @@ const STOP_GRACE_MS = 5000;
 
 export type Placement = Omit<NewWork, 'queue' | 'message'>;
 
-/** Work that keeps failing. A listener's writes commit with setting it aside. */
+/** Work whose last attempt has failed. A listener's writes commit in the statement that sets it aside. */
 export interface SetAside extends Lease {
   error: string;
 }
 
 type Handler = (delivery: Delivery) => Promise<Outcome>;
 
-/** What becomes of work that keeps failing, if it is not to be set aside. */
-type Reprieve = (work: SetAside) => Promise<Outcome | undefined>;
+/** Called when the last attempt has failed. If it returns an outcome, the row gets that instead of being set aside. */
+type OnLastFailure = (work: SetAside) => Promise<Outcome | undefined>;
 
 /** Runs work rows under heartbeated leases, and recovers the ones whose lease ran out. */
 @Injectable()
 export class Bus {
   private readonly table: WorkTable;
-  private readonly publisher: Publisher;
   private readonly leaseMs: number;
   private readonly running = new Map<Delivery, Promise<unknown>>();
   private readonly setAsideListeners: ((work: SetAside) => Write[] | Promise<Write[]>)[] = [];
@@ -44,12 +42,12 @@ export class Bus {
   constructor(
     private readonly db: Db,
     private readonly log: Log,
-    redis: RedisLink,
+    private readonly publisher: Publisher,
+    private readonly clock: Clock,
     settings: Settings,
   ) {
     this.leaseMs = settings.values.LEASE_MS;
     this.table = new WorkTable(db, this.leaseMs);
-    this.publisher = new Publisher(redis, log);
   }
 
   /** Adds messages as part of `tx`, and publishes them when it commits. */
@@ -65,7 +63,7 @@ export class Bus {
   async replay(tx: Tx, id: number): Promise<boolean> {
     const rows = await tx.work.updateManyAndReturn({
       where: { id, status: 'failed' },
-      data: { status: 'ready', attempts: 0, stalls: 0, error: null, staleAt: null, leaseUntil: new Date() },
+      data: { status: 'ready', attempts: 0, stalls: 0, error: null, staleAt: null, leaseUntil: this.clock.date() },
     });
     this.db.afterCommit(tx, () => this.publisher.publish(rows.map((row) => ({ ...row, id }))));
     return rows.length > 0;
@@ -75,16 +73,16 @@ export class Bus {
     this.setAsideListeners.push(listener);
   }
 
-  /** Ends a message that is still waiting for a model at its `staleAt`, at whichever stage. */
+  /** Sets the handler for a message, at any stage, that is still waiting for a model at its `staleAt`. */
   onStale(handler: (lease: Lease) => Promise<Outcome>): void {
     this.staleHandler = handler;
   }
 
-  /** Claims the row, if it is this consumer's to take, and commits what the handler makes of it. Never throws. */
-  async deliver(pointer: Pick<Pointer, 'id' | 'queue'>, handler: Handler, reprieve?: Reprieve): Promise<void> {
+  /** Claims the row if it can run now, calls the handler, and commits the handler's outcome. Never throws. */
+  async deliver(pointer: Pick<Pointer, 'id' | 'queue'>, handler: Handler, onLastFailure?: OnLastFailure): Promise<void> {
     try {
       const lease = await this.table.claim(pointer);
-      if (lease) await this.hold(lease, (delivery) => this.settle(delivery, handler, reprieve));
+      if (lease) await this.hold(lease, (delivery) => this.settle(delivery, handler, onLastFailure));
     } catch (error) {
       this.log.warn('work left for the sweep', { ...pointer, error });
     }
@@ -129,7 +127,7 @@ export class Bus {
     await done.finally(() => this.running.delete(delivery));
   }
 
-  private async settle(delivery: Delivery, handler: Handler, reprieve?: Reprieve): Promise<void> {
+  private async settle(delivery: Delivery, handler: Handler, onLastFailure?: OnLastFailure): Promise<void> {
     const { lease } = delivery;
     let outcome: Outcome;
     try {
@@ -138,13 +136,14 @@ export class Bus {
       if (!(await delivery.commit(outcome))) return;
     } catch (error) {
       if (error instanceof LeaseLost) return;
-      outcome = await this.afterError(delivery, error, reprieve);
+      outcome = await this.afterError(delivery, error, onLastFailure);
       if (!(await delivery.commit(outcome))) return;
     }
 
     this.log.debug('work handled', { queue: lease.queue, turnId: lease.turnId, next: outcome.queue ?? outcome.status });
-    if (outcome.status === 'ready')
-      this.publishLater({ ...lease, queue: outcome.queue ?? lease.queue }, outcome.delayMs);
+    if (outcome.status === 'ready') {
+      this.publisher.publish([{ ...lease, queue: outcome.queue ?? lease.queue, delayMs: outcome.delayMs }]);
+    }
     if (outcome.status !== 'ready' || outcome.lane) await this.wakeLane(lease);
   }
 
@@ -152,11 +151,11 @@ export class Bus {
     if (lane) this.publisher.publish(await this.table.nextInLane(lane));
   }
 
-  private async afterError({ lease, signal }: Delivery, cause: unknown, reprieve?: Reprieve): Promise<Outcome> {
+  private async afterError({ lease, signal }: Delivery, cause: unknown, onLastFailure?: OnLastFailure): Promise<Outcome> {
     const error = describeError(cause);
     const fields = { queue: lease.queue, turnId: lease.turnId, error };
     if (signal.aborted) return postpone(0);
-    const isStale = cause instanceof Outage && lease.aside && (lease.staleAt ?? Infinity) <= Date.now();
+    const isStale = cause instanceof Outage && lease.aside && (lease.staleAt ?? Infinity) <= this.clock.now();
     if (isStale && this.staleHandler) return this.staleHandler(lease);
     if (cause instanceof Outage || isDatabaseOutage(cause)) {
       this.log.warn('work delayed by an outage', fields);
@@ -167,16 +166,11 @@ export class Bus {
       this.log.warn('work failed, and will be tried again', fields);
       return { ...postpone(FIRST_RETRY_MS * 2 ** lease.attempts, error), attempts };
     }
-    const reprieved = await reprieve?.({ ...lease, error });
-    if (reprieved) return reprieved;
+    const instead = await onLastFailure?.({ ...lease, error });
+    if (instead) return instead;
     this.log.error('work set aside', fields);
     const writes = await Promise.all(this.setAsideListeners.map(async (listener) => listener({ ...lease, error })));
     return { status: 'failed', error, attempts, writes: writes.flat() };
-  }
-
-  private publishLater(pointer: Pointer, delayMs = 0): void {
-    if (delayMs <= 0) this.publisher.publish([pointer]);
-    else if (delayMs < MINUTE_MS) setTimeout(() => this.publisher.publish([pointer]), delayMs).unref();
   }
 
   private async keepLeases(): Promise<void> {
@@ -192,7 +186,7 @@ export class Bus {
         const swept = await this.table.sweep(performance.now() >= sweepFrom ? SWEEP_LIMIT : 0);
         this.publisher.publish(swept.toSorted((a, b) => a.id - b.id));
       } catch (error) {
-        // Nobody could renew during the outage, so the living get time to before anything is taken from them.
+        // After an outage, wait half a lease before sweeping, so that healthy workers can renew first.
         sweepFrom = performance.now() + this.leaseMs / 2;
         this.log.warn('leases not renewed', { error });
       }

@@ -5,7 +5,7 @@ import type { Lease, WorkTable } from './work-table.js';
 /** Another replica has the row now. */
 export class LeaseLost extends Error {}
 
-/** One leased row, in the hands of its handler. */
+/** A leased row, as its handler sees it. */
 export class Delivery {
   private readonly controller = new AbortController();
 

@@ -6,8 +6,9 @@ export { cancelEveryRun, eraseMessagesWith, pruneFinishedWork } from './work-rem
 export { Bus } from './bus.js';
 export type { SetAside } from './bus.js';
 export { Delivery } from './delivery.js';
-export { defineJob, every, handleJob, Jobs } from './jobs.js';
-export type { Job, JobHandler, JobRun } from './jobs.js';
+export { defineJob, every, handleJob } from './job.js';
+export type { Job, JobHandler, JobRun } from './job.js';
+export { Jobs } from './jobs.js';
 export { waitForModel } from './model-wait.js';
 export { defineQueue, defineWrite, finish, forward, postpone } from './outcome.js';
 export type { Outcome, Queue, Write } from './outcome.js';

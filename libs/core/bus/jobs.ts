@@ -1,58 +1,23 @@
 import { Injectable } from '@nestjs/common';
-import { Worker } from 'bullmq';
 import { z } from 'zod';
-import { Log, type Service, Settings } from '#config';
+import { Log, type Service } from '#config';
 import { Db, type Tx } from '#db';
 import { describeError } from '#errors';
+import { Clock } from '#time';
 import { Bus, type Placement, type SetAside } from './bus.js';
 import type { Delivery } from './delivery.js';
+import type { Job, JobHandler } from './job.js';
+import { JobWorkers } from './job-workers.js';
 import { defineQueue, finish, type Outcome, postpone } from './outcome.js';
-import { jobQueueName } from './publisher.js';
-import { RedisLink } from './redis-link.js';
+import { jobQueueName, Publisher } from './publisher.js';
 
-const WORKER_CONCURRENCY = 100;
-const BUSY_RETRY_MS = 1000;
+/** How many jobs without a limit of their own one service runs at once. */
+const SHARED_CONCURRENCY = 100;
 
-/** `missed` marks a run of a recurring job that a restored fleet must not make up for. */
+/** A restore sets `missed` on an overdue recurring job, to skip that run: the old fleet may have done it. */
 const Envelope = z.object({ job: z.string(), payload: z.unknown(), missed: z.boolean().optional() });
 const recurringKey = (job: string) => `every:${job}`;
 const queueOf = (host: Service) => defineQueue(jobQueueName(host), Envelope);
-
-export interface Job<Payload> {
-  name: string;
-  host: Service;
-  payload: z.ZodType<Payload>;
-}
-
-export function defineJob<Payload>(job: Job<Payload>): Job<Payload> {
-  return job;
-}
-
-export interface JobRun {
-  /** The same on every attempt, so it can key model calls and posts. */
-  id: number;
-  signal: AbortSignal;
-}
-
-export interface JobHandler<Payload = unknown> {
-  job: Job<Payload>;
-  /** Runs at least once. Throw an Outage to wait; any other error uses up one of four attempts. */
-  run(payload: Payload, run: JobRun): Promise<void>;
-  /** Called when the last attempt has failed. */
-  giveUp?(payload: Payload, error: string): Promise<void>;
-  /** Makes the job recur, from the first start on. Runs that were missed collapse into one. */
-  next?(now: Date): Date;
-  /** How many may run at once in one process. */
-  concurrency?: number;
-}
-
-export function handleJob<Payload>(job: Job<Payload>, handler: Omit<JobHandler<Payload>, 'job'>): JobHandler {
-  return { job, ...handler };
-}
-
-export function every(ms: number): (now: Date) => Date {
-  return (now) => new Date(now.getTime() + ms);
-}
 
 type MissListener = (job: string, error: string) => Promise<void>;
 
@@ -60,16 +25,15 @@ type MissListener = (job: string, error: string) => Promise<void>;
 @Injectable()
 export class Jobs {
   private readonly handlers = new Map<string, JobHandler>();
-  private readonly active = new Map<string, number>();
   private readonly missListeners: MissListener[] = [];
-  private readonly workers: Worker[] = [];
 
   constructor(
     private readonly bus: Bus,
     private readonly db: Db,
-    private readonly redis: RedisLink,
+    private readonly publisher: Publisher,
+    private readonly workers: JobWorkers,
     private readonly log: Log,
-    private readonly settings: Settings,
+    private readonly clock: Clock,
   ) {
     bus.onSetAside(async ({ message, error }) => {
       const { job = '', payload } = Envelope.safeParse(message).data ?? {};
@@ -91,7 +55,7 @@ export class Jobs {
     if (items.length > 0) await this.bus.send(tx, queueOf(job.host), items);
   }
 
-  /** Frees the key. A run that is under way sees its signal abort at the next heartbeat. */
+  /** Deletes the job and frees its key. If it is running, its signal aborts at the next lease renewal. */
   async cancel(tx: Tx, key: string): Promise<void> {
     await tx.work.deleteMany({ where: { key } });
   }
@@ -104,7 +68,7 @@ export class Jobs {
     }
   }
 
-  /** Hears of a recurring job whose run was given up. The job itself comes back at its next time. */
+  /** The listener is called when a recurring job's run has failed for good. The job runs again at its next time. */
   onMissedRun(listener: MissListener): void {
     this.missListeners.push(listener);
   }
@@ -115,61 +79,70 @@ export class Jobs {
       if (handler.next) await this.add(this.db, handler.job, {}, { key: recurringKey(handler.job.name) });
     }
     await this.revive(hosted);
-    // A job that a worker took, and died before claiming, hides its row from the others until BullMQ lets go of it.
-    const { LEASE_MS } = this.settings.values;
-    const patience = { lockDuration: LEASE_MS, stalledInterval: Math.ceil(LEASE_MS / 2) };
     for (const host of new Set(hosted.map(({ job }) => job.host))) {
-      const queue = jobQueueName(host);
-      const worker = new Worker<{ id: number }>(
-        queue,
-        ({ data: { id } }) =>
-          this.bus.deliver(
-            { id, queue },
-            (delivery) => this.run(delivery),
-            (work) => this.skipRun(work),
-          ),
-        {
-          connection: this.redis.open(),
-          concurrency: WORKER_CONCURRENCY,
-          runRetryDelay: 1000,
-          skipVersionCheck: true,
-          ...patience,
-        },
-      );
-      this.workers.push(worker.on('error', (error) => this.log.debug('job worker error', { queue, error })));
+      this.listen(jobQueueName(host), hosted.filter(({ job }) => job.host === host));
     }
   }
 
   /** Takes no more jobs. The bus waits for the running ones. */
   async stop(): Promise<void> {
-    await Promise.all(this.workers.map((worker) => worker.close(true)));
+    await this.workers.close();
+  }
+
+  /**
+   * Every job arrives on its host's queue, because only the host loads the handlers and knows their limits. A job with
+   * a limit is passed on, unclaimed, to a queue for its kind, where it waits without holding up any other kind.
+   */
+  private listen(hostQueue: string, handlers: JobHandler[]): void {
+    const deliver = (id: number) =>
+      this.bus.deliver(
+        { id, queue: hostQueue },
+        (delivery) => this.run(delivery),
+        (work) => this.skipRun(work),
+      );
+
+    const ownQueues = new Map<string, string>();
+    for (const { job, concurrency } of handlers) {
+      if (concurrency === undefined) continue;
+      const queue = `${hostQueue}.${encodeURIComponent(job.name)}`;
+      ownQueues.set(job.name, queue);
+      this.workers.listen(queue, concurrency, deliver);
+    }
+
+    const route = async (id: number) => {
+      const row = await this.db.work.findUnique({ where: { id }, select: { message: true, fence: true } });
+      const queue = ownQueues.get(Envelope.safeParse(row?.message).data?.job ?? '');
+      if (row && queue) this.publisher.publish([{ id, queue, fence: row.fence, urgent: false }]);
+      else await deliver(id);
+    };
+    this.workers.listen(hostQueue, SHARED_CONCURRENCY, ownQueues.size > 0 ? route : deliver);
   }
 
   private async run({ lease, signal }: Delivery): Promise<Outcome> {
     const { job, payload, missed } = Envelope.parse(lease.message);
     const handler = this.handlers.get(job);
     if (!handler) throw new Error(`No handler for job ${job}.`);
-    const active = this.active.get(job) ?? 0;
-    if (active >= (handler.concurrency ?? Infinity)) return postpone(BUSY_RETRY_MS);
-
-    this.active.set(job, active + 1);
     try {
       if (!missed) await handler.run(handler.job.payload.parse(payload), { id: lease.id, signal });
     } catch (error) {
       // A recurring job is never set aside: after one retry it waits for its next time.
       if (!handler.next || lease.attempts === 0) throw error;
       await this.reportMiss(job, describeError(error));
-    } finally {
-      this.active.set(job, (this.active.get(job) ?? 1) - 1);
     }
-    return nextRun(handler) ?? finish();
+    return this.nextRun(handler) ?? finish();
   }
 
   private async skipRun({ message, error }: SetAside): Promise<Outcome | undefined> {
     const handler = this.handlers.get(Envelope.safeParse(message).data?.job ?? '');
     if (!handler?.next) return undefined;
     await this.reportMiss(handler.job.name, error);
-    return nextRun(handler);
+    return this.nextRun(handler);
+  }
+
+  private nextRun(handler: JobHandler): Outcome | undefined {
+    const at = handler.next?.(this.clock.date());
+    const message = { job: handler.job.name, payload: {} };
+    return at && { ...postpone(at.getTime() - this.clock.now()), message, fresh: true };
   }
 
   /** Brings back the recurring jobs that an earlier release, or a replica without their handler, set aside. */
@@ -179,7 +152,7 @@ export class Jobs {
       const handler = handlers.find(({ job }) => recurringKey(job.name) === key);
       if (!handler?.next) continue;
       await this.reportMiss(handler.job.name, error ?? 'It was set aside.');
-      const dueAt = handler.next(new Date());
+      const dueAt = handler.next(this.clock.date());
       await this.db.work.updateMany({
         where: { id, status: 'failed' },
         data: { status: 'ready', attempts: 0, stalls: 0, error: null, dueAt, leaseUntil: dueAt },
@@ -191,9 +164,4 @@ export class Jobs {
     this.log.error('recurring job failed', { job, error });
     for (const listener of this.missListeners) await listener(job, error);
   }
-}
-
-function nextRun(handler: JobHandler): Outcome | undefined {
-  const at = handler.next?.(new Date());
-  return at && { ...postpone(at.getTime() - Date.now()), message: { job: handler.job.name, payload: {} }, fresh: true };
 }

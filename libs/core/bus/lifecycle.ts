@@ -1,6 +1,6 @@
 import type { Lifecycle, Tx } from '#db';
 
-/** Deletes the jobs whose payload names one of these ids. One that is running can no longer commit. */
+/** Deletes the jobs whose payload names one of these ids. A job that is running can then no longer commit. */
 export async function eraseJobsAbout(tx: Tx, ids: string[]): Promise<void> {
   await tx.$executeRaw`DELETE FROM "Work" WHERE jsonb_path_query_array(message, '$.payload.*') ?| ${ids}::text[]`;
 }
@@ -14,7 +14,7 @@ export const WORK_LIFECYCLE: Lifecycle = {
     await tx.work.deleteMany({ where: { status: 'failed', createdAt: { lt: cutoff }, dueAt: { lt: cutoff } } });
   },
 
-  /** The old fleet ran on after the backup, so whatever was under way or has fallen due since may have happened. */
+  /** The old fleet kept running after the backup, and may have done any work that was running or is now due. Do not repeat it. */
   async afterRestore(tx, { reason }) {
     await tx.work.deleteMany({ where: { queue: 'lock' } });
     await tx.work.updateMany({
@@ -24,7 +24,7 @@ export const WORK_LIFECYCLE: Lifecycle = {
     await tx.$executeRaw`
       UPDATE "Work" SET message = message || '{"missed": true}'
       WHERE key LIKE 'every:%' AND (status = 'leased' OR "dueAt" <= now())`;
-    // The approvals' own jobs may run: one finds its approval failed, and the other only closes an expired card.
+    // Approval jobs are safe to run: an action finds that its approval has failed, and an expiry only closes a card.
     return tx.$executeRaw`
       UPDATE "Work" SET status = 'failed', error = ${reason}
       WHERE (status = 'leased' OR status = 'ready' AND (queue NOT LIKE 'jobs.%' OR "dueAt" <= now()))

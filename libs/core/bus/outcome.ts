@@ -21,7 +21,7 @@ export interface Write {
   row: object;
 }
 
-/** `statement` reads its rows from a table called `name`, which has these `columns`. One write of a kind per outcome. */
+/** `statement` reads its rows from a table called `name`, which has these `columns`. An outcome may have only one write of each kind. */
 export function defineWrite<Row extends object>(kind: WriteKind): (row: Row) => Write {
   return (row) => ({ kind, row });
 }
@@ -52,7 +52,7 @@ export interface Outcome {
   delayMs?: number;
   error?: string;
   attempts?: number;
-  /** Starts the counts of attempts and stalls again, and takes the row's place in its lane back. */
+  /** Resets the counts of attempts and stalls, and clears `aside`, so that later rows of its lane wait for it again. */
   fresh?: boolean;
   writes: Write[];
 }

@@ -18,7 +18,7 @@ export class RedisLink {
     },
   ): Redis {
     const connection = new Redis(this.url, { retryStrategy: (tries) => Math.min(tries * 100, 1000), ...options });
-    // Whoever sends a command hears of the failure; without a listener ioredis would print every retry.
+    // Failed commands reject by themselves. Without a listener, ioredis would also print every retry.
     connection.on('error', () => undefined);
     this.connections.add(connection);
     return connection;

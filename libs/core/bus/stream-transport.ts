@@ -104,11 +104,11 @@ export class StreamTransport extends Server implements CustomTransportStrategy {
       const reply = (await connection.xreadgroup(...args)) as Entries;
       const entries = reply?.[0]?.[1] ?? [];
       const last = entries.at(-1)?.[0];
-      // The one group has read all that is before it. The next read on this connection shares the round trip.
+      // There is only one consumer group, so earlier entries can go. Not awaiting this saves a round trip.
       if (last) connection.xtrim(stream, 'MINID', '~', last).catch(() => undefined);
       return entries.map(([, fields]) => Number(fields[1]));
     } catch {
-      // A new or wiped server has no group. From 0, so that entries added meanwhile are read.
+      // A new or wiped server has no group. Create it at id 0, so that entries added meanwhile are read.
       await connection.xgroup('CREATE', stream, GROUP, 0, 'MKSTREAM').catch(() => pause(this.closed ? 0 : RETRY_MS));
       return [];
     }

@@ -6,7 +6,10 @@ export interface Pointer {
   id: number;
   queue: string;
   urgent: boolean;
+  /** Goes up with each claim, so that a former holder's writes can be told apart and refused. */
   fence: number;
+  /** How long until the row is due. */
+  delayMs?: number;
 }
 
 export interface Lease extends Pointer {
@@ -17,10 +20,11 @@ export interface Lease extends Pointer {
   stalls: number;
   /** How long ago the row was added. */
   ageMs: number;
+  /** It is waiting for a model, and later rows of its lane may pass it. */
   aside: boolean;
   /** An earlier row of its lane has stepped aside, and is not done. */
   overtaking: boolean;
-  /** Epoch milliseconds. */
+  /** When it stops waiting for a model, in epoch milliseconds. */
   staleAt: number | null;
 }
 
@@ -36,7 +40,16 @@ export interface NewWork {
   writes?: Write[];
 }
 
+export const JOBS_PREFIX = 'jobs.';
+/** A delayed job is given to BullMQ only this long before it is due, so that Redis holds few of them. */
+export const HANDOVER_MS = 5000;
+/** If BullMQ has not delivered a delayed job this long after its time, the sweep publishes it again. */
+const LATE_MS = 250;
+
 const LOCKS = 'lock';
+const DELAY = `floor(extract(epoch FROM w."dueAt" - now())::float8 * 1000) AS "delayMs"`;
+const IS_JOB = `queue LIKE '${JOBS_PREFIX}%'`;
+const HANDOVER = `now() + interval '${HANDOVER_MS} ms'`;
 const POINTER = 'w.id::float8, w.queue, w.urgent, w.fence';
 const EARLIER = `SELECT FROM "Work" earlier
   WHERE earlier.lane = w.lane AND earlier.id < w.id AND earlier.status IN ('ready', 'leased')
@@ -44,11 +57,14 @@ const EARLIER = `SELECT FROM "Work" earlier
 const LEASE = `${POINTER}, w.message, w.lane, w."turnId", w.attempts, w.stalls, w.aside,
   EXISTS (${EARLIER} OFFSET 0) AS overtaking, extract(epoch FROM w."staleAt")::float8 * 1000 AS "staleAt",
   extract(epoch FROM now() - w."createdAt")::float8 * 1000 AS "ageMs"`;
-/** Rows that are aside wait for each other, but one that has gone stale comes out to be given up. */
+/** A row may pass earlier rows that are aside, unless it is aside too. Past its `staleAt` it may, so that it can be ended. */
 const FIRST_IN_LANE = `NOT EXISTS (
   ${EARLIER} AND (NOT earlier.aside OR (w.aside AND coalesce(w."staleAt" > now(), true))) OFFSET 0)`;
 
-/** Every statement on the work table. A row changes only under the fence that its holder was given. */
+/**
+ * The statements that move work rows. A holder's write applies only while the row still has the fence that it was
+ * given. Times are compared on the database's clock, because that is the one clock which all replicas share.
+ */
 export class WorkTable {
   private readonly lease: string;
 
@@ -59,7 +75,7 @@ export class WorkTable {
     this.lease = `interval '${leaseMs} ms'`;
   }
 
-  /** Adds rows, in order, but for those whose key is taken. Answers with the ones that are due now. */
+  /** Adds rows in order, skipping any whose key is taken. Returns those that are due, and jobs that soon will be. */
   insert(tx: Tx, rows: NewWork[]): Promise<Pointer[]> {
     const sql = `
       WITH batch AS (
@@ -76,12 +92,12 @@ export class WorkTable {
         rows.flatMap((row) => row.writes ?? []),
         'accepted',
       )}
-      SELECT ${POINTER} FROM added w WHERE "dueAt" <= now()`;
+      SELECT ${POINTER}, ${DELAY} FROM added w WHERE "dueAt" <= now() OR (${IS_JOB} AND "dueAt" <= ${HANDOVER})`;
     const input = rows.map((row) => ({ ...row, writes: writeRows(row.writes ?? []) }));
     return this.db.batch(sql, input, tx);
   }
 
-  /** Undefined when the pointer is stale, or the row must wait for its lane. */
+  /** Leases a row. Undefined if it is taken, gone, not yet due, or behind another row of its lane. */
   readonly claim = batched(async (pointers: Pick<Pointer, 'id' | 'queue'>[]): Promise<(Lease | undefined)[]> => {
     const leases = await this.db.batch<Lease>(
       `UPDATE "Work" w SET status = 'leased', fence = fence + 1, "leaseUntil" = now() + ${this.lease}
@@ -139,8 +155,8 @@ export class WorkTable {
   });
 
   /**
-   * The rows that a lane's finished row was holding up. It runs after that row's commit, not with it: a row added
-   * meanwhile is then either seen here, or finds the lane free when it is claimed.
+   * The rows that can run now that a row has left its lane. Call it after that row's commit, not in the same statement:
+   * a row that is added meanwhile is then either seen here, or finds the lane free when it is claimed.
    */
   readonly nextInLane = batched(async (lanes: string[]): Promise<Pointer[][]> => {
     const heads = await this.db.batch<Pointer & { lane: string }>(
@@ -157,7 +173,7 @@ export class WorkTable {
     await this.db.work.updateMany({ where: { id, fence, status: 'leased' }, data: { aside: true } });
   }
 
-  /** Extends the leases, and answers with the ones that were lost. */
+  /** Extends the leases, and returns the ones that were lost. */
   async renew<Held extends Pick<Pointer, 'id' | 'fence'>>(leases: Held[]): Promise<Held[]> {
     const alive = await this.db.batch<Pointer>(
       `WITH mine AS (
@@ -173,15 +189,21 @@ export class WorkTable {
     return leases.filter((lease) => !kept.has(identity(lease)));
   }
 
-  /** The one recovery mechanism: rows whose holder went silent, whose pointer was lost, or whose time has come. */
+  /**
+   * The only recovery mechanism. Every unfinished row has a `leaseUntil`, and is published again once that has passed,
+   * whether its holder died or Redis lost its entry. The sweep also hands over jobs that are nearly due: a delayed row
+   * has `leaseUntil` equal to `dueAt` until then.
+   */
   sweep(limit: number): Promise<Pointer[]> {
     return this.db.batch(
-      `UPDATE "Work" w SET status = 'ready', stalls = stalls + (status = 'leased')::int, "leaseUntil" = now() + ${this.lease}
+      `UPDATE "Work" w SET status = 'ready', stalls = stalls + (status = 'leased')::int,
+         "leaseUntil" = CASE WHEN "dueAt" > now() THEN "dueAt" + interval '${LATE_MS} ms' ELSE now() + ${this.lease} END
        WHERE id = ANY (ARRAY(
          SELECT id FROM "Work" w
-         WHERE status IN ('ready', 'leased') AND "leaseUntil" <= now() AND queue <> '${LOCKS}' AND ${FIRST_IN_LANE}
+         WHERE status IN ('ready', 'leased') AND "leaseUntil" <= ${HANDOVER} AND queue <> '${LOCKS}'
+           AND ("leaseUntil" <= now() OR (${IS_JOB} AND status = 'ready' AND "leaseUntil" = "dueAt")) AND ${FIRST_IN_LANE}
          ORDER BY "leaseUntil" LIMIT $1::jsonb::int FOR UPDATE SKIP LOCKED))
-       RETURNING ${POINTER}`,
+       RETURNING ${POINTER}, ${DELAY}`,
       limit,
     );
   }

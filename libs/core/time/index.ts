@@ -1,2 +1,3 @@
+export { Clock } from './clock.js';
 export { DAY_MS, HOUR_MS, MINUTE_MS, pause } from './durations.js';
 export { localDay } from './local-day.js';

@@ -42,6 +42,8 @@ export interface Network {
   deliver(bot: FakeBot, update: Omit<Update, 'update_id'>): Update;
   /** What each tap was answered with. */
   toasts: Map<string, string>;
+  /** The time as Telegram gives it, in epoch seconds. */
+  date(): number;
 }
 
 let lastUserId = 50_000;
@@ -50,8 +52,6 @@ let lastTapId = 0;
 export function person(firstName = 'Ada', id = ++lastUserId): User {
   return { id, is_bot: false, first_name: firstName, username: `user${id}` };
 }
-
-const now = () => Math.floor(Date.now() / 1000);
 
 /** A chat, driven as its members would drive it. */
 export class FakeChat {
@@ -96,7 +96,7 @@ export class FakeChat {
       length: match[0].length,
     }));
     const topicStart = topic
-      ? { message_id: topic, date: now(), chat: this.chat, forum_topic_created: { name: 'Topic', icon_color: 0 } }
+      ? { message_id: topic, date: this.network.date(), chat: this.chat, forum_topic_created: { name: 'Topic', icon_color: 0 } }
       : undefined;
     const parent = replyTo && 'versions' in replyTo ? this.asMessage(replyTo) : (replyTo ?? topicStart);
     const threading = topic
@@ -105,7 +105,7 @@ export class FakeChat {
     const base = {
       from,
       chat: this.chat,
-      date: now(),
+      date: this.network.date(),
       text,
       entities,
       reply_to_message: parent,
@@ -161,7 +161,7 @@ export class FakeChat {
       message_id: id,
       from: bot.user,
       chat: this.chat,
-      date: now(),
+      date: this.network.date(),
       text,
       message_thread_id: topic,
       is_topic_message: topic ? true : undefined,

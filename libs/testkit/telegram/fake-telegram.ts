@@ -40,6 +40,14 @@ export class FakeTelegram extends FakeServer implements Network {
   private readonly files = new Map<string, Buffer>();
   private readonly saboteurs: ((call: TelegramCall) => Fault | undefined)[] = [];
 
+  constructor(private readonly now = () => Date.now()) {
+    super();
+  }
+
+  date(): number {
+    return Math.floor(this.now() / 1000);
+  }
+
   /** The account of that name, made on first use. */
   bot(name: string): FakeBot {
     let bot = this.bots.get(name);
@@ -95,7 +103,7 @@ export class FakeTelegram extends FakeServer implements Network {
     for (const bot of notify ? group.bots : []) {
       const message = {
         message_id: group.nextMessageId(bot),
-        date: Math.floor(Date.now() / 1000),
+        date: this.date(),
         chat: group.chat,
         migrate_to_chat_id: successor.id,
       };
