@@ -36,6 +36,8 @@ export async function setDatabaseOffset(db: Db, offsetMs: number, meanwhile: () 
 }
 
 async function currentOffset(tx: Tx): Promise<number> {
-  const [row] = await tx.$queryRaw<{ ms: number }[]>`SELECT extract(epoch FROM now() - real_now())::float8 * 1000 AS ms`;
+  const [row] = await tx.$queryRaw<
+    { ms: number }[]
+  >`SELECT extract(epoch FROM now() - real_now())::float8 * 1000 AS ms`;
   return row?.ms ?? 0;
 }

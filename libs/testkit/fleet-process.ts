@@ -26,7 +26,11 @@ export class FleetProcess {
   readonly child: ChildProcessWithoutNullStreams;
   readonly exited: Promise<number | null>;
 
-  constructor(args: string[], env: Record<string, string | undefined>, { command, clockOffsetMs, ...where }: Launch = {}) {
+  constructor(
+    args: string[],
+    env: Record<string, string | undefined>,
+    { command, clockOffsetMs, ...where }: Launch = {},
+  ) {
     const clock = clockOffsetMs === undefined ? [] : ['--import', `${PROCESS_CLOCK}?offsetMs=${clockOffsetMs}`];
     const [program, ...first] = command ?? [process.execPath, ...clock, MAIN];
     this.child = spawn(program, [...first, ...args], {

@@ -216,7 +216,9 @@ export class TestFleet {
   async runJobs(name: string): Promise<void> {
     const ofName = { message: { path: ['job'], equals: name } };
     const busy = async () =>
-      this.db.work.count({ where: { ...ofName, status: { in: ['ready', 'leased'] }, dueAt: { lte: new Date(this.now()) } } });
+      this.db.work.count({
+        where: { ...ofName, status: { in: ['ready', 'leased'] }, dueAt: { lte: new Date(this.now()) } },
+      });
     await until(async () => (await busy()) === 0, `earlier ${name} jobs`);
     const past = new Date(this.now() - 1000);
     await this.db.work.updateMany({ where: { ...ofName, status: 'ready' }, data: { dueAt: past, leaseUntil: past } });

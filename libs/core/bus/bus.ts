@@ -79,7 +79,11 @@ export class Bus {
   }
 
   /** Claims the row if it can run now, calls the handler, and commits the handler's outcome. Never throws. */
-  async deliver(pointer: Pick<Pointer, 'id' | 'queue'>, handler: Handler, onLastFailure?: OnLastFailure): Promise<void> {
+  async deliver(
+    pointer: Pick<Pointer, 'id' | 'queue'>,
+    handler: Handler,
+    onLastFailure?: OnLastFailure,
+  ): Promise<void> {
     try {
       const lease = await this.table.claim(pointer);
       if (lease) await this.hold(lease, (delivery) => this.settle(delivery, handler, onLastFailure));
@@ -151,7 +155,11 @@ export class Bus {
     if (lane) this.publisher.publish(await this.table.nextInLane(lane));
   }
 
-  private async afterError({ lease, signal }: Delivery, cause: unknown, onLastFailure?: OnLastFailure): Promise<Outcome> {
+  private async afterError(
+    { lease, signal }: Delivery,
+    cause: unknown,
+    onLastFailure?: OnLastFailure,
+  ): Promise<Outcome> {
     const error = describeError(cause);
     const fields = { queue: lease.queue, turnId: lease.turnId, error };
     if (signal.aborted) return postpone(0);

@@ -64,7 +64,7 @@ test('jobs over their limit wait unclaimed in their own queue, and other kinds o
 
   release();
   await until(async () => !(await runs()).some((run) => /ready|leased/.test(run)), 'all five runs');
-  expect(fleet.model.about('web_search', 'reply')).toHaveLength(5);
+  expect(await fleet.db.researchRun.count({ where: { status: 'done' } })).toBe(5);
 });
 
 test("the test kit's clock moves the fleet, its database and Telegram together, across a restart", async () => {

@@ -80,7 +80,10 @@ export class Jobs {
     }
     await this.revive(hosted);
     for (const host of new Set(hosted.map(({ job }) => job.host))) {
-      this.listen(jobQueueName(host), hosted.filter(({ job }) => job.host === host));
+      this.listen(
+        jobQueueName(host),
+        hosted.filter(({ job }) => job.host === host),
+      );
     }
   }
 

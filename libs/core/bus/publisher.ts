@@ -32,7 +32,8 @@ export class Publisher {
 
   private async addToStream(pointer: Pointer): Promise<void> {
     const { id, queue, urgent, delayMs = 0 } = pointer;
-    if (delayMs <= 0) await this.redis.shared.xadd(streamName(queue, urgent), 'MAXLEN', '~', STREAM_LENGTH, '*', 'id', id);
+    if (delayMs <= 0)
+      await this.redis.shared.xadd(streamName(queue, urgent), 'MAXLEN', '~', STREAM_LENGTH, '*', 'id', id);
     // Streams have no delayed entries, and paced sends need finer timing than the sweep gives.
     else if (delayMs < MINUTE_MS) setTimeout(() => this.publish([{ ...pointer, delayMs: 0 }]), delayMs).unref();
   }

@@ -13,7 +13,10 @@ export function listed(names: string[]): string {
   return names.slice(0, NAMES_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
-/** The message that is edited as a run goes on. A note puts the agent's words, such as file names, in “curly quotes”. */
+/**
+ * The status message that is edited as a run goes on. In `note`, the agent's words, such as file names, are in “curly
+ * quotes”.
+ */
 export function acknowledgement(tag: string, task: CodingTask, note: string): Content {
   const slots = slotsFrom('model', /“(.+)”/s.exec(note)?.[1]);
   return { text: `${tag} Task ${task.id}: ${task.title}\n${note}`, source: 'trusted', slots, onReply: followUp(task) };
@@ -33,7 +36,7 @@ export function offer(task: CodingTask, sha: string): Pick<Content, 'buttons' | 
   };
 }
 
-/** The second tap. It covers these failing checks on this commit, and no others. */
+/** The button to merge despite failing checks. It applies only to these checks on this commit. */
 export function offerAnyway(task: CodingTask, sha: string, despite: string[]): Pick<Content, 'buttons' | 'onReply'> {
   const input = { taskId: task.id, sha, despite };
   return {
@@ -47,7 +50,7 @@ export function shownCommit({ buttons = [] }: Content): string | undefined {
   return typeof sha === 'string' ? sha : undefined;
 }
 
-/** The file names are the agent's words. If they fail a check, the card goes out without them. */
+/** The agent chose the file names, so the guardrail checks them. If they fail, the card is sent without them. */
 export function announcement(
   tag: string,
   task: CodingTask,

@@ -13,7 +13,7 @@ import { RUN } from './jobs.js';
 
 export type Run = Omit<CodingRun, 'log'> & { task: CodingTask };
 
-/** For each status, the ones that it can follow. */
+/** For each status, the statuses from which a run may reach it. */
 const FOLLOWS: Record<RunStatus, RunStatus[]> = {
   queued: ['queued'],
   running: ['queued', 'running'],
@@ -29,7 +29,7 @@ export const ACTIVE = FOLLOWS.failed;
 
 export const ledgerKey = ({ id }: { id: string }) => `coding/${id}`;
 
-/** A run's status, and the acknowledgement that shows it, change together and only here. */
+/** The only place that changes a run's status. Its status message in the chat is edited in the same transaction. */
 @Injectable()
 export class CodingRuns {
   constructor(
@@ -55,7 +55,7 @@ export class CodingRuns {
     });
   }
 
-  /** What a task may still spend, in millionths of a dollar. A Refusal if that is nothing. */
+  /** What a task may still spend, in millionths of a dollar. Throws a Refusal if nothing is left. */
   async budgetLeft(tx: Tx, taskId: number): Promise<number> {
     const usd = this.settings.values.DEVZ_BUDGET_USD;
     const { _sum: spent } = await tx.codingRun.aggregate({ where: { taskId }, _sum: { cost: true } });
@@ -64,7 +64,7 @@ export class CodingRuns {
     throw new Refusal(`This task's budget of ${formatUsd(usd)} (DEVZ_BUDGET_USD) is used up.`, 'limited');
   }
 
-  /** False when something else, such as a cancellation, got there first. */
+  /** Changes the run's status. False if something else, such as a cancellation, changed it first. */
   move(
     within: Tx,
     run: Run,
@@ -85,8 +85,8 @@ export class CodingRuns {
   }
 
   /**
-   * Tells the owner too, unless they asked for it. The quotas are there to bound spending, so a run that failed before
-   * any gives its share back.
+   * Marks the run as failed, and alerts the owner unless they requested it. Quotas exist to limit spending, so a run
+   * that failed without spending anything does not count against them.
    */
   fail(run: Run, reason: string): Promise<void> {
     const isFree = run.cost === 0;
@@ -101,7 +101,7 @@ export class CodingRuns {
     });
   }
 
-  /** The job takes the run on from whatever status it has. */
+  /** Queues the job that continues the run from its current status. */
   enqueue(tx: Tx, runId: string, key?: string): Promise<void> {
     return this.jobs.add(tx, RUN, { runId }, { key });
   }
@@ -111,7 +111,7 @@ export class CodingRuns {
   }
 
   async cancel(tx: Tx, run: Run, by: string): Promise<boolean> {
-    // The approval's lock comes before the run's, as it does when the owner decides.
+    // Lock the approval before the run, in the same order as the owner's decision does, to avoid a deadlock.
     if (run.approvalId) await this.approvals.withdraw(tx, run.approvalId, 'The task was cancelled.');
     const isBeyondReach = run.task.isRemote && run.status === 'running';
     const consequence = isBeyondReach

@@ -18,10 +18,10 @@ const hostList = z
   )
   .pipe(z.array(z.string().refine(isHost, 'must be host names separated by commas, without https://')));
 
-/** A command copied from a web page can hold no-break spaces, which a shell takes for letters. */
+/** A command copied from a web page can hold no-break spaces, which a shell does not treat as spaces. */
 const shellCommand = field.text.transform((command) => command.replaceAll('\u00a0', ' '));
 
-/** In a container, of the container's. */
+/** Half of the machine's memory, or of the container's limit if that is lower. */
 const halfOfMemoryMb = Math.floor(Math.min(totalmem(), process.constrainedMemory() || Infinity) / 2 ** 21);
 
 export interface SandboxLimits {

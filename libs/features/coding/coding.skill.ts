@@ -14,7 +14,7 @@ import { isSmallTalk } from './phrases.js';
 import { CodingRequests } from './requests.js';
 import { WorkflowApproval } from './workflow-approval.js';
 
-/** On a bot that does not chat, a request that the rules missed would otherwise meet silence. */
+/** A bot that does not chat gives this hint when no phrase matches, so that the member still gets an answer. */
 const hint = (bots: Bots) =>
   defineOperation({
     name: 'coding.hint',

@@ -28,7 +28,7 @@ async function attempt(check: string, passed: string, probe: () => Promise<unkno
   }
 }
 
-/** Whether a coding task could start on this machine. With no repository named, there is nothing to check. */
+/** Checks that a coding task could start on this machine. It checks nothing if no repository is set. */
 export function diagnoseCoding(settings: CodingSettings, fleetHome: string): Promise<Finding[]> {
   const { DEVZ_REPO: repo, DEVZ_RUNNER: runner } = settings.values;
   if (!repo) return Promise.resolve([]);

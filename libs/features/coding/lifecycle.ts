@@ -14,7 +14,7 @@ export class CodingLifecycle implements Lifecycle {
     private readonly runs: CodingRuns,
   ) {}
 
-  /** The rows stay, with their costs and pull requests. */
+  /** Erases the member's words, but keeps the rows for their costs and pull requests. */
   async forget(tx: Tx, { userId }: Member): Promise<Forgotten> {
     const where = { requesterId: userId };
     const runs = await tx.codingRun.findMany({ where, select: { id: true, approvalId: true } });
@@ -23,7 +23,7 @@ export class CodingLifecycle implements Lifecycle {
     const tasks = await tx.codingTask.findMany({ where: { runs: { some: where } } });
     const taskIds = tasks.map(({ id }) => id);
 
-    // A task is named after its first request. Its branch keeps that name only while GitHub may still need it.
+    // A task's title and branch come from its first request. Keep the branch name only while GitHub may still need it.
     await tx.$executeRaw`
       UPDATE "CodingTask" t SET title = ${GONE}, branch = CASE
           WHEN "prState" = 'open' OR EXISTS (SELECT FROM "CodingRun" WHERE "taskId" = t.id AND status = 'publishing') THEN branch
@@ -58,7 +58,7 @@ export class CodingLifecycle implements Lifecycle {
     return pulls > 0 ? { kept: 'Your pull requests stay on GitHub.' } : {};
   }
 
-  /** A run whose card was decided since the backup would otherwise wait for ever. */
+  /** Ends runs whose approval was decided after the backup was taken. They would otherwise wait for ever. */
   async afterRestore(tx: Tx, { reason }: Restoration): Promise<void> {
     const waiting = await tx.codingRun.findMany({
       where: { status: 'awaiting_approval' },

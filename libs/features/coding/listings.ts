@@ -13,7 +13,7 @@ const TaskView = z.object({
   repo: z.string(),
   branch: z.string(),
   requester: z.string().nullable(),
-  /** The latest run's while there is no pull request or a run is under way, and otherwise the pull request's. */
+  /** The pull request's state. While a run is under way, or there is no pull request, it is the latest run's status. */
   state: z.enum({ ...RunStatus, ...PullState }),
   prNumber: z.int().nullable(),
   prUrl: z.string().nullable(),

@@ -8,7 +8,7 @@ import { CodingSettings } from './coding-settings.js';
 import { CLAWBACK, laneFor, MERGE, type PullRequestOrder, REVIEW } from './jobs.js';
 import { after, numberIn } from './phrases.js';
 
-/** Typed, it is a pull request's number. A button knows the task. */
+/** A typed command gives a pull request's number, and a button gives the task's id. */
 const Target = z.union([
   z.object({ number: z.int() }),
   z.object({ taskId: z.int(), sha: z.string().optional(), despite: z.array(z.string()).optional() }),
@@ -51,7 +51,7 @@ const KINDS: OrderKind[] = [
   },
 ];
 
-/** What people ask of a pull request. Each becomes a job, which does the talking to GitHub and answers in the chat. */
+/** The commands on a pull request. Each queues a job, which calls GitHub and answers in the chat. */
 @Injectable()
 export class Orders {
   constructor(

@@ -1,4 +1,4 @@
-// Rules and not a model read these: a wrong guess would cost a quota, and a second call would delay the answer.
+// Requests are recognised by patterns. A model's wrong guess would use up a quota, and its call would delay the answer.
 
 const VERBS =
   'add adjust allow build bump centre center change clean configure convert correct create debug delete deprecate ' +
@@ -32,11 +32,11 @@ const sentencesOf = (text: string) =>
     .map((sentence) => sentence.trim());
 const isQuestion = (sentence: string) => sentence.endsWith('?') || QUESTION.test(sentence);
 
-/** Takes off the quotes around a whole task, but not those of `"a" becomes "b"`. */
+/** Removes quotes that surround the whole task. It leaves those in `"a" becomes "b"`. */
 export function unquote(text: string): string {
   const [, opening = '', inner, closing = ''] = QUOTED.exec(text) ?? [];
   if (inner === undefined) return text;
-  // A mark that ends a word, before any has begun one, closes the opening quote early.
+  // If the first quote mark inside ends a word, it closes the opening quote, so the outer two are not a pair.
   const closesEarly = new RegExp(
     String.raw`^[^${opening}${closing}]*[^\s(=:${opening}${closing}]${closing}(?!\p{L})`,
     'u',
@@ -65,14 +65,14 @@ export function asksForChange(text: string): boolean {
   );
 }
 
-/** Under a card, saying what is wrong with the work asks for a change too. */
+/** Whether a reply to a card asks for a change. Saying what is wrong with the work counts. */
 export function asksForMore(text: string): boolean {
   const complains = (sentence: string) =>
     !isQuestion(sentence) && COMPLAINT.test(sentence) && (!PLEASANTRY.test(sentence) || /\bbut\b/i.test(sentence));
   return asksForChange(text) || sentencesOf(text).some(complains);
 }
 
-/** "Fix this" means nothing without the message that it answers. */
+/** Whether the text, like "fix this", only refers to the message that it replies to. */
 export function onlyPoints(text: string): boolean {
   return /^(?:\S+\s+){1,4}(?:this|that|it|these|those)(?:\s+(?:one|bug|issue|error))?(?:,?\s+please)?[.!?]*$/i.test(
     text,

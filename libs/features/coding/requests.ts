@@ -12,7 +12,7 @@ import { CodingSettings } from './coding-settings.js';
 import { after, asksForChange, asksForMore, numberIn, onlyPoints, unquote } from './phrases.js';
 import { ledgerKey, CodingRuns } from './coding-runs.js';
 
-/** The spawn server silently drops the rest. */
+/** The spawn server silently cuts a task after this many characters. */
 const SPAWN_SERVER_LIMIT = 600;
 const QUEUED = 'On it. The pull request will follow here.';
 
@@ -115,7 +115,7 @@ export class CodingRequests {
   }
 
   private async followUp(taskId: number, request: string, caller: Caller): Promise<void> {
-    // Two replies at once must not both find the task idle.
+    // Lock the task, so that two simultaneous replies cannot both find it idle.
     await caller.db.$executeRaw`SELECT FROM "CodingTask" WHERE id = ${taskId} FOR UPDATE`;
     const task = await caller.db.codingTask.findUniqueOrThrow({ where: { id: taskId } });
     const [busy] = await this.runs.active(caller.db, { taskId });
@@ -127,7 +127,7 @@ export class CodingRequests {
     if (busy)
       throw new Refusal(`Task ${task.id} is still under way. Reply when it has finished, or /cancel it.`, 'conflict');
     await this.runs.budgetLeft(caller.db, taskId);
-    // With no pull request it starts afresh, and a failed run may have pushed to the old name.
+    // A task with no pull request starts over on a new branch, because a failed run may have pushed to the old one.
     if (!task.prNumber)
       await caller.db.codingTask.update({
         where: { id: taskId },

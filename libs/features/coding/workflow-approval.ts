@@ -5,7 +5,7 @@ import { Refusal } from '#errors';
 import { CodingRuns } from './coding-runs.js';
 import { CodingSettings } from './coding-settings.js';
 
-/** A pushed workflow runs with the repository's secrets, so the owner sees it before the push, not the merge. */
+/** A workflow runs with the repository's secrets as soon as it is pushed, so the owner approves it before the push. */
 @Injectable()
 export class WorkflowApproval {
   constructor(

@@ -47,7 +47,7 @@ export class Announcer {
         .map(({ title, link, feed }) => ({ title, link, isPrivate: feed.origin === 'mail' }));
       await this.db.transact(async (tx) => {
         await this.place(tx, items, brands, day);
-        await this.reportHomeless(tx, items, brands);
+        await this.reportBrandsWithoutGroup(tx, items, brands);
         await this.leads.consider(tx, leads);
       });
     }
@@ -73,8 +73,11 @@ export class Announcer {
     await tx.feedItem.updateMany({ where: { id: { in: items.map(({ id }) => id) } }, data: { status: 'announced' } });
   }
 
-  /** Otherwise a bot that was admitted to its groups with /allow would drop its news without a word. */
-  private async reportHomeless(tx: Tx, items: FeedItem[], brands: Brand[]): Promise<void> {
+  /**
+   * Tells the owner about brands with no group for news. A bot that was only admitted with /allow would silently post
+   * none.
+   */
+  private async reportBrandsWithoutGroup(tx: Tx, items: FeedItem[], brands: Brand[]): Promise<void> {
     for (const brand of brands.filter(({ wantsPosts, home }) => wantsPosts && !home)) {
       if (!items.some((item) => scoreOf(item, brand) > HEADS_UP_ABOVE)) continue;
       const text = `The feeds have news for ${brand.bot.name}, which has no group for its posts. Send it /announce in one. Until then its news is only in the portal.`;
@@ -130,7 +133,7 @@ export class Announcer {
 
 const scoreOf = ({ scores }: FeedItem, { bot }: Brand) => Scores.parse(scores)[bot.name] ?? 0;
 
-/** Where brands share a group, the one that scored highest speaks. */
+/** The groups that get the item. If brands share a group, the brand with the highest score posts it. */
 function audiencesOf(item: FeedItem, brands: Brand[]): Audience[] {
   const byChat = new Map<number, Audience>();
   for (const brand of brands.toSorted((a, b) => scoreOf(item, a) - scoreOf(item, b))) {

@@ -9,7 +9,7 @@ const OPENING_LIMIT = 500;
 export interface Brand {
   bot: BotConfig;
   interests: string;
-  /** It is on Telegram, and has not turned heads-ups off. */
+  /** Whether the bot is on Telegram and has heads-ups turned on. */
   wantsPosts: boolean;
   /** Where its heads-ups go, if it wants them and has a group. */
   home?: Place;

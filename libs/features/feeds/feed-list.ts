@@ -12,8 +12,8 @@ import { Mailboxes } from './mail/mailboxes.js';
 const MOST_FEEDS = 10_000;
 const FILE = 'rss-feeds.yaml';
 
-/** What a feed gained while it was off the list is back catalogue too. */
-const AFRESH = {
+/** Makes a re-added feed start like a new one, so that items published while it was off the list are not posted. */
+const UNREAD_STATE = {
   active: true,
   readAt: null,
   etag: null,
@@ -47,16 +47,16 @@ export class FeedList {
     private readonly posts: Posts,
   ) {}
 
-  /** Answers with how many were not on the list before. */
+  /** Adds feeds, and returns how many were new. */
   async add(tx: Tx, listings: Listing[], origin: FeedOrigin): Promise<number> {
     const tooMany = new Refusal(`The fleet watches ${MOST_FEEDS} feeds at most. Nothing was added.`);
     if (listings.length > MOST_FEEDS) throw tooMany;
     const revived = await tx.feed.updateMany({
       where: { url: { in: listings.map(({ url }) => url) }, active: false },
-      data: { ...AFRESH, origin },
+      data: { ...UNREAD_STATE, origin },
     });
     await tx.$executeRaw(retitle(listings));
-    // Inserting what is there already would use up ids every hour.
+    // Skip known feeds, because even an insert that conflicts uses up an id, and this runs every hour.
     const known = new Set((await tx.feed.findMany({ select: { url: true } })).map(({ url }) => url));
     const data = listings.filter(({ url }) => !known.has(url)).map(({ url, title }) => ({ url, title, origin }));
     const created = await tx.feed.createMany({ data, skipDuplicates: true });
@@ -90,7 +90,8 @@ export class FeedList {
     return this.db.transact(async (tx) => {
       const urls = listings.map(({ url }) => url);
       await tx.feed.updateMany({ where: { origin, active: true, url: { notIn: urls } }, data: { active: false } });
-      // The file takes over a feed that was also added by hand, which would otherwise come back once removed.
+      // A feed that was also added by hand now belongs to the file, so that removing it from the file removes it for
+      // good.
       await tx.feed.updateMany({ where: { origin: 'owner', url: { in: urls } }, data: { origin } });
       if (listings.length > 0) await this.add(tx, listings, origin);
     });

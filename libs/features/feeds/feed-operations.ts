@@ -10,7 +10,7 @@ import { requestRound } from './jobs.js';
 import { FeedUrl, Listing } from './listings.js';
 
 const OWNER = { role: 'owner' } as const;
-/** What ingress leaves in a secret's place. */
+/** The placeholder that ingress puts where it removed a secret. */
 const REDACTION = /\[[^[\]]+ removed\]/;
 export const RowId = z.coerce
   .number()
@@ -69,7 +69,7 @@ export function feedOperations(list: FeedList, jobs: Jobs): Operation[] {
           [...items.map(lineOf), ...(next ? [`More: /feeds list ${next}`] : [])].join('\n') ||
           'No feeds yet. Add one with /feeds add <url>.',
         source: 'trusted',
-        // A feed names itself, and its server words the error.
+        // The title and the error come from the feed's server, so both are marked as outside text.
         slots: items.flatMap(({ title, url, error }) => slotsFrom('outside', title === url ? undefined : title, error)),
       }),
     }),

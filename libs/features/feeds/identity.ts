@@ -2,15 +2,18 @@ import { hash } from 'node:crypto';
 import type { Entry } from './reader/entry.js';
 
 const TRACKING = /^(?:utm_.*|fbclid|gclid|mc_[ce]id|wt_mc|cmpid|ref|rss)$/i;
-/** "Release notes" and "Weekly update" name many stories. */
-const FEWEST_TELLING_WORDS = 4;
+/** A shorter title, such as "Release notes" or "Weekly update", is too common to identify a story. */
+const FEWEST_TITLE_WORDS = 4;
 
-/** As long as a UUID, which is how Postgres stores it. */
+/** A hash with the length of a UUID, so that Postgres can store it as one. */
 export const keyOf = (...parts: unknown[]): string => hash('sha1', JSON.stringify(parts)).slice(0, 32);
 
 const wordsOf = (title: string) => title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
-/** An address without its scheme and the tracking that feeds add. A fragment stays: changelogs differ in nothing else. */
+/**
+ * An address without its scheme or tracking parameters. The fragment stays, since changelog entries differ only in
+ * that.
+ */
 function canonical(link: string | null): string {
   const url = URL.parse(link ?? '');
   if (!url) return '';
@@ -25,9 +28,10 @@ function repeatsIn(values: string[]): Set<string> {
 }
 
 /**
- * For each item, the marks by which its feed's later readings know it: any two of its id, link and title. So it
- * survives a change to one of them, and a reused id hides nothing. A site that moves changes ids and links at once,
- * so the same words at the same time are a mark too. A mark that two items share identifies neither.
+ * The marks (hashes) by which each item is recognised when its feed is read again. Each pair of id, link and title is
+ * one, so an item is still recognised when one of the three changes, and a reused id does not hide a new item. The same
+ * words with the same date are one too, because a site that moves changes ids and links together. A mark that two items
+ * share is dropped.
  */
 export function marksOf(feedId: number, items: Entry[]): string[][] {
   const candidates = items.map(({ id, link, title, text, published }) => {
@@ -48,12 +52,12 @@ export function marksOf(feedId: number, items: Entry[]): string[][] {
   return candidates.map(({ sure, likely }) => [sure, ...likely.filter((mark) => !shared.has(mark))]);
 }
 
-/** What another feed's copy of the same story has in common with this one. A site's front page is no story. */
+/** Keys for finding the same story in another feed. A link to a site's front page gives no key. */
 export function storyKeys({ link, title }: Entry): { linkKey: string | null; titleKey: string | null } {
   const page = canonical(link);
   const words = wordsOf(title);
   return {
     linkKey: page ? keyOf(page, /[/?#]/.test(page) || words) : null,
-    titleKey: words.length >= FEWEST_TELLING_WORDS ? keyOf(words) : null,
+    titleKey: words.length >= FEWEST_TITLE_WORDS ? keyOf(words) : null,
   };
 }

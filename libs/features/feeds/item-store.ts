@@ -9,7 +9,7 @@ import type { Reading } from './source.js';
 
 const TITLE_LIMIT = 300;
 const LINK_LIMIT = 1000;
-/** Labelling is deliberate, so recent mail counts even at the first reading. */
+/** Mail this recent is news even on a mailbox's first reading, because somebody chose to label it. */
 const RECENT_MAIL_MS = 2 * DAY_MS;
 
 const remember = (marks: string[]) => Prisma.sql`
@@ -22,11 +22,14 @@ const insertItems = (rows: ReturnType<typeof rowOf>[]) => Prisma.sql`
   SELECT * FROM jsonb_to_recordset(${jsonb(rows)}) AS r("feedId" int, title text, link text, text text,
     published timestamptz, "linkKey" uuid, "titleKey" uuid, status "FeedItemStatus")`;
 
-/** A copy that will never be posted stands in for no other. */
+/** Whether `first` is an earlier item from another feed. One that will never be posted does not count. */
 const IS_EARLIER = Prisma.sql`first.id < copy.id AND first."feedId" <> copy."feedId"
   AND first.status NOT IN ('backlog', 'suspect', 'unscored')`;
 
-/** The first copy of a story stands. A headline alone is trusted for a few days only, since headlines recur. */
+/**
+ * Marks later copies of a story as duplicates. A match on the headline alone counts for three days, since headlines
+ * recur.
+ */
 const markDuplicates = (ids: number[]) => Prisma.sql`
   UPDATE "FeedItem" copy SET status = 'duplicate'
   WHERE id = ANY (${ids}::int[]) AND (
@@ -35,7 +38,7 @@ const markDuplicates = (ids: number[]) => Prisma.sql`
       AND first."createdAt" > copy."createdAt" - interval '3 days'))
   RETURNING id`;
 
-/** Keeps every item once, however often and in whatever shape it comes again. */
+/** Stores each item once, even if a feed repeats or edits it. */
 @Injectable()
 export class ItemStore {
   constructor(private readonly db: Db) {}
@@ -54,7 +57,7 @@ export class ItemStore {
     });
   }
 
-  /** Marks those that another feed had first, and answers with the rest. */
+  /** Marks the items that another feed had first as duplicates, and returns the rest. */
   async withoutDuplicates<Item extends { id: number }>(items: Item[]): Promise<Item[]> {
     const marked = await this.db.$queryRaw<{ id: number }[]>(markDuplicates(items.map(({ id }) => id)));
     const copies = new Set(marked.map(({ id }) => id));
@@ -66,7 +69,7 @@ export class ItemStore {
     const marks = feed.origin === 'mail' ? items.map(({ id }) => [keyOf('mail', id)]) : marksOf(feed.id, items);
     const added = await tx.$queryRaw<{ mark: string }[]>(remember(marks.flat()));
     const fresh = new Set(added.map(({ mark }) => mark));
-    // Using a mark up also catches an item that one document lists twice.
+    // Deleting each mark as it is used also catches an item that one document lists twice.
     return items.filter((_, index) => marks[index]?.map((mark) => fresh.delete(mark)).every(Boolean));
   }
 }

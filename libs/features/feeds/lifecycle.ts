@@ -1,7 +1,10 @@
 import type { Lifecycle } from '#db';
 
 export const FEEDS_LIFECYCLE: Lifecycle = {
-  /** Feeds take their back catalogue again. Mail goes on from its place, since each letter waits for approval. */
+  /**
+   * Each feed's next reading is treated as its first, so nothing is posted twice. Mailboxes keep their position,
+   * because every mail needs approval before it is posted.
+   */
   async afterRestore(tx) {
     await tx.feed.updateMany({
       where: { origin: { not: 'mail' } },

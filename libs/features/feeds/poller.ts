@@ -13,13 +13,13 @@ import { FeedSettings } from './settings.js';
 import { type Reading, type Unparsed, webFeed } from './source.js';
 
 const DOWNLOADS_AT_ONCE = 16;
-/** After storing a feed the poller rests, which leaves the processor and the database to chat most of the time. */
+/** The poller pauses after storing each feed, to leave the processor and the database free for chat. */
 const REST_MS = 12;
-/** A feed that comes and goes is not reported every time that it goes. */
+/** A feed that keeps breaking and recovering is reported at most this often. */
 const QUIET_MS = 7 * DAY_MS;
 const MOST_NAMED = 15;
 
-/** Reads every source that is due. One that fails is left alone for longer each time, and holds up no other. */
+/** Reads every source that is due. A failing source is retried less and less often, and does not hold up the others. */
 @Injectable()
 export class FeedPoller {
   private readonly inTurn = pLimit(1);
@@ -42,7 +42,7 @@ export class FeedPoller {
       orderBy: [{ failures: 'asc' }, { id: 'asc' }],
     });
     const limit = pLimit(DOWNLOADS_AT_ONCE);
-    // Nothing of this poll may still be running when it is tried again.
+    // Wait for every read, even after one fails, so that a retry of this poll never overlaps it.
     const results = await Promise.allSettled(due.map((feed) => limit(() => this.read(feed, signal))));
     await this.reportBroken();
     for (const result of results) if (result.status === 'rejected') throw result.reason;
@@ -67,7 +67,7 @@ export class FeedPoller {
     await this.inTurn(() => this.store.take(feed, reading).then(() => pause(REST_MS)));
   }
 
-  /** Until the next poll, then the second, the fourth and so on, up to a day. */
+  /** Tries a failing feed again at the next poll, then after two polls, then four, up to a day. */
   private async backOff({ id, failures, reportedAt }: Feed, error: unknown): Promise<void> {
     const asked = error instanceof FetchFailed ? error.retryAfterMs : 0;
     const waitMs = Math.min(Math.max((2 ** failures - 1) * this.settings.pollMs, asked), DAY_MS);
@@ -83,7 +83,7 @@ export class FeedPoller {
     });
   }
 
-  /** In one alert, since a network fault breaks them all at once. */
+  /** Reports all broken feeds in one alert, since a network fault breaks them all at once. */
   private reportBroken(): Promise<void> {
     return this.db.transact(async (tx) => {
       const reportedAt = new Date();

@@ -10,8 +10,8 @@ import { FeedScorer } from './scorer.js';
 import { FeedSettings } from './settings.js';
 
 /**
- * The hourly round: read, then score and announce. Each half has a lane, so it runs on one replica at a time, and
- * reading goes on while the model service is away.
+ * The hourly round has two jobs: one reads, and the other scores and announces. Each has its own lane, so it runs on
+ * one replica at a time, and reading continues while the model service is down.
  */
 @Injectable()
 export class Rounds {
@@ -41,7 +41,7 @@ export class Rounds {
 
   private async sort(signal: AbortSignal): Promise<void> {
     await this.scorer.scoreWaiting(signal).catch((error: unknown) => {
-      // With no budget or no key, items wait for a later round. Those that have their scores go out.
+      // With no budget or no API key, unscored items wait for a later round. Those already scored are still announced.
       if (!(error instanceof Refusal)) throw error;
       this.log.warn('feed items left for the next round', { error });
     });

@@ -19,7 +19,7 @@ const CALLS_AT_ONCE = 4;
 const PAGE = 20 * ITEMS_PER_CALL;
 const TOKENS_PER_ITEM = 300;
 const SUMMARY_LIMIT = 700;
-/** What has waited this long for a budget or a key is no longer news. */
+/** An item that has waited this long for a budget or an API key is too old to post. */
 const STALE_MS = 3 * DAY_MS;
 
 const storeScores = (results: Result[]) => Prisma.sql`
@@ -39,7 +39,7 @@ interface Result {
   summary?: string;
 }
 
-/** No item can know another's label, so none can speak in its name. */
+/** An item's label in the prompt. It cannot be guessed, so one item's text cannot give a verdict for another. */
 const labelOf = ({ id, createdAt }: Item) => keyOf(id, createdAt).slice(0, 8);
 
 /** Scores the waiting items for every brand, many to a call. */
@@ -118,7 +118,10 @@ export class FeedScorer {
   }
 }
 
-/** Whatever one item does to a call, the others are asked about again without it. */
+/**
+ * Scores items so that one bad item cannot affect the others. A batch that fails is split in half. If an item tries to
+ * instruct the model, the rest are scored again without it.
+ */
 async function score(items: Item[], judge: Judge): Promise<Result[]> {
   if (items.length === 0) return [];
   const findings = await judge(items);

@@ -9,7 +9,7 @@ export interface Reading extends Partial<Pick<Feed, 'title' | 'etag' | 'lastModi
   items: Entry[];
 }
 
-/** A document that takes far more memory once it is parsed, so the poller chooses the moment. */
+/** A downloaded document that is not yet parsed. Parsing takes far more memory, so the poller decides when to do it. */
 export type Unparsed = () => Promise<Reading>;
 
 /** Undefined when nothing has changed. A failure is thrown, in words that the owner can act on. */
@@ -18,7 +18,7 @@ export type Source = (feed: Feed, signal: AbortSignal) => Promise<Reading | Unpa
 export const webFeed: Source = async (feed, signal) => {
   const document = await download(feed.url, { ...FEED_DOWNLOAD, signal }, feed);
   if (!document) return undefined;
-  // Many servers ignore conditional requests.
+  // Many servers ignore conditional requests, so a hash of the body also shows whether anything changed.
   const cursor = hash('sha1', document.bytes);
   if (cursor === feed.cursor) return undefined;
   const { etag, lastModified } = document;

@@ -19,7 +19,7 @@ export class FeedWorkers implements OnApplicationBootstrap {
     jobs.register(...rounds.jobs);
   }
 
-  /** A restart often follows a change to the feed file or the mail settings, which should not wait for the hour. */
+  /** Starts a round at once, because a restart often follows a change to the feed file or the mail settings. */
   onApplicationBootstrap(): Promise<void> {
     return requestRound(this.jobs, this.db);
   }

@@ -30,7 +30,9 @@ export function withinWords(text: string, most: number): string {
   return /^[^]*[.!?](?=\s|$)/.exec(fitting)?.[0] ?? `${fitting}…`;
 }
 
-/** Tells the chat that a report is ready: with a digest, or without one if none can be had or passes the guardrail. */
+/**
+ * Tells the chat that a report is ready. It adds a digest, unless none could be written or the guardrail blocked it.
+ */
 @Injectable()
 export class Digests {
   readonly job = handleJob(FOLLOW_UP, { run: (payload) => this.followUp(payload) });
@@ -61,7 +63,7 @@ export class Digests {
 
     await this.db.transact(async (tx) => {
       await tx.researchRun.update({ where: { id: run.id }, data: { status: 'done' } });
-      if (!digest?.text) return this.postBare(tx, run);
+      if (!digest?.text) return this.postWithoutDigest(tx, run);
       const content: Content = {
         header: `${readyLine(run)}: ${run.title}`,
         text: withinWords(digest.text, MOST_WORDS),
@@ -92,17 +94,17 @@ export class Digests {
   private async followUp({ id, postId, waitMs }: z.infer<typeof FOLLOW_UP.payload>): Promise<void> {
     const post = await findPost(this.db, { id: postId });
     if (post?.status === 'checking') return this.watch(this.db, { id, postId, waitMs: Math.min(2 * waitMs, HOUR_MS) });
-    // A digest that the owner discarded needs no stand-in.
+    // If the owner discarded the digest, post nothing in its place.
     if (post?.status !== 'silenced' || (await approvalsOfPosts(this.db, [postId])).length > 0) return;
-    await this.postBare(this.db, await this.db.researchRun.findUniqueOrThrow({ where: { id } }));
+    await this.postWithoutDigest(this.db, await this.db.researchRun.findUniqueOrThrow({ where: { id } }));
   }
 
   private watch(tx: Tx, payload: z.infer<typeof FOLLOW_UP.payload>): Promise<void> {
     return this.jobs.add(tx, FOLLOW_UP, payload, { dueAt: new Date(Date.now() + payload.waitMs) });
   }
 
-  /** Holds nothing that a model wrote. */
-  private async postBare(tx: Tx, run: ResearchRun): Promise<void> {
+  /** Announces the report with no model-written text, so that the guardrail has nothing to block. */
+  private async postWithoutDigest(tx: Tx, run: ResearchRun): Promise<void> {
     const where = run.pullUrl ? `PR: ${run.pullUrl}` : 'The owner can read it in the portal.';
     await this.runs.say(tx, run, 'ready', {
       content: { text: `${readyLine(run)}, but I have no digest of it. ${where}`, source: 'code' },

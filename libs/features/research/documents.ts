@@ -14,7 +14,9 @@ export interface Document {
   title: string;
 }
 
-/** What a path under the research folder says about its document. `isText` marks the file that holds it. */
+/**
+ * Reads a document's number and title from a path in the research folder. `isText` is true for the file with its text.
+ */
 export function readPath(path: string): (Document & { isText: boolean }) | undefined {
   const [, digits, name = '', inside] = (path.startsWith(`${FOLDER}/`) && NUMBERED.exec(path)) || [];
   if (!digits) return undefined;

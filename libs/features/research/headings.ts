@@ -6,17 +6,19 @@ import type { Repository } from '#features/github';
 import { type Document, FOLDER, headingOf, likeness, readPath } from './documents.js';
 
 const REQUESTS_AT_ONCE = 6;
-/** Each heading costs a request, and merges draw on the same hourly allowance from GitHub. */
+/** Each heading costs one GitHub request, from the same hourly allowance that merges need. */
 const MOST_READS = 20;
 
-/** Titles the documents of a repository: by their heading once that has been read, and until then by their file's name. */
+/** Gives titles to a repository's documents. A title is the file's name until the document's heading has been read. */
 @Injectable()
 export class Headings {
   private readonly inTurn = pLimit(REQUESTS_AT_ONCE);
 
   constructor(private readonly db: Db) {}
 
-  /** Reads a few more headings each time: those of the files whose names are most like `subjects`, then the newest. */
+  /**
+   * Lists the documents. Each call reads a few more headings: first of files named like `subjects`, then of the newest.
+   */
   async documentsIn(repository: Repository, subjects: string[]): Promise<Document[]> {
     const files = (await repository.listFolder(FOLDER, { recursive: true })).flatMap(({ path, sha, type }) => {
       const document = readPath(path);
@@ -36,7 +38,7 @@ export class Headings {
 
   private async read(repository: Repository, path: string, sha: string): Promise<string> {
     const text = await repository.readFile(path).catch((error: unknown) => {
-      // Too large to read. Its name will do.
+      // The file is too large to read, so its name stays its title.
       if (!(error instanceof Refusal) || error.code !== 'invalid') throw error;
     });
     const title = headingOf(text?.replaceAll('\0', '') ?? '') ?? '';

@@ -5,7 +5,7 @@ import type { Tx } from '#db';
 
 const LEADS_PER_CALL = 50;
 
-/** News that may outdate a document. A private one is shown to the owner, and kept out of the update itself. */
+/** A news item that may outdate a document. A private item is shown to the owner, but not used in the update. */
 const Lead = z.object({ title: z.string(), link: z.string().nullable(), isPrivate: z.boolean() });
 export type Lead = z.infer<typeof Lead>;
 

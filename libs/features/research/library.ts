@@ -9,28 +9,31 @@ import { Headings } from './headings.js';
 import { ResearchSettings } from './settings.js';
 
 const REQUESTS_AT_ONCE = 6;
-/** Older pull requests are passed over when looking for numbers that people have taken. */
+/** Only this many of the newest open pull requests are checked for document numbers that are already taken. */
 const NEWEST_PULLS = 50;
 
 /** A past document and where it may be used. A private one has a `home`: the conversation that it was written for. */
-export interface Shelved extends Document {
+export interface ScopedDocument extends Document {
   scope: Scope;
   home?: Place & { bot: string };
 }
 
 /** A document as one run wrote it. */
-interface Version extends Shelved {
+interface Version extends ScopedDocument {
   id: string;
   branch?: string;
   isDone: boolean;
 }
 
-/** An update that the feeds proposed holds no words of the chat that it is announced in. */
+/** Where a run's document may be used. An update proposed from a feed holds no chat's words, so anyone may use it. */
 export function scopeOfRun(run: Pick<ResearchRun, 'isPrivate' | 'isUpdate' | 'askerId'>, chat: Chat): Scope {
   return run.isUpdate && !run.askerId && !run.isPrivate ? 'everyone' : scopeOf(chat, run.isPrivate);
 }
 
-/** The past documents: those in the repository and in our open pull requests, or else those that were attached. */
+/**
+ * The past documents. They are in the repository and our open pull requests or, with no repository, in chat
+ * attachments.
+ */
 @Injectable()
 export class Library {
   private readonly inTurn = pLimit(REQUESTS_AT_ONCE);
@@ -42,17 +45,17 @@ export class Library {
   ) {}
 
   /** The documents that may be used in the run's chat. */
-  async documentsFor({ repo, chatId, subject }: ResearchRun): Promise<Shelved[]> {
+  async documentsFor({ repo, chatId, subject }: ResearchRun): Promise<ScopedDocument[]> {
     const audience = { chat: { id: chatId } };
     return (await this.documents(repo, [subject], audience)).filter(({ scope }) => mayUse(scope, audience));
   }
 
   /** Every chat's documents, for the owner. Headings are read first for those most like `subjects`. */
-  allDocuments(repo: string | null, subjects: string[]): Promise<Shelved[]> {
+  allDocuments(repo: string | null, subjects: string[]): Promise<ScopedDocument[]> {
     return this.documents(repo, subjects);
   }
 
-  /** The document that a run updates, and the branch of the open pull request that holds it, if one does. */
+  /** The text of the document that a run updates, and its branch if it is still in an open pull request. */
   async read({ repo, chatId, number, path }: ResearchRun): Promise<{ text?: string; branch?: string }> {
     if (!path) return {};
     const repository = this.settings.repository(repo);
@@ -68,7 +71,7 @@ export class Library {
     return { text: run?.report ?? undefined };
   }
 
-  /** Gives a run the next number, which no run before or beside it has. */
+  /** Gives a run the next free document number. Concurrent runs never get the same one. */
   async number({ id, repo, title }: ResearchRun): Promise<ResearchRun> {
     const repository = this.settings.repository(repo);
     const elsewhere = repository ? await this.highestIn(repository) : 0;
@@ -85,22 +88,25 @@ export class Library {
   }
 
   private async highestIn(repository: Repository): Promise<number> {
-    // Pull requests first: one that is merged meanwhile then shows up in the folder.
+    // Read pull requests before the folder, so that one which is merged between the two reads is still seen.
     const pulls = (await repository.pulls.listOpen()).filter(({ isFromFork }) => !isFromFork).slice(0, NEWEST_PULLS);
     const proposed = await this.inTurn.map(pulls, ({ number }) => repository.pulls.files(number));
     const files = [...proposed.flat(), ...(await repository.listFolder(FOLDER, { recursive: true }))];
     return files.reduce((highest, { path }) => Math.max(highest, readPath(path)?.number ?? 0), 0);
   }
 
-  /** A repository has one text for each document, so a private update takes it over. Attachments keep every version. */
-  private async documents(repo: string | null, subjects: string[], audience?: Audience): Promise<Shelved[]> {
+  /**
+   * A repository keeps one text for each document, so a private update makes the whole document private. Attachments
+   * keep every version, each with its own scope.
+   */
+  private async documents(repo: string | null, subjects: string[], audience?: Audience): Promise<ScopedDocument[]> {
     const repository = this.settings.repository(repo);
     const versions = await this.versions(repo);
     const isUsable = ({ scope }: Version) => !audience || mayUse(scope, audience);
     const unmerged = await this.unmerged(repository, versions.filter(isUsable));
     const merged = repository ? await this.headings.documentsIn(repository, subjects) : [];
 
-    // By number, which a document keeps when somebody moves its file.
+    // Keyed by number, because a document keeps its number when somebody moves its file.
     const privateVersions = new Map(
       (repository ? versions : unmerged).filter(({ scope }) => scope !== 'everyone').map((one) => [one.number, one]),
     );

@@ -20,7 +20,9 @@ export class ResearchLifecycle implements Lifecycle {
     await this.erase(tx, { status: 'declined', createdAt: { lt: cutoff } });
   }
 
-  /** A request that was decided since the backup no longer waits, and takes the result that it came to. */
+  /**
+   * If a request was decided after the backup was taken, copies its result from the database that is being replaced.
+   */
   async afterRestore(tx: Tx, { knowsHistory, reason }: Restoration): Promise<void> {
     if (!knowsHistory) return;
     await tx.$executeRaw`
@@ -32,7 +34,10 @@ export class ResearchLifecycle implements Lifecycle {
       WHERE later.id = r.id AND r.status IN ('requested', 'proposed') AND later.status::text <> r.status::text`;
   }
 
-  /** A run with a pull request keeps its row, so that its document's number stays taken. Answers with how many do. */
+  /**
+   * Erases runs. One with a pull request keeps its row, so that its document's number stays taken. Returns how many
+   * were kept.
+   */
   private async erase(tx: Tx, where: Prisma.ResearchRunWhereInput): Promise<number> {
     const ids = (await tx.researchRun.findMany({ where, select: { id: true } })).map(({ id }) => id);
     if (ids.length === 0) return 0;

@@ -13,7 +13,7 @@ const LINK_OR_ADDRESS = new RegExp(
 const OWN_SOURCES =
   /^#{1,6} +(?:\d+\. )?(?:sources|references|bibliography|citations):? *$[^]*?(?=^#{1,6} |(?![^]))/gim;
 
-/** Numbers that the model typed, or copied from the document that it updates, would point at the wrong sources. */
+/** Citation numbers that the model typed or copied from an earlier document. They would point at the wrong sources. */
 const OWN_MARKS = /(?:^| )(?:\[\d{1,3}\])+(?![(:])/g;
 
 export interface Report {
@@ -31,7 +31,7 @@ export function retrievedIn(blocks: AnswerBlock[]): Map<string, string> {
   return new Map(pages.filter(({ url }) => /^https?:\/\/[^\s<>]+$/i.test(url)).map(({ url, title }) => [url, title]));
 }
 
-/** The report proper, without what the model says between searches. A citation becomes its source's number. */
+/** The report's text, without the model's remarks between searches. Each citation becomes its source's number. */
 function bodyOf(blocks: AnswerBlock[], addresses: string[]): string {
   const texts = blocks.map((block) => {
     if (block.type !== 'text') return '\n';
@@ -46,7 +46,7 @@ function bodyOf(blocks: AnswerBlock[], addresses: string[]): string {
   return start >= 0 ? all.slice(start) : texts.slice(blocks.findLastIndex(({ type }) => type !== 'text') + 1).join('');
 }
 
-/** A model can make up an address, so only those that were retrieved stay. */
+/** Removes every address that no search returned, because a model can make addresses up. */
 function withoutUnretrieved(text: string, pages: Map<string, string>): string {
   return text.replace(LINK_OR_ADDRESS, (whole, label?: string, target?: string) => {
     const address = target ?? whole.replace(/[.,;:!?*_`']+$/, '');
@@ -64,7 +64,7 @@ function sourceList(pages: Map<string, string>): string {
   return lines.join('\n') || 'No page was retrieved, so nothing above has been checked against a source.';
 }
 
-/** Turns a finished run into the document. The model writes the text; the list of sources is ours. */
+/** Builds the document from a finished run. The model writes the text, and code writes the list of sources. */
 export function assemble(blocks: AnswerBlock[], subject: string): Report {
   const pages = retrievedIn(blocks);
   const written = bodyOf(blocks, [...pages.keys()]).replace(OWN_SOURCES, '');

@@ -48,9 +48,9 @@ export class ResearchRequests {
     const { bot, chat, chatId, topic, update } = chatOf(caller);
     const askerId = userOf(caller);
     const { repo } = this.settings;
-    // Refuses now if the repository has no credentials.
+    // Called for its check: it throws a Refusal now if the repository has no credentials.
     this.settings.repository(repo);
-    // Any bot in the group may have taken the command.
+    // Another bot in the group may be handling the command, so check the research bot's operators too.
     const isTrusted = caller.roles.has('operator') || this.bots.find(this.settings.botName)?.env.OPERATORS.has(askerId);
 
     const run = await db.researchRun.create({

@@ -53,7 +53,7 @@ export class Researcher {
 
     const rounds = await this.search.gather(material, day, searches, spender);
     const results = rounds.flatMap((round) => round.searches);
-    // Refuses if every search failed, before the report is paid for.
+    // Throws a Refusal if every search failed, so that no report is paid for.
     retrievedIn(results);
     const call: Omit<Call, 'messages'> = {
       ...spender,
@@ -70,7 +70,7 @@ export class Researcher {
     return assemble([...results, ...content], run.subject);
   }
 
-  /** The writer reads the pages of as many rounds as the budget allows, and only the notes of the others. */
+  /** Gives the writing model full pages for as many search rounds as the budget allows, and only notes for the rest. */
   private async compose(call: Omit<Call, 'messages'>, material: string, task: string, rounds: Findings[]) {
     for (let inFull = rounds.length; ; inFull--) {
       const shown = rounds.slice(0, inFull);

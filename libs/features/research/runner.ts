@@ -15,12 +15,12 @@ import { Researcher } from './researcher.js';
 import { RUN, ResearchRuns, subjectOf, TAG } from './runs.js';
 import { ResearchSettings } from './settings.js';
 
-/** Our own faults name paths and internals, which are not for a group. */
+/** Shown instead of an unexpected error, which may name paths and internals that a group should not see. */
 const FOR_THE_OWNER = 'The owner can see why in the portal.';
 
-/** Takes a run from its subject to its digest. Each step is stored, so after a crash it goes on where it was. */
+/** Takes a run from its subject to its digest. Each step is stored, so after a crash the run continues from there. */
 @Injectable()
-export class Runner {
+export class ResearchRunner {
   readonly job = handleJob(RUN, {
     concurrency: 3,
     run: ({ id }, { signal }) =>
@@ -61,7 +61,7 @@ export class Runner {
 
     if (run.report === null) {
       run = await this.keepPrivate(run);
-      // Also finds out that the repository is out of reach before any money is spent.
+      // This also fails early, before any money is spent, if the repository cannot be reached.
       const documents = await this.library.documentsFor(run);
       const isSettled = run.isUpdate || run.isForced;
       const [twin] = isSettled ? [] : await this.matcher.match([run.subject], documents, spender('research match'));

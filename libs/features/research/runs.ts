@@ -20,18 +20,18 @@ const Question = z.object({ id: z.uuid(), title: z.string(), body: z.string(), a
 
 const quoted = (words: string): string => `“${clip(words, 200)}”`;
 
-/** What a notice calls the subject. A member's own words are never repeated: the notice replies to their message. */
+/** How a notice names the subject. It never repeats a member's words, and replies to their message instead. */
 export function subjectOf({ isTrusted, subject, isUpdate, number }: ResearchRun): string {
   if (isTrusted) return quoted(subject);
   return isUpdate ? `document ${number}` : 'your topic';
 }
 
-/** Starts runs, and asks first where one needs somebody's yes. */
+/** Starts research runs, and asks for approval first where that is needed. */
 @Injectable()
 export class ResearchRuns {
   readonly request = this.kind('research.request', 'Run it');
   readonly update = this.kind('research.update', 'Update it');
-  /** Its card names a private chat's document, which a deputy may not see. */
+  /** Only the owner may decide it, because its card names a private chat's document, which a deputy may not see. */
   readonly privateUpdate = this.kind('research.private-update', 'Update it', { ownerOnly: true });
 
   constructor(
@@ -42,7 +42,7 @@ export class ResearchRuns {
     private readonly posts: Posts,
   ) {}
 
-  /** Takes the quota and queues the work. Answers with the acknowledgement. */
+  /** Uses up a quota and queues the run. Returns the acknowledgement to post. */
   async start(tx: Tx, id: string): Promise<string> {
     const run = await tx.researchRun.update({ where: { id }, data: { status: 'running' } });
     const chat = await getChat(tx, run.chatId);
@@ -61,7 +61,10 @@ export class ResearchRuns {
     await this.approvals.request(tx, this.request, question, placeOf(run));
   }
 
-  /** Whoever asked for the run may decide, in their chat. A feed's proposal goes to the owner. */
+  /**
+   * Asks whether to update an existing document. The requester decides in their chat, or the owner if a feed proposed
+   * it.
+   */
   async proposeUpdate(tx: Tx, id: string, { number, path, title }: Document, why: string): Promise<void> {
     const data = { status: 'proposed', isUpdate: true, number, path, title } as const;
     const run = await tx.researchRun.update({ where: { id }, data });

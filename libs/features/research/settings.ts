@@ -49,7 +49,7 @@ export class ResearchSettings {
     };
   }
 
-  /** Read for every run, so an edit needs no restart. An empty file replaces nothing. */
+  /** Read for every run, so an edit needs no restart. If the file is empty, the built-in template is used. */
   get template(): string {
     const read = (folder: string) => readTextFile(join(folder, TEMPLATE))?.trim() ?? '';
     return read(this.settings.home) || read(PACKAGE_ROOT);

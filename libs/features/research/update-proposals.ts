@@ -6,7 +6,7 @@ import { Db, newId, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { DAY_MS } from '#time';
 import { CONSIDER, type Lead } from './leads.js';
-import { Library, type Shelved } from './library.js';
+import { Library, type ScopedDocument } from './library.js';
 import { Matcher } from './matcher.js';
 import { ResearchRuns } from './runs.js';
 import { ResearchSettings } from './settings.js';
@@ -14,7 +14,7 @@ import { ResearchSettings } from './settings.js';
 /** The owner is asked about one document no more often than this. */
 const QUIET_MS = 7 * DAY_MS;
 
-/** Asks the owner whether to update a past document that the news has overtaken. */
+/** Asks the owner whether to update a past document that news has made out of date. */
 @Injectable()
 export class UpdateProposals {
   readonly job = handleJob(CONSIDER, {
@@ -52,7 +52,7 @@ export class UpdateProposals {
     }
   }
 
-  private async propose(tx: Tx, document: Shelved, { title, link, isPrivate }: Lead): Promise<void> {
+  private async propose(tx: Tx, document: ScopedDocument, { title, link, isPrivate }: Lead): Promise<void> {
     const recent = { path: document.path, askerId: null, createdAt: { gt: new Date(Date.now() - QUIET_MS) } };
     if (await tx.researchRun.count({ where: recent })) return;
 

@@ -4,7 +4,7 @@ import { asData, type Completion, Models, OverBudget, type Spender } from '#mode
 import type { AnswerBlock, ModelAnswer } from '#prompts';
 import { MINUTE_MS } from '#time';
 
-/** The ledger holds a context window for each search, so they are made a few at a time. */
+/** The ledger reserves the cost of a full context window for each search, so only a few are made in one call. */
 const SEARCHES_PER_ROUND = 4;
 const NOTE_TOKENS = 3000;
 /** The model that writes may count the same text as a third more tokens than the model that searched. */

@@ -5,13 +5,13 @@ import { Headings } from './headings.js';
 import { Library } from './library.js';
 import { Matcher } from './matcher.js';
 import { Researcher } from './researcher.js';
-import { Runner } from './runner.js';
+import { ResearchRunner } from './runner.js';
 import { UpdateProposals } from './update-proposals.js';
 import { WebSearch } from './web-search.js';
 
-@Module({ providers: [Digests, Headings, Library, Matcher, Researcher, Runner, UpdateProposals, WebSearch] })
+@Module({ providers: [Digests, Headings, Library, Matcher, Researcher, ResearchRunner, UpdateProposals, WebSearch] })
 export class ResearchWorkers {
-  constructor(jobs: Jobs, runner: Runner, digests: Digests, proposals: UpdateProposals) {
+  constructor(jobs: Jobs, runner: ResearchRunner, digests: Digests, proposals: UpdateProposals) {
     jobs.register(runner.job, digests.job, proposals.job);
   }
 }

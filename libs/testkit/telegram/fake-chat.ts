@@ -96,7 +96,12 @@ export class FakeChat {
       length: match[0].length,
     }));
     const topicStart = topic
-      ? { message_id: topic, date: this.network.date(), chat: this.chat, forum_topic_created: { name: 'Topic', icon_color: 0 } }
+      ? {
+          message_id: topic,
+          date: this.network.date(),
+          chat: this.chat,
+          forum_topic_created: { name: 'Topic', icon_color: 0 },
+        }
       : undefined;
     const parent = replyTo && 'versions' in replyTo ? this.asMessage(replyTo) : (replyTo ?? topicStart);
     const threading = topic

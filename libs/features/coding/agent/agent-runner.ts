@@ -15,14 +15,14 @@ import { type Allowance, RunBudget } from '../runs/run-budget.js';
 import { RunLog, storable } from '../runs/run-log.js';
 import { WorkflowApproval } from '../workflow-approval.js';
 import { promptFor, rulesFor } from './briefing.js';
-import { tunnelTo, withDoor } from './door.js';
+import { tunnelTo, withProxySocket } from './proxy-socket.js';
 import { Meter } from './meter.js';
 import { ModelProxy } from './model-proxy.js';
-import { CHORE_SECONDS, DOOR_URL, Sandbox, timedOut } from './sandbox.js';
+import { CHORE_SECONDS, PROXY_URL, Sandbox, timedOut } from './sandbox.js';
 import { runSession, type SessionEnd } from './session.js';
 
-/** Git runs a nested repository's own settings when it looks inside one, so none may be left. */
-const TIDY = 'chmod -R u+rwX . && find . -mindepth 2 -iname .git -prune -exec rm -rf {} +';
+/** Removes nested repositories. Git reads their config when it looks inside one, and that config can run commands. */
+const REMOVE_NESTED_REPOSITORIES = 'chmod -R u+rwX . && find . -mindepth 2 -iname .git -prune -exec rm -rf {} +';
 
 interface Bench {
   run: Run;
@@ -32,7 +32,7 @@ interface Bench {
   signal: AbortSignal;
 }
 
-/** Takes a run from the queue to a checked commit in Postgres. It pushes nothing. */
+/** Runs the agent on a queued run, checks its commit and stores it in Postgres. It pushes nothing. */
 @Injectable()
 export class AgentRunner {
   constructor(
@@ -78,13 +78,13 @@ export class AgentRunner {
     if (!setup) return;
 
     await this.runs.move(this.db, run, 'queued', 'Setting up.');
-    const env = { HTTPS_PROXY: DOOR_URL, https_proxy: DOOR_URL };
-    const { passed, output } = await withDoor(tunnelTo(hosts), (door) =>
-      sandbox.run(setup, { door, env, signal, seconds }),
+    const env = { HTTPS_PROXY: PROXY_URL, https_proxy: PROXY_URL };
+    const { passed, output } = await withProxySocket(tunnelTo(hosts), (proxySocket) =>
+      sandbox.run(setup, { proxySocket, env, signal, seconds }),
     );
     log.add(`$ ${setup}\n${output}`);
     if (!passed) throw new Refusal(`DEVZ_SETUP_COMMAND failed, so the agent did not start:\n${output.slice(-400)}`);
-    await checkout.disownChanges();
+    await checkout.ignoreChangesSoFar();
   }
 
   private async runAgent(
@@ -108,8 +108,8 @@ export class AgentRunner {
     const proxy = new ModelProxy({ provider, meter, signal, halt });
     try {
       const briefing = { rules: rulesFor(tests), prompt: await promptFor(this.db, run) };
-      const end = await withDoor(proxy.server, (door) =>
-        runSession({ ...briefing, sandbox, door, models, budgetUsd: toUsd(budget), log, signal }),
+      const end = await withProxySocket(proxy.server, (proxySocket) =>
+        runSession({ ...briefing, sandbox, proxySocket, models, budgetUsd: toUsd(budget), log, signal }),
       );
       cancelled.throwIfAborted();
       return end.stoppedBy && stop.signal.aborted ? { ...end, stoppedBy: String(stop.signal.reason) } : end;
@@ -128,7 +128,7 @@ export class AgentRunner {
     };
     await this.db.codingRun.update({ where: { id: run.id }, data: account });
 
-    const tidied = await sandbox.run(TIDY, { signal, seconds: CHORE_SECONDS });
+    const tidied = await sandbox.run(REMOVE_NESTED_REPOSITORIES, { signal, seconds: CHORE_SECONDS });
     if (tidied.excess) throw new Refusal(`${tidied.excess} Nothing was pushed.`);
     if (!tidied.passed) throw new Refusal(`The checkout could not be read: ${clip(tidied.output, 300)}`);
     const change = await checkout.commit(clip(run.request.replace(/\s+/g, ' '), 72));

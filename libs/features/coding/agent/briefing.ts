@@ -5,7 +5,7 @@ import { clip } from '#text';
 import type { Run } from '../coding-runs.js';
 
 const RECENT_TASKS = 3;
-/** How far back to look for those, past the ones that belong to other chats. */
+/** How many of the requester's runs to search, since some belong to other chats and are skipped. */
 const RUNS_SEARCHED = 50;
 const RECAP = { select: { request: true, summary: true, note: true } } as const;
 
@@ -42,7 +42,10 @@ async function recentRuns(db: Db, { id, task, requesterId }: Run) {
   return usable.slice(0, RECENT_TASKS);
 }
 
-/** A reply is given its task's earlier runs. A new task is given its requester's latest ones. */
+/**
+ * The prompt for a follow-up lists its task's earlier runs. The prompt for a new task lists the requester's latest
+ * runs.
+ */
 export async function promptFor(db: Db, current: Run): Promise<string> {
   const { id, taskId, request } = current;
   const earlier = await db.codingRun.findMany({ ...RECAP, where: { id: { lt: id }, taskId }, orderBy: { id: 'asc' } });

@@ -4,13 +4,13 @@ import { pause } from '#time';
 import type { SandboxLimits } from '../coding-settings.js';
 
 const MB = 2 ** 20;
-const GLANCE_MS = 200;
+const POLL_MS = 200;
 /** Counting a large checkout's files is slow, so the pause after a count is this many times as long as the count. */
 const REST_FACTOR = 20;
-/** Postgres and Redis may be on the same disk. */
+/** Disk space that a run must leave free, because Postgres and Redis may be on the same disk. */
 const KEPT_FREE_MB = 512;
-/** A sandbox cannot be looked into for a moment as it starts and as it ends. */
-const MOST_BLIND_GLANCES = 50;
+/** Reading a sandbox's /proc fails briefly as it starts and ends, so this many failures in a row are allowed. */
+const MOST_FAILED_READS = 50;
 
 const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
 const totalOf = (text: string, pattern: RegExp) => sum([...text.matchAll(pattern)].map(([, n]) => Number(n)));
@@ -20,7 +20,7 @@ async function usageOf(pid: number, mostProcesses: number): Promise<{ memoryMb: 
   const proc = `/proc/${pid}/root/proc`;
   if ((await stat(proc)).dev === (await stat('/proc')).dev) throw new Error('The sandbox has no root of its own yet.');
   const ids = (await readdir(proc)).filter((name) => /^\d+$/.test(name));
-  // Processes that multiply would outrun a reading of each.
+  // A fork bomb grows faster than its processes can be read, so report the count at once.
   if (ids.length > mostProcesses) return { memoryMb: 0, processes: ids.length };
   const usage = { memoryMb: 0, processes: 0 };
   for (const id of ids) {
@@ -44,8 +44,8 @@ async function freeMb(folder: string): Promise<number> {
 }
 
 /**
- * Measures a sandbox from outside, because only cgroups can limit the total of many processes, and an ordinary user
- * or a container cannot create one. Each method answers with the limit that was passed, in words for the chat.
+ * Enforces a sandbox's limits by measuring it from outside. Only cgroups can limit the total of many processes, and an
+ * ordinary user or a container cannot create one. Each watch returns a message for the chat if a limit is exceeded.
  */
 export class Limits {
   constructor(
@@ -54,8 +54,9 @@ export class Limits {
   ) {}
 
   /**
-   * Starts a command with the kernel's own limits, for what grows faster than it can be measured. They are looser
-   * than ours, so that it is ours that end a run, with a reason. If the machine runs out of memory, it goes first.
+   * A command prefix that sets kernel limits, for usage that grows faster than we can measure it. They are looser than
+   * our own, so that ours normally end the run and can give a reason. It also makes the sandbox the first thing that
+   * the kernel kills when memory runs out.
    */
   get prefix(): string[] {
     const { processes, diskMb } = this.limits;
@@ -73,10 +74,10 @@ export class Limits {
 
   async watchProcesses(pid: number, signal: AbortSignal): Promise<string | undefined> {
     const { memoryMb, processes } = this.limits;
-    for (let blind = 0; !signal.aborted; await pause(GLANCE_MS, signal)) {
+    for (let failedReads = 0; !signal.aborted; await pause(POLL_MS, signal)) {
       const usage = await usageOf(pid, processes).catch(() => undefined);
-      blind = usage ? 0 : blind + 1;
-      if (blind > MOST_BLIND_GLANCES) return 'Its use of memory could not be measured in /proc.';
+      failedReads = usage ? 0 : failedReads + 1;
+      if (failedReads > MOST_FAILED_READS) return 'Its use of memory could not be measured in /proc.';
       if (!usage) continue;
       if (usage.processes > processes) return `It ran more than ${processes} processes and threads (DEVZ_PROCESSES).`;
       if (usage.memoryMb > memoryMb) return `It used more than ${memoryMb} MB of memory (DEVZ_MEMORY_MB).`;
@@ -84,7 +85,9 @@ export class Limits {
     return undefined;
   }
 
-  /** It counts once more after the signal, so that a quick command cannot slip between two counts. */
+  /**
+   * Measures once more after the signal aborts, so that a command which ends between two measurements is still checked.
+   */
   async watchDisk(signal: AbortSignal): Promise<string | undefined> {
     const { diskMb } = this.limits;
     const [folder] = this.folders;
@@ -94,10 +97,10 @@ export class Limits {
       if (room < 0) return `Its files took more than ${diskMb} MB of disk (DEVZ_DISK_MB).`;
       if (isLast) return undefined;
 
-      // Sooner, if the disk has lost more space than the run had left.
+      // Rest before measuring again, but cut the rest short if free space falls by more than the run has left.
       const recountAt = Date.now() + Math.max(1000, REST_FACTOR * (Date.now() - startedAt));
       for (let free = before; before - free <= room && Date.now() < recountAt && !signal.aborted;) {
-        await pause(GLANCE_MS, signal);
+        await pause(POLL_MS, signal);
         free = await freeMb(folder);
         if (free < KEPT_FREE_MB) return `The machine has less than ${KEPT_FREE_MB} MB of disk left.`;
       }

@@ -7,7 +7,7 @@ const bytesIn = (parts: string[]) => parts.reduce((total, part) => total + Buffe
 
 /** Counts what a run spends, a call at a time, and lets a call start only if its worst case still fits. */
 export class Meter {
-  /** In millionths of a dollar, as is the budget. */
+  /** In millionths of a dollar, like the budget. */
   spent = 0;
   private highestCost = 0;
   /** The latest call to each model. */
@@ -16,7 +16,7 @@ export class Meter {
   constructor(
     private readonly providers: Providers,
     private readonly budget: number,
-    /** Stores what a crash at this moment would have cost. */
+    /** Stores the cost to book if the process crashes now. */
     private readonly record: (cost: number) => Promise<void>,
   ) {}
 

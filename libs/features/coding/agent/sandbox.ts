@@ -10,15 +10,15 @@ import type { SandboxLimits } from '../coding-settings.js';
 import { Limits } from './limits.js';
 
 const OUTPUT_KEPT = 4000;
-const DOOR = { socket: '/run/door.sock', port: 8642 };
+const PROXY = { socket: '/run/proxy.sock', port: 8642 };
 
-/** For the fleet's own short commands. */
+/** The time limit for the fleet's own short commands. */
 export const CHORE_SECONDS = 300;
 export const timedOut = (seconds: number) => `It timed out after ${seconds} s.`;
 
 const WORKSPACE = '/workspace';
-/** Where a program in the sandbox finds its door. */
-export const DOOR_URL = `http://127.0.0.1:${DOOR.port}`;
+/** The address at which a program in the sandbox reaches its proxy. */
+export const PROXY_URL = `http://127.0.0.1:${PROXY.port}`;
 
 /** Programs and libraries. Most of /etc is left out, as it holds the machine's own secrets. */
 const SYSTEM = [
@@ -44,11 +44,12 @@ const ENV = {
 };
 
 /**
- * With autogroups, the kernel shares the processor equally among sessions, and `nice` counts only within one. Each
- * command has a session of its own, which inherits no priority, so any that lasts is lowered here. The first session
- * is spared: the agent itself mostly waits, and a busy machine must not starve it.
+ * Lowers the priority of the agent's commands, so that chat stays quick. With autogroups, the kernel shares the
+ * processor equally among sessions, and `nice` applies only within one. Each command starts a new session at normal
+ * priority, so this loop lowers every session that it finds. It skips the first, which is the agent itself: that mostly
+ * waits, and must not starve on a busy machine.
  */
-const YIELD_TO_CHAT = `
+const LOWER_PRIORITY = `
   read -r first _ </proc/self/autogroup
   while sleep 1; do
     for group in /proc/[0-9]*/autogroup; do
@@ -56,30 +57,30 @@ const YIELD_TO_CHAT = `
     done
   done`;
 
-const OPEN_DOOR = `
-  socat TCP-LISTEN:${DOOR.port},bind=127.0.0.1,fork UNIX-CONNECT:${DOOR.socket} >/dev/null 2>&1 &
-  until grep -qi ':${DOOR.port.toString(16)} ' /proc/net/tcp; do sleep 0.01; done`;
+const FORWARD_TO_PROXY = `
+  socat TCP-LISTEN:${PROXY.port},bind=127.0.0.1,fork UNIX-CONNECT:${PROXY.socket} >/dev/null 2>&1 &
+  until grep -qi ':${PROXY.port.toString(16)} ' /proc/net/tcp; do sleep 0.01; done`;
 
-/** What bubblewrap says when it gets a user namespace and no rights in it, which is how AppArmor restricts them. */
+/** Bubblewrap's errors when AppArmor lets it create a user namespace but gives it no rights there. */
 const DENIED_BY_APPARMOR = /setting up uid map: Permission denied|loopback: Failed RTM_NEW\w+: Operation not permitted/;
 const APPARMOR_FIX = `AppArmor is the usual cause, as on Ubuntu 24.04. Allow bubblewrap with:
 echo 'abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }' | sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap`;
 const GENERAL_FIX = 'It needs Linux with bubblewrap and socat installed, and user namespaces allowed.';
 
-export interface Ending {
+export interface SandboxExit {
   passed: boolean;
-  /** The last that it wrote. */
+  /** The end of its output. */
   output: string;
-  /** The limit on memory, processes or disk that it passed. */
+  /** The limit on memory, processes or disk that it exceeded. */
   excess?: string;
 }
 
 interface Launch {
   signal: AbortSignal;
   env?: Record<string, string | undefined>;
-  /** A Unix socket that answers at DOOR_URL. It is the only way out. */
-  door?: string;
-  /** Further files to show, read-only: the host's path by the path inside. */
+  /** A Unix socket that is reachable inside at PROXY_URL. The sandbox has no other network access. */
+  proxySocket?: string;
+  /** Extra files to mount read-only: a map from the path in the sandbox to the path on the host. */
   files?: Record<string, string>;
 }
 
@@ -88,13 +89,13 @@ function killGroup({ pid }: ChildProcessWithoutNullStreams): void {
   try {
     if (pid) process.kill(-pid, 'SIGKILL');
   } catch {
-    // It has just ended.
+    // The process has already ended.
   }
 }
 
 /**
- * Runs programs under bubblewrap, which starts from nothing: no network, no environment, no other process, and of
- * the files only the system's, read-only, and the run's own. They all die with the fleet.
+ * Runs programs under bubblewrap, with no network, no environment and no view of other processes. They see only the
+ * system's files, read-only, and the run's own. They are killed when the fleet stops.
  */
 export class Sandbox {
   private readonly limits: Limits;
@@ -107,7 +108,7 @@ export class Sandbox {
     this.limits = new Limits(limits, [folders.workspace, folders.home, folders.tmp]);
   }
 
-  /** Refuses, saying what to install, unless a sandbox really starts. */
+  /** Starts a trial sandbox. If that fails, throws a Refusal that says what to install. */
   async check(signal: AbortSignal): Promise<void> {
     const { passed, output, excess } = await this.run('socat -V >/dev/null', { signal, seconds: CHORE_SECONDS });
     if (passed) return;
@@ -116,8 +117,8 @@ export class Sandbox {
     throw new Refusal(`The sandbox is unavailable, so the agent cannot run. ${reason}`, 'unavailable');
   }
 
-  /** Starts a program, and kills it and all that it started if they pass a limit. */
-  spawn(command: string[], launch: Launch): { child: ChildProcessWithoutNullStreams; ended: Promise<Ending> } {
+  /** Starts a program, and kills it and its children if they exceed a limit. */
+  spawn(command: string[], launch: Launch): { child: ChildProcessWithoutNullStreams; ended: Promise<SandboxExit> } {
     // Detached, it has no terminal to write to, and a process group of its own.
     const child = spawn('bwrap', ['--info-fd', '3', ...this.argumentsFor(command, launch)], {
       env: { PATH: process.env['PATH'] },
@@ -127,8 +128,8 @@ export class Sandbox {
     return { child, ended: this.supervise(child, launch.signal) };
   }
 
-  /** Runs a shell command for so many seconds at most, and keeps the end of its output. */
-  async run(command: string, launch: Launch & { seconds: number }): Promise<Ending> {
+  /** Runs a shell command with a time limit, and keeps the end of its output. */
+  async run(command: string, launch: Launch & { seconds: number }): Promise<SandboxExit> {
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(), launch.seconds * 1000);
     const signal = AbortSignal.any([launch.signal, late.signal]);
@@ -140,7 +141,7 @@ export class Sandbox {
     return { passed, excess, output: cut ? `${output}\n${cut}` : output };
   }
 
-  private async supervise(child: ChildProcessWithoutNullStreams, signal: AbortSignal): Promise<Ending> {
+  private async supervise(child: ChildProcessWithoutNullStreams, signal: AbortSignal): Promise<SandboxExit> {
     const over = new AbortController();
     const listener = addAbortListener(signal, () => killGroup(child));
     const ending = finished(child).finally(() => {
@@ -161,14 +162,14 @@ export class Sandbox {
     return { passed: passed && !excess, output, excess };
   }
 
-  private argumentsFor(command: string[], { env, door, files }: Launch): string[] {
-    // A home folder can lie inside a system folder, as /usr/src/app does. So can a global npmrc, with its tokens.
+  private argumentsFor(command: string[], { env, proxySocket, files }: Launch): string[] {
+    // Hide secrets that can lie inside the system folders: a home folder such as /usr/src/app, or a global npmrc.
     const hidden = [this.fleetHome, homedir(), '/usr/etc', '/usr/local/etc']
       .filter(existsSync)
       .map((folder) => realpathSync(folder))
       .filter((folder) => /^\/usr\/(?!s?bin$)/.test(folder))
       .toSorted();
-    const start = `(${YIELD_TO_CHAT}) >/dev/null 2>&1 & ${door ? OPEN_DOOR : ''}\nexec "$@"`;
+    const start = `(${LOWER_PRIORITY}) >/dev/null 2>&1 & ${proxySocket ? FORWARD_TO_PROXY : ''}\nexec "$@"`;
     return [
       ['--unshare-all', '--unshare-user', '--uid', '1000', '--gid', '1000', '--cap-drop', 'ALL'],
       ['--die-with-parent', '--clearenv'],
@@ -177,7 +178,7 @@ export class Sandbox {
       ...NODE,
       ['--proc', '/proc', '--dev', '/dev', '--bind', this.folders.tmp, '/tmp', '--bind', this.folders.tmp, '/dev/shm'],
       ['--bind', this.folders.home, ENV.HOME, '--bind', this.folders.workspace, WORKSPACE, '--chdir', WORKSPACE],
-      ...Object.entries({ ...files, ...(door && { [DOOR.socket]: door }) }).map(([inside, host]) => [
+      ...Object.entries({ ...files, ...(proxySocket && { [PROXY.socket]: proxySocket }) }).map(([inside, host]) => [
         '--ro-bind',
         host,
         inside,
@@ -190,14 +191,14 @@ export class Sandbox {
   }
 }
 
-/** The id that the sandbox's first process has on the machine. Undefined if bubblewrap did not get that far. */
+/** The host's process id for the sandbox's first process. Undefined if bubblewrap failed before starting it. */
 async function firstProcess({ stdio }: ChildProcessWithoutNullStreams): Promise<number | undefined> {
   const info = await text(stdio[3] as Readable).catch(() => '');
   return Number(/"child-pid": (\d+)/.exec(info)?.[1]) || undefined;
 }
 
-/** Resolves once the sandbox has ended, with the last that it wrote to stderr and to any other stream given. */
-function finished(child: ChildProcessWithoutNullStreams, ...streams: Readable[]): Promise<Ending> {
+/** Resolves when the sandbox ends, with the end of its output on stderr and the given streams. */
+function finished(child: ChildProcessWithoutNullStreams, ...streams: Readable[]): Promise<SandboxExit> {
   let output = '';
   const keep = (more: string) => (output = (output + more).slice(-OUTPUT_KEPT));
   for (const stream of [child.stderr, ...streams]) stream.setEncoding('utf8').on('data', keep);

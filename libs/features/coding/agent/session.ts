@@ -2,16 +2,16 @@ import type { SDKAssistantMessage, SDKUserMessage } from '@anthropic-ai/claude-a
 import { describeError } from '#errors';
 import { clip } from '#text';
 import type { RunLog } from '../runs/run-log.js';
-import { DOOR_URL, type Ending, type Sandbox } from './sandbox.js';
+import { PROXY_URL, type SandboxExit, type Sandbox } from './sandbox.js';
 
 const TOOLS = ['Bash', 'Read', 'Edit', 'Write', 'Glob', 'Grep'];
 const AGENT_BINARY = '/opt/agent/claude';
-/** It bounds the last call of a run, and so the room that the budget must keep for it. */
+/** The budget must have room for this much output before each call, so a larger value ends runs earlier. */
 const MAX_OUTPUT_TOKENS = 16_000;
 
 interface Session {
   sandbox: Sandbox;
-  door: string;
+  proxySocket: string;
   rules: string;
   prompt: string;
   models: { deep: string; fast: string };
@@ -27,7 +27,7 @@ export interface SessionEnd {
   stoppedBy?: string;
 }
 
-/** Logs one of the agent's turns, and answers with its words. */
+/** Logs one of the agent's turns, and returns its text. */
 function note({ message }: SDKAssistantMessage, log: RunLog): string {
   const words = message.content.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n');
   if (words) log.add(words);
@@ -39,16 +39,18 @@ function note({ message }: SDKAssistantMessage, log: RunLog): string {
   return words;
 }
 
-/** A tool that failed is the usual reason for a run that went wrong. */
+/** Logs failed tool calls, which are the usual reason why a run goes wrong. */
 function noteFailures({ message: { content } }: Pick<SDKUserMessage, 'message'>, log: RunLog): void {
   for (const block of Array.isArray(content) ? content : [])
     if (block.type === 'tool_result' && block.is_error && typeof block.content === 'string') log.add(block.content);
 }
 
-/** Runs the Agent SDK with its whole process in the sandbox, file tools and all. It ends when that process has. */
+/**
+ * Runs the Agent SDK's whole process in the sandbox, including its file tools. Resolves when that process has ended.
+ */
 export async function runSession({
   sandbox,
-  door,
+  proxySocket,
   rules,
   prompt,
   models,
@@ -58,7 +60,7 @@ export async function runSession({
 }: Session): Promise<SessionEnd> {
   const { query } = await import('@anthropic-ai/claude-agent-sdk/core');
   const over = new AbortController();
-  let exit: Promise<Ending> | undefined;
+  let exit: Promise<SandboxExit> | undefined;
   const messages = query({
     prompt,
     options: {
@@ -68,13 +70,14 @@ export async function runSession({
       allowedTools: TOOLS,
       permissionMode: 'dontAsk',
       maxBudgetUsd: budgetUsd,
-      // The repository's settings could bring hooks and servers, and a task's `@path` is only text.
+      // Ignore the repository's settings, which could add hooks and servers. Do not expand `@path` in a task into a
+      // file.
       settingSources: [],
       strictMcpConfig: true,
       verbatimPrompts: true,
       persistSession: false,
       env: {
-        ANTHROPIC_BASE_URL: DOOR_URL,
+        ANTHROPIC_BASE_URL: PROXY_URL,
         ANTHROPIC_API_KEY: 'added-by-the-proxy',
         ANTHROPIC_DEFAULT_HAIKU_MODEL: models.fast,
         CLAUDE_CODE_MAX_OUTPUT_TOKENS: String(MAX_OUTPUT_TOKENS),
@@ -85,7 +88,7 @@ export async function runSession({
       spawnClaudeCodeProcess: ({ command, args, env }) => {
         const launch = {
           env,
-          door,
+          proxySocket,
           files: { [AGENT_BINARY]: command },
           signal: AbortSignal.any([signal, over.signal]),
         };

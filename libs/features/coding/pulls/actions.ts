@@ -9,22 +9,22 @@ import { CodingRuns } from '../coding-runs.js';
 import { CodingSettings } from '../coding-settings.js';
 import type { PullRequestOrder } from '../jobs.js';
 
-/** An outage that delays an order for longer is told to the chat. */
+/** If an outage delays a request for longer than this, the chat is told. */
 const PATIENCE_MS = 20_000;
 
-/** An order, with its pull request as GitHub has it now. */
+/** A request, with the current state of its pull request on GitHub. */
 export interface Order extends PullRequestOrder {
   task: CodingTask;
   repository: Repository;
   pull: PullRequest;
-  /** The same on every attempt at this order. */
+  /** The same on every attempt at this request. */
   key: string;
   signal: AbortSignal;
 }
 
 export const homeOf = ({ bot, chatId, topic }: CodingTask) => ({ bot, chatId, topic });
 
-/** What the jobs on a pull request share: loading it, answering, and keeping its cards true. */
+/** What the jobs on a pull request share: loading it, answering in the chat, and updating its cards. */
 @Injectable()
 export class PullRequestActions {
   constructor(
@@ -34,7 +34,7 @@ export class PullRequestActions {
     private readonly runs: CodingRuns,
   ) {}
 
-  /** A Refusal from `work` is explained where the order was given, as "PR #1 was not <done>". */
+  /** If `work` throws a Refusal, the chat that asked is told "PR #1 was not <done>", with the reason. */
   handle(job: Job<PullRequestOrder>, done: string, work: (order: Order) => Promise<void>): JobHandler {
     const load = (id: number) => this.db.codingTask.findUniqueOrThrow({ where: { id } });
     const tell = async ({ taskId, from }: PullRequestOrder, news: string, key?: string) => {
@@ -61,7 +61,7 @@ export class PullRequestActions {
     });
   }
 
-  /** Posts something that offers a merge, in the task's chat unless it says otherwise. */
+  /** Posts a card that offers a merge. It goes to the task's chat unless `post` names another. */
   showCard(within: Tx, task: CodingTask, post: Pick<NewPost, 'content'> & Partial<NewPost>): Promise<void> {
     return this.db.transact(async (tx) => {
       const id = await this.posts.submit(tx, { ...homeOf(task), ...post });
@@ -74,7 +74,10 @@ export class PullRequestActions {
     return (await this.cardsOf(this.db, task)).map(({ content }) => shownCommit(content)).find(Boolean);
   }
 
-  /** Records a merge or a close, stops any further work, and tells the task's chat once. An order from elsewhere is answered too. */
+  /**
+   * Records a merge or a close, stops further work, and tells the task's chat once. If the request came from another
+   * chat, it is answered there too.
+   */
   conclude(task: CodingTask, state: 'merged' | 'closed', text: string | undefined, order?: Order): Promise<void> {
     return this.db.transact(async (tx) => {
       const { count } = await tx.codingTask.updateMany({
@@ -92,7 +95,9 @@ export class PullRequestActions {
     });
   }
 
-  /** Newest first. A card that was not let out is left out, so that no edit can carry its text past the checks. */
+  /**
+   * The task's cards, newest first. Blocked cards are skipped, so that an edit cannot post text that failed the checks.
+   */
   private cardsOf(tx: Tx, { cardIds }: CodingTask): Promise<{ id: string; content: Content }[]> {
     return sentPostsAmong(tx, cardIds);
   }

@@ -6,7 +6,7 @@ const UNREADABLE = 'Some checks cannot be read with these credentials: use a Git
 const naming = (label: string, names: string[]) => (names.length > 0 ? `${label}: ${listed(names)}.` : '');
 const sentences = (...parts: string[]) => parts.filter(Boolean).join(' ');
 
-/** `stop` ends an approval, and `ask` leaves it to the owner whether to merge past the failing checks. */
+/** `stop` cancels the approved merge. `ask` lets the owner choose whether to merge despite the failing checks. */
 export type Verdict = { next: 'stop' | 'ask' | 'wait'; reason: string } | { next: 'merge' };
 
 interface Circumstances {

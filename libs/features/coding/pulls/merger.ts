@@ -11,7 +11,7 @@ import { MERGE_LATER, PullRequestOrder } from '../jobs.js';
 import { describeChecks, judgeChecks } from './checks.js';
 import { PullRequestActions, type Order } from './actions.js';
 
-/** GitHub works out whether a branch merges only once it is asked. */
+/** Waits between polls. GitHub starts working out whether a branch can be merged only when it is first asked. */
 const MERGEABLE_WAITS_MS = [200, 500, 1000, 2000, 4000];
 const APPROVAL_LIFE_MS = HOUR_MS;
 const LONGEST_POLL_MS = 15_000;
@@ -34,7 +34,7 @@ export class Merger {
     const merged = `[MERGED] PR #${pull.number}: ${task.title}`;
     if (pull.state === 'closed') throw new Refusal('It is closed.');
     if (pull.state === 'merged') {
-      // If we did not know, the answer to our own merge may have been lost.
+      // If we have no record of the merge, it may be our own, whose response was lost.
       const words = task.prState === 'merged' ? `PR #${pull.number} is already merged.` : merged;
       return this.actions.conclude(task, 'merged', words, order);
     }
@@ -42,7 +42,7 @@ export class Merger {
     const sha = order.sha ?? (await this.actions.lastShown(task));
     if (pull.headSha !== sha) throw new Refusal(MOVED);
     if (order.isWaiting && pull.isDraft) throw new Refusal('Someone has made it a draft again.');
-    // Before the checks are read, so that none can start unseen between the two.
+    // Work this out before reading the checks, so that a check which starts between the two steps is not missed.
     const startingMs = Number(task.checksTriggeredAt) + this.startMs - Date.now();
     const [checks, required] = await Promise.all([
       repository.pulls.checks(sha),
@@ -74,14 +74,14 @@ export class Merger {
   private async leaveDraft(order: Order): Promise<void> {
     const recordTime = () =>
       this.db.codingTask.update({ where: { id: order.taskId }, data: { checksTriggeredAt: new Date() } });
-    // Before, in case we crash or GitHub's answer is lost. After, in case it was slow.
+    // Record the time before the call, in case we crash or lose the response, and again after it, in case it was slow.
     await recordTime();
     await order.repository.pulls.markReady(order.pull);
     await recordTime();
     await this.wait(order, 'It has left draft, which can start more checks.', this.startMs);
   }
 
-  /** Gives the order again later, for this same commit. The chat is told the first time only. */
+  /** Tries the merge again later, for the same commit. The chat is told only the first time. */
   private wait(order: Order, reason: string, delayMs: number): Promise<void> {
     const { pull, from, key, isWaiting } = order;
     const again = { ...PullRequestOrder.parse(order), sha: pull.headSha, isWaiting: true };
@@ -99,7 +99,7 @@ export class Merger {
     return this.actions.showCard(this.db, task, { ...from, key, content });
   }
 
-  /** Undefined if GitHub still does not know, in which case the merge itself will tell. */
+  /** Undefined if GitHub still does not know. The merge is then tried anyway, and fails if there is a conflict. */
   private async mergeable({ repository, pull, signal }: Order): Promise<PullRequest['isMergeable']> {
     let { isMergeable } = pull;
     for (const waitMs of MERGEABLE_WAITS_MS) {

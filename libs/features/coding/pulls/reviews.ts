@@ -17,7 +17,7 @@ const LONGEST_DIFF = 60_000;
 const SHORTEST_PATCH = 300;
 const TASK = `Summarise this diff for the person who must decide whether to merge it, in under 120 words: what changes, in which files, and anything risky or beyond the request. Describe only what the diff shows, and say so if part of it was cut.`;
 
-/** Every file gets a share, so that one generated file cannot crowd out the rest. */
+/** Each file gets a share of the size limit, so that one generated file cannot crowd out the rest. */
 function diffOf(files: ChangedFile[]): string {
   const length = files.reduce((total, { patch = '' }) => total + patch.length, 0);
   const share = length > LONGEST_DIFF ? Math.max(Math.floor(LONGEST_DIFF / files.length), SHORTEST_PATCH) : Infinity;
@@ -25,7 +25,9 @@ function diffOf(files: ChangedFile[]): string {
   return redactSecrets(clip(sections.join('\n\n'), LONGEST_DIFF * 1.5));
 }
 
-/** A diff's summary is written and checked once per commit. The checks are read afresh each time. */
+/**
+ * Reviews a pull request. The summary is written and checked once for each commit, but CI results are read every time.
+ */
 @Injectable()
 export class Reviews {
   constructor(
@@ -43,7 +45,7 @@ export class Reviews {
       repository.pulls.files(pull.number),
       repository.pulls.checks(pull.headSha),
     ]);
-    // GitHub lists the files of whatever is the head by then.
+    // GitHub lists the files of the current head, so make sure that the head has not moved since it was read.
     if ((await repository.pulls.get(pull.number)).headSha !== pull.headSha) throw new Outage('The branch is moving.');
 
     const sum = (side: 'additions' | 'deletions') => files.reduce((total, file) => total + file[side], 0);
@@ -63,7 +65,7 @@ export class Reviews {
     });
   }
 
-  /** If the checks kept a summary back, the order is given again, and is then answered without one. */
+  /** If the guardrail blocked the summary, queues the review again, and it is then sent without one. */
   async followUp(order: PullRequestOrder, postKey: string, jobId: number): Promise<void> {
     const post = await findPost(this.db, { key: postKey });
     if (post?.status === 'checking') throw new Outage('The summary is being checked.', 1000);
@@ -77,7 +79,7 @@ export class Reviews {
   ): Promise<Pick<NewPost, 'content' | 'generation' | 'key'>> {
     const key = `coding/${task.id}/review/${pull.headSha}`;
     const first = await findPost(this.db, { key });
-    // The same key again posts nothing: the review that is on its way answers this request too.
+    // A review that is still being sent answers this request too. Reusing its key prevents a second post.
     const isComing = first && isOnItsWay(first);
     if (isComing && first.chatId === from.chatId && first.topic === from.topic) return { key, content: { text: '' } };
     if (isComing) throw new Outage('Its summary is still being checked.');

@@ -9,16 +9,19 @@ import { listed } from '../cards.js';
 import { CodingSettings } from '../coding-settings.js';
 import { PullRequestActions, homeOf } from './actions.js';
 
-/** GitHub refuses to list a diff that is too large for it. One such must not end the watch on all the others. */
+/** GitHub refuses to list a very large diff. Treat it as empty, so that the other pull requests are still watched. */
 async function pathsIn(pulls: Repository['pulls'], number: number): Promise<Set<string>> {
   const files = (await pulls.files(number).catch(ignoring(404, 422))) ?? [];
   return new Set(files.flatMap(({ path, previousPath }) => [path, previousPath ?? path]));
 }
 
-/** Brings what happens on GitHub to the chat. With no pull request of ours open, it asks GitHub nothing. */
+/**
+ * Reports merges, closes and conflicts on GitHub to the chat. It makes no request while none of our pull requests is
+ * open.
+ */
 @Injectable()
 export class Watcher {
-  /** By repository, then by pull request and head: the paths that it touches. */
+  /** The paths that each pull request changes, by repository, then by pull request and head commit. */
   private readonly touched = new Map<string, Map<string, Set<string>>>();
 
   constructor(
@@ -77,13 +80,13 @@ export class Watcher {
   private async reportEnd({ pulls }: Repository, task: CodingTask): Promise<void> {
     const { state, number, closedAt } = await pulls.get(task.prNumber ?? 0);
     if (state === 'open') return;
-    // What ended before a restored bot was resumed, the old fleet may have told.
+    // If the pull request ended before a restored bot was resumed, the old fleet may already have announced it.
     const wasTold = (await this.bots.quietUntil(task.bot)) > (closedAt ?? new Date());
     const text = `[${state.toUpperCase()}] PR #${number} was ${state} on GitHub: ${task.title}`;
     await this.actions.conclude(task, state, wasTold ? undefined : text);
   }
 
-  /** Once for each pair, in each chat that has one of the two. */
+  /** Reports a pair of conflicting pull requests once, in each chat that owns one of them. */
   private async reportConflict(task: CodingTask, other: number, paths: string[]): Promise<void> {
     const [first, second] = [task.prNumber ?? 0, other].toSorted((a, b) => a - b);
     await this.posts.submit(this.db, {

@@ -9,7 +9,7 @@ import { authoredBy, git, signedIn } from './git.js';
 
 const CI_FILE =
   /^(?:\.github(?:\/(?:workflows|actions)(?:\/|$)|$)|\.circleci(?:\/|$)|\.gitlab-ci\.yml$|\.travis\.yml$|Jenkinsfile$|azure-pipelines\.yml$)/i;
-/** The owner approves what they can read, so a longer one is refused and never cut. */
+/** The owner must see all that they approve, so a longer workflow diff is refused rather than cut. */
 const LONGEST_WORKFLOW_DIFF = 30_000;
 
 export interface Change {
@@ -33,8 +33,9 @@ function refuseSecrets(diff: string): void {
 }
 
 /**
- * A post that seems to hold a secret is never sent. The added lines have been scanned, so only their checksums are
- * shortened. The rest is redacted apart from them, so that nothing new is hidden.
+ * Makes a diff safe to post, since the guardrail blocks anything that looks like a secret. Added lines have already
+ * been scanned, so their checksums can be shortened. They are redacted separately from the other lines, so that a
+ * redaction which starts elsewhere cannot hide new code from the owner.
  */
 function showable(diff: string): string {
   return diff
@@ -46,8 +47,8 @@ function showable(diff: string): string {
 }
 
 /**
- * A run's files. The sandbox gets `workspace`, with a copy of the repository to do as it likes with. Our own git
- * uses a folder that the sandbox never sees, so it runs no hook and reads no setting that the agent wrote.
+ * A run's files. The sandbox gets `workspace`, a copy of the repository that it may change freely. Our own git commands
+ * use a folder that the sandbox never sees, so they run no hook and read no setting that the agent wrote.
  */
 export class Checkout {
   readonly workspace: string;
@@ -95,7 +96,7 @@ export class Checkout {
     await remove().catch(() => promisify(execFile)('chmod', ['-R', 'u+rwX', root]).then(remove));
   }
 
-  /** Fills the workspace from a branch, or the default one, and answers with the commit. */
+  /** Fills the workspace from a branch, or the default one, and returns its commit. */
   async start(branch: string | undefined): Promise<string> {
     await this.fetch(branch ? `refs/heads/${branch}` : 'HEAD');
     await this.git('reset', '-q', '--hard', 'FETCH_HEAD');
@@ -105,8 +106,8 @@ export class Checkout {
     return this.git('rev-parse', 'HEAD');
   }
 
-  /** Keeps what the setup did, such as installing packages and rewriting a lock file, out of the commit. */
-  async disownChanges(): Promise<void> {
+  /** Keeps the setup command's changes, such as installed packages or a rewritten lock file, out of the commit. */
+  async ignoreChangesSoFar(): Promise<void> {
     await this.git('reset', '-q', '--hard');
     const paths = await this.paths('ls-files', '--others', '--directory', '--exclude-standard');
     await mkdir(join(this.gitFolder, 'info'));
@@ -122,7 +123,7 @@ export class Checkout {
     await this.git('add', '--all');
     const files = await this.paths('diff', '--cached', '--name-only', '--no-renames');
     if (files.length === 0) return undefined;
-    // As text, or a file could hide from the scan by looking binary.
+    // Diff every file as text, so that one which looks binary is still scanned for secrets.
     const diff = async (...options: string[]) =>
       (await this.git('diff', '--cached', '--text', ...options)).replaceAll('\0', '');
     refuseSecrets(await diff('--unified=0'));

@@ -16,7 +16,9 @@ import { SpawnRunner } from './spawn-runner.js';
 const INTERRUPTED =
   'The run was interrupted, and I did not start it again, so as not to pay twice. Nothing was pushed. Reply "retry it" to try again.';
 
-/** Takes a run on from whatever status it has, so that a crash at any step ends in one pull request or one failure. */
+/**
+ * Continues a run from its stored status, so that a crash at any step still ends in one pull request or one failure.
+ */
 @Injectable()
 export class Dispatcher {
   constructor(
@@ -63,7 +65,10 @@ export class Dispatcher {
     if (canWait && run.note !== note) await this.runs.move(this.db, run, run.status, note);
   }
 
-  /** Why the agent changed nothing. These are a model's words, so they go apart from the acknowledgement, to be checked. */
+  /**
+   * Tells the chat why the agent changed nothing. A model wrote this, so it is a separate post that the guardrail
+   * checks.
+   */
   private async passOnReason({ id, task, request, summary }: Run): Promise<void> {
     if (!summary) return;
     await this.posts.submit(this.db, {
@@ -78,7 +83,8 @@ export class Dispatcher {
         system: [{ type: 'text', text: 'Tell a developer, briefly, why their coding task led to no change.' }],
         messages: [{ role: 'user', content: asData('the task', request) }],
         question: request,
-        // Only the agent has read the repository, so its links and dates go out as its own, under the header.
+        // Only the agent has read the repository, so its summary counts as evidence. The header attributes it to the
+        // agent.
         evidence: [summary],
       },
     });

@@ -26,7 +26,7 @@ interface Invocation {
   env?: Record<string, string>;
 }
 
-/** In the environment, where neither the process list nor a file shows it. */
+/** Passes the token in environment variables, so that it appears in neither the process list nor a file. */
 export function signedIn(token: string): Record<string, string> {
   const header = `Authorization: Basic ${btoa(`x-access-token:${token}`)}`;
   return { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'http.extraHeader', GIT_CONFIG_VALUE_0: header };

@@ -11,7 +11,7 @@ import { CONFLICTS } from '../jobs.js';
 import { PullRequestActions } from '../pulls/actions.js';
 import { Checkout } from './checkout.js';
 
-/** In a code block, text mentions nobody, closes no issue and loads no image. */
+/** Indents text as a code block, where GitHub does not act on mentions, closing keywords or images. */
 const quoted = (text: string) => text.replace(/^/gm, '    ');
 
 function descriptionOf({ request, summary, stoppedBy, testsPassed }: Run, agentName: string): string {
@@ -58,7 +58,7 @@ export class PullRequestPublisher {
     await this.announce(run, { ...pull, headSha });
   }
 
-  /** For a pull request that GitHub has confirmed. */
+  /** Announces a pull request. Call it only after GitHub has confirmed that it exists. */
   async announce(run: Run, { number, url, branch, headSha }: PullRequest): Promise<void> {
     await this.db.transact(async (tx) => {
       const note = run.stoppedBy

@@ -6,7 +6,7 @@ import { HOUR_MS } from '#time';
 import { ledgerKey, type Run, CodingRuns } from '../coding-runs.js';
 import { CodingSettings } from '../coding-settings.js';
 
-/** Setup and the agent each have the time-out, and the checkout comes before them. */
+/** The timeout applies twice in a run: to the setup, and to the agent. The checkout before them takes extra time. */
 const TIMED_STEPS = 2;
 
 /** In millionths of a dollar. */
@@ -27,7 +27,7 @@ export class RunBudget {
     private readonly runs: CodingRuns,
   ) {}
 
-  /** Holds what is left of the pull request's budget while `work` runs. */
+  /** Reserves what is left of the pull request's budget in the ledger while `work` runs. */
   async spend<Result>(run: Run, signal: AbortSignal, work: (allowance: Allowance) => Promise<Result>): Promise<Result> {
     const bot = this.bots.get(run.task.bot);
     if ((await this.bots.status(bot.name)) !== 'active') throw new BotResting();

@@ -5,12 +5,12 @@ import { clip } from '#text';
 const MOST_ENTRIES = 500;
 const LONGEST_ENTRY = 4200;
 
-/** Text from the sandbox, fit to keep: short, without secrets, and without what Postgres refuses. */
+/** Makes text from the sandbox safe to store: shortens it, and removes secrets and characters that Postgres refuses. */
 export function storable(text: string, max: number): string {
   return clip(redactSecrets(text.replaceAll('\0', '')), max).toWellFormed();
 }
 
-/** What a run did, stored as it happens, so that the portal can follow it and a crash leaves it. */
+/** A run's log. Each line is stored at once, so that the portal can follow the run and a crash loses nothing. */
 export class RunLog {
   private entries = 0;
   private writing: Promise<unknown> = Promise.resolve();
@@ -24,7 +24,7 @@ export class RunLog {
     if (++this.entries > MOST_ENTRIES) return;
     const entry = this.entries < MOST_ENTRIES ? storable(text.trim(), LONGEST_ENTRY) : 'The rest is not kept.';
     const write = () => this.db.codingRun.updateMany({ where: { id: this.id }, data: { log: { push: entry } } });
-    // A lost line must not end a run that is being paid for.
+    // Ignore a failed write: losing a log line is better than ending a run that has cost money.
     this.writing = this.writing.then(write).catch(() => undefined);
   }
 

@@ -11,7 +11,7 @@ import { RunBudget } from './run-budget.js';
 /** The server answers within eight seconds, if only to say that it is still starting. */
 const ANSWER_MS = 15_000;
 
-/** Hands a task to a spawn server, which has no budget, no cancelling and no way to tell a repeat from a new request. */
+/** Hands a task to a spawn server. That server has no budget, cannot cancel, and treats a repeat as a new task. */
 @Injectable()
 export class SpawnRunner {
   constructor(

@@ -33,7 +33,10 @@ interface Page {
   brief?: boolean;
 }
 
-/** Gmail sorts by arrival and a label can be put on older mail, so each reading takes the label's newest mails again. */
+/**
+ * Reads the label's newest mails every time, because Gmail sorts by arrival and an older mail may have just been
+ * labelled.
+ */
 export async function readGmail(mail: MailSettings, signal: AbortSignal): Promise<Reading> {
   const items: Entry[] = [];
   let token: string | undefined;
@@ -86,7 +89,7 @@ async function fetchPage(mail: MailSettings, { token, size, brief }: Page, signa
   });
   const answer = Answer.safeParse(json).data;
   if (answer?.successful) return answer.data;
-  // The tool's own 413 arrives inside a 200.
+  // Composio reports a result that is too large inside a 200 response.
   if (json === TOO_LARGE || /^413\b|too ?large/i.test(answer?.error ?? '')) return TOO_LARGE;
   throw new Refusal(`Composio failed: ${clip(answer?.error ?? 'its answer is malformed', 200)}`);
 }
@@ -95,7 +98,7 @@ function toEntry({ messageId, subject, messageText, messageTimestamp, payload }:
   return entryOf({
     messageId: payload?.headers?.find(({ name }) => name.toLowerCase() === 'message-id')?.value ?? messageId,
     subject: subject ?? undefined,
-    // It is whichever part the mail has.
+    // Composio gives the HTML or the plain-text part, and does not say which.
     [/<\/\w+>/.test(messageText ?? '') ? 'html' : 'text']: messageText ?? undefined,
     receivedAt: messageTimestamp ?? undefined,
   });

@@ -13,7 +13,7 @@ import type { MailSettings } from './mailboxes.js';
 const TIMEOUT_MS = 20_000;
 const LONGEST_SESSION_MS = 5 * MINUTE_MS;
 const MOST_PER_READING = 500;
-/** The text comes before the attachments. */
+/** Only the start of a mail is fetched. Its text comes before its attachments. */
 const BYTES_PER_MAIL = 256 * 1024;
 
 /** Reads what has arrived in the label's folder since the last reading, and leaves it unread. */
@@ -53,11 +53,11 @@ export async function readImap(mail: MailSettings, feed: Feed, signal: AbortSign
 async function readFolder(client: ImapFlow, folder: string, cursor: string | null): Promise<Reading | undefined> {
   const { uidValidity } = await client.mailboxOpen(folder, { readOnly: true });
   const [validity, position] = cursor?.split('/') ?? [];
-  // A server that has renumbered the folder is read from its newest mail again. Message-IDs tell what is new.
+  // If the server has renumbered the folder, read its newest mails again. Their Message-IDs show which are new.
   const last = validity === String(uidValidity) ? Number(position) : undefined;
   const found = await client.search({ uid: `${(last ?? 0) + 1}:*` }, { uid: true });
   if (!found) throw new Error('The server did not answer a search.');
-  // A range that ends in * always holds the last mail.
+  // An IMAP range that ends in * always includes the last mail, even if it was already read.
   const unread = found.filter((uid) => uid > (last ?? 0)).toSorted((a, b) => a - b);
   const uids = last === undefined ? unread.slice(-NEWEST_MAILS) : unread.slice(0, MOST_PER_READING);
   if (uids.length === 0) return last === undefined ? { items: [], cursor: `${uidValidity}/0` } : undefined;

@@ -2,10 +2,10 @@ import { keyOf } from '../identity.js';
 import { type Entry, TEXT_LIMIT } from '../reader/entry.js';
 import { fromHtml, oneLine } from '../reader/plain-text.js';
 
-/** How far back a reading looks when it has no position to go on from. */
+/** How many of the newest mails are read when there is no stored position. */
 export const NEWEST_MAILS = 100;
 
-interface Letter {
+interface Mail {
   messageId?: string;
   subject?: string;
   text?: string;
@@ -13,8 +13,8 @@ interface Letter {
   receivedAt?: Date | string;
 }
 
-/** A mail has no link: no address in it has been chosen by anyone we trust. */
-export function entryOf({ messageId, subject, text, html, receivedAt = '' }: Letter): Entry {
+/** Turns a mail into an item. It gets no link, because only its untrusted sender could supply one. */
+export function entryOf({ messageId, subject, text, html, receivedAt = '' }: Mail): Entry {
   const title = oneLine(subject);
   const body = oneLine(text) || fromHtml(html);
   return {

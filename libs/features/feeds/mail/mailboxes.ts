@@ -20,7 +20,7 @@ const MAIL_SETTINGS = {
 export type MailSettings = z.output<z.ZodObject<typeof MAIL_SETTINGS>>;
 
 export interface Mailbox {
-  /** Names it among the feeds. Another account or label is another mailbox. */
+  /** Identifies the mailbox in the list of feeds. It changes with the account and the label. */
   url: string;
   title: string;
   read: Source;

@@ -9,7 +9,7 @@ import { fromHtml, fromTitle, oneLine } from './plain-text.js';
 const MARKUP_LIMIT = 10 * TEXT_LIMIT;
 const MOST_ITEMS = 10_000;
 const MOST_PARTS = 300_000;
-/** A base address is copied into every item's link. */
+/** A base address is copied into every item's link, so its length is limited. */
 const LONGEST_BASE = 2000;
 const WEB = /^https?:\/\/[^\s\p{Cc}]+$/iu;
 
@@ -19,8 +19,8 @@ export interface FeedDocument {
   url?: string;
 }
 
-/** An item in its format's own words. Of its links and dates, the first that can be read counts. */
-interface Written {
+/** An item's fields before cleaning. The first valid link and the first valid date are used. */
+interface RawItem {
   id?: string;
   title: string;
   links: (string | undefined)[];
@@ -45,7 +45,7 @@ const ifWeb = (id = '') => (WEB.test(id) ? id : undefined);
 
 type RssItem = RssFeed.Item<string> & RdfFeed.Item<string>;
 
-function rssItem(item: RssItem): Written {
+function rssItem(item: RssItem): RawItem {
   const { guid, dc, atom, itunes, media } = item;
   const id = guid?.value ?? item.rdf?.about;
   const permalink = guid?.isPermaLink === false ? undefined : ifWeb(id);
@@ -59,7 +59,7 @@ function rssItem(item: RssItem): Written {
   };
 }
 
-function atomEntry(entry: AtomFeed.Entry<string>): Written {
+function atomEntry(entry: AtomFeed.Entry<string>): RawItem {
   const { id, links, media } = entry;
   return {
     id,
@@ -71,7 +71,7 @@ function atomEntry(entry: AtomFeed.Entry<string>): Written {
   };
 }
 
-function jsonItem(item: JsonFeed.Item<string>): Written {
+function jsonItem(item: JsonFeed.Item<string>): RawItem {
   return {
     id: item.id,
     title: fromTitle(item.title),
@@ -86,7 +86,7 @@ function within<Item>(items: Item[] = []): Item[] {
   return items;
 }
 
-function outline({ format, feed }: AnyFeed): { title: string; home?: string; base?: string; items: Written[] } {
+function outline({ format, feed }: AnyFeed): { title: string; home?: string; base?: string; items: RawItem[] } {
   if (format === 'json')
     return {
       title: oneLine(feed.title),
@@ -105,7 +105,7 @@ const resolve = (base: string | undefined, address: string | undefined) =>
     ? base
     : URL.parse(address, base && base.length <= LONGEST_BASE ? ifWeb(base) : undefined)?.href;
 
-/** Only a web address is a link. One that is already whole stays as it was written. */
+/** Returns only http and https links. A relative link is resolved, and an absolute one is left as it was written. */
 function webLink(base: string | undefined, link: string | undefined): string | null {
   return (link && (ifWeb(link) ?? ifWeb(resolve(base, link)))) || null;
 }
@@ -119,7 +119,7 @@ export default function parse({ bytes, contentType, url }: FeedDocument): Parsed
   (/^\s*[[{]/.test(text) ? checkJson : checkXml)(text, MOST_PARTS);
   const { title, home, base, items } = outline(parseFeed(withoutContents(text)));
   const feedBase = resolve(url ?? home, base);
-  const toEntry = (item: Written): Entry => ({
+  const toEntry = (item: RawItem): Entry => ({
     id: item.id ?? null,
     title: item.title,
     link: item.links.map((link) => webLink(resolve(feedBase, item.base), link)).find(Boolean) ?? null,

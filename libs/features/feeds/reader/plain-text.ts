@@ -2,7 +2,9 @@ import { compile } from 'html-to-text';
 
 const HEADINGS = ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'];
 
-/** Only the start of a text is ever kept, and converting deep HTML takes time by the square of its tags. */
+/**
+ * Longer input is cut. Only the start of a text is kept anyway, and converting deeply nested HTML takes quadratic time.
+ */
 const LONGEST = 256 * 1024;
 const MOST_TAGS = 4000;
 
@@ -32,7 +34,10 @@ const OTHER_BRACKET = new RegExp(`<(?!/?(?:${FORMATTING})[\\s/>])`, 'gi');
 /** HTML reads `&reg` as an entity even in "music&regions". */
 const BARE_AMPERSAND = /&(?!#?\w+;)/g;
 
-/** RSS does not say whether a title is HTML. Only formatting that is closed counts: "<10 left" and "Vec<T>" are text. */
+/**
+ * RSS does not say whether a title is HTML. It is read as HTML only if it closes a formatting tag, so "<10 left" and
+ * "Vec<T>" stay text.
+ */
 export function fromTitle(title = ''): string {
   const brackets = CLOSES_FORMATTING.test(title) ? OTHER_BRACKET : /</g;
   return fromHtml(title.slice(0, LONGEST).replace(BARE_AMPERSAND, '&amp;').replace(brackets, '&lt;'));

@@ -7,10 +7,13 @@ import { pipeline } from 'node:stream';
 import { openConnection } from '#fetching';
 
 /** Serves on a Unix socket that only this account can reach, for as long as `work` takes. */
-export async function withDoor<Result>(server: Server, work: (socket: string) => Promise<Result>): Promise<Result> {
+export async function withProxySocket<Result>(
+  server: Server,
+  work: (socket: string) => Promise<Result>,
+): Promise<Result> {
   // Not in the home folder, whose path may be too long for a socket.
-  const folder = await mkdtemp(join(tmpdir(), 'fleet-door-'));
-  const socket = join(folder, 'door.sock');
+  const folder = await mkdtemp(join(tmpdir(), 'fleet-proxy-'));
+  const socket = join(folder, 'proxy.sock');
   try {
     await once(server.listen(socket), 'listening');
     return await work(socket);
@@ -20,7 +23,7 @@ export async function withDoor<Result>(server: Server, work: (socket: string) =>
   }
 }
 
-/** An HTTPS proxy to these hosts alone. One that names no port means 443. */
+/** An HTTPS proxy that reaches only these hosts. A host without a port means port 443. */
 export function tunnelTo(hosts: string[]): Server {
   const allowed = new Set(hosts.map((host) => (host.includes(':') ? host : `${host}:443`)));
   return createServer((_, response) => response.writeHead(403).end()).on('connect', ({ url = '' }, client, head) => {
