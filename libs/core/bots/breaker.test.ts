@@ -46,8 +46,8 @@ test('five silenced replies, two from each member at most, make the bot read-onl
   await provoke(ann, ann, ann, bob, bob, bob);
   expect(group.texts).toEqual(Array(6).fill(expect.stringContaining('did not pass my checks')));
   expect(inbox.texts).toEqual([]);
-  expect((await fleet.turn('provoke')).trace.at(-1)).toMatchObject({
-    verdict: 'silenced',
+  expect((await fleet.turn('provoke')).trace.find(({ verdict }) => verdict === 'silenced')).toMatchObject({
+    stage: 'guardrail',
     drafts: ['Pure synergy.', 'Pure synergy.'],
   });
 

@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { connect, Db } from '#db';
+import { z } from 'zod';
+import { connect, Db, defineStatement } from '#db';
 import { freePort, startPostgres } from '#servers';
 import { makeCertificate, OWNER, PgBouncer, TestFleet } from '#testkit';
 
@@ -96,6 +97,19 @@ test('a direct connection prepares its statements', async () => {
   const sql = 'SELECT $1::jsonb, count(*)::int AS prepared FROM pg_prepared_statements';
   await db.batch(sql, 1);
   expect(await db.batch(sql, 1)).toMatchObject([{ prepared: 1 }]);
+});
+
+test('a declared statement refuses an input or a row that does not fit its schema', async () => {
+  const db = new Db(server.url);
+  cleanups.push(() => db.close());
+  const echo = defineStatement({
+    input: z.number(),
+    row: z.object({ value: z.int() }),
+    sql: 'SELECT $1::jsonb AS value',
+  });
+  expect(await db.run(echo, 2)).toEqual([{ value: 2 }]);
+  await expect(db.run(echo, 'two')).rejects.toMatchObject({ issues: [{ path: [] }] });
+  await expect(db.run(echo, 2.5)).rejects.toMatchObject({ issues: [{ path: ['value'] }] });
 });
 
 test.each(
