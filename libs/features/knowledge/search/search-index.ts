@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import editDistance from 'damerau-levenshtein';
-import { Db, type Entry, jsonb, Prisma, type Tx } from '#db';
+import { type Entry, jsonb, Prisma, type Tx } from '#db';
 import { currentWordingOf, type EntryView, viewOf, WITH_AUTHOR, type Wording } from '../entry.js';
 import { wordsOf } from './words.js';
 
@@ -93,8 +93,6 @@ function indexWordsOf({ type, title, projectStatus, body, url }: Wording): strin
  */
 @Injectable()
 export class SearchIndex {
-  constructor(private readonly db: Db) {}
-
   async add(tx: Tx, entries: Entry[]): Promise<void> {
     if (entries.length > 0) await tx.$executeRaw(addToIndex(entries));
   }
