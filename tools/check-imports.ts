@@ -51,7 +51,7 @@ const files = ['apps', 'libs'].flatMap((top) =>
   readdirSync(join(root, top), { recursive: true, encoding: 'utf8' }).map((path) => join(top, path)),
 );
 
-for (const file of files.filter((path) => /(?<!\.test)\.tsx?$/.test(path))) {
+for (const file of files.filter((path) => /(?<!\.test|\.fixture)\.tsx?$/.test(path))) {
   const from = unitOf(file);
   for (const [, specifier = ''] of readFileSync(join(root, file), 'utf8').matchAll(IMPORT)) {
     const to = unitOf(specifier.startsWith('#') ? folderOf(specifier) : join(dirname(file), specifier));

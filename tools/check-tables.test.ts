@@ -1,7 +1,4 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { checkProject } from './sample-project.js';
 
 const PROJECT = {
   'prisma/schema/posts.prisma': 'model Post {\n  id Int @id\n}\n',
@@ -11,16 +8,7 @@ const PROJECT = {
   'apps/admin/index.ts': '',
 };
 
-function check(files: Record<string, string>) {
-  const root = mkdtempSync(join(tmpdir(), 'check-tables-'));
-  for (const [path, text] of Object.entries({ ...PROJECT, ...files })) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), text);
-  }
-  const { status, stderr } = spawnSync(process.execPath, ['dist/tools/check-tables.js', root], { encoding: 'utf8' });
-  rmSync(root, { recursive: true });
-  return { status, faults: stderr.split('\n').filter(Boolean) };
-}
+const check = (files) => checkProject('check-tables', { ...PROJECT, ...files });
 
 test('reports each way of using a table that another folder owns', () => {
   const uses = [

@@ -283,7 +283,7 @@ describe('Bonfire', () => {
     expect([...bonfire.about('Petrels'), ...bonfire.about('Gannets')]).toHaveLength(2);
 
     await Promise.all([fleet.stop(), fleet.leaveDatabase()]);
-    await restore(file, fleet.env.DATABASE_URL, fleet.home, true);
+    await restore(file, fleet.env.DATABASE_URL, fleet.home, { force: true });
     // As on a new home, nothing knows what the old fleet did.
     await fleet.db.restore.updateMany({ data: { knowsHistory: false } });
     await fleet.cli(['token']);

@@ -46,6 +46,11 @@ function readDollars(typed: string): number {
   return usd;
 }
 
+async function selfFilledTables(settings: Settings): Promise<Record<string, string>> {
+  const [{ withoutServers }, { Lifecycles }] = await Promise.all([import('./core.js'), import('#skill')]);
+  return withoutServers(settings, (core) => core.get(Lifecycles).selfFilled);
+}
+
 /** Opening the restored database finishes the restore. It takes the settings that have just been restored. */
 async function finish(servers: Servers, spentUsd: number | undefined) {
   const core = await (await import('./core.js')).Core.open(new Settings(), servers);
@@ -66,8 +71,9 @@ export async function restoreFrom(
   const spentUsd = flags.spent === undefined ? undefined : readDollars(flags.spent);
   await checkArchive(path);
   const settings = new Settings();
+  const options = flags.force ? { force: true } : { selfFilled: await selfFilledTables(settings) };
   const run = async (servers: Servers) => {
-    const loaded = await restore(path, servers.databaseUrl, settings.home, flags.force);
+    const loaded = await restore(path, servers.databaseUrl, settings.home, options);
     const finished = await finish(servers, spentUsd).catch((error: unknown) => {
       throw new Refusal(
         `The backup is loaded, but the fleet could not open it: ${describeError(error)}\nMend that, and "fleet up" finishes the restore.`,

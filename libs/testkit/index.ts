@@ -19,6 +19,8 @@ export { FakeBonfire } from './knowledge/fake-bonfire.js';
 export { FakeOptimism } from './knowledge/fake-optimism.js';
 export { FakeQuickAuth } from './knowledge/fake-quick-auth.js';
 export { FakeUpstash } from './knowledge/fake-upstash.js';
+export { approve, inDays } from './releases/stage.js';
+export type { Stage } from './releases/stage.js';
 export { person } from './telegram/fake-chat.js';
 export { anyMarkdown, isValidRichText, styledParts } from './rich-text.js';
 export { until } from './until.js';

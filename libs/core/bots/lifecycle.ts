@@ -1,6 +1,8 @@
 import type { Lifecycle } from '#db';
 
 export const BOTS_LIFECYCLE: Lifecycle = {
+  selfFilled: { Fleet: 'false', BotState: 'false', Persona: `source <> 'file'` },
+
   async expire(tx, cutoff) {
     await tx.rejection.deleteMany({ where: { at: { lt: cutoff } } });
   },

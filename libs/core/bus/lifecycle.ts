@@ -6,6 +6,8 @@ export async function eraseJobsAbout(tx: Tx, ids: string[]): Promise<void> {
 }
 
 export const WORK_LIFECYCLE: Lifecycle = {
+  selfFilled: { Work: 'false' },
+
   async eraseTurns(tx, { ids, running }) {
     await tx.work.deleteMany({ where: { turnId: { in: ids.filter((id) => id !== running) } } });
   },

@@ -47,4 +47,9 @@ export interface Lifecycle {
    * been done since the backup. It answers with how many things now wait for the owner.
    */
   afterRestore?(tx: Tx, restoration: Restoration): Promise<number | void>;
+  /**
+   * Its tables that have rows before anyone has used the fleet, each with an SQL condition for the rows that are
+   * somebody's data. Without --force, a restore refuses a database that holds such a row, or any row of another table.
+   */
+  selfFilled?: Record<string, string>;
 }

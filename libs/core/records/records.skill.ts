@@ -65,6 +65,7 @@ function describe({ bot, collection, zone }: Table): z.infer<typeof Described> {
 export class RecordsSkill implements Skill {
   readonly name = 'records';
   readonly host = 'responder';
+  readonly lifecycle = { selfFilled: { RecordTable: '"lastId" > seeded', RecordRow: 'version > 1' } };
 
   constructor(private readonly records: Records) {}
 

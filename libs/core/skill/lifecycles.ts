@@ -39,6 +39,10 @@ export class Lifecycles {
     return [...this.skills.lifecycles, ...this.core];
   }
 
+  get selfFilled(): Record<string, string> {
+    return Object.fromEntries(this.skillsFirst.flatMap((owner) => Object.entries(owner.selfFilled ?? {})));
+  }
+
   async forget(tx: Tx, member: Member): Promise<Forgotten[]> {
     const reports: Forgotten[] = [];
     for (const owner of this.skillsFirst) reports.push((await owner.forget?.(tx, member)) ?? {});

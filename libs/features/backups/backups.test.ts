@@ -134,7 +134,7 @@ test('data is replaced only by force, and a damaged backup changes nothing even 
   expect((await old.cli(['restore', file])).stderr).toContain('--force');
   for (const [content, advice] of attempts) {
     const path = old.write('data/damaged', content);
-    await expect(restore(path, old.env.DATABASE_URL, old.home, true)).rejects.toThrow(advice);
+    await expect(restore(path, old.env.DATABASE_URL, old.home, { force: true })).rejects.toThrow(advice);
   }
   expect(await contents(old)).toEqual(rowsBefore);
 });

@@ -16,25 +16,21 @@ export interface RestoreReport {
   displaced: string[];
 }
 
-/** Opening a fleet fills these by itself. Of their rows, only those that meet the condition are somebody's data. */
-const SELF_MADE: Record<string, string> = {
-  Fleet: 'false',
-  BotState: 'false',
-  PortalKey: 'false',
-  Work: 'false',
-  Persona: `source <> 'file'`,
-  RecordTable: '"lastId" > seeded',
-  RecordRow: 'version > 1',
-};
+interface RestoreOptions {
+  /** Replace a database that holds data. */
+  force?: boolean;
+  /** See `Lifecycle.selfFilled`. */
+  selfFilled?: Record<string, string>;
+}
 
 async function refuseIfInUse(client: pg.Client): Promise<void> {
   if (await isFleetConnected(client))
     throw new Refusal('A fleet is running on that database. Stop every service first.');
 }
 
-async function refuseIfHoldingData(client: pg.Client): Promise<void> {
+async function refuseIfHoldingData(client: pg.Client, selfFilled: Record<string, string>): Promise<void> {
   for (const { name } of await tablesOf(client)) {
-    const isData = SELF_MADE[name] ?? 'true';
+    const isData = selfFilled[name] ?? 'true';
     const { rowCount } = await client.query(`SELECT FROM ${pg.escapeIdentifier(name)} WHERE ${isData} LIMIT 1`);
     if (rowCount)
       throw new Refusal(
@@ -64,10 +60,10 @@ async function load(client: pg.Client, path: string) {
 }
 
 /** Loads all of a backup or none of it. The next process to open the database finishes it: see RestoreFinisher. */
-export async function restore(path: string, databaseUrl: string, home: string, force = false): Promise<RestoreReport> {
+export async function restore(path: string, databaseUrl: string, home: string, { force, selfFilled = {} }: RestoreOptions = {}): Promise<RestoreReport> {
   const report = await changeSchema(databaseUrl, async (client) => {
     await refuseIfInUse(client);
-    if (!force) await refuseIfHoldingData(client);
+    if (!force) await refuseIfHoldingData(client, selfFilled);
     const loaded = await load(client, path);
     const knowsHistory = await replacedKnowsHistory(client);
     await client.query('INSERT INTO "Restore" VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET "knowsHistory" = $1', [

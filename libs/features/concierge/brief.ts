@@ -4,9 +4,10 @@ import { Bots, Limits, People } from '#bots';
 import { defineJob, every, handleJob } from '#bus';
 import { Settings } from '#config';
 import { Db, newId } from '#db';
-import { ClockTime, localTime, Schedule, showWaiting } from '#features/schedule';
+import { ClockTime, localTime } from '#features/schedule';
 import { Posts } from '#posts';
 import { showDay } from '#records';
+import { Hooks } from '#skill';
 import { DAY_MS, HOUR_MS, localDay, MINUTE_MS } from '#time';
 import { FleetState } from './fleet-state.js';
 
@@ -14,11 +15,10 @@ export const ConciergeOptions = z.strictObject({ brief_at: ClockTime.optional() 
 
 /** A morning brief that would arrive in the afternoon is skipped. */
 const GRACE_MS = 3 * HOUR_MS;
-const POSTS_SHOWN = 10;
 
 const BRIEF = defineJob({ name: 'concierge.brief', host: 'responder', payload: z.object({}) });
 
-/** What needs the owner today, and what the bots will post. It is a template, so it costs nothing. */
+/** What needs the owner today, and each skill's paragraph. It is a template, so it costs nothing. */
 @Injectable()
 export class Brief {
   constructor(
@@ -28,7 +28,7 @@ export class Brief {
     private readonly people: People,
     private readonly limits: Limits,
     private readonly posts: Posts,
-    private readonly schedule: Schedule,
+    private readonly hooks: Hooks,
     private readonly state: FleetState,
   ) {}
 
@@ -36,18 +36,12 @@ export class Brief {
 
   /** Undefined when there is nothing to say. */
   async text(): Promise<string | undefined> {
-    const [{ concerns, month }, coming] = await Promise.all([this.state.report(), this.comingPosts()]);
-    if (concerns.length + coming.length === 0) return undefined;
+    const [{ concerns, month }, paragraphs] = await Promise.all([this.state.report(), this.hooks.brief()]);
+    if (concerns.length + paragraphs.length === 0) return undefined;
     const heading = `Your brief for ${showDay(localDay(this.settings.zone))}`;
-    return [[heading], concerns, coming, [month]]
+    return [[heading], concerns, ...paragraphs, [month]]
       .flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : []))
       .join('\n\n');
-  }
-
-  private async comingPosts(): Promise<string[]> {
-    const before = new Date(Date.now() + DAY_MS);
-    const posts = await this.schedule.waiting(this.db, { before, limit: POSTS_SHOWN });
-    return posts.map((post) => `${post.bot} posts on ${showWaiting(post, this.settings.zone)}`);
   }
 
   private async sendIfDue(): Promise<void> {
@@ -62,7 +56,7 @@ export class Brief {
     const key = `brief/${day}`;
     const [text, { ownerId }] = await Promise.all([this.text(), this.people.fleet()]);
     await this.db.transact(async (tx) => {
-      // A brief that was skipped counts too, or the first news of the day would arrive as one.
+      // An empty brief uses up the day too, or one would be sent as soon as there was something to say.
       const [verdict] = await this.limits.takeAll(tx, [{ key, requestId: newId(), max: 1, windowMs: DAY_MS }]);
       if (verdict === 'allowed' && text && ownerId) await this.posts.tell(tx, ownerId, { text }, key);
     });

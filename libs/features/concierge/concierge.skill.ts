@@ -3,7 +3,6 @@ import { z } from 'zod';
 import type { JobHandler } from '#bus';
 import { FarcasterSkill } from '#features/farcaster';
 import { OverviewSkill } from '#features/overview';
-import { ScheduleSkill } from '#features/schedule';
 import { defineOperation, type Operation, type Skill } from '#skill';
 import { AllRecords } from './all-records.js';
 import { Brief, ConciergeOptions } from './brief.js';
@@ -13,7 +12,7 @@ import { FleetState } from './fleet-state.js';
 const QUESTION = { input: z.object({}), access: { role: 'owner', chat: 'dm' } } as const;
 
 /** The whole fleet, from the owner's DM. */
-@Module({ imports: [FarcasterSkill, OverviewSkill, ScheduleSkill], providers: [AllRecords, Brief, Drafts, FleetState] })
+@Module({ imports: [FarcasterSkill, OverviewSkill], providers: [AllRecords, Brief, Drafts, FleetState] })
 export class ConciergeSkill implements Skill {
   readonly name = 'concierge';
   readonly host = 'responder';

@@ -1,4 +1,4 @@
 export { ClockTime, localTime } from './local-time.js';
-export { Schedule, showWaiting } from './schedule.js';
+export { Schedule } from './schedule.js';
 export type { PlannedPost } from './schedule.js';
 export { ScheduleSkill } from './schedule.skill.js';

@@ -3,12 +3,14 @@ import { z } from 'zod';
 import { Chats } from '#bots';
 import { defineJob, every, handleJob } from '#bus';
 import { Settings } from '#config';
+import { Db } from '#db';
 import { chatOf, defineOperation, type Operation, type Skill } from '#skill';
 import { DAY_MS } from '#time';
 import { Schedule, showWaiting } from './schedule.js';
 
 const TICK_MS = 5000;
 const SHOWN = 15;
+const SHOWN_IN_BRIEF = 10;
 
 const chore = (name: string) => defineJob({ name: `schedule.${name}`, host: 'responder', payload: z.object({}) });
 
@@ -22,6 +24,7 @@ export class ScheduleSkill implements Skill {
   ];
 
   constructor(
+    private readonly db: Db,
     private readonly settings: Settings,
     private readonly chats: Chats,
     private readonly schedule: Schedule,
@@ -45,4 +48,10 @@ export class ScheduleSkill implements Skill {
       },
     }),
   ];
+
+  async brief(): Promise<string[]> {
+    const before = new Date(Date.now() + DAY_MS);
+    const posts = await this.schedule.waiting(this.db, { before, limit: SHOWN_IN_BRIEF });
+    return posts.map((post) => `${post.bot} posts on ${showWaiting(post, this.settings.zone)}`);
+  }
 }

@@ -13,6 +13,7 @@ export class SignInSkill implements Skill {
   readonly everyBot = true;
 
   readonly lifecycle: Lifecycle = {
+    selfFilled: { PortalKey: 'false' },
     /** A restore must not revive sessions that were ended, or links that were used, after the backup was made. */
     async afterRestore(tx, { knowsHistory }) {
       if (knowsHistory)
