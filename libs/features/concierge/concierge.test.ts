@@ -98,3 +98,12 @@ test('a figure that ZOE made up does not get into a draft, and the owner hears t
   await dm.waitFor(/did not pass.*\$77/s);
   expect(await fleet.db.approval.count()).toBe(before);
 });
+
+test("/fleet, the brief and the portal's counts show what other skills report", async () => {
+  const { id } = await fleet.db.work.create({ data: { queue: 'draft', status: 'failed', message: {}, leaseUntil: new Date() } });
+  const [state, brief, summary] = [await ask('/fleet'), await ask('/brief'), await fleet.api.get('/api/summary')];
+  await fleet.db.work.delete({ where: { id } });
+
+  for (const text of [state, brief]) expect(text).toContain('Work that kept failing and was set aside: 1.');
+  expect(summary.body.waiting).toEqual({ approvals: expect.any(Number), failedWork: 1 });
+});

@@ -1,14 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { oldestHeldPosts, waitingApprovalsByKind } from '#approvals';
 import { Bots } from '#bots';
-import { countSetAside } from '#bus';
 import { Db } from '#db';
 import { Tiles } from '#features/overview';
 import { formatUsd, Spending } from '#models';
-import { countUndelivered } from '#posts';
 import { joinParts } from '#records';
+import { Hooks } from '#skill';
 import { clip } from '#text';
-import { DAY_MS } from '#time';
 
 const SHOWN = 10;
 const WARN_AT = 0.8;
@@ -30,6 +28,7 @@ export class FleetState {
     private readonly bots: Bots,
     private readonly tiles: Tiles,
     private readonly spending: Spending,
+    private readonly hooks: Hooks,
   ) {}
 
   async overview(): Promise<string> {
@@ -69,15 +68,13 @@ export class FleetState {
   }
 
   async report(): Promise<Report> {
-    const bots = this.bots.all.map(({ name }) => name);
-    const [approvals, setAside, undelivered, states, { spentUsd, capUsd }] = await Promise.all([
+    const [approvals, skillsConcerns, states, { spentUsd, capUsd }] = await Promise.all([
       waitingApprovalsByKind(this.db),
-      countSetAside(this.db),
-      countUndelivered(this.db, bots, new Date(Date.now() - DAY_MS)),
+      this.hooks.concerns(),
       this.bots.states(),
       this.spending.month(),
     ]);
-    const resting = states.filter(({ name, status }) => status !== 'active' && bots.includes(name));
+    const resting = states.filter(({ name, status }) => status !== 'active' && this.bots.find(name));
 
     const queue = approvals.map(
       ({ bot, kind, failed, count }) => `${count} ${kind} (${bot}${failed ? ', failed' : ''})`,
@@ -88,8 +85,7 @@ export class FleetState {
       waiting,
       ...resting.map(({ name, status }) => `${name} is ${STATUS[status]}. /resume ${name} lets it answer again.`),
       ...[...this.bots.problems].map(([name, problem]) => `${name} did not load: ${clip(problem, 300)}`),
-      setAside > 0 && `Work that kept failing and was set aside: ${setAside}. The portal can replay it.`,
-      undelivered > 0 && `Posts of the last day that failed or may not have arrived: ${undelivered}.`,
+      ...skillsConcerns,
       spentUsd > capUsd * WARN_AT && "More than 80% of the month's budget is spent.",
     ].filter((line) => typeof line === 'string');
     return { waiting, concerns, month: `Spent this month: ${formatUsd(spentUsd)} of ${formatUsd(capUsd)}.` };

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { z } from 'zod';
-import { type ApprovalKind, Approvals, DECIDE_OPERATION, PostApproval, readDecision } from '#approvals';
+import { type ApprovalKind, Approvals, countWaitingApprovals, DECIDE_OPERATION, PostApproval, readDecision } from '#approvals';
+import { Db } from '#db';
 import { defineOperation, type Operation, type Skill, ToolConfirmation } from '#skill';
 import { Away } from './away.js';
 import { ApprovalQueue } from './queue.js';
@@ -26,7 +27,7 @@ export class DecisionsSkill implements Skill {
   readonly approvalKinds: ApprovalKind[];
   readonly operations: Operation[];
 
-  constructor(approvals: Approvals, queue: ApprovalQueue, away: Away, posts: PostApproval, tools: ToolConfirmation) {
+  constructor(private readonly db: Db, approvals: Approvals, queue: ApprovalQueue, away: Away, posts: PostApproval, tools: ToolConfirmation) {
     const decide = defineOperation({
       name: DECIDE_OPERATION,
       description: 'Decide an approval from its card',
@@ -46,5 +47,9 @@ export class DecisionsSkill implements Skill {
     });
     this.approvalKinds = [posts.kind, tools.kind];
     this.operations = [decide, ...queue.operations, ...away.operations];
+  }
+
+  async waiting() {
+    return { approvals: await countWaitingApprovals(this.db) };
   }
 }

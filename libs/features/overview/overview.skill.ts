@@ -1,19 +1,16 @@
 import { Module } from '@nestjs/common';
 import { z } from 'zod';
-import { countWaitingApprovals } from '#approvals';
 import { Bots } from '#bots';
-import { countSetAside } from '#bus';
 import { field, Settings } from '#config';
-import { Db } from '#db';
 import { LivenessSkill, Trouble, Troubles } from '#features/liveness';
 import { Spending } from '#models';
-import { defineOperation, paged, type Skill } from '#skill';
+import { defineOperation, Hooks, paged, type Skill } from '#skill';
 import { Checklist, SetupStep } from './checklist.js';
 import { Tile, Tiles } from './tiles.js';
 
 const Summary = z.object({
   notice: z.string().optional().describe('PORTAL_NOTICE'),
-  waiting: z.object({ approvals: z.int().describe('Pending or failed'), failedWork: z.int() }),
+  waiting: z.record(z.string(), z.int()).describe('Counts by name, such as `approvals` (pending or failed) and `failedWork`'),
   month: z.object({ spentUsd: z.number(), capUsd: z.number() }),
   problems: z.array(z.object({ bot: z.string(), problem: z.string() })).describe('The bots that did not load'),
   troubles: z.array(Trouble).describe('As in /health'),
@@ -70,7 +67,7 @@ export class OverviewSkill implements Skill {
   ];
 
   constructor(
-    private readonly db: Db,
+    private readonly hooks: Hooks,
     private readonly settings: Settings,
     private readonly bots: Bots,
     private readonly tiles: Tiles,
@@ -80,14 +77,10 @@ export class OverviewSkill implements Skill {
   ) {}
 
   private async summary(): Promise<z.infer<typeof Summary>> {
-    const [approvals, failedWork, month] = await Promise.all([
-      countWaitingApprovals(this.db),
-      countSetAside(this.db),
-      this.spending.month(),
-    ]);
+    const [waiting, month] = await Promise.all([this.hooks.waiting(), this.spending.month()]);
     return {
       notice: this.settings.section({ PORTAL_NOTICE: field.text.optional() }).PORTAL_NOTICE,
-      waiting: { approvals, failedWork },
+      waiting,
       month: { spentUsd: month.spentUsd, capUsd: month.capUsd },
       problems: [...this.bots.problems].map(([bot, problem]) => ({ bot, problem })),
       troubles: await this.troubles.current(),
