@@ -44,7 +44,7 @@ const RULES: Rule[] = [
 ];
 
 const SOURCE = /\.(?:[cm]?[jt]s|tsx|css|html)$/;
-const UNCHECKED = /\.test\.ts$|^libs\/testkit\/|\bgenerated\b/;
+const UNCHECKED = /\.(?:test|fixture)\.ts$|^libs\/testkit\/|\bgenerated\b/;
 
 const root = process.argv[2] ?? PACKAGE_ROOT;
 const files = ['apps', 'libs']

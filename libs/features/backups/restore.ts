@@ -60,7 +60,12 @@ async function load(client: pg.Client, path: string) {
 }
 
 /** Loads all of a backup or none of it. The next process to open the database finishes it: see RestoreFinisher. */
-export async function restore(path: string, databaseUrl: string, home: string, { force, selfFilled = {} }: RestoreOptions = {}): Promise<RestoreReport> {
+export async function restore(
+  path: string,
+  databaseUrl: string,
+  home: string,
+  { force, selfFilled = {} }: RestoreOptions = {},
+): Promise<RestoreReport> {
   const report = await changeSchema(databaseUrl, async (client) => {
     await refuseIfInUse(client);
     if (!force) await refuseIfHoldingData(client, selfFilled);

@@ -100,7 +100,9 @@ test('a figure that ZOE made up does not get into a draft, and the owner hears t
 });
 
 test("/fleet, the brief and the portal's counts show what other skills report", async () => {
-  const { id } = await fleet.db.work.create({ data: { queue: 'draft', status: 'failed', message: {}, leaseUntil: new Date() } });
+  const { id } = await fleet.db.work.create({
+    data: { queue: 'draft', status: 'failed', message: {}, leaseUntil: new Date() },
+  });
   const [state, brief, summary] = [await ask('/fleet'), await ask('/brief'), await fleet.api.get('/api/summary')];
   await fleet.db.work.delete({ where: { id } });
 

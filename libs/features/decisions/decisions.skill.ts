@@ -1,6 +1,13 @@
 import { Module } from '@nestjs/common';
 import { z } from 'zod';
-import { type ApprovalKind, Approvals, countWaitingApprovals, DECIDE_OPERATION, PostApproval, readDecision } from '#approvals';
+import {
+  type ApprovalKind,
+  Approvals,
+  countWaitingApprovals,
+  DECIDE_OPERATION,
+  PostApproval,
+  readDecision,
+} from '#approvals';
 import { Db } from '#db';
 import { defineOperation, type Operation, type Skill, ToolConfirmation } from '#skill';
 import { Away } from './away.js';
@@ -27,7 +34,14 @@ export class DecisionsSkill implements Skill {
   readonly approvalKinds: ApprovalKind[];
   readonly operations: Operation[];
 
-  constructor(private readonly db: Db, approvals: Approvals, queue: ApprovalQueue, away: Away, posts: PostApproval, tools: ToolConfirmation) {
+  constructor(
+    private readonly db: Db,
+    approvals: Approvals,
+    queue: ApprovalQueue,
+    away: Away,
+    posts: PostApproval,
+    tools: ToolConfirmation,
+  ) {
     const decide = defineOperation({
       name: DECIDE_OPERATION,
       description: 'Decide an approval from its card',

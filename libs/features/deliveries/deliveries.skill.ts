@@ -19,7 +19,13 @@ export class DeliveriesSkill implements Skill {
   readonly operations: Operation[];
   readonly jobs: JobHandler[];
 
-  constructor(private readonly db: Db, private readonly bots: Bots, posts: PostRepairs, work: FailedWork, delayed: DelayedJobs) {
+  constructor(
+    private readonly db: Db,
+    private readonly bots: Bots,
+    posts: PostRepairs,
+    work: FailedWork,
+    delayed: DelayedJobs,
+  ) {
     this.operations = [...posts.operations, ...work.operations];
     this.jobs = [delayed.job];
   }

@@ -10,7 +10,9 @@ import { Tile, Tiles } from './tiles.js';
 
 const Summary = z.object({
   notice: z.string().optional().describe('PORTAL_NOTICE'),
-  waiting: z.record(z.string(), z.int()).describe('Counts by name, such as `approvals` (pending or failed) and `failedWork`'),
+  waiting: z
+    .record(z.string(), z.int())
+    .describe('Counts by name, such as `approvals` (pending or failed) and `failedWork`'),
   month: z.object({ spentUsd: z.number(), capUsd: z.number() }),
   problems: z.array(z.object({ bot: z.string(), problem: z.string() })).describe('The bots that did not load'),
   troubles: z.array(Trouble).describe('As in /health'),

@@ -24,4 +24,3 @@ export async function approve({ fleet }: Stage, words: string): Promise<void> {
   await inbox.ask(OWNER, 'y', { replyTo: card });
   await fleet.settled();
 }
-
