@@ -30,6 +30,11 @@ export function labelsOf({ status }: Approval, { labels }: ApprovalKind): { appr
   return labels ?? { approve: 'Approve', reject: 'Reject' };
 }
 
+/** Undefined unless the approval is pending and its kind can be edited. */
+export function editableTextOf({ status, payload }: Approval, kind: ApprovalKind): string | undefined {
+  return status === 'pending' ? kind.editing?.text(kind.payload.parse(payload)) : undefined;
+}
+
 export function cardOf(approval: Approval, kind: ApprovalKind): Content {
   const { id, revision, status, title, body } = approval;
   const action = { operation: DECIDE_OPERATION, input: { id, revision } };

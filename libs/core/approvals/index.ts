@@ -16,7 +16,7 @@ export {
 export { approvalsOfPosts, heldPostKey, oldestHeldPosts } from './held-posts.js';
 export { Approvals } from './approvals.js';
 export type { Decision } from './approvals.js';
-export { DECIDE_OPERATION, describeStatus, isCard, labelsOf, readDecision } from './card.js';
+export { DECIDE_OPERATION, describeStatus, editableTextOf, isCard, labelsOf, readDecision } from './card.js';
 export { defineKind } from './kind.js';
 export type { Actor, ApprovalKind } from './kind.js';
 export { PostApproval } from './post-approval.js';

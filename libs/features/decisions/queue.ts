@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Approvals, auditLog, describeStatus, findApproval, labelsOf, listApprovals } from '#approvals';
+import { Approvals, auditLog, describeStatus, editableTextOf, findApproval, labelsOf, listApprovals } from '#approvals';
 import { type Approval, ApprovalStatus } from '#db';
 import { Refusal } from '#errors';
 import { chatOf, defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
@@ -142,13 +142,12 @@ export class ApprovalQueue {
 
   private view(approval: Approval): z.infer<typeof ApprovalView> {
     const kind = this.approvals.kind(approval.kind);
-    const editableText =
-      approval.status === 'pending' ? kind.editing?.text(kind.payload.parse(approval.payload)) : undefined;
+
     return {
       ...approval,
       summary: describeStatus(approval),
       labels: labelsOf(approval, kind),
-      editableText: editableText ?? null,
+      editableText: editableTextOf(approval, kind) ?? null,
     };
   }
 }

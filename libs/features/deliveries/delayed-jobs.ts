@@ -10,7 +10,7 @@ import { localDay, MINUTE_MS } from '#time';
 const PATIENCE_MINUTES = 10;
 const WATCH = defineJob({ name: 'deliveries.watch', host: 'guardrail', payload: z.object({}) });
 
-/** A job waits out an outage for as long as it lasts and is never set aside, so nothing else would report it. */
+/** Reports jobs that an outage has delayed for long. They are never set aside, so no other alert covers them. */
 @Injectable()
 export class DelayedJobs {
   readonly job = handleJob(WATCH, { next: every(MINUTE_MS), run: () => this.report() });

@@ -18,7 +18,7 @@ const EXPIRE = defineJob({ name: 'forgetting.expire', host: 'consolidator', payl
 
 function parse(args: string) {
   const match = /^(?:me|all|everything)?\s*(yes)?[.!]?$/i.exec(args);
-  // "/forget the last thing" asks for much less.
+  // Other words are refused, because "/forget the last thing" must not delete everything.
   if (!match)
     throw new Refusal('/forget deletes everything that you have said to the bots. If you mean that, send it alone.');
   return { isConfirmed: match[1] !== undefined };
@@ -53,7 +53,7 @@ export class ForgettingSkill implements Skill {
       access: { personal: true },
       writes: true,
       command: { name: 'forget', parse },
-      // Telegram sends a command for whoever taps it in another's message, so the bare one only asks.
+      // Tapping /forget in somebody else's message sends it, so the bare command only asks for confirmation.
       run: async ({ isConfirmed }, caller) => {
         if (isConfirmed) return { text: await this.forgetCaller(caller) };
         const input = { userId: userOf(caller), askedIn: chatOf(caller).update.turnId };
@@ -78,7 +78,7 @@ export class ForgettingSkill implements Skill {
     }),
   ];
 
-  /** Does again each erasure that the backup is too old to know of. */
+  /** Repeats each erasure that happened after the backup was made. */
   private async replay(tx: Tx, { hasReplaced, knowsHistory }: Restoration): Promise<void> {
     const replaced = hasReplaced
       ? await tx.$queryRaw<Erasure[]>`SELECT id, "userId" FROM fleet_replaced."Erasure"`
@@ -86,7 +86,7 @@ export class ForgettingSkill implements Skill {
     for (const erasure of [...replaced, ...(await this.journal.read())])
       if (!(await tx.erasure.count({ where: { id: erasure.id } }))) await this.eraser.erase(tx, erasure);
     if (!knowsHistory) return;
-    // Turns that have expired since, or were forgotten under a release that kept no list.
+    // Also erase the turns that expired after the backup, or were forgotten by a release that did not record erasures.
     await this.lifecycles.eraseTurns(tx, { ids: await turnsErasedSinceBackup(tx) });
   }
 

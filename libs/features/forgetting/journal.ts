@@ -8,7 +8,7 @@ import { backupFolder } from '#features/backups';
 
 const LINE = /^([\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}) (\S+)$/gm;
 
-/** A second list of erasures, beside the backups, for a restore after the database itself was lost. */
+/** Lists erasures in a file beside the backups, so that a restore can repeat them even if the database was lost. */
 @Injectable()
 export class Journal {
   private readonly folder: string;

@@ -10,7 +10,7 @@ import { withoutCommand } from './wording.js';
 
 const GONE = '[forgotten]';
 const RECHECK_MS = 2000;
-/** A shorter message, such as "thanks a lot", is as likely to be somebody else's own words. */
+/** Shorter messages, such as "thanks a lot", are not removed from other people's text: anyone might write them. */
 const SHORTEST_QUOTE = 14;
 
 const LATE_ANSWERS = defineJob({
@@ -32,7 +32,10 @@ export class MemberEraser {
     private readonly lifecycles: Lifecycles,
   ) {}
 
-  /** `askedIn` is the turn of a /forget that was confirmed later. A question since then still gets its answer. */
+  /**
+   * `askedIn` is the turn of a /forget that was confirmed later. A question that the member asked between the two is
+   * left alone until it is answered.
+   */
   async erase(tx: Tx, erasure: Erasure, askedIn = erasure.id): Promise<{ messages: number; reports: Forgotten[] }> {
     const { id, userId } = erasure;
     await tx.erasure.createMany({ data: erasure, skipDuplicates: true });
@@ -48,7 +51,7 @@ export class MemberEraser {
       names: [...new Set(own.map(({ userName }) => userName))],
       quotedBy,
     });
-    await this.eraseVerdictsAfter(tx, ownIds);
+    await this.eraseModelResponsesAfter(tx, ownIds);
     await this.lifecycles.eraseTurns(tx, { ids: [...ownIds, ...copies], running: id });
     await this.lifecycles.eraseTurns(tx, { ids: answered, answersOnly: true });
     // Someone who only asked the same question has quoted nobody.
@@ -59,19 +62,22 @@ export class MemberEraser {
     return { messages: own.filter(({ text }) => text && !/^\/forget\b/i.test(text)).length, reports };
   }
 
-  /** A model's stored thinking or verdict can quote the history even where its reply did not. A finished turn needs neither. */
-  private async eraseVerdictsAfter(tx: Tx, ownIds: string[]): Promise<void> {
+  /**
+   * Erases the stored model responses of later turns in the member's chats, because a model's thinking or verdict
+   * can quote the history even when its reply does not. Unfinished turns still need theirs.
+   */
+  private async eraseModelResponsesAfter(tx: Tx, ownIds: string[]): Promise<void> {
     const later = await turnsFromFirstOf(tx, ownIds);
     const unfinished = new Set((await unfinishedTurnWork(tx)).map(({ turnId }) => turnId));
     await LEDGER_LIFECYCLE.eraseTurns?.(tx, { ids: later.filter((id) => !unfinished.has(id)) });
   }
 
-  /** Other people's questions are still answered, without the member's words in the prompt. */
+  /** Removes the member's words from other people's waiting questions, which are then answered as usual. */
   private async stripWaitingWork(tx: Tx, userId: string, strip: (text: string) => string): Promise<void> {
     const clean = (key: string, value: unknown) => {
       if (key === 'repliedTo' && RepliedTo.safeParse(value).data?.from.id === userId)
         return { ...(value as object), text: '', photoId: undefined, withheld: 'its author asked to be forgotten' };
-      // A text that is nothing but the quote is the same question, asked by someone else.
+      // A text that equals the member's is kept: somebody else has asked the same question.
       return typeof value === 'string' && strip(value) !== GONE ? strip(value) : value;
     };
     for (const work of await unfinishedTurnWork(tx)) {

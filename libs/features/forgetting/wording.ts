@@ -7,7 +7,7 @@ export function wordsOf(text: string): string[] {
   return [...text.normalize('NFKC').toLowerCase().matchAll(WORD)].map(([word, pair]) => pair ?? word);
 }
 
-/** Every run of a few words, by which a quotation is recognised. */
+/** Every sequence of four words. Two texts that share one are taken to quote each other. */
 export function phrasesOf(words: string[]): string[] {
   return words.slice(PHRASE_WORDS - 1).map((_, start) => words.slice(start, start + PHRASE_WORDS).join(' '));
 }

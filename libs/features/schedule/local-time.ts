@@ -2,8 +2,8 @@ import { DateTime } from 'luxon';
 import { z } from 'zod';
 
 /**
- * So many calendar days from an instant or a YYYY-MM-DD, at the same local time or at `time` (HH:mm). Across a clock
- * change that is not a multiple of 24 hours.
+ * Adds calendar days to an instant or a YYYY-MM-DD date, and keeps its local time or sets `time` (HH:mm). When the
+ * clocks change in between, the difference is not a multiple of 24 hours.
  */
 export function localTime(
   from: Date | string,
@@ -17,7 +17,7 @@ export function localTime(
 
 const CLOCK = 'must be a time on the 24-hour clock, such as "08:00"';
 
-/** A setting that gives `localTime` its `time`. */
+/** A setting that holds a time of day, in the form that `localTime` takes. */
 export const ClockTime = z
   .string(CLOCK)
   .regex(/^(?:[01]?\d|2[0-3]):[0-5]\d$/, CLOCK)

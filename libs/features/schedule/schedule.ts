@@ -13,16 +13,19 @@ const BATCH = 50;
 const REMEMBERED_DAYS = 400;
 
 export interface PlannedPost {
-  /** Which of its event's posts this is. Each goes out once; to repeat one when its event moves, put the time in it. */
+  /**
+   * Names this post among its event's posts. Each slot is sent once. To send it again when the event moves, put the
+   * event's time in the name.
+   */
   slot: string;
   at: Date;
   /** After this it is too late, and is not sent. */
   until: Date;
   /** A template, or a model's text that has been checked and approved. */
   content: Content & { source: Source };
-  /** By default the bot's own group, whichever that is by then. */
+  /** By default, the group that is the bot's home when the post is sent. */
   place?: Place;
-  /** Somebody has approved this very text, so a supervised bot does not ask again. */
+  /** Somebody has approved this exact text, so a supervised bot does not ask again. */
   approved?: boolean;
   /** Also wanted on Farcaster. */
   cast?: boolean;
@@ -43,7 +46,7 @@ interface Waiting {
   limit?: number;
 }
 
-/** Runs in the transaction that hands the post to the guardrail, so exactly once. */
+/** Runs exactly once for each post, in the transaction that hands it to the guardrail. */
 export type SendListener = (tx: Tx, post: WaitingPost, postId: string) => Promise<void>;
 
 const store = (posts: WaitingPost[]) => Prisma.sql`
@@ -76,7 +79,7 @@ export function showWaiting({ at, content }: WaitingPost, zone: string): string 
   return `${showTime(at, zone)}: ${clip(content.text.replace(/\s+/g, ' '), 120)}`;
 }
 
-/** The one scheduler of posts. */
+/** Stores posts that are planned for later, and submits each when its time comes. */
 @Injectable()
 export class Schedule {
   private readonly listeners: SendListener[] = [];
@@ -90,7 +93,10 @@ export class Schedule {
     private readonly approvals: Approvals,
   ) {}
 
-  /** Makes these the only posts that wait for each subject. Call it whenever the event changes; with none, it cancels. */
+  /**
+   * Replaces each subject's waiting posts with these. Call it whenever the event changes. An empty list cancels
+   * them.
+   */
   async plan(tx: Tx, plans: (Subject & { posts: PlannedPost[] })[]): Promise<void> {
     if (plans.length === 0) return;
     const held = await postIdsAwaitingApproval(tx);
@@ -106,7 +112,7 @@ export class Schedule {
     );
   }
 
-  /** Adds or changes these posts, and leaves their subjects' others alone. */
+  /** Adds or changes these posts, and keeps the other posts of their subjects. */
   async add(tx: Tx, posts: WaitingPost[]): Promise<void> {
     if (posts.length > 0) await tx.$executeRaw(store(posts));
   }
@@ -115,7 +121,7 @@ export class Schedule {
   async waiting(tx: Tx, { bot, subjects, before, limit }: Waiting): Promise<WaitingPost[]> {
     const where = { bot, postId: null, at: { lt: before }, until: { gt: new Date() } };
     const wanted = new Set(subjects);
-    // An import can name more subjects than a statement has room for.
+    // An import can name more subjects than a statement can bind, so a long list is filtered after the query.
     const subject = subjects && subjects.length <= 1000 ? { in: subjects } : undefined;
     const rows = await tx.scheduledPost.findMany({ where: { ...where, subject }, orderBy: { at: 'asc' }, take: limit });
     return rows.filter((row) => !subjects || wanted.has(row.subject)).map(waitingPostOf);
@@ -141,7 +147,7 @@ export class Schedule {
       const isPaused = (await this.bots.status(bot)) === 'paused';
       await this.db.transact(async (tx) => {
         const missed = await this.dropMissed(tx, bot);
-        // A paused bot's posts wait here, where they still follow their events.
+        // A paused bot's posts stay in the schedule, where a change to their event still updates them.
         if (isPaused) return;
         const home = await this.chats.homeOf(this.bots.get(bot), tx);
         await this.reportMissed(
