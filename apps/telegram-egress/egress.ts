@@ -1,11 +1,21 @@
 import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
 import { Bots, isAllowedChat, type BotContext, BotContexts } from '#bots';
-import { Consume, type Delivery, finish, type Lease, type Outcome, postpone } from '#bus';
+import { Consume, type Delivery, dropOvertaken, finish, type Lease, type Outcome, postpone } from '#bus';
 import { Channels, OverShare, type Share } from '#channel';
 import { traceStep, type TurnOutcome } from '#conversations';
 import { Db } from '#db';
-import { Content, editFailure, laneOf, type Outgoing, type Send, SENDS, shownContent, updatePost } from '#posts';
+import {
+  editFailure,
+  findPost,
+  isOnItsWay,
+  laneOf,
+  type Outgoing,
+  type Send,
+  SENDS,
+  shownContent,
+  updatePost,
+} from '#posts';
 import { MINUTE_MS } from '#time';
 import { DeliveryAlerts } from './alerts.js';
 import { Fallbacks } from './fallbacks.js';
@@ -94,16 +104,14 @@ export class Egress {
   }
 
   private async edit(send: Send, delivery: Delivery): Promise<Outcome> {
-    const shown = await this.db.post.findUnique({ where: { id: send.post.id } });
+    const shown = await findPost(this.db, { id: send.post.id });
     if (!shown) return finish();
-    if (['checking', 'queued', 'sending'].includes(shown.status))
-      return postpone(EDIT_WAIT_MS, 'The post itself has not gone out yet.');
+    if (isOnItsWay(shown)) return postpone(EDIT_WAIT_MS, 'The post itself has not gone out yet.');
 
     // This edit overtook earlier ones that are waiting for a model. They are dropped, or they would undo it.
-    const { id: workId, lane, overtaking } = delivery.lease;
-    if (overtaking) await this.db.work.deleteMany({ where: { lane, id: { lt: workId } } });
+    await dropOvertaken(this.db, delivery.lease);
 
-    const before = Content.parse(shown.content);
+    const before = shown.content;
     const content = { ...send.post.content, attachment: before.attachment };
     if (shown.messageIds.length === 0)
       return finish(updatePost(shown.id, { content, reason: shown.reason ?? undefined }));
@@ -115,7 +123,7 @@ export class Egress {
       { shown: { messageIds: shown.messageIds, content: before } },
     );
     if (status === 'sent') return finish(updatePost(shown.id, { content, messageIds }));
-    await this.alerts.editRefused(send.post, before, context.chat, reason ?? '', workId);
+    await this.alerts.editRefused(send.post, before, context.chat, reason ?? '', delivery.lease.id);
     return finish(updatePost(shown.id, { content: before, reason: editFailure(reason) }));
   }
 }

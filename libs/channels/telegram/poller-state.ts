@@ -1,4 +1,4 @@
-import type { RedisLink } from '#bus';
+import { isLockHeld, type RedisLink } from '#bus';
 import type { BotConfig } from '#config';
 import type { Db } from '#db';
 
@@ -16,7 +16,6 @@ export async function noteConflict(redis: RedisLink, bot: BotConfig): Promise<vo
 
 /** What the fleet's own poller has seen in the last minute. Undefined when no replica is polling for the bot. */
 export async function pollerState(db: Db, redis: RedisLink, bot: BotConfig): Promise<PollerState | undefined> {
-  const where = { key: pollerLock(bot), status: 'leased' as const, leaseUntil: { gt: new Date() } };
-  if ((await db.work.count({ where })) === 0) return undefined;
+  if (!(await isLockHeld(db, pollerLock(bot)))) return undefined;
   return (await redis.shared.exists(conflictKey(bot))) ? 'competing' : 'alone';
 }

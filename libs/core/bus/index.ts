@@ -1,8 +1,8 @@
 export type { TurnWork } from './turn-work.js';
-export { checkWorkIsWritable, jobsDelayedSince, waitingMessages } from './work-checks.js';
+export { checkWorkIsWritable, isLockHeld, jobsDelayedSince, waitingMessages } from './work-checks.js';
 export { countSetAside, findSetAside, listSetAside } from './set-aside.js';
 export { cancelTurnWork, lockTurnMessages, replaceMessage, turnsUnderWay, unfinishedTurnWork } from './turn-work.js';
-export { cancelEveryRun, eraseMessagesWith, pruneFinishedWork } from './work-removal.js';
+export { cancelEveryRun, dropOvertaken, eraseMessagesWith, pruneFinishedWork } from './work-removal.js';
 export { Bus } from './bus.js';
 export type { SetAside } from './bus.js';
 export { Delivery } from './delivery.js';

@@ -19,6 +19,7 @@ export {
   postIdsAwaitingApproval,
   postsOfTurn,
   postsSentSince,
+  postsSentTo,
   sentPostsAmong,
   shownStatusOf,
 } from './post-queries.js';
@@ -33,7 +34,7 @@ export {
 export { linksIn, unlinked, withoutAddresses } from './addresses.js';
 export { buttonData, findButton } from './buttons.js';
 export { mentionOf } from './mention.js';
-export { Content, Draft, DRAFTS, Generation, Outgoing, Send, SENDS, shownContent } from './messages.js';
+export { Content, Draft, DRAFTS, Generation, Outgoing, postIn, Send, SENDS, shownContent } from './messages.js';
 export type { Button } from './messages.js';
 export { editFailure, insertPost, updatePost } from './post-writes.js';
 export { laneOf, Posts } from './posts.js';

@@ -72,6 +72,11 @@ export const Outgoing = z.object({
 });
 export type Outgoing = z.infer<typeof Outgoing>;
 
+const CarriesPost = z.object({ post: Outgoing });
+
+/** The post in a draft, a send or a held post's approval. Undefined for anything else. */
+export const postIn = (carrier: unknown): Outgoing | undefined => CarriesPost.safeParse(carrier).data?.post;
+
 /** What the reader is shown. */
 export function shownContent({ content, credential }: Outgoing): Content {
   return credential ? { ...content, header: credential } : content;

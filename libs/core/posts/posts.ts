@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
 import { Bots, Chats, conversationLane, People, PLAYGROUND_OWNER, type BotContext } from '#bots';
 import { Bus } from '#bus';
 import { Db, newId, type Tx } from '#db';
 import { clip } from '#text';
 import { alertKey } from './keys.js';
-import { type Content, type Draft, DRAFTS, Outgoing } from './messages.js';
+import { type Content, type Draft, DRAFTS, Outgoing, postIn } from './messages.js';
 import { insertPost, updatePost } from './post-writes.js';
 
 export interface NewPost extends Omit<Outgoing, 'id' | 'edit' | 'tap'>, Omit<Draft, 'post'> {
@@ -14,8 +13,6 @@ export interface NewPost extends Omit<Outgoing, 'id' | 'edit' | 'tap'>, Omit<Dra
   /** Goes ahead of the chat that is waiting in its conversation. */
   urgent?: boolean;
 }
-
-const CarriesPost = z.object({ post: Outgoing });
 
 /** An unprompted post may wait long for its bot, so it stays out of the conversation's way. */
 export function laneOf(post: Outgoing): string {
@@ -33,7 +30,7 @@ export class Posts {
     private readonly people: People,
   ) {
     bus.onSetAside(async ({ id, fence, message, error }) => {
-      const post = CarriesPost.safeParse(message).data?.post;
+      const post = postIn(message);
       // An alert that itself fails raises no other.
       if (!post?.anyBot) {
         const text = `Some work kept failing and was set aside: ${clip(error, 300)}\nYou can replay it from the portal.`;

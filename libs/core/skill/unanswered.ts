@@ -6,11 +6,10 @@ import { findTurn, type Step, Update } from '#conversations';
 import { Db } from '#db';
 import { Refusal } from '#errors';
 import { ModelOutages, TurnCosts } from '#models';
-import { Draft, DRAFTS, Outgoing, updatePost } from '#posts';
+import { Draft, DRAFTS, postIn, updatePost } from '#posts';
 import { Replies } from './replies.js';
 
 const CarriesUpdate = z.union([Update, z.object({ update: Update }).transform(({ update }) => update)]);
-const CarriesPost = z.object({ post: Outgoing });
 
 const TOO_OLD = 'It waited too long.';
 const NOT_CHECKED = "I couldn't check my answer in time, because the model service is away, so I did not post it.";
@@ -51,7 +50,7 @@ export class Unanswered {
   private async giveUp({ message, queue }: Lease): Promise<Outcome> {
     const update = await this.requestOf(message);
     if (!update) return finish();
-    const post = CarriesPost.safeParse(message).data?.post;
+    const post = postIn(message);
     if (!post) return this.tooOld(update, { stage: queue === 'update' ? 'classifier' : 'responder' });
     const outcome = await this.tooOld(update, { stage: 'guardrail' }, NOT_CHECKED);
     return { ...outcome, writes: [...outcome.writes, updatePost(post.id, { status: 'silenced', reason: TOO_OLD })] };
@@ -77,7 +76,7 @@ export class Unanswered {
 
   /** Once there is a reply, the message no longer holds the update, so enough of it is put together to answer. */
   private async requestOf(message: unknown): Promise<Update | undefined> {
-    const post = CarriesPost.safeParse(message).data?.post;
+    const post = postIn(message);
     if (!post) return CarriesUpdate.safeParse(message).data;
     const turn = post.turnId && (await findTurn(this.db, post.turnId));
     if (!turn) return undefined;

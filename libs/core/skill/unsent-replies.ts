@@ -1,9 +1,8 @@
-import { z } from 'zod';
 import type { Place } from '#bots';
 import { type TurnWork, unfinishedTurnWork } from '#bus';
 import { Request, turnsById } from '#conversations';
 import type { Tx } from '#db';
-import { Content, Outgoing, parkedAnswers, type StoredPost } from '#posts';
+import { Content, parkedAnswers, postIn, type StoredPost } from '#posts';
 
 /** An answer that its asker has not been sent yet. */
 export interface UnsentReply extends Place {
@@ -19,10 +18,6 @@ export interface UnsentReply extends Place {
 }
 
 type Progress = Pick<UnsentReply, 'text' | 'isPersonas' | 'isBegun'>;
-
-const CarriesPost = z.object({ post: Outgoing });
-
-export const postIn = (carrier: unknown) => CarriesPost.safeParse(carrier).data?.post;
 
 const shown = ({ header, text, footer }: Content) => [header, text, footer].filter(Boolean).join('\n');
 

@@ -4,8 +4,8 @@ import { Approvals, approvalsOfPosts } from '#approvals';
 import { Bus, cancelTurnWork, defineJob, handleJob, Jobs, lockTurnMessages } from '#bus';
 import { dropFromHistory, Request, traceStep, Update } from '#conversations';
 import { Db, newId, type Tx } from '#db';
-import { DRAFTS, insertPost, laneOf, type Outgoing, Send, silenceUnsentAnswers } from '#posts';
-import { postIn, type UnsentReply, unsentReplies } from './unsent-replies.js';
+import { DRAFTS, insertPost, laneOf, type Outgoing, postIn, Send, silenceUnsentAnswers } from '#posts';
+import { type UnsentReply, unsentReplies } from './unsent-replies.js';
 
 /** The reason on a post that must not be sent, or sent again. */
 export const WITHDRAWN = 'Something that it drew on was withdrawn.';

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Bus, findSetAside, listSetAside, replaceMessage } from '#bus';
 import { asJustSent, changeOutcome } from '#conversations';
 import { Refusal } from '#errors';
-import { DRAFTS, Outgoing, recheckFailedPost } from '#posts';
+import { DRAFTS, postIn, recheckFailedPost } from '#posts';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 
 const WorkId = z.coerce.number().int().positive();
@@ -15,7 +15,6 @@ const Failed = z.object({
   error: z.string().nullable(),
   createdAt: z.date(),
 });
-const CarriesPost = z.object({ post: Outgoing });
 
 @Injectable()
 export class FailedWork {
@@ -50,7 +49,7 @@ export class FailedWork {
         await replaceMessage(db, work, asJustSent(work.message));
         await changeOutcome(db, work.turnId, { from: 'failed', to: 'pending' });
         // The guardrail can hold a post for approval only while its status is `checking`.
-        const post = CarriesPost.safeParse(work.message).data?.post;
+        const post = postIn(work.message);
         if (work.queue === DRAFTS.name && post && !post.edit) await recheckFailedPost(db, post.id);
         return { id };
       },

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Bus, Jobs } from '#bus';
 import { Settings } from '#config';
 import { Db } from '#db';
-import { editFailure, Outgoing, Posts, updatePost } from '#posts';
+import { editFailure, postIn, Posts, updatePost } from '#posts';
 import { clip } from '#text';
 import { localDay } from '#time';
 
@@ -15,7 +15,7 @@ export class FailureReports {
       return posts.alert(db, `job:${job}:${localDay(settings.zone)}`, { text });
     });
     bus.onSetAside(({ message, error }) => {
-      const post = Outgoing.safeParse((message as { post?: unknown }).post).data;
+      const post = postIn(message);
       return post?.edit ? [updatePost(post.id, { reason: editFailure(error) })] : [];
     });
   }

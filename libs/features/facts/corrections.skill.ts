@@ -6,7 +6,7 @@ import { defineJob, handleJob, Jobs } from '#bus';
 import { rewriteReply } from '#conversations';
 import { Db, type Lifecycle, type Tx } from '#db';
 import { Refusal } from '#errors';
-import { findPost, postIdsOfTurns, Posts } from '#posts';
+import { findPost, postIdsOfTurns, Posts, sentPostsAmong } from '#posts';
 import { type RecordChange, Records } from '#records';
 import type { Skill } from '#skill';
 import { Fix, Former, reworded, StalePosts, WINDOW_MS, wordingOf } from './stale-posts.js';
@@ -91,7 +91,10 @@ export class CorrectionsSkill implements Skill {
   }
 
   private async quotesPrivateChat(tx: Tx, fixes: Fix[]): Promise<boolean> {
-    const posts = await tx.post.findMany({ where: { id: { in: fixes.map(({ postId }) => postId) } } });
+    const posts = await sentPostsAmong(
+      tx,
+      fixes.map(({ postId }) => postId),
+    );
     const chats = await chatsById(
       tx,
       posts.map(({ chatId }) => chatId),

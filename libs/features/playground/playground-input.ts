@@ -2,9 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { Bots, Chats } from '#bots';
 import type { MessageEvent } from '#channel';
 import { botAsPerson, chatOf, messageEvent, type QuotedLine, type Seat, tapEvent } from '#channels/playground';
+import { findTurn } from '#conversations';
 import { Db } from '#db';
 import { Refusal } from '#errors';
-import { Content, renderContent } from '#posts';
+import { renderContent, sentPostsAmong } from '#posts';
 import { Intake } from '#skill';
 
 /** Hands what is typed or tapped in the portal to the pipeline. */
@@ -39,15 +40,15 @@ export class PlaygroundInput {
 
   /** A post or a person's message in this room, and the bot that a reply to it goes to. */
   private async find(seat: Seat, id: string): Promise<{ bot: string; line: QuotedLine }> {
-    const where = { id, chatId: await this.chats.idOf(chatOf(seat)) };
-    const post = await this.db.post.findFirst({ where: { ...where, status: 'sent' } });
-    if (post) {
-      const { text } = renderContent(Content.parse(post.content));
+    const chatId = await this.chats.idOf(chatOf(seat));
+    const [post] = await sentPostsAmong(this.db, [id]);
+    if (post?.chatId === chatId) {
+      const { text } = renderContent(post.content);
       const line = { messageId: post.messageIds[0] ?? '', from: botAsPerson(post.bot), isBot: true, text };
       return { bot: post.bot, line };
     }
-    const turn = await this.db.turn.findFirst({ where });
-    if (!turn) throw new Refusal('There is no such message in this chat.', 'not_found');
+    const turn = await findTurn(this.db, id);
+    if (turn?.chatId !== chatId) throw new Refusal('There is no such message in this chat.', 'not_found');
     const from = { id: turn.userId, name: turn.userName };
     return { bot: seat.bot, line: { messageId: id, from, isBot: false, text: turn.text } };
   }

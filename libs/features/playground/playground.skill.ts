@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Bots } from '#bots';
 import { Seat } from '#channels/playground';
 import { Refusal } from '#errors';
-import { Content } from '#posts';
+import { Content, findPost } from '#posts';
 import { defineOperation, type Operation, paged, PageQuery, type Skill } from '#skill';
 import { PlaygroundInput } from './playground-input.js';
 import { Line, transcriptOf } from './transcript.js';
@@ -59,9 +59,8 @@ export class PlaygroundSkill implements Skill {
       output: Content.shape.attachment.unwrap(),
       access: OWNER,
       admin: 'GET posts/:id/attachment',
-      run: async (where, { db }) => {
-        const post = await db.post.findUnique({ where });
-        const attachment = post && Content.parse(post.content).attachment;
+      run: async ({ id }, { db }) => {
+        const attachment = (await findPost(db, { id }))?.content.attachment;
         if (!attachment) throw new Refusal('No post with a file has that id.', 'not_found');
         return attachment;
       },

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { RichText } from '#channel';
 import { addressOf, type Seat } from '#channels/playground';
-import { TURN_OUTCOMES } from '#conversations';
-import type { Post, Turn, Tx } from '#db';
-import { buttonData, Content, renderContent } from '#posts';
+import { listTurns, stepsOf, TURN_OUTCOMES } from '#conversations';
+import type { Turn, Tx } from '#db';
+import { buttonData, postsSentTo, renderContent, type StoredPost } from '#posts';
 import { pageOf } from '#skill';
 
 const Span = z.object({
@@ -28,8 +28,6 @@ export const Line = z.discriminatedUnion('kind', [
 ]);
 type Line = z.infer<typeof Line>;
 
-const Trace = z.array(z.object({ verdict: z.string(), reason: z.string().optional() }));
-
 /** Cuts a text wherever a style begins or ends, so that a page needs no markup to show it. */
 function spansOf({ text, entities }: RichText): z.infer<typeof Span>[] {
   const edges = entities.flatMap(({ offset, length }) => [offset, offset + length]);
@@ -44,8 +42,7 @@ function spansOf({ text, entities }: RichText): z.infer<typeof Span>[] {
   });
 }
 
-function lineOfPost({ id, bot, createdAt, content: stored }: Post): Line {
-  const content = Content.parse(stored);
+function lineOfPost({ id, bot, createdAt, content }: StoredPost): Line {
   const buttons = (content.buttons ?? []).map((row) =>
     row.map((button) => ({ label: button.label, data: buttonData(id, button) })),
   );
@@ -53,20 +50,20 @@ function lineOfPost({ id, bot, createdAt, content: stored }: Post): Line {
   return { kind: 'post', id, name: bot, at: createdAt, spans, buttons, attachment: content.attachment };
 }
 
-function lineOfTurn({ id, userName, createdAt, text, outcome, trace }: Turn): Line {
+function lineOfTurn(turn: Turn): Line {
+  const { id, userName, createdAt, text, outcome } = turn;
   const line = { id, name: userName, at: createdAt };
   if (text) return { ...line, kind: 'message', text, outcome: Outcome.parse(outcome) };
-  return { ...line, kind: 'tap', toast: Trace.parse(trace).find(({ verdict }) => verdict === 'toast')?.reason };
+  return { ...line, kind: 'tap', toast: stepsOf(turn).find(({ verdict }) => verdict === 'toast')?.reason };
 }
 
 /** A room, newest first. All bots share a group; a private chat is with one. A post shows only once it was sent. */
 export async function transcriptOf(db: Tx, seat: Seat, { cursor, limit }: { cursor?: string; limit: number }) {
   const room = await db.chat.findUnique({ where: { address: addressOf(seat) } });
-  const where = { chatId: room?.id ?? 0, bot: seat.room === 'dm' ? seat.bot : undefined, id: { lt: cursor } };
-  const newest = { orderBy: { id: 'desc' }, take: limit + 1 } as const;
+  const page = { chatId: room?.id ?? 0, bot: seat.room === 'dm' ? seat.bot : undefined, cursor, take: limit + 1 };
   // Turns are read first, so that a turn shown as answered always has its post in the list.
-  const turns = await db.turn.findMany({ where, ...newest });
-  const posts = await db.post.findMany({ where: { ...where, status: 'sent' }, ...newest });
+  const turns = await listTurns(db, page);
+  const posts = await postsSentTo(db, page);
   const lines = [...turns.map(lineOfTurn), ...posts.map(lineOfPost)].toSorted((a, b) => (a.id < b.id ? 1 : -1));
   return pageOf(lines, limit, ({ id }) => id);
 }
