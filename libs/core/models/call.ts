@@ -1,5 +1,5 @@
 import type { Tier } from '#config';
-import type { Spender } from './ledger.js';
+import type { Spender } from './caps.js';
 import type { Limits, Model, ModelRequest } from './provider.js';
 
 /** Generous, because thinking counts toward `maxTokens`. */

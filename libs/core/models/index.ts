@@ -6,7 +6,7 @@ export { BotResting, MalformedVerdict, ModelUnavailable, OverBudget } from './er
 export { lostTooOften, MOST_LOST_ANSWERS, needsOwner } from './failures.js';
 export type { Failure } from './failures.js';
 export { Ledger } from './ledger.js';
-export type { Spender } from './ledger.js';
+export type { Spender } from './caps.js';
 export { Models } from './models.js';
 export { ModelOutages } from './outages.js';
 export { personaPrompt } from './persona-prompt.js';

@@ -1,4 +1,5 @@
 import { Global, Module } from '@nestjs/common';
+import { BudgetAlerts } from './budget-alerts.js';
 import { BudgetDays } from './budget-days.js';
 import { DailyQuotas } from './daily-quotas.js';
 import { Ledger } from './ledger.js';
@@ -10,5 +11,5 @@ import { TurnCosts } from './turn-costs.js';
 const SERVICES = [BudgetDays, DailyQuotas, Ledger, ModelOutages, Models, Spending, TurnCosts];
 
 @Global()
-@Module({ providers: SERVICES, exports: SERVICES })
+@Module({ providers: [...SERVICES, BudgetAlerts], exports: SERVICES })
 export class ModelsModule {}

@@ -42,7 +42,7 @@ export function describeStated({ spentUsd, unseenTodayUsd }: Stated): string {
   return `${month} ${formatUsd(unseenTodayUsd)} of it may have been spent today, and counts against each bot's daily budget. If it was less, send /spend set ${spentUsd.toFixed(2)} today <dollars>.`;
 }
 
-/** Refuses paid calls while the spend is unknown. No restore happens beside a fleet, so one good answer lasts. */
+/** Refuses paid calls while the spend is unknown. Once it is known, checking stops: a restore needs the fleet stopped. */
 export function guardAgainstUnknownSpend(): (db: Db) => Promise<void> {
   let isKnown = false;
   return async (db) => {
