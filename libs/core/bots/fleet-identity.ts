@@ -1,5 +1,4 @@
-import type pg from 'pg';
-import type { Tx } from '#db';
+import type { Connection, Tx } from '#db';
 
 /** Whether a fleet has ever run on this database. */
 export async function hasFleet(tx: Tx): Promise<boolean> {
@@ -8,7 +7,7 @@ export async function hasFleet(tx: Tx): Promise<boolean> {
 }
 
 /** During a restore: whether the replaced database belonged to the same fleet as the backup. */
-export async function replacedIsSameFleet(client: pg.Client): Promise<boolean> {
+export async function replacedIsSameFleet(client: Connection): Promise<boolean> {
   const { rowCount } = await client.query('SELECT FROM "Fleet" JOIN fleet_replaced."Fleet" USING ("adminToken")');
   return rowCount === 1;
 }

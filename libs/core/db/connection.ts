@@ -1,6 +1,9 @@
 import pg from 'pg';
 import { ConfigError, describeError } from '#errors';
 
+/** One plain connection, outside Prisma's pool. */
+export type Connection = pg.Client;
+
 const CONNECT_MS = 10_000;
 
 /** The `application_name` of the fleet's connections. A restore looks for it to see whether a fleet is running. */

@@ -1,5 +1,6 @@
 export { batched } from './batched.js';
 export { connect, isFleetConnected } from './connection.js';
+export type { Connection } from './connection.js';
 export { Db } from './db.js';
 export type { Tx } from './db.js';
 export * from './generated/client.js';

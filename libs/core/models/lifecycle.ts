@@ -1,6 +1,5 @@
-import type pg from 'pg';
 import { erasedTurnsAmong } from '#conversations';
-import type { Lifecycle, Tx } from '#db';
+import type { Connection, Lifecycle, Tx } from '#db';
 import { DAY_MS } from '#time';
 import { MEMBER_SCOPE_PREFIX } from './budget-scopes.js';
 
@@ -15,7 +14,7 @@ export async function eraseResponsesAbout(tx: Tx, ids: string[]): Promise<void> 
 }
 
 /** During a restore: whether the replaced database has every model call that the backup has. */
-export async function replacedHasEveryCall(client: pg.Client): Promise<boolean> {
+export async function replacedHasEveryCall(client: Connection): Promise<boolean> {
   const missing = await client.query(
     'SELECT id FROM "ModelCall" EXCEPT SELECT id FROM fleet_replaced."ModelCall" LIMIT 1',
   );
