@@ -4,6 +4,10 @@ export function getChat(tx: Tx, id: number): Promise<Chat> {
   return tx.chat.findUniqueOrThrow({ where: { id } });
 }
 
+export function findChatAt(tx: Tx, address: string): Promise<Chat | null> {
+  return tx.chat.findUnique({ where: { address } });
+}
+
 /** Unknown ids are left out. */
 export async function chatsById(tx: Tx, ids: number[]): Promise<Map<number, Chat>> {
   const chats = await tx.chat.findMany({ where: { id: { in: [...new Set(ids)] } } });

@@ -106,6 +106,10 @@ export class Chats {
     return tx.chat.update({ where: { id }, data: { admitted: false, team: false } });
   }
 
+  async markTeam(tx: Tx, id: number): Promise<void> {
+    await tx.chat.update({ where: { id }, data: { team: true } });
+  }
+
   /** Makes a team's group an open one. False if it was not a team's. */
   async unmarkTeam(tx: Tx, id: number): Promise<boolean> {
     return (await tx.chat.updateMany({ where: { id, team: true }, data: { team: false } })).count > 0;

@@ -33,7 +33,7 @@ export class PlaygroundInput {
   private async submit(seat: Seat, event: MessageEvent): Promise<void> {
     const bot = this.bots.get(seat.bot);
     if (seat.room === 'team') {
-      await this.db.chat.update({ where: { id: await this.chats.idOf(event.chat) }, data: { team: true } });
+      await this.chats.markTeam(this.db, await this.chats.idOf(event.chat));
     }
     await this.intake.accept(bot, [event]);
   }

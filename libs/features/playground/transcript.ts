@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { findChatAt } from '#bots';
 import type { RichText } from '#channel';
 import { addressOf, type Seat } from '#channels/playground';
 import { listTurns, stepsOf, TURN_OUTCOMES } from '#conversations';
@@ -59,7 +60,7 @@ function lineOfTurn(turn: Turn): Line {
 
 /** A room, newest first. All bots share a group; a private chat is with one. A post shows only once it was sent. */
 export async function transcriptOf(db: Tx, seat: Seat, { cursor, limit }: { cursor?: string; limit: number }) {
-  const room = await db.chat.findUnique({ where: { address: addressOf(seat) } });
+  const room = await findChatAt(db, addressOf(seat));
   const page = { chatId: room?.id ?? 0, bot: seat.room === 'dm' ? seat.bot : undefined, cursor, take: limit + 1 };
   // Turns are read first, so that a turn shown as answered always has its post in the list.
   const turns = await listTurns(db, page);
