@@ -1,7 +1,4 @@
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { checkProject } from './sample-project.js';
 
 const ELSEWHERE = 'libs/features/wishes/wishes.ts';
 const HOMES = {
@@ -24,15 +21,9 @@ const HOMES = {
 
 /** Checks a project that holds these files, and returns the place of each fault. */
 function faultsIn(files: Record<string, string>) {
-  const root = mkdtempSync(join(tmpdir(), 'check-confined-'));
-  for (const [path, text] of Object.entries({ 'apps/index.ts': '', 'libs/index.ts': '', ...files })) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), text);
-  }
-  const { status, stderr } = spawnSync(process.execPath, ['dist/tools/check-confined.js', root], { encoding: 'utf8' });
-  rmSync(root, { recursive: true });
-  expect(status).toBe(stderr ? 1 : 0);
-  return (stderr.match(/^.+?:\d+/gm) ?? []).toSorted();
+  const { status, faults } = checkProject('check-confined', { 'apps/index.ts': '', 'libs/index.ts': '', ...files });
+  expect(status).toBe(faults.length > 0 ? 1 : 0);
+  return faults.flatMap((fault) => fault.match(/^.+?:\d+/) ?? []).toSorted();
 }
 
 const everyLine = (path: string, lines: string[]) => lines.map((_, index) => `${path}:${index + 1}`).toSorted();

@@ -11,7 +11,7 @@ import { AccessCheck } from './access-check.js';
 import { PreScreen } from './pre-screen.js';
 import { type Route, Router } from './router.js';
 
-interface Ruling {
+interface Decision {
   /** Absent when the update goes on to be handled. */
   outcome?: TurnOutcome;
   reason: string;
@@ -48,12 +48,12 @@ export class Classifier {
     const isForModel = !route.action || route.hosted?.operation.usesModel;
     const update = isForModel ? await this.hooks.vetInput(arrived) : arrived;
 
-    const { outcome, notice, ...step } = await this.rule(context, update, route, delivery)
+    const { outcome, notice, ...step } = await this.decide(context, update, route, delivery)
       .catch((error: unknown) => {
         const fallback = error instanceof Refusal && this.router.fallbackOf(route);
         if (!fallback) throw error;
         route = fallback;
-        return this.rule(context, update, route, delivery);
+        return this.decide(context, update, route, delivery);
       })
       .catch(async (error: unknown) => {
         if (!(error instanceof Refusal)) throw error;
@@ -61,7 +61,7 @@ export class Classifier {
           outcome: 'not_allowed',
           ...(await this.replies.noticeOf(update, error)),
           reason: error.message,
-        } as Ruling;
+        } as Decision;
       });
     if (outcome === 'too_old') return this.unanswered.tooOld(update, { stage: 'classifier', startedAt });
 
@@ -85,22 +85,22 @@ export class Classifier {
     return notice ? forward(requestsOf('responder'), { update: heard, action: { notice } }, trace) : finish(trace);
   }
 
-  private async rule(
+  private async decide(
     context: BotContext,
     update: Update,
     { hosted, action }: Route,
     { signal, lease }: Delivery,
-  ): Promise<Ruling> {
+  ): Promise<Decision> {
     const { bot, roles } = context;
     const operation = hosted?.operation;
-    const { unheard, refusal } = this.access.admit(context, update, operation);
-    if (unheard) {
-      const notice = (await this.access.owesHint(update, operation)) ? refusal : undefined;
+    const { chatNotAllowed, refusal } = this.access.admit(context, update, operation);
+    if (chatNotAllowed) {
+      const notice = (await this.access.shouldHint(update, operation)) ? refusal : undefined;
       return { outcome: 'not_allowed', reason: 'The owner has not sent /allow in this group.', notice };
     }
     if (await this.channels.of(context.chat).isAnsweredWithAlbum(bot, update))
       return { outcome: 'ignored', reason: 'Another item of this album is answered.' };
-    if (!(await this.access.isOurs(update, refusal !== undefined || !operation, lease.ageMs)))
+    if (!(await this.access.claimCommand(update, refusal !== undefined || !operation, lease.ageMs)))
       return { outcome: 'ignored', reason: 'Another bot answers this command.' };
 
     if (action && !operation?.usesModel) {
@@ -111,10 +111,10 @@ export class Classifier {
     if (refusal) throw new Refusal(refusal, 'forbidden');
 
     if (action && !operation?.usesModel) return { reason: operation?.name ?? 'nothing to run' };
-    return (!operation && whyNotChat(context, update)) || this.ruleOnModelUse(context, update, signal);
+    return (!operation && whyNotChat(context, update)) || this.decideModelUse(context, update, signal);
   }
 
-  private async ruleOnModelUse(context: BotContext, update: Update, signal: AbortSignal): Promise<Ruling> {
+  private async decideModelUse(context: BotContext, update: Update, signal: AbortSignal): Promise<Decision> {
     const { bot, roles, status, chat } = context;
     if (isStale(update, bot)) return { outcome: 'too_old', reason: 'It waited too long.' };
     if (status !== 'active') throw new BotResting();
@@ -135,7 +135,7 @@ export class Classifier {
     return { ...screening, outcome: 'blocked', notice };
   }
 
-  /** By Telegram's clock, so that a backlog after downtime is not taken for a flood. */
+  /** Counts by the time of sending, so that a backlog after downtime is not mistaken for a flood. */
   private take(
     { bot }: BotContext,
     { turnId, chatId, from, sentAt }: Update,
@@ -145,12 +145,12 @@ export class Classifier {
   }
 }
 
-function limited(verdict: LimitVerdict, notice: string): Ruling {
+function limited(verdict: LimitVerdict, notice: string): Decision {
   return { outcome: 'rate_limited', reason: notice, notice: verdict === 'first_refusal' ? notice : undefined };
 }
 
-/** Throws where the member should hear why. */
-function whyNotChat({ bot, chat, roles }: BotContext, { via }: Update): Ruling | undefined {
+/** Why the bot does not chat here. A reason that the member should be told is thrown as a Refusal. */
+function whyNotChat({ bot, chat, roles }: BotContext, { via }: Update): Decision | undefined {
   const { chat: audience, triggers } = bot.triggers;
   const trigger = via === 'dm' ? 'dms' : via === 'reply' ? 'replies' : 'mentions';
   if (!triggers[trigger]) return { outcome: 'ignored', reason: `triggers.${trigger} is off.` };

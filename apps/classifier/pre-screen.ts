@@ -17,7 +17,7 @@ export interface Screening {
   costUsd: number;
 }
 
-/** A member answers for the message they reply to if they wrote it, or if they add no words to it. */
+/** The quoted message is screened too, if the member wrote it or adds no words to it. */
 function wordsOf({ text, from, repliedTo }: Update): string {
   if (!repliedTo || repliedTo.isOwn) return text;
   const isTheirs = repliedTo.from.id === from.id && !repliedTo.forwarded;

@@ -5,13 +5,13 @@ import { Db } from '#db';
 import { Content, findButton, Posts } from '#posts';
 import { type Hosted, Skills, usageOf } from '#skill';
 
-/** With neither field, it is chat. */
+/** A route with neither field is a chat message for the persona. */
 export interface Route {
   hosted?: Hosted;
   action?: Request['action'];
 }
 
-/** Works out what an update asks for. Whether it may have it is the classifier's question. */
+/** Works out what an update asks for. The classifier decides whether that is allowed. */
 @Injectable()
 export class Router {
   constructor(
@@ -43,7 +43,7 @@ export class Router {
 
   private async routeReply({ bot, chatId, repliedTo, text }: Update): Promise<Route | undefined> {
     const post = repliedTo?.isOwn ? await this.posts.byMessage(bot, chatId, repliedTo.messageId) : null;
-    // A card that arrived only in part has not been read in full.
+    // A reply decides nothing on a card that arrived only in part, because the sender has not read all of it.
     const onReply = post?.status === 'sent' ? Content.parse(post.content).onReply : undefined;
     const hosted = onReply && this.skills.find(onReply.operation);
     const read = hosted?.operation.readReply?.(text);

@@ -9,7 +9,7 @@ const TOUCH_MS = 10_000;
 
 /**
  * Touches HEALTH_FILE for as long as this process reaches both servers. A container's health check reads its age,
- * which needs no port, and speaks for this replica alone.
+ * which needs no port and reflects this replica alone.
  */
 export async function keepHealthFile(core: Core, stop: AbortSignal): Promise<void> {
   const path = core.get(Settings).values.HEALTH_FILE;

@@ -8,9 +8,9 @@ import { ConfigError, describeError, Refusal } from '#errors';
 const program = new Command('fleet').description("Runs a community's Telegram bots.").showHelpAfterError();
 
 program.hook('preAction', async (_, command) => {
-  // A backup decides for itself, since root may want it in a folder of root's own.
+  // `backup` changes user itself, because root may want the file in a folder that only root can write to.
   if (process.getuid?.() === 0 && command.name() !== 'backup') (await import('#servers')).becomeOwnerOf(homeFolder());
-  // The doctor does this itself, since it reports a bad setting as a finding.
+  // `doctor` sets up proxies itself, because it reports a bad setting as a finding.
   if (command.name() !== 'doctor') await (await import('#fetching')).useProxies(new Settings());
 });
 

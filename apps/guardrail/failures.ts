@@ -25,7 +25,7 @@ export class Failures {
     private readonly posts: Posts,
   ) {}
 
-  /** The draft failed a check. Whoever asked is told so in its place, and otherwise the owner is. */
+  /** The draft failed a check. The asker gets a notice instead. If nobody asked, the owner is alerted. */
   async turnDown(draft: Draft, findings: Findings): Promise<Outcome> {
     const { post } = draft;
     if (post.turnId && !post.edit) return replace(post, NOT_POSTED, { ...findings, verdict: 'silenced' }, 'silenced');

@@ -13,7 +13,7 @@ Give "score" from 0 to 10 for the least fit of them. Ordinary news, names, links
 
 const ABOUT: Partial<Record<Source, string>> = { member: 'from a member', model: 'written by a model' };
 
-/** One stretch of a post that is judged. */
+/** A part of a post that is judged on its own. */
 export interface Piece {
   text: string;
   source?: Source;

@@ -14,7 +14,7 @@ export interface Review {
   reason: string;
   /** The drafts that were turned down. */
   rejected: string[];
-  /** What to post instead, if the skill that objected to the last draft says. */
+  /** What to post instead, from the skill that objected to the last draft. */
   fallback?: Objection['fallback'];
   costUsd: number;
 }

@@ -13,7 +13,7 @@ export interface Checked {
   reason?: string;
 }
 
-/** Gives each part of a group post the checks that its source calls for. A private chat is shown what was sent. */
+/** Gives each part of a group post the checks that its source calls for. Posts to a private chat are not judged. */
 @Injectable()
 export class SourceCheck {
   constructor(
@@ -40,7 +40,7 @@ export class SourceCheck {
 
     const fresh = post.edit ? await this.notYetShown(post.id, pieces) : pieces;
     const faults = await this.judge(fresh, draft, context, signal).catch((error: unknown): Faults => {
-      // Somebody is waiting for this template, and it makes sense without its slots.
+      // If the judge is unavailable, a template that somebody is waiting for is sent without its slots.
       const goesWithout = essential.length === 0 && !generation && !post.unprompted && !signal.aborted;
       if (!goesWithout || !(error instanceof Refusal || error instanceof Outage)) throw error;
       return new Map(fresh.map((piece) => [piece, `it could not be judged: ${error.message}`]));
@@ -81,7 +81,7 @@ export class SourceCheck {
   }
 }
 
-/** The marks repeat the words that they point to, which must not be stored once they are withheld. */
+/** `slots` and `quotations` hold copies of the words that they mark, and withheld words must not be stored. */
 function unmarked({ slots: _slots, quotations: _quotations, ...content }: Content): Content {
   return content;
 }

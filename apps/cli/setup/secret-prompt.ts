@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 /** Reads one answer a line, from a terminal or a pipe, and shows none of them. */
 export class SecretPrompt {
   readonly isTerminal = process.stdin.isTTY === true;
-  /** With no output to echo to, a terminal's line editing still works, unseen. */
+  /** With no output stream, line editing still works but nothing is echoed. */
   private readonly reader = createInterface({ input: process.stdin, terminal: this.isTerminal, historySize: 0 });
   private readonly lines = this.reader[Symbol.asyncIterator]();
 

@@ -27,7 +27,7 @@ export function callerIn({ bot, chat, roles }: BotContext, update: Update, via: 
   return { via, userId: from.id || undefined, name: from.name, roles, db, in: { bot, chat, chatId, topic, update } };
 }
 
-/** Whoever holds the admin token, or the machine. */
+/** The caller for the admin API and the CLI, which have the owner's rights. */
 export function ownerCaller(via: Caller['via'], db: Tx): Caller {
   return { via, name: 'the owner', roles: new Set([...GRANTED_ROLES, 'owner']), db };
 }

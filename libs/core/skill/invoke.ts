@@ -58,7 +58,10 @@ export class Invoker {
     return this.db.transact((db) => operation.run(admitted, { ...caller, db }), caller.db);
   }
 
-  /** For requests that can be delivered twice: a write commits with its `answer`, which a repeat of the key gets. */
+  /**
+   * For requests that can be delivered twice. A write's `answer` is stored with it, and a repeat of the key gets that
+   * answer.
+   */
   async invokeOnce<Output, Answer>(
     key: string,
     operation: Operation<unknown, Output>,

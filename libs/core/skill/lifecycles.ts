@@ -17,7 +17,7 @@ const RECEIPTS_LIFECYCLE: Lifecycle = {
 /** Runs a hook of the core and of every skill. */
 @Injectable()
 export class Lifecycles {
-  /** Each may read the rows of those after it. */
+  /** In this order, because a hook may read rows that a later one deletes. */
   private readonly core: Lifecycle[];
 
   constructor(

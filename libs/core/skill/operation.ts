@@ -5,7 +5,10 @@ import type { Content, Draft, Outgoing, Source } from '#posts';
 import type { Caller } from './caller.js';
 
 export interface Access {
-  /** Without one, any member may. The owner always may; `deputy` adds whoever stands in for them. */
+  /**
+   * The role needed. Without one, any member may call it. The owner always may, and `deputy` also admits the owner's
+   * deputy.
+   */
   role?: Role;
   /** `team` also admits the owner's DM. Callers outside a chat pass only as the owner. */
   chat?: 'team' | 'group' | 'dm';
@@ -25,7 +28,7 @@ export interface Command {
   parse?(args: string, update: Update): unknown;
   /** Recognises the command in a mention or a DM that has no slash, and answers with its arguments. */
   phrase?(text: string, update: Update): string | undefined;
-  /** Does not wait behind the conversation's chat. */
+  /** It runs at once, without waiting for earlier messages in the conversation. */
   control?: boolean;
   /** Left out of /help and the menu. */
   hidden?: boolean;

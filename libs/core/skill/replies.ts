@@ -28,7 +28,7 @@ export class Replies {
     const { source, ...change } = extra;
     const { turnId, bot, chatId, topic, messageId, tap, from } = update;
     const trace = (outcome?: TurnOutcome): Write => traceStep(turnId, step, { outcome, ...change });
-    // A tap is answered even so, or its button would keep spinning.
+    // A tap is always answered, or its button would keep spinning.
     if (!reply && !tap) return finish(trace('answered'));
 
     const { generation, approval, remember, ...content } = typeof reply === 'object' ? reply : { text: reply ?? '' };
@@ -49,7 +49,7 @@ export class Replies {
     return forward(DRAFTS, { post, generation, approval }, trace(), ...(post.tap?.toast ? [] : [insertPost(post)]));
   }
 
-  /** Tells the sender why not. */
+  /** Tells the sender why the request was refused. */
   async refuse(update: Update, refusal: Refusal, step: Omit<Step, 'verdict'>): Promise<Outcome> {
     const { outcome, notice } = await this.noticeOf(update, refusal);
     const costUsd = await this.costs.untraced(update.turnId);

@@ -15,7 +15,7 @@ const TOO_OLD = 'It waited too long.';
 const NOT_CHECKED = "I couldn't check my answer in time, because the model service is away, so I did not post it.";
 const WENT_WRONG = 'Something went wrong on my side, so I could not answer that. The owner has been told.';
 
-/** Gives the reason to whoever is left without an answer, at whichever stage their request ended. */
+/** Tells an asker why they get no answer, at whichever stage their request ended. */
 @Injectable()
 export class Unanswered {
   constructor(
@@ -74,7 +74,7 @@ export class Unanswered {
     return (await this.replies.noticeOf(update, new Refusal(notice, 'forbidden'))).notice;
   }
 
-  /** Once there is a reply, the message no longer holds the update, so enough of it is put together to answer. */
+  /** After the responder, the message no longer holds the update, so this rebuilds enough of it to send a notice. */
   private async requestOf(message: unknown): Promise<Update | undefined> {
     const post = postIn(message);
     if (!post) return CarriesUpdate.safeParse(message).data;

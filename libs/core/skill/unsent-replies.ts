@@ -34,7 +34,7 @@ function parkedOf({ content }: StoredPost): Progress {
   return { text: shown(content), isPersonas: Boolean(content.markdown), isBegun: true };
 }
 
-/** Those on their way, and those parked until somebody approves or resends them. */
+/** The replies that are in a queue, and those that wait to be approved or resent. */
 export async function unsentReplies(tx: Tx): Promise<UnsentReply[]> {
   const moving = await unfinishedTurnWork(tx);
   const parked = await parkedAnswers(tx);

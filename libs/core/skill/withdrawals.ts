@@ -39,7 +39,7 @@ export class Withdrawals {
 
   private async takeBack(tx: Tx, turnId: string): Promise<void> {
     const messages = await lockTurnMessages(tx, turnId);
-    // Telegram has it at this moment. If it does not arrive, it must not be tried again.
+    // It is being sent right now. If it does not arrive, it must not be retried.
     if (messages.some((message) => Send.safeParse(message).data?.sending))
       return this.jobs.add(tx, RECHECK, { turnId }, { dueAt: new Date(Date.now() + RECHECK_MS) });
 

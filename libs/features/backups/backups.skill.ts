@@ -55,14 +55,14 @@ export class BackupsSkill implements Skill {
     const day = localDay(zone);
     const path = join(folder, `nightly-${day}.fleet-backup`);
     try {
-      // Never over an earlier one: a database that was lost and made anew would wipe out its own best backup.
+      // Never overwrites a backup, or an empty database that replaced a lost one would overwrite its last good backup.
       if (!existsSync(path)) await backUp(this.db, home, path);
       const names = await readdir(folder);
       const outdated = names
         .filter((name) => NIGHTLY_FILE.test(name))
         .toSorted()
         .slice(0, -this.kept);
-      // Today's may be another run's, still being written.
+      // Today's partial file may belong to another run that is still writing it.
       const abandoned = names.filter((name) => /^nightly-.*\.partial$/.test(name) && !name.includes(day));
       await Promise.all([...outdated, ...abandoned].map((name) => rm(join(folder, name), { force: true })));
     } catch (error) {

@@ -5,7 +5,7 @@ import { readEnvFile, withSettings, writePrivateFile } from '#config';
 import type { EntryOf } from './archive.js';
 
 const LARGEST_BYTES = 16 * 2 ** 20;
-/** The servers' own files, the coding agent's work in hand, and other backups. */
+/** Not backed up: the servers' data, the coding agent's workspaces, and other backups. */
 const NOT_CARRIED = /^(?:data|checkouts|backups)$|\.fleet-backup|(?:^|\/)(?:\.git|node_modules)$/;
 /** They name the old home's servers, which the restored fleet must never reach. */
 const SERVER_KEYS = ['DATABASE_URL', 'REDIS_URL'];
@@ -23,13 +23,13 @@ export function listHome(home: string, folder = '', above: string[] = []): { pat
   });
 }
 
-/** The backup's settings, under those that the new home already has. */
+/** Merges the backup's settings with the new home's, which take precedence. */
 function mergeEnv(backedUp: string, path: string): Buffer {
   const cleared = Object.fromEntries(SERVER_KEYS.filter((key) => key in parse(backedUp)).map((key) => [key, '']));
   return Buffer.from(withSettings(backedUp, { ...cleared, ...readEnvFile(path) }));
 }
 
-/** Writes the files, and answers with the paths under which those that they displaced were kept. */
+/** Writes the files, and returns the paths where the files that they replaced were kept. */
 export function restoreFiles(home: string, files: EntryOf<'file'>[]): string[] {
   return files.flatMap(({ path, base64 }) => {
     const target = join(home, path);

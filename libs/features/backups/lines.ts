@@ -33,7 +33,7 @@ function countValues(line: Buffer): number {
 async function* unpack(path: string): AsyncGenerator<Buffer> {
   const most = mostUnpackedBytes((await stat(path)).size);
   let total = 0;
-  // The loop meets any failure of the pipeline.
+  // A failure of the pipeline is thrown by the loop below.
   const chunks: AsyncIterable<Buffer> = pipeline(createReadStream(path), createGunzip({ chunkSize: MIB }), () => {});
   for await (const chunk of chunks) {
     if ((total += chunk.length) > most)

@@ -40,7 +40,7 @@ export async function setDatabaseAside(client: pg.Client): Promise<void> {
   await client.query('DROP SCHEMA public CASCADE; CREATE SCHEMA public');
 }
 
-/** Whether the replaced database is the backup's own fleet, and had taken at least as much work. */
+/** Whether the replaced database belongs to the same fleet as the backup, and is at least as recent. */
 export async function replacedKnowsHistory(client: pg.Client): Promise<boolean> {
   if (!(await hasReplaced(client))) return false;
   const { rowCount } = await client.query(

@@ -18,7 +18,7 @@ export interface Doubts {
 /** Runs the `afterRestore` hooks. Whichever process first opens a restored database does it, so a crash skips none. */
 @Injectable()
 export class RestoreFinisher {
-  /** Of the restore that this process finished. */
+  /** Set when this process has finished a restore. */
   doubts: Doubts = { heldBack: 0, undecided: 0 };
 
   constructor(

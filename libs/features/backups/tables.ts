@@ -6,7 +6,10 @@ const quote = pg.escapeIdentifier;
 const ROWS_PER_ENTRY = 500;
 const BYTES_PER_ENTRY = 6 * 2 ** 20;
 
-/** Read from the catalogue, so that a new table needs no word here. Postgres computes generated columns again. */
+/**
+ * Read from Postgres's catalogue, so that a new table is backed up with no change here. Generated columns are left
+ * out.
+ */
 const TABLES = `
   SELECT c.relname::text AS name, json_object_agg(a.attname, format_type(a.atttypid, a.atttypmod) ORDER BY a.attnum) AS types
   FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid
@@ -27,7 +30,7 @@ interface Table {
   types: Record<string, string>;
 }
 
-/** An entry with no rows of its own stands for the one that came in pieces. */
+/** An entry with no rows counts as one: the row that came before it in pieces. */
 export const countRows = ({ rows }: EntryOf<'rows'>): number => rows.length || 1;
 
 function* piecesOf(rows: unknown): Generator<Entry> {

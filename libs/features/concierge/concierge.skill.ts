@@ -11,7 +11,7 @@ import { FleetState } from './fleet-state.js';
 
 const QUESTION = { input: z.object({}), access: { role: 'owner', chat: 'dm' } } as const;
 
-/** The whole fleet, from the owner's DM. */
+/** Lets the owner inspect and run the whole fleet from a DM. */
 @Module({ imports: [FarcasterSkill, OverviewSkill], providers: [AllRecords, Brief, Drafts, FleetState] })
 export class ConciergeSkill implements Skill {
   readonly name = 'concierge';

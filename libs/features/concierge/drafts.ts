@@ -66,7 +66,8 @@ export class Drafts {
       { bot, purpose: 'draft', key, turnId },
       { task: TASK, request: about, facts: await this.recordsFor(bot, place, caller) },
     );
-    // A model may have worded `about`, so it proves nothing. What the owner typed does, but is not shown to the bot.
+    // A model may have written `about`, so it is not evidence. The owner's own messages are, though the drafting bot
+    // does not see them.
     const evidence = [...generation.evidence, ...(await this.ownersWords(caller))];
     await this.announcements.propose(key, bot, place, {
       ...content,

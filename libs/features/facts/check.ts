@@ -17,7 +17,7 @@ export interface Grounds {
   evidence: string[];
   /** The member's words. They are no evidence, but may be quoted. */
   question: string;
-  /** The text works on an idea, and the question is that idea. */
+  /** The text develops a proposal, and the question is that proposal. */
   proposal?: boolean;
   /** Earlier words of members, which may be quoted too. Called only when it matters. */
   heard?: () => string;
@@ -26,7 +26,7 @@ export interface Grounds {
 }
 
 export interface Doubt {
-  /** The values that nothing bears out. */
+  /** The values that no evidence supports. */
   unsupported: Stated[];
   /** What the evidence does say about values of those kinds. */
   truths: string[];

@@ -11,7 +11,7 @@ import { type RecordChange, Records } from '#records';
 import type { Skill } from '#skill';
 import { Fix, Former, reworded, StalePosts, WINDOW_MS, wordingOf } from './stale-posts.js';
 
-/** An import that changes more records than this is a new start, not news. */
+/** An import that changes more records than this replaces the data, so no corrections are offered. */
 const MOST_CHANGES = 200;
 
 const Changed = z.object({ bot: z.string(), collection: z.string(), formers: z.array(Former) });
@@ -56,7 +56,7 @@ export class CorrectionsSkill implements Skill {
     const rows = changes.flatMap(({ before }) => before ?? []);
     if (!changes[0] || rows.length === 0 || rows.length > MOST_CHANGES) return;
     const { bot, collection } = changes[0];
-    // Outside the transaction the table still reads as it did.
+    // Read outside the transaction, the table still has its old values.
     const unchanged = this.records.table(collection, bot);
     const heading = await collection.heading?.(unchanged);
     const at = Date.now();

@@ -2,7 +2,7 @@ import type { BotContext } from '#bots';
 import { type Content, mentionOf } from '#posts';
 import type { Doubt } from './check.js';
 
-/** The escalation topic whose contact knows about a kind of value. The owner knows the rest. */
+/** The escalation topic for each kind of value. Other kinds go to the owner. */
 const TOPICS: Partial<Record<string, string>> = { money: 'money', wallet: 'money', street: 'venue' };
 
 /** What a bot says in place of a reply whose facts failed twice. */

@@ -60,7 +60,7 @@ export function isSuggested(text: string, value: Stated): boolean {
   return SUGGESTED.test(sentenceOf(text, value).before);
 }
 
-/** The value is reported as how things are or were, which no idea can be. */
+/** The value is stated as a present or past fact, so it is not a suggestion. */
 export function isReported(text: string, value: Stated): boolean {
   return REPORTS.test(lastClause(sentenceOf(text, value).before));
 }

@@ -28,7 +28,7 @@ export class LivenessSkill implements Skill {
     private readonly log: Log,
   ) {
     this.url = settings.section({ HEARTBEAT_URL: field.httpUrl.optional() }).HEARTBEAT_URL;
-    // Whoever knows it can hide an outage.
+    // The URL is a secret, because anyone who calls it can hide an outage.
     rememberSecret(this.url);
   }
 

@@ -8,7 +8,7 @@ import { Ledger } from '#models';
 import { pruneReceipts, type Skill } from '#skill';
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
 
-/** Telegram serves an update for a day. Work that was set aside may be replayed for some days more. */
+/** Telegram redelivers an update for up to a day. Work that was set aside can be replayed for some days more. */
 const REDELIVERY_DAYS = 2;
 const REPLAY_DAYS = 7;
 const KEY_DAYS = 30;
