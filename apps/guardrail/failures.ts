@@ -7,7 +7,7 @@ import { Refusal } from '#errors';
 import { type Draft, type Outgoing, Posts } from '#posts';
 import { redactSecrets } from '#secrets';
 import { Replies } from '#skill';
-import { localDay } from '#time';
+import { Clock } from '#time';
 import { type Findings, replace, silence } from './outcomes.js';
 
 const NOT_POSTED =
@@ -23,6 +23,7 @@ export class Failures {
     private readonly botContexts: BotContexts,
     private readonly replies: Replies,
     private readonly posts: Posts,
+    private readonly clock: Clock,
   ) {}
 
   /** The draft failed a check. The asker gets a notice instead. If nobody asked, the owner is alerted. */
@@ -56,7 +57,7 @@ export class Failures {
     const [key, text] = approval
       ? [`no-card:${post.id}`, `A draft by ${post.bot} ${cause}. No card will come for it.`]
       : [
-          `not-posted:${post.bot}:${localDay(this.settings.zone)}`,
+          `not-posted:${post.bot}:${this.clock.today(this.settings.zone)}`,
           `${post.edit ? 'An edit' : 'A post'} by ${post.bot} ${cause}. The portal lists it under Posts, with any others of today.`,
         ];
     await this.posts.alert(this.db, key, { text });
@@ -66,7 +67,7 @@ export class Failures {
     const { chat } = await this.botContexts.of({ bot: this.bots.get(post.bot), chatId: post.chatId });
     const text = `Part of a post by ${post.bot} in ${chat.title || 'a group'} was withheld, because ${redactSecrets(reason)}`;
     if (!chat.sandbox)
-      await this.posts.alert(this.db, `withheld:${post.bot}:${localDay(this.settings.zone)}`, { text });
+      await this.posts.alert(this.db, `withheld:${post.bot}:${this.clock.today(this.settings.zone)}`, { text });
     return `part withheld: ${reason}`;
   }
 }

@@ -6,7 +6,7 @@ import { traceStep } from '#conversations';
 import { Refusal } from '#errors';
 import { BotResting, TurnCosts } from '#models';
 import { type Draft, DRAFTS, type Generation, SENDS } from '#posts';
-import { MINUTE_MS } from '#time';
+import { Clock, MINUTE_MS } from '#time';
 import { Failures } from './failures.js';
 import { type Findings, silence } from './outcomes.js';
 import { Rejections } from './rejections.js';
@@ -27,6 +27,7 @@ export class Guardrail {
     private readonly release: Release,
     private readonly failures: Failures,
     private readonly costs: TurnCosts,
+    private readonly clock: Clock,
   ) {}
 
   @Consume(DRAFTS)
@@ -34,7 +35,7 @@ export class Guardrail {
     const { signal } = delivery;
     const { post, generation } = draft;
     const step = { stage: 'guardrail', startedAt: performance.now() };
-    if (post.expiresAt && post.expiresAt < Date.now()) {
+    if (post.expiresAt && post.expiresAt < this.clock.now()) {
       await this.failures.reportLoss(draft, 'was not checked until it was too late to send');
       return silence(post, { ...step, reason: 'It was too late to send.' }, 'too_old');
     }

@@ -5,7 +5,7 @@ import { finish, type Outcome } from '#bus';
 import { changeOutcome, traceStep } from '#conversations';
 import { Db } from '#db';
 import { type Draft, holdPostForApproval } from '#posts';
-import { DAY_MS } from '#time';
+import { Clock, DAY_MS } from '#time';
 import { type Findings, send } from './outcomes.js';
 
 /** Sends on a draft that has passed its checks, or asks for its approval. */
@@ -17,6 +17,7 @@ export class Release {
     private readonly botContexts: BotContexts,
     private readonly approvals: Approvals,
     private readonly postApproval: PostApproval,
+    private readonly clock: Clock,
   ) {}
 
   /** Approval follows checking, so that the approver sees exactly what would be posted. */
@@ -30,7 +31,7 @@ export class Release {
     const kind = this.approvals.kind(approval?.kind ?? this.postApproval.kind.name);
     const question = post.remember ? generation?.question : undefined;
     const payload = kind.payload.parse({ chatTitle: chat.title || 'its group', question, ...approval?.payload, post });
-    const lapsesAt = post.expiresAt ?? (post.turnId && Date.now() + DAY_MS);
+    const lapsesAt = post.expiresAt ?? (post.turnId && this.clock.now() + DAY_MS);
     const request = {
       bot: post.bot,
       key: heldPostKey(post.id),

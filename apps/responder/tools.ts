@@ -7,7 +7,7 @@ import type { ToolDefinition } from '#prompts';
 import { redactSecrets } from '#secrets';
 import { type Caller, chatOf, Invoker, type Operation, refusalFor, replyOf, Skills, ToolConfirmation } from '#skill';
 import { clip } from '#text';
-import { HOUR_MS } from '#time';
+import { Clock, HOUR_MS } from '#time';
 import { CardCheck } from './card-check.js';
 
 const RESULT_LIMIT = 6000;
@@ -63,6 +63,7 @@ export class Tools {
     private readonly approvals: Approvals,
     private readonly confirmation: ToolConfirmation,
     private readonly cardCheck: CardCheck,
+    private readonly clock: Clock,
   ) {}
 
   for(caller: Caller, spender: Spender, persona: string): Tool[] {
@@ -109,7 +110,7 @@ export class Tools {
       key: spender.key,
       origin: { chatId, topic },
       cards: 'origin',
-      expiresAt: new Date(Date.now() + HOUR_MS),
+      expiresAt: this.clock.fromNow(HOUR_MS),
     } as const;
     await this.approvals.request(caller.db, this.confirmation.kind, payload, request);
     return { text: 'Not done yet. The asker gets a card to confirm it, so ask them to tap it.' };

@@ -4,7 +4,7 @@ import { Settings } from '#config';
 import { type Chat, Db } from '#db';
 import { type Content, type Outgoing, Posts } from '#posts';
 import { clip } from '#text';
-import { localDay } from '#time';
+import { Clock } from '#time';
 
 const QUOTED_CHARACTERS = 200;
 const WHERE_TO_LOOK = 'It is under Activity, Posts, in the portal.';
@@ -18,6 +18,7 @@ export class DeliveryAlerts {
     private readonly db: Db,
     private readonly settings: Settings,
     private readonly posts: Posts,
+    private readonly clock: Clock,
   ) {}
 
   unknown(post: Outgoing, chat: Chat, workId: number): Promise<void> {
@@ -60,6 +61,6 @@ export class DeliveryAlerts {
   }
 
   private daily(key: string, text: string): Promise<void> {
-    return this.posts.alert(this.db, `${key}:${localDay(this.settings.zone)}`, { text });
+    return this.posts.alert(this.db, `${key}:${this.clock.today(this.settings.zone)}`, { text });
   }
 }

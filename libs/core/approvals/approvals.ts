@@ -5,6 +5,7 @@ import { type Approval, asJson, Db, newId, type Prisma, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { overwriteStoredPosts, Posts } from '#posts';
 import { findSecret, redactSecrets } from '#secrets';
+import { Clock } from '#time';
 import { WAITS_FOR_DECISION } from './approval-queries.js';
 import { cardOf, describeStatus, isInDoubt, MAY_BE_DECIDED } from './card.js';
 import { KindRegistry } from './kind-registry.js';
@@ -47,6 +48,7 @@ export class Approvals {
     private readonly people: People,
     private readonly kinds: KindRegistry,
     private readonly machine: ApprovalStateMachine,
+    private readonly clock: Clock,
   ) {}
 
   register(kind: ApprovalKind): void {
@@ -236,7 +238,7 @@ export class Approvals {
   private async lockForDecision(tx: Tx, id: string, actor: Actor, revision: Decision['revision']): Promise<Approval> {
     const approval = await this.machine.lock(tx, id);
     if (!(await this.mayDecide(tx, approval, actor))) throw new Refusal('That is not yours to decide.', 'forbidden');
-    if (approval.status === 'pending' && approval.expiresAt && approval.expiresAt <= new Date()) {
+    if (approval.status === 'pending' && approval.expiresAt && approval.expiresAt <= this.clock.date()) {
       // Expire it now, as its own job may be far down a backlog. This is outside `tx`, because the refusal rolls `tx` back.
       await this.jobs.add(this.db, EXPIRE_JOB, { id });
       throw new Refusal(describeStatus({ ...approval, status: 'expired' }), 'conflict');

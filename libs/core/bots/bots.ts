@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { type BotConfig, loadBots, Preset, Settings } from '#config';
 import { batched, type BotState, BotStatus, Db, defineStatement, type Tx } from '#db';
 import { Refusal } from '#errors';
+import { Clock } from '#time';
 import { BOTS_PRESET } from './preset.js';
 
 const READ_INACTIVE = defineStatement({
@@ -23,6 +24,7 @@ export class Bots {
     settings: Settings,
     preset: Preset,
     private readonly db: Db,
+    private readonly clock: Clock,
   ) {
     this.conciergeName = preset.get(BOTS_PRESET).concierge;
     ({ bots: this.configs, problems: this.problems } = loadBots(settings));
@@ -63,9 +65,9 @@ export class Bots {
   /** False if the bot already had that status. Resuming starts the breaker's count afresh. */
   async setStatus(tx: Tx, name: string, status: BotStatus): Promise<boolean> {
     const where = { name, status: status === 'tripped' ? ('active' as const) : { not: status } };
-    const { count } = await tx.botState.updateMany({ where, data: { status, changedAt: new Date() } });
+    const { count } = await tx.botState.updateMany({ where, data: { status, changedAt: this.clock.date() } });
     if (status === 'active') {
-      const now = new Date();
+      const now = this.clock.date();
       await tx.botState.updateMany({ where: { name, quietUntil: { gt: now } }, data: { quietUntil: now } });
     }
     return count > 0;

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { BotConfig } from '#config';
 import { batched, Db, defineStatement, type Tx } from '#db';
-import { MINUTE_MS } from '#time';
+import { Clock, MINUTE_MS } from '#time';
 
 export interface LimitRequest {
   key: string;
@@ -34,7 +34,10 @@ const prefixOf = (limit: MemberLimit, bot: BotConfig) => `${limit}/${bot.name}/`
 /** Sliding-window limits in Postgres, exact across replicas. */
 @Injectable()
 export class Limits {
-  constructor(private readonly db: Db) {}
+  constructor(
+    private readonly db: Db,
+    private readonly clock: Clock,
+  ) {}
 
   readonly take = batched((requests: LimitRequest[]) => this.takeAll(this.db, requests));
 
@@ -46,7 +49,7 @@ export class Limits {
     const input = requests.map((request) => ({
       ...request,
       windowMs: Math.round(request.windowMs),
-      at: request.at ?? new Date(),
+      at: request.at ?? this.clock.date(),
     }));
     const rows = await this.db.run(TAKE_LIMITS, input, tx);
     return rows.map(({ answer }) => answer);
@@ -70,7 +73,7 @@ export class Limits {
 
   /** The most replies that one member has had from this bot in one chat, within the current window. */
   async mostReplies(bot: BotConfig): Promise<number> {
-    const since = new Date(Date.now() - bot.triggers.limits.replies.minutes * MINUTE_MS);
+    const since = this.clock.ago(bot.triggers.limits.replies.minutes * MINUTE_MS);
     // Prisma's `startsWith` would read an underscore in the bot's name as a wildcard.
     const [busiest] = await this.db.$queryRaw<{ hits: number }[]>`
       SELECT count(*)::int AS hits FROM "LimitHit"
@@ -86,6 +89,6 @@ export class Limits {
 
   /** Deletes the requests whose window has passed. */
   async prune(): Promise<void> {
-    await this.db.limitHit.deleteMany({ where: { expiresAt: { lt: new Date() } } });
+    await this.db.limitHit.deleteMany({ where: { expiresAt: { lt: this.clock.date() } } });
   }
 }

@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { type BotConfig, Settings } from '#config';
 import { Db, type Fleet, type Tx } from '#db';
 import { rememberSecret } from '#secrets';
+import { Clock } from '#time';
 
 export const GRANTED_ROLES = ['user', 'editor', 'operator', 'steward'] as const;
 /** A `user` may chat in a DM, and in groups even when ALLOWED_USERS limits who may. */
@@ -49,6 +50,7 @@ export class People {
   constructor(
     private readonly db: Db,
     private readonly settings: Settings,
+    private readonly clock: Clock,
   ) {}
 
   /** Creates the fleet's row. If OWNER_USER_ID is set, it overrides whoever claimed the fleet. */
@@ -72,7 +74,7 @@ export class People {
   /** Whoever stands in for the owner right now. */
   async deputy(tx: Tx = this.db): Promise<string | undefined> {
     const { deputyId, awayUntil } = await this.fleet(tx);
-    return deputyId && awayUntil && awayUntil > new Date() ? deputyId : undefined;
+    return deputyId && awayUntil && awayUntil > this.clock.date() ? deputyId : undefined;
   }
 
   async roles(bot: BotConfig | undefined, userId: string, tx: Tx = this.db): Promise<Set<Role>> {

@@ -5,6 +5,7 @@ import { Bus, defineWrite } from '#bus';
 import type { MessageEvent } from '#channel';
 import type { BotConfig } from '#config';
 import { batched, Db, defineStatement, newId, type Turn } from '#db';
+import { Clock } from '#time';
 import { staleAt, type Update, UPDATES } from './messages.js';
 import { withoutSecrets } from './redaction.js';
 
@@ -48,6 +49,7 @@ export class Turns {
     private readonly db: Db,
     private readonly bus: Bus,
     private readonly chats: Chats,
+    private readonly clock: Clock,
   ) {}
 
   /** Stores a turn for each message, in order and only once, and queues it for the classifier. */
@@ -82,7 +84,7 @@ export class Turns {
         quotedId: update.repliedTo && !update.repliedTo.isBot ? update.repliedTo.from.id : null,
       });
       const lane = update.tap ? undefined : conversationLane(bot, update);
-      const dueAt = waitMs ? new Date(Date.now() + waitMs) : undefined;
+      const dueAt = waitMs ? this.clock.fromNow(waitMs) : undefined;
       return [
         {
           message: update,

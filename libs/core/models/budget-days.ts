@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { Settings } from '#config';
 import { type BudgetDay, Db, type Tx } from '#db';
+import { Clock } from '#time';
 
 /**
  * The day that caps and quotas count in. A day's end is stored when it is first used, so a change of FLEET_TIMEZONE
@@ -14,11 +15,12 @@ export class BudgetDays {
   constructor(
     private readonly db: Db,
     private readonly settings: Settings,
+    private readonly clock: Clock,
   ) {}
 
   /** For spending: begins the day if need be. Inside a transaction, pass it. */
   async begin(tx?: Tx): Promise<BudgetDay> {
-    if (this.known && this.known.endsAt.getTime() > Date.now()) return this.known;
+    if (this.known && this.known.endsAt.getTime() > this.clock.now()) return this.known;
     const today = await this.today(tx);
     await (tx ?? this.db).budgetDay.upsert({ where: { day: today.day }, create: today, update: today });
     // A transaction may yet be rolled back.
@@ -28,7 +30,7 @@ export class BudgetDays {
 
   /** For showing: begins nothing. */
   async today(tx: Tx = this.db): Promise<BudgetDay> {
-    const now = DateTime.now().setZone(this.settings.zone);
+    const now = DateTime.fromMillis(this.clock.now(), { zone: this.settings.zone });
     const running = await tx.budgetDay.findFirst({ where: { endsAt: { gt: now.toJSDate() } } });
     if (running) return running;
     const day = (await this.dayOfEarlierCalls(tx, now)) ?? now.toISODate() ?? '';

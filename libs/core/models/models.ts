@@ -6,7 +6,7 @@ import { Db } from '#db';
 import { Outage, Refusal } from '#errors';
 import { Posts } from '#posts';
 import type { ModelAnswer } from '#prompts';
-import { localDay } from '#time';
+import { Clock } from '#time';
 import { type Call, limitsOf, lowerToFit, TIER_DEFAULTS } from './call.js';
 import { type Completion, readVerdict, textOf, type Verdict } from './completion.js';
 import { BotResting, MalformedVerdict, ModelUnavailable } from './errors.js';
@@ -35,6 +35,7 @@ export class Models {
     private readonly posts: Posts,
     private readonly db: Db,
     private readonly outages: ModelOutages,
+    private readonly clock: Clock,
   ) {}
 
   /** Refuses, naming the setting, if the provider of this tier is not set up. */
@@ -113,7 +114,9 @@ export class Models {
       (await this.db.modelCall.count({ where: { key, status: 'estimated' } })) >= MOST_LOST_ANSWERS;
     const { error, alert } = isLastTry ? lostTooOften(failure) : failure;
     if (alert)
-      await this.posts.alert(this.db, `model:${localDay(this.settings.zone)}:${error.message}`, { text: alert });
+      await this.posts.alert(this.db, `model:${this.clock.today(this.settings.zone)}:${error.message}`, {
+        text: alert,
+      });
     return error;
   }
 }

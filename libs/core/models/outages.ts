@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { RedisLink } from '#bus';
 import { Db } from '#db';
 import { Posts } from '#posts';
-import { MINUTE_MS } from '#time';
+import { Clock, MINUTE_MS } from '#time';
 
 const KEY = 'fleet:model-outages';
 /** A shorter outage is not worth an alert. */
@@ -20,6 +20,7 @@ export class ModelOutages {
     private readonly redis: RedisLink,
     private readonly db: Db,
     private readonly posts: Posts,
+    private readonly clock: Clock,
   ) {}
 
   answered(model: string): void {
@@ -28,7 +29,7 @@ export class ModelOutages {
 
   /** Models that fail at the same time count as one outage, and raise one alert. */
   async failed(model: string): Promise<void> {
-    const lastFailure = Date.now();
+    const lastFailure = this.clock.now();
     const since = (await this.current())?.since ?? lastFailure;
     await this.redis.shared.hset(KEY, model, JSON.stringify({ since, lastFailure })).catch(() => undefined);
     if (lastFailure - since >= LASTING_MS) await this.alertOwner();
@@ -38,7 +39,7 @@ export class ModelOutages {
     const stored = await this.redis.shared.hgetall(KEY).catch(() => ({}));
     const away = Object.entries<string>(stored)
       .map(([model, span]) => ({ model, ...Span.parse(JSON.parse(span)) }))
-      .filter(({ lastFailure }) => Date.now() - lastFailure < CURRENT_MS);
+      .filter(({ lastFailure }) => this.clock.now() - lastFailure < CURRENT_MS);
     if (away.length === 0) return undefined;
     return { models: away.map(({ model }) => model), since: Math.min(...away.map(({ since }) => since)) };
   }

@@ -3,6 +3,7 @@ import { DateTime } from 'luxon';
 import { Bots, markSpendKnown, markSpendUnknown } from '#bots';
 import { Settings } from '#config';
 import { Db, type Spend, type Tx } from '#db';
+import { Clock } from '#time';
 import { BudgetDays } from './budget-days.js';
 import { budgetScope, monthOf } from './budget-scopes.js';
 import { toMicros, toUsd } from './prices.js';
@@ -23,6 +24,7 @@ export class Spending {
     private readonly settings: Settings,
     private readonly days: BudgetDays,
     private readonly bots: Bots,
+    private readonly clock: Clock,
   ) {}
 
   async month(tx: Tx = this.db): Promise<{ spentUsd: number; heldUsd: number; capUsd: number }> {
@@ -61,7 +63,10 @@ export class Spending {
   /** After a restore that lost the spend. No model is called this month until the owner states it. */
   async markUnknown(tx: Tx): Promise<void> {
     const { day } = await this.days.today(tx);
-    await markSpendUnknown(tx, DateTime.now().setZone(this.settings.zone).endOf('month').toJSDate());
+    await markSpendUnknown(
+      tx,
+      DateTime.fromMillis(this.clock.now(), { zone: this.settings.zone }).endOf('month').toJSDate(),
+    );
     await tx.budget.createMany({ data: { scope: budgetScope.unseen(day) }, skipDuplicates: true });
   }
 

@@ -5,6 +5,7 @@ import { Bus, cancelTurnWork, defineJob, handleJob, Jobs, lockTurnMessages } fro
 import { dropFromHistory, Request, traceStep, Update } from '#conversations';
 import { Db, newId, type Tx } from '#db';
 import { DRAFTS, insertPost, laneOf, type Outgoing, postIn, Send, silenceUnsentAnswers } from '#posts';
+import { Clock } from '#time';
 import { type UnsentReply, unsentReplies } from './unsent-replies.js';
 
 /** The reason on a post that must not be sent, or sent again. */
@@ -25,6 +26,7 @@ export class Withdrawals {
     private readonly bus: Bus,
     private readonly jobs: Jobs,
     private readonly approvals: Approvals,
+    private readonly clock: Clock,
   ) {
     jobs.register(handleJob(RECHECK, { run: ({ turnId }) => db.transact((tx) => this.takeBack(tx, turnId)) }));
   }
@@ -41,7 +43,7 @@ export class Withdrawals {
     const messages = await lockTurnMessages(tx, turnId);
     // It is being sent right now. If it does not arrive, it must not be retried.
     if (messages.some((message) => Send.safeParse(message).data?.sending))
-      return this.jobs.add(tx, RECHECK, { turnId }, { dueAt: new Date(Date.now() + RECHECK_MS) });
+      return this.jobs.add(tx, RECHECK, { turnId }, { dueAt: this.clock.fromNow(RECHECK_MS) });
 
     const cards = await approvalsOfPosts(tx, await silenceUnsentAnswers(tx, turnId, WITHDRAWN));
     for (const { id } of cards) await this.approvals.withdraw(tx, id, WITHDRAWN);

@@ -11,7 +11,7 @@ import { describeError } from '#errors';
 import { Posts } from '#posts';
 import type { Skill } from '#skill';
 import { clip } from '#text';
-import { localDay } from '#time';
+import { Clock } from '#time';
 import { backUp, backupFolder } from './backup.js';
 import { RestoreFinisher } from './restore-finisher.js';
 
@@ -34,6 +34,7 @@ export class BackupsSkill implements Skill {
     private readonly db: Db,
     private readonly posts: Posts,
     private readonly finisher: RestoreFinisher,
+    private readonly clock: Clock,
   ) {
     const fallback = settings.values.DATABASE_URL ? 0 : WEEK;
     this.kept = settings.section({ BACKUPS_KEPT: field.count.default(fallback) }).BACKUPS_KEPT;
@@ -52,7 +53,7 @@ export class BackupsSkill implements Skill {
     if (this.kept === 0) return;
     const { home, zone } = this.settings;
     const folder = backupFolder(home);
-    const day = localDay(zone);
+    const day = this.clock.today(zone);
     const path = join(folder, `nightly-${day}.fleet-backup`);
     try {
       // Never overwrites a backup, or an empty database that replaced a lost one would overwrite its last good backup.

@@ -4,6 +4,7 @@ import { Refusal } from '#errors';
 import { localTime } from '#features/schedule';
 import { Records, showChange } from '#records';
 import { type Caller, defineOperation, type Operation, type Skill } from '#skill';
+import { Clock } from '#time';
 import { BoardSkill, NEW_TASK } from './board.skill.js';
 import { currentSprint, SPRINTS } from './sprints.js';
 
@@ -19,6 +20,7 @@ export class SprintsSkill implements Skill {
   constructor(
     private readonly records: Records,
     private readonly board: BoardSkill,
+    private readonly clock: Clock,
   ) {
     this.operations = [...this.commands, ...records.declare(SPRINTS)];
   }
@@ -30,7 +32,7 @@ export class SprintsSkill implements Skill {
       const isNamed = (sprint: { name: string }) => sprint.name.toLowerCase() === name.toLowerCase();
       if (resume && current && (!name || isNamed(current))) return showChange(sprints, 'Already in', current).text;
 
-      const now = new Date();
+      const now = this.clock.date();
       const week = {
         starts: now.toISOString(),
         ends: localTime(now, sprints.zone, { days: SPRINT_DAYS }).toISOString(),

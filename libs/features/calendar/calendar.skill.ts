@@ -12,7 +12,7 @@ import { nearest } from '#records';
 import { redactSecrets, rememberSecret } from '#secrets';
 import { defineOperation, type Operation, type Skill } from '#skill';
 import { clip } from '#text';
-import { DAY_MS, localDay, MINUTE_MS } from '#time';
+import { Clock, DAY_MS, MINUTE_MS } from '#time';
 import type { Occurrence } from './ical/read-calendar.js';
 import { CalendarOptions, lineOf, remindersOf } from './reminders.js';
 import { fetchCalendar } from './source.js';
@@ -52,6 +52,7 @@ export class CalendarSkill implements Skill {
     private readonly bots: Bots,
     private readonly posts: Posts,
     private readonly schedule: Schedule,
+    private readonly clock: Clock,
   ) {
     this.address = settings.section(CALENDAR_SETTINGS).CALENDAR_ICS_URL;
     // A private calendar's address is a secret, because anyone who has it can read the calendar.
@@ -77,7 +78,7 @@ export class CalendarSkill implements Skill {
         const { zone } = this.settings;
         const events = await this.db.calendarEvent.findMany({
           where: {
-            start: { gte: localTime(localDay(zone), zone, {}) },
+            start: { gte: localTime(this.clock.today(zone), zone, {}) },
             summary: { contains: search.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' },
           },
           orderBy: [{ start: 'asc' }, { summary: 'asc' }],
@@ -92,8 +93,8 @@ export class CalendarSkill implements Skill {
   /** If the calendar cannot be read, the reminders from the last successful read are kept. */
   private async refresh(signal: AbortSignal): Promise<void> {
     const { zone } = this.settings;
-    const today = localDay(zone);
-    const span = { from: new Date(Date.parse(today) - DAY_MS), to: new Date(Date.now() + DAYS_AHEAD * DAY_MS) };
+    const today = this.clock.today(zone);
+    const span = { from: new Date(Date.parse(today) - DAY_MS), to: this.clock.fromNow(DAYS_AHEAD * DAY_MS) };
     if (!this.address) return this.keep([]);
     try {
       const { occurrences, problems } = await fetchCalendar(this.address, { ...span, zone, signal });

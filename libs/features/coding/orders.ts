@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { type Job, Jobs } from '#bus';
 import { Refusal } from '#errors';
 import { type Access, type Caller, chatOf, defineOperation, type Operation, payerOf } from '#skill';
+import { Clock } from '#time';
 import { OPERATIONS } from './cards.js';
 import { CodingSettings } from './coding-settings.js';
 import { CLAWBACK, laneFor, MERGE, type PullRequestOrder, REVIEW } from './jobs.js';
@@ -57,6 +58,7 @@ export class Orders {
   constructor(
     private readonly settings: CodingSettings,
     private readonly jobs: Jobs,
+    private readonly clock: Clock,
   ) {}
 
   readonly operations: Operation[] = KINDS.map(({ words: [word, ...aliases], job, toast, ...declared }) =>
@@ -93,7 +95,7 @@ export class Orders {
     if (!task)
       throw new Refusal('That is not a pull request that I opened for this chat. /tasks lists them.', 'not_found');
     const from = { bot: bot.name, chatId, topic };
-    const order = { ...target, taskId: task.id, givenAt: Date.now(), memberId: payerOf(caller), from };
+    const order = { ...target, taskId: task.id, givenAt: this.clock.now(), memberId: payerOf(caller), from };
     await this.jobs.add(caller.db, job, order, { lane: laneFor(order) });
   }
 }

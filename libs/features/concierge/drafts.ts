@@ -8,7 +8,7 @@ import { Refusal } from '#errors';
 import { Announcements } from '#features/farcaster';
 import { lookUp, nameKey, nearest, Records } from '#records';
 import { type Caller, chatOf, defineOperation, type Operation, Writer } from '#skill';
-import { DAY_MS } from '#time';
+import { Clock, DAY_MS } from '#time';
 
 const TASK = `The owner wants you to post in your group. Write that post as the request describes, in your own voice. Use the records only where the request calls for them.`;
 const ROWS_PER_TABLE = 8;
@@ -24,6 +24,7 @@ export class Drafts {
     private readonly records: Records,
     private readonly writer: Writer,
     private readonly announcements: Announcements,
+    private readonly clock: Clock,
   ) {}
 
   readonly operations: Operation[] = [
@@ -72,7 +73,7 @@ export class Drafts {
     await this.announcements.propose(key, bot, place, {
       ...content,
       generation: { ...generation, evidence },
-      expiresAt: new Date(Date.now() + LIFE_MS),
+      expiresAt: this.clock.fromNow(LIFE_MS),
     });
     return `${bot.name} has drafted it. Its card follows once it is checked, and nothing is posted until you tap Send.`;
   }

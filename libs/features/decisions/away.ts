@@ -10,7 +10,7 @@ import { Refusal } from '#errors';
 import { Posts } from '#posts';
 import { readWhen, showTime } from '#records';
 import { defineOperation, type Operation } from '#skill';
-import { DAY_MS } from '#time';
+import { Clock, DAY_MS } from '#time';
 
 /** A new deputy gets at most this many cards, so that their chat is not flooded. /approvals shows the rest. */
 const CARDS_HANDED_OVER = 10;
@@ -46,6 +46,7 @@ export class Away {
     private readonly approvals: Approvals,
     private readonly people: People,
     private readonly posts: Posts,
+    private readonly clock: Clock,
   ) {}
 
   readonly operations: Operation[] = [
@@ -100,8 +101,9 @@ export class Away {
     });
     const awayUntil = hasTime ? at : DateTime.fromJSDate(at, { zone }).endOf('day').toJSDate();
     const end = showTime(awayUntil, zone);
-    if (awayUntil <= new Date()) throw new Refusal(`${end} has already passed.`);
-    if (awayUntil.getTime() > Date.now() + LONGEST_ABSENCE_MS) throw new Refusal(`${end} is more than a year away.`);
+    if (awayUntil <= this.clock.date()) throw new Refusal(`${end} has already passed.`);
+    if (awayUntil.getTime() > this.clock.now() + LONGEST_ABSENCE_MS)
+      throw new Refusal(`${end} is more than a year away.`);
     const { id: deputyId, label } = await findPerson(db, deputy);
     if (deputyId === (await this.people.fleet(db)).ownerId) throw new Refusal('That is you. Name someone else.');
     await this.people.appointDeputy(db, deputyId, awayUntil);

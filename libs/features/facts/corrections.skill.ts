@@ -9,6 +9,7 @@ import { Refusal } from '#errors';
 import { findPost, postIdsOfTurns, Posts, sentPostsAmong } from '#posts';
 import { type RecordChange, Records } from '#records';
 import type { Skill } from '#skill';
+import { Clock } from '#time';
 import { Fix, Former, reworded, StalePosts, WINDOW_MS, wordingOf } from './stale-posts.js';
 
 /** An import that changes more records than this replaces the data, so no corrections are offered. */
@@ -48,6 +49,7 @@ export class CorrectionsSkill implements Skill {
     private readonly approvals: Approvals,
     private readonly records: Records,
     private readonly stalePosts: StalePosts,
+    private readonly clock: Clock,
   ) {
     records.onChange((tx, changes) => this.notice(tx, changes));
   }
@@ -59,7 +61,7 @@ export class CorrectionsSkill implements Skill {
     // Read outside the transaction, the table still has its old values.
     const unchanged = this.records.table(collection, bot);
     const heading = await collection.heading?.(unchanged);
-    const at = Date.now();
+    const at = this.clock.now();
     const formers: Former[] = rows.map((row) => ({ id: row.id, version: row.version, text: unchanged.line(row), at }));
     if (heading) formers.push({ text: heading, at });
     const lane = `corrections/${bot}/${collection.name}`;
@@ -74,7 +76,7 @@ export class CorrectionsSkill implements Skill {
     const open = pending.filter(({ payload }) => payload.collection === collection);
     const offered = open.map(({ payload }) => payload);
     const formers = [...offered.flatMap((offer) => offer.formers), ...latest].filter(
-      ({ at }) => at > Date.now() - WINDOW_MS,
+      ({ at }) => at > this.clock.now() - WINDOW_MS,
     );
     const table = this.records.named(bot, collection);
     const fixes = await this.stalePosts.fixes(table, formers);
@@ -85,7 +87,7 @@ export class CorrectionsSkill implements Skill {
       for (const { id } of open) await this.approvals.withdraw(tx, id, 'The records have changed again.');
       if (fixes.length === 0) return;
       const isPrivate = table.collection.private || (await this.quotesPrivateChat(tx, fixes));
-      const request = { bot, key, isPrivate, expiresAt: new Date(Date.now() + WINDOW_MS) };
+      const request = { bot, key, isPrivate, expiresAt: this.clock.fromNow(WINDOW_MS) };
       await this.approvals.request(tx, this.kind, { bot, collection, formers, fixes }, request);
     });
   }

@@ -6,7 +6,7 @@ import { Db } from '#db';
 import { Content, postsSentSince } from '#posts';
 import type { Table } from '#records';
 import { Skills } from '#skill';
-import { HOUR_MS, pause } from '#time';
+import { Clock, HOUR_MS, pause } from '#time';
 import { sentenceOf } from './framing.js';
 import { corrected, type Mention, mentionsOf, staleValues } from './stale.js';
 import { valuesInProse } from './values/read-values.js';
@@ -72,6 +72,7 @@ export class StalePosts {
     private readonly db: Db,
     private readonly people: People,
     private readonly skills: Skills,
+    private readonly clock: Clock,
   ) {}
 
   async fixes(table: Table, formers: Former[]): Promise<Fix[]> {
@@ -112,7 +113,7 @@ export class StalePosts {
   /** Leaves out the playground, the owner's own chat, refusals, and the receipts of commands that changed something. */
   private async recentPosts(bot: string): Promise<SentPost[]> {
     const { ownerId } = await this.people.fleet(this.db);
-    const sent = await postsSentSince(this.db, bot, new Date(Date.now() - WINDOW_MS));
+    const sent = await postsSentSince(this.db, bot, this.clock.ago(WINDOW_MS));
     const turns = await turnsById(
       this.db,
       sent.flatMap(({ turnId }) => turnId ?? []),

@@ -8,7 +8,7 @@ import { Outage, Refusal } from '#errors';
 import { Schedule } from '#features/schedule';
 import { Content, getPost, Posts, type StoredPost } from '#posts';
 import { clip } from '#text';
-import { HOUR_MS, MINUTE_MS } from '#time';
+import { Clock, HOUR_MS, MINUTE_MS } from '#time';
 import { asCast, CAST_BYTES } from './cast-text.js';
 import { Neynar } from './neynar.js';
 
@@ -29,6 +29,7 @@ export class Casts {
     private readonly bots: Bots,
     private readonly posts: Posts,
     private readonly neynar: Neynar,
+    private readonly clock: Clock,
     schedule: Schedule,
   ) {
     schedule.onSend(async (tx, { cast, content }, postId) => {
@@ -69,7 +70,7 @@ export class Casts {
     const cast = await this.db.cast.findUnique({ where: { postId } });
     if (!cast || cast.hash || cast.failure) return;
     const post = await getPost(this.db, postId);
-    const waitedMs = Date.now() - cast.requestedAt.getTime();
+    const waitedMs = this.clock.now() - cast.requestedAt.getTime();
     try {
       const hash = await this.publish(post, waitedMs, signal);
       await this.db.cast.update({ where: { postId }, data: { hash } });

@@ -4,7 +4,7 @@ import { Settings } from '#config';
 import { Db, type Feed, type FeedItem, type HeadsUp, type HeadsUpForm, type Tx } from '#db';
 import { Leads } from '#features/research';
 import { type Content, Posts, slotsFrom, withoutAddresses } from '#posts';
-import { localDay } from '#time';
+import { Clock } from '#time';
 import { type Brand, Brands } from './brands.js';
 import { summaryGeneration } from './prompts.js';
 import { HEADS_UP_ABOVE } from './scorer.js';
@@ -29,10 +29,11 @@ export class Announcer {
     private readonly leads: Leads,
     private readonly settings: Settings,
     private readonly feedSettings: FeedSettings,
+    private readonly clock: Clock,
   ) {}
 
   async announce(): Promise<void> {
-    const day = localDay(this.settings.zone);
+    const day = this.clock.today(this.settings.zone);
     for (;;) {
       const items = await this.db.feedItem.findMany({
         where: { status: 'relevant' },

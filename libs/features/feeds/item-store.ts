@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Db, type Feed, jsonb, Prisma, type Tx } from '#db';
 import { findSecret, redactSecrets } from '#secrets';
 import { clip } from '#text';
-import { DAY_MS } from '#time';
+import { Clock, DAY_MS } from '#time';
 import { keyOf, marksOf, storyKeys } from './identity.js';
 import type { Entry } from './reader/entry.js';
 import type { Reading } from './source.js';
@@ -41,7 +41,10 @@ const markDuplicates = (ids: number[]) => Prisma.sql`
 /** Stores each item once, even if a feed repeats or edits it. */
 @Injectable()
 export class ItemStore {
-  constructor(private readonly db: Db) {}
+  constructor(
+    private readonly db: Db,
+    private readonly clock: Clock,
+  ) {}
 
   /** The items commit with the feed's new position, so a crash neither loses nor repeats any. */
   take(feed: Feed, { items, title = '', ...position }: Reading): Promise<void> {
@@ -52,7 +55,7 @@ export class ItemStore {
       if (rows.length > 0) await tx.$executeRaw(insertItems(rows));
       await tx.feed.updateMany({
         where: { id: feed.id },
-        data: { ...position, title: feed.title || clean(title), readAt: new Date() },
+        data: { ...position, title: feed.title || clean(title), readAt: this.clock.date() },
       });
     });
   }

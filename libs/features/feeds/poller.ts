@@ -5,7 +5,7 @@ import { describeError } from '#errors';
 import { FetchFailed } from '#fetching';
 import { Posts } from '#posts';
 import { clip } from '#text';
-import { DAY_MS, pause } from '#time';
+import { Clock, DAY_MS, pause } from '#time';
 import { FeedList, shownUrl } from './feed-list.js';
 import { ItemStore } from './item-store.js';
 import { Mailboxes } from './mail/mailboxes.js';
@@ -33,12 +33,13 @@ export class FeedPoller {
     private readonly mailboxes: Mailboxes,
     private readonly settings: FeedSettings,
     private readonly posts: Posts,
+    private readonly clock: Clock,
   ) {}
 
   async poll(signal: AbortSignal): Promise<void> {
     await this.list.sync();
     const due = await this.db.feed.findMany({
-      where: { active: true, OR: [{ retryAt: null }, { retryAt: { lte: new Date() } }] },
+      where: { active: true, OR: [{ retryAt: null }, { retryAt: { lte: this.clock.date() } }] },
       orderBy: [{ failures: 'asc' }, { id: 'asc' }],
     });
     const limit = pLimit(DOWNLOADS_AT_ONCE);
@@ -71,13 +72,13 @@ export class FeedPoller {
   private async backOff({ id, failures, reportedAt }: Feed, error: unknown): Promise<void> {
     const asked = error instanceof FetchFailed ? error.retryAfterMs : 0;
     const waitMs = Math.min(Math.max((2 ** failures - 1) * this.settings.pollMs, asked), DAY_MS);
-    const isNews = failures === 0 && reportedAt !== null && reportedAt.getTime() < Date.now() - QUIET_MS;
+    const isNews = failures === 0 && reportedAt !== null && reportedAt.getTime() < this.clock.now() - QUIET_MS;
     await this.db.feed.update({
       where: { id },
       data: {
         failures: failures + 1,
         error: clip(describeError(error), 300),
-        retryAt: new Date(Date.now() + waitMs),
+        retryAt: this.clock.fromNow(waitMs),
         ...(isNews && { reportedAt: null }),
       },
     });
@@ -86,7 +87,7 @@ export class FeedPoller {
   /** Reports all broken feeds in one alert, since a network fault breaks them all at once. */
   private reportBroken(): Promise<void> {
     return this.db.transact(async (tx) => {
-      const reportedAt = new Date();
+      const reportedAt = this.clock.date();
       const broken = await tx.feed.updateManyAndReturn({
         where: { active: true, failures: { gt: 0 }, reportedAt: null },
         data: { reportedAt },

@@ -6,7 +6,7 @@ import { ResearchSettings } from '#features/research';
 import { asData, MalformedVerdict, Models } from '#models';
 import { withoutAddresses } from '#posts';
 import { clip } from '#text';
-import { DAY_MS, MINUTE_MS } from '#time';
+import { Clock, DAY_MS, MINUTE_MS } from '#time';
 import { type Brand, Brands } from './brands.js';
 import { keyOf } from './identity.js';
 import { ItemStore } from './item-store.js';
@@ -52,11 +52,12 @@ export class FeedScorer {
     private readonly brands: Brands,
     private readonly models: Models,
     private readonly store: ItemStore,
+    private readonly clock: Clock,
   ) {}
 
   async scoreWaiting(signal: AbortSignal): Promise<void> {
     await this.db.feedItem.updateMany({
-      where: { status: 'waiting', createdAt: { lt: new Date(Date.now() - STALE_MS) } },
+      where: { status: 'waiting', createdAt: { lt: this.clock.ago(STALE_MS) } },
       data: { status: 'unscored' },
     });
     // Mail never shares a call with a feed's items, whose summaries are posted without approval.

@@ -3,6 +3,7 @@ import type { Octokit } from 'octokit';
 import type { z } from 'zod';
 import { Settings } from '#config';
 import { Refusal } from '#errors';
+import { Clock } from '#time';
 import type { Address, Connection } from './connection.js';
 import { ignoring, RateLimited, readFailure } from './failures.js';
 import { Repository } from './repository.js';
@@ -18,7 +19,10 @@ export class GitHub {
   private readonly repositories = new Map<string, Repository>();
   private limitedUntil = 0;
 
-  constructor(settings: Settings) {
+  constructor(
+    settings: Settings,
+    private readonly clock: Clock,
+  ) {
     this.settings = settings.section(GITHUB_SETTINGS);
   }
 
@@ -69,14 +73,14 @@ export class GitHub {
   private guard(octokit: Octokit): void {
     octokit.hook.wrap('request', async (request, options) => {
       // GitHub bans a client that keeps calling while it is limited.
-      if (Date.now() < this.limitedUntil) throw new RateLimited(this.limitedUntil - Date.now());
+      if (this.clock.now() < this.limitedUntil) throw new RateLimited(this.limitedUntil - this.clock.now());
       options.headers['x-github-api-version'] = API_VERSION;
       options.request = { ...options.request, signal: AbortSignal.timeout(TIMEOUT_MS) };
       try {
         return await request(options);
       } catch (cause) {
         const error = readFailure(cause);
-        if (error instanceof RateLimited) this.limitedUntil = Date.now() + error.retryAfterMs;
+        if (error instanceof RateLimited) this.limitedUntil = this.clock.now() + error.retryAfterMs;
         throw error;
       }
     });

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Approvals, approvalsAbout, defineKind, pendingApprovals } from '#approvals';
 import { playgroundChatIds } from '#bots';
 import type { Insight, Tx } from '#db';
+import { Clock } from '#time';
 import { OutdatedReplies } from './outdated-replies.js';
 import { describeScopes, ORIGINS } from './scope.js';
 
@@ -19,6 +20,7 @@ export class Disputes {
   constructor(
     private readonly approvals: Approvals,
     private readonly outdatedReplies: OutdatedReplies,
+    private readonly clock: Clock,
   ) {}
 
   readonly kind = defineKind({
@@ -84,7 +86,7 @@ export class Disputes {
     const open = (await pendingApprovals(tx, this.kind)).flatMap(({ payload: { a, b } }) => [a.id, b.id]);
     await tx.insight.updateMany({
       where: { id: { in: ids.filter((id) => !open.includes(id)) }, status: 'disputed' },
-      data: { status: 'active', referredAt: new Date() },
+      data: { status: 'active', referredAt: this.clock.date() },
     });
   }
 

@@ -6,6 +6,7 @@ import { Basis, type Insight, type Prisma, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { findSecret } from '#secrets';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
+import { Clock } from '#time';
 import { cleanTags } from './candidates.js';
 import { OutdatedReplies } from './outdated-replies.js';
 import { describeScopes, shared, staleBefore } from './scope.js';
@@ -47,6 +48,7 @@ export class InsightOperations {
     private readonly settings: Settings,
     private readonly card: SharingCard,
     private readonly outdatedReplies: OutdatedReplies,
+    private readonly clock: Clock,
   ) {}
 
   readonly operations: Operation[] = [
@@ -115,12 +117,15 @@ export class InsightOperations {
       run: ({ id, text, tags }, { db }) => {
         const secret = findSecret([text, ...(tags ?? [])].join('\n'));
         if (secret) throw new Refusal(`That holds a secret (${secret}). Take it out first.`);
-        return this.change(db, id, { text, tags: tags && cleanTags(tags), referredAt: new Date() });
+        return this.change(db, id, { text, tags: tags && cleanTags(tags), referredAt: this.clock.date() });
       },
     }),
     this.action('share', 'Share an insight with the whole fleet', shared),
     this.action('retire', 'Take an insight out of the prompts', () => ({ status: 'retired' })),
-    this.action('restore', 'Put a retired or stale insight back', () => ({ status: 'active', referredAt: new Date() })),
+    this.action('restore', 'Put a retired or stale insight back', () => ({
+      status: 'active',
+      referredAt: this.clock.date(),
+    })),
   ];
 
   private action(verb: string, description: string, change: () => Prisma.InsightUpdateInput): Operation {

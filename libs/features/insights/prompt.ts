@@ -4,7 +4,7 @@ import { Settings } from '#config';
 import { batched, Db, defineStatement } from '#db';
 import { asData } from '#models';
 import type { PromptContext } from '#skill';
-import { localDay } from '#time';
+import { Clock } from '#time';
 import { staleBefore } from './scope.js';
 import { INSIGHT_SETTINGS } from './settings.js';
 
@@ -49,13 +49,15 @@ export class InsightPrompt {
   constructor(
     private readonly db: Db,
     private readonly settings: Settings,
+    private readonly clock: Clock,
   ) {
     this.budget = settings.section(INSIGHT_SETTINGS).INSIGHTS_PROMPT_CHARS;
   }
 
   readonly in = batched(async (places: Place[]): Promise<(PromptContext | undefined)[]> => {
     const { zone } = this.settings;
-    if (this.cutoff.day !== localDay(zone)) this.cutoff = { day: localDay(zone), since: staleBefore(zone) };
+    if (this.cutoff.day !== this.clock.today(zone))
+      this.cutoff = { day: this.clock.today(zone), since: staleBefore(zone) };
     const distinct = new Map(places.map((place) => [keyOf(place), { ...place, key: keyOf(place) }]));
     const rows = await this.db.run(IN_SCOPE, {
       places: [...distinct.values()],

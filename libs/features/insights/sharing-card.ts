@@ -6,7 +6,7 @@ import type { Insight, Prisma, Tx } from '#db';
 import { Refusal } from '#errors';
 import { type Button, type Content, Posts } from '#posts';
 import { defineOperation, type Operation } from '#skill';
-import { DAY_MS, HOUR_MS } from '#time';
+import { Clock, DAY_MS, HOUR_MS } from '#time';
 import { describeScopes, ORIGINS, shared, staleBefore } from './scope.js';
 
 /** A little under seven days, since nights differ in length and runs in their timing. */
@@ -26,6 +26,7 @@ export class SharingCard {
     private readonly bots: Bots,
     private readonly people: People,
     private readonly posts: Posts,
+    private readonly clock: Clock,
   ) {}
 
   readonly operation: Operation = defineOperation({
@@ -49,7 +50,7 @@ export class SharingCard {
    * Posts the card, unless there was one this week or there is nothing to offer. It quotes DMs, so no deputy gets it.
    */
   async offer(tx: Tx, runId: string): Promise<void> {
-    if (await tx.consolidation.count({ where: { offeredAt: { gt: new Date(Date.now() - WEEK_MS) } } })) return;
+    if (await tx.consolidation.count({ where: { offeredAt: { gt: this.clock.ago(WEEK_MS) } } })) return;
     const where = await this.unoffered(tx);
     const insights = await tx.insight.findMany({
       where,
@@ -63,7 +64,7 @@ export class SharingCard {
     const footer = more > 0 ? `${more} more wait for next week, or on the portal's Insights page.` : undefined;
     const cardId = await this.posts.tell(tx, ownerId ?? PLAYGROUND_OWNER, { ...(await cardOf(tx, insights)), footer });
     await tx.insight.updateMany({ where: { id: { in: insights.map(({ id }) => id) } }, data: { cardId } });
-    await tx.consolidation.update({ where: { id: runId }, data: { offeredAt: new Date() } });
+    await tx.consolidation.update({ where: { id: runId }, data: { offeredAt: this.clock.date() } });
   }
 
   /** Brings the cards that showed these insights up to date. */

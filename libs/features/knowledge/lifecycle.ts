@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { cancelEveryRun } from '#bus';
 import type { Entry, ErasedTurns, Forgotten, Lifecycle, Member, Restoration, Tx } from '#db';
+import { Clock } from '#time';
 import { ContributionEraser } from './curation/contribution-eraser.js';
 import { lockGraph, moveEntries, PROMOTED, WAITING } from './entry.js';
 import { EntryPublisher } from './graph/entry-publisher.js';
@@ -13,6 +14,7 @@ export class KnowledgeLifecycle implements Lifecycle {
   constructor(
     private readonly eraser: ContributionEraser,
     private readonly publisher: EntryPublisher,
+    private readonly clock: Clock,
   ) {}
 
   async forget(tx: Tx, member: Member): Promise<Forgotten> {
@@ -35,7 +37,7 @@ export class KnowledgeLifecycle implements Lifecycle {
     if (knowsHistory) await this.carryOver(tx);
     await tx.episode.updateMany({
       where: { status: { in: ['queued', 'sending'] } },
-      data: { status: 'unknown', sentAt: new Date() },
+      data: { status: 'unknown', sentAt: this.clock.date() },
     });
     await cancelEveryRun(tx, WRITE_EPISODE);
     return tx.episode.count({ where: { status: 'unknown' } });

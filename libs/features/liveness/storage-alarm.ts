@@ -6,7 +6,7 @@ import { Db } from '#db';
 import { Posts } from '#posts';
 import { redactSecrets } from '#secrets';
 import { clip } from '#text';
-import { HOUR_MS, localDay, pause } from '#time';
+import { Clock, HOUR_MS, pause } from '#time';
 import { Storage, type StorageProblem } from './storage.js';
 
 const CHECK_MS = 5000;
@@ -34,6 +34,7 @@ export class StorageAlarm implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly channels: Channels,
     private readonly posts: Posts,
     private readonly storage: Storage,
+    private readonly clock: Clock,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -56,7 +57,7 @@ export class StorageAlarm implements OnApplicationBootstrap, OnModuleDestroy {
     this.ownerId = (await this.people.fleet().catch(() => undefined))?.ownerId ?? this.ownerId;
     const problems = await this.storage.problems();
     if (problems.some(({ kind }) => kind !== 'disk_low')) {
-      if (++this.failedChecks >= CHECKS_BEFORE_ALARM && Date.now() - this.raisedAt > REPEAT_MS)
+      if (++this.failedChecks >= CHECKS_BEFORE_ALARM && this.clock.now() - this.raisedAt > REPEAT_MS)
         await this.raise(problems);
       return;
     }
@@ -64,7 +65,7 @@ export class StorageAlarm implements OnApplicationBootstrap, OnModuleDestroy {
     this.raisedAt = -Infinity;
     for (const { text } of problems) {
       const content = { text: `${text} Free some space: when it is full, no bot can answer.` };
-      await this.posts.alert(this.db, `disk:${localDay(this.settings.zone)}`, content);
+      await this.posts.alert(this.db, `disk:${this.clock.today(this.settings.zone)}`, content);
     }
   }
 
@@ -77,7 +78,7 @@ export class StorageAlarm implements OnApplicationBootstrap, OnModuleDestroy {
     for (const bot of this.bots.messengers.filter((one) => channel.hasAccount(one))) {
       try {
         await channel.sendAlarm?.(bot, chat, lines.join('\n'));
-        this.raisedAt = Date.now();
+        this.raisedAt = this.clock.now();
         return;
       } catch (error) {
         this.log.warn('the owner was not reached', { bot: bot.name, error });

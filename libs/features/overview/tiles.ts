@@ -7,6 +7,7 @@ import { countRateLimited, listTurns } from '#conversations';
 import { BotStatus, Db } from '#db';
 import { Spending } from '#models';
 import { countSent } from '#posts';
+import { Clock } from '#time';
 
 export const Tile = z.object({
   name: z.string(),
@@ -43,6 +44,7 @@ export class Tiles {
     private readonly breaker: Breaker,
     private readonly limits: Limits,
     private readonly spending: Spending,
+    private readonly clock: Clock,
   ) {}
 
   /** Those on Telegram come first. */
@@ -75,7 +77,7 @@ export class Tiles {
 
   private async count({ name }: BotConfig): Promise<Counts> {
     const { zone } = this.settings;
-    const midnight = DateTime.now().setZone(zone).startOf('day').toJSDate();
+    const midnight = DateTime.fromMillis(this.clock.now(), { zone }).startOf('day').toJSDate();
     const playground = await playgroundChatIds(this.db);
     const [posts, refused, [latest]] = await Promise.all([
       countSent(this.db, { bot: name, since: midnight, exceptChats: playground }),

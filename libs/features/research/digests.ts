@@ -9,7 +9,7 @@ import { Db, type ResearchRun, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { asData, Models, personaPrompt, type Spender } from '#models';
 import { type Content, findPost, type Generation, slotsFrom } from '#posts';
-import { HOUR_MS } from '#time';
+import { Clock, HOUR_MS } from '#time';
 import { ResearchRuns, TAG } from './runs.js';
 
 /** With its title and link, the post stays within 300 words. */
@@ -44,6 +44,7 @@ export class Digests {
     private readonly models: Models,
     private readonly runs: ResearchRuns,
     private readonly jobs: Jobs,
+    private readonly clock: Clock,
   ) {}
 
   async post(run: ResearchRun, spender: Spender): Promise<void> {
@@ -100,7 +101,7 @@ export class Digests {
   }
 
   private watch(tx: Tx, payload: z.infer<typeof FOLLOW_UP.payload>): Promise<void> {
-    return this.jobs.add(tx, FOLLOW_UP, payload, { dueAt: new Date(Date.now() + payload.waitMs) });
+    return this.jobs.add(tx, FOLLOW_UP, payload, { dueAt: this.clock.fromNow(payload.waitMs) });
   }
 
   /** Announces the report with no model-written text, so that the guardrail has nothing to block. */

@@ -7,7 +7,7 @@ import { ConfigError, describeError, Refusal } from '#errors';
 import { OverBudget, type Spender } from '#models';
 import { Posts } from '#posts';
 import { clip } from '#text';
-import { localDay } from '#time';
+import { Clock } from '#time';
 import { Digests } from './digests.js';
 import { Library, scopeOfRun } from './library.js';
 import { Matcher } from './matcher.js';
@@ -44,6 +44,7 @@ export class ResearchRunner {
     private readonly runs: ResearchRuns,
     private readonly posts: Posts,
     private readonly fleet: Settings,
+    private readonly clock: Clock,
   ) {}
 
   private async advance(id: string, signal: AbortSignal): Promise<void> {
@@ -107,7 +108,7 @@ export class ResearchRunner {
 
   private reportBudget({ message }: OverBudget): Promise<void> {
     const text = `A research run stopped for lack of budget. ${message}`;
-    return this.posts.alert(this.db, `research-budget:${localDay(this.fleet.zone)}`, { text });
+    return this.posts.alert(this.db, `research-budget:${this.clock.today(this.fleet.zone)}`, { text });
   }
 
   private fail(id: string, reason: string, told?: string): Promise<void> {

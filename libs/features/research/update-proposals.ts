@@ -4,7 +4,7 @@ import { handleJob, type JobRun } from '#bus';
 import { Log } from '#config';
 import { Db, newId, type Tx } from '#db';
 import { Refusal } from '#errors';
-import { DAY_MS } from '#time';
+import { Clock, DAY_MS } from '#time';
 import { CONSIDER, type Lead } from './leads.js';
 import { Library, type ScopedDocument } from './library.js';
 import { Matcher } from './matcher.js';
@@ -35,6 +35,7 @@ export class UpdateProposals {
     private readonly matcher: Matcher,
     private readonly runs: ResearchRuns,
     private readonly log: Log,
+    private readonly clock: Clock,
   ) {}
 
   private async match(leads: Lead[], { id, signal }: JobRun): Promise<void> {
@@ -53,7 +54,7 @@ export class UpdateProposals {
   }
 
   private async propose(tx: Tx, document: ScopedDocument, { title, link, isPrivate }: Lead): Promise<void> {
-    const recent = { path: document.path, askerId: null, createdAt: { gt: new Date(Date.now() - QUIET_MS) } };
+    const recent = { path: document.path, askerId: null, createdAt: { gt: this.clock.ago(QUIET_MS) } };
     if (await tx.researchRun.count({ where: recent })) return;
 
     const news = [title, link].filter(Boolean).join('\n');

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { field, Settings } from '#config';
 import { Db, type PortalKeyKind, type Tx } from '#db';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
+import { Clock, DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
 
 export const SESSION_MS = 30 * DAY_MS;
 
@@ -22,6 +22,7 @@ export class PortalKeys {
 
   constructor(
     private readonly db: Db,
+    private readonly clock: Clock,
     settings: Settings,
   ) {
     const { FLEET_HOST, PORT } = settings.values;
@@ -56,9 +57,9 @@ export class PortalKeys {
 
   private async issue(kind: PortalKeyKind, tx: Tx): Promise<string> {
     const key = randomBytes(24).toString('base64url');
-    await tx.portalKey.deleteMany({ where: { expiresAt: { lt: new Date() } } });
+    await tx.portalKey.deleteMany({ where: { expiresAt: { lt: this.clock.date() } } });
     await tx.portalKey.create({
-      data: { digest: digestOf(key), kind, expiresAt: new Date(Date.now() + LIFETIMES[kind]) },
+      data: { digest: digestOf(key), kind, expiresAt: this.clock.fromNow(LIFETIMES[kind]) },
     });
     return key;
   }

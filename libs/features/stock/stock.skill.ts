@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type BotConfig, Settings } from '#config';
 import { fieldsInput, parseFields, Records, showChange } from '#records';
 import { type Caller, chatOf, defineOperation, type Operation, type PromptContext, type Skill } from '#skill';
-import { localDay } from '#time';
+import { Clock } from '#time';
 import { BUDGET } from './budget.js';
 import { CONTACTS } from './contacts.js';
 import { countdown } from './countdown.js';
@@ -25,6 +25,7 @@ export class StockSkill implements Skill {
   constructor(
     private readonly settings: Settings,
     private readonly records: Records,
+    private readonly clock: Clock,
   ) {
     this.operations = [
       defineOperation({
@@ -51,7 +52,7 @@ export class StockSkill implements Skill {
 
   private countdown(bot: BotConfig): string {
     const { event, date } = bot.options(this.name, Options);
-    return date ? countdown(event, date, localDay(this.settings.zone)) : `${event} has no date yet.`;
+    return date ? countdown(event, date, this.clock.today(this.settings.zone)) : `${event} has no date yet.`;
   }
 
   private shortcut(word: string, kind: 'pledge' | 'commitment', description: string): Operation {

@@ -7,6 +7,7 @@ import { Refusal } from '#errors';
 import { ModelUnavailable, Providers, toUsd } from '#models';
 import { AnthropicProvider } from '#providers/anthropic';
 import { clip } from '#text';
+import { Clock } from '#time';
 import { listed } from '../cards.js';
 import { type Run, CodingRuns } from '../coding-runs.js';
 import { CodingSettings } from '../coding-settings.js';
@@ -45,6 +46,7 @@ export class AgentRunner {
     private readonly runs: CodingRuns,
     private readonly approvals: Approvals,
     private readonly workflows: WorkflowApproval,
+    private readonly clock: Clock,
   ) {}
 
   async work(run: Run, signal: AbortSignal): Promise<void> {
@@ -62,7 +64,7 @@ export class AgentRunner {
       const end = await this.budget.spend(run, signal, async (allowance) => {
         await this.prepare(bench);
         const isWanted = await this.runs.move(this.db, run, 'running', 'The agent is working.', {
-          startedAt: new Date(),
+          startedAt: this.clock.date(),
         });
         return isWanted ? this.runAgent(bench, allowance) : undefined;
       });

@@ -4,6 +4,7 @@ import { type CodingTask, Db, type Tx } from '#db';
 import { describeError, Outage, Refusal } from '#errors';
 import type { PullRequest, Repository } from '#features/github';
 import { Content, type NewPost, Posts, sentPostsAmong } from '#posts';
+import { Clock } from '#time';
 import { shownCommit } from '../cards.js';
 import { CodingRuns } from '../coding-runs.js';
 import { CodingSettings } from '../coding-settings.js';
@@ -32,6 +33,7 @@ export class PullRequestActions {
     private readonly settings: CodingSettings,
     private readonly posts: Posts,
     private readonly runs: CodingRuns,
+    private readonly clock: Clock,
   ) {}
 
   /** If `work` throws a Refusal, the chat that asked is told "PR #1 was not <done>", with the reason. */
@@ -51,7 +53,7 @@ export class PullRequestActions {
           await work({ ...order, task, repository, pull: await repository.pulls.get(task.prNumber ?? 0), key, signal });
         } catch (error) {
           if (error instanceof Refusal) return await tell(order, `was not ${done}. ${describeError(error)}`, key);
-          if (error instanceof Outage && Date.now() + error.retryAfterMs > order.givenAt + PATIENCE_MS) {
+          if (error instanceof Outage && this.clock.now() + error.retryAfterMs > order.givenAt + PATIENCE_MS) {
             const news = `is waiting to be ${done}. I will keep trying. ${describeError(error)}`;
             await tell(order, news, `${key}/delayed`);
           }

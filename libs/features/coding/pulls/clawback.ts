@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Db } from '#db';
 import { Refusal } from '#errors';
 import { clip } from '#text';
+import { Clock } from '#time';
 import { offer } from '../cards.js';
 import { CodingRuns } from '../coding-runs.js';
 import { CodingSettings } from '../coding-settings.js';
@@ -14,6 +15,7 @@ export class Clawback {
     private readonly settings: CodingSettings,
     private readonly runs: CodingRuns,
     private readonly actions: PullRequestActions,
+    private readonly clock: Clock,
   ) {}
 
   async takeBack(order: Order): Promise<void> {
@@ -39,7 +41,7 @@ export class Clawback {
     if (merged) throw new Refusal(`PR #${merged.prNumber} has already reverted it.`);
 
     const { number: prNumber, url: prUrl, branch, headSha } = await repository.pulls.revert(pull);
-    const opened = { prNumber, prUrl, prState: 'open', checksTriggeredAt: new Date() } as const;
+    const opened = { prNumber, prUrl, prState: 'open', checksTriggeredAt: this.clock.date() } as const;
     const title = clip(`Revert "${task.title}"`, 72);
     const revert = await this.db.codingTask.upsert({
       where: { branch },

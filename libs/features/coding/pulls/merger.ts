@@ -4,7 +4,7 @@ import { Db } from '#db';
 import { Refusal } from '#errors';
 import { GitHubRefusal, type PullRequest } from '#features/github';
 import { Posts } from '#posts';
-import { HOUR_MS, pause } from '#time';
+import { Clock, HOUR_MS, pause } from '#time';
 import { listed, offerAnyway } from '../cards.js';
 import { CodingSettings } from '../coding-settings.js';
 import { MERGE_LATER, PullRequestOrder } from '../jobs.js';
@@ -27,6 +27,7 @@ export class Merger {
     private readonly jobs: Jobs,
     private readonly posts: Posts,
     private readonly actions: PullRequestActions,
+    private readonly clock: Clock,
   ) {}
 
   async merge(order: Order): Promise<void> {
@@ -43,14 +44,14 @@ export class Merger {
     if (pull.headSha !== sha) throw new Refusal(MOVED);
     if (order.isWaiting && pull.isDraft) throw new Refusal('Someone has made it a draft again.');
     // Work this out before reading the checks, so that a check which starts between the two steps is not missed.
-    const startingMs = Number(task.checksTriggeredAt) + this.startMs - Date.now();
+    const startingMs = Number(task.checksTriggeredAt) + this.startMs - this.clock.now();
     const [checks, required] = await Promise.all([
       repository.pulls.checks(sha),
       repository.pulls.requiredChecks(pull.base),
     ]);
     const verdict = judgeChecks(checks, required, { isDraft: pull.isDraft, despite });
     if (verdict.next === 'stop') throw new Refusal(verdict.reason);
-    if (Date.now() > givenAt + APPROVAL_LIFE_MS) {
+    if (this.clock.now() > givenAt + APPROVAL_LIFE_MS) {
       const state = verdict.next === 'wait' ? verdict.reason : describeChecks(checks);
       throw new Refusal(`An approval lasts an hour, and this one has run out. ${state} Approve it again.`);
     }
@@ -73,7 +74,7 @@ export class Merger {
 
   private async leaveDraft(order: Order): Promise<void> {
     const recordTime = () =>
-      this.db.codingTask.update({ where: { id: order.taskId }, data: { checksTriggeredAt: new Date() } });
+      this.db.codingTask.update({ where: { id: order.taskId }, data: { checksTriggeredAt: this.clock.date() } });
     // Record the time before the call, in case we crash or lose the response, and again after it, in case it was slow.
     await recordTime();
     await order.repository.pulls.markReady(order.pull);
@@ -87,7 +88,7 @@ export class Merger {
     const again = { ...PullRequestOrder.parse(order), sha: pull.headSha, isWaiting: true };
     const text = `PR #${pull.number} is approved. ${reason} I will merge it if its checks pass within the hour.`;
     return this.db.transact(async (tx) => {
-      await this.jobs.add(tx, MERGE_LATER, again, { key: `${key}/later`, dueAt: new Date(Date.now() + delayMs) });
+      await this.jobs.add(tx, MERGE_LATER, again, { key: `${key}/later`, dueAt: this.clock.fromNow(delayMs) });
       if (!isWaiting)
         await this.posts.submit(tx, { ...from, key: `${key}/waiting`, content: { text, source: 'trusted' } });
     });

@@ -4,7 +4,7 @@ import { type CodingTask, Db } from '#db';
 import { Refusal } from '#errors';
 import { ignoring, type PullRequest, type Repository } from '#features/github';
 import { Posts, slotsFrom } from '#posts';
-import { DAY_MS } from '#time';
+import { Clock, DAY_MS } from '#time';
 import { listed } from '../cards.js';
 import { CodingSettings } from '../coding-settings.js';
 import { PullRequestActions, homeOf } from './actions.js';
@@ -30,6 +30,7 @@ export class Watcher {
     private readonly posts: Posts,
     private readonly actions: PullRequestActions,
     private readonly bots: Bots,
+    private readonly clock: Clock,
   ) {}
 
   async watch(repo?: string): Promise<void> {
@@ -41,7 +42,7 @@ export class Watcher {
       ).catch(async (error: unknown) => {
         if (!(error instanceof Refusal)) throw error;
         const text = `I cannot watch the pull requests in ${name}, so merges and conflicts go unreported. ${error.message}`;
-        await this.posts.alert(this.db, `coding/unwatched/${name}/${Math.floor(Date.now() / DAY_MS)}`, { text });
+        await this.posts.alert(this.db, `coding/unwatched/${name}/${Math.floor(this.clock.now() / DAY_MS)}`, { text });
       });
     }
   }
@@ -81,7 +82,7 @@ export class Watcher {
     const { state, number, closedAt } = await pulls.get(task.prNumber ?? 0);
     if (state === 'open') return;
     // If the pull request ended before a restored bot was resumed, the old fleet may already have announced it.
-    const wasTold = (await this.bots.quietUntil(task.bot)) > (closedAt ?? new Date());
+    const wasTold = (await this.bots.quietUntil(task.bot)) > (closedAt ?? this.clock.date());
     const text = `[${state.toUpperCase()}] PR #${number} was ${state} on GitHub: ${task.title}`;
     await this.actions.conclude(task, state, wasTold ? undefined : text);
   }

@@ -4,6 +4,7 @@ import { Settings } from '#config';
 import { Db } from '#db';
 import { Refusal } from '#errors';
 import type { PullRequest } from '#features/github';
+import { Clock } from '#time';
 import { announcement } from '../cards.js';
 import { type Run, CodingRuns } from '../coding-runs.js';
 import { CodingSettings } from '../coding-settings.js';
@@ -35,6 +36,7 @@ export class PullRequestPublisher {
     private readonly runs: CodingRuns,
     private readonly actions: PullRequestActions,
     private readonly jobs: Jobs,
+    private readonly clock: Clock,
   ) {}
 
   async publish(run: Run, signal: AbortSignal): Promise<void> {
@@ -68,7 +70,7 @@ export class PullRequestPublisher {
       const data = { prNumber: number, prUrl: url, prState: run.task.prState ? undefined : 'open', branch } as const;
       const task = await tx.codingTask.update({
         where: { id: run.taskId },
-        data: { ...data, checksTriggeredAt: new Date() },
+        data: { ...data, checksTriggeredAt: this.clock.date() },
       });
       await this.actions.showCard(tx, task, { content: announcement(this.settings.preset.tag, task, run, headSha) });
       await this.jobs.add(tx, CONFLICTS, { repo: task.repo });

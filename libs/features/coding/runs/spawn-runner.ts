@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Db } from '#db';
 import { neverConnected, Refusal } from '#errors';
 import { clip } from '#text';
-import { pause } from '#time';
+import { Clock, pause } from '#time';
 import { type Run, CodingRuns } from '../coding-runs.js';
 import { CodingSettings } from '../coding-settings.js';
 import { PullRequestPublisher } from './publisher.js';
@@ -20,6 +20,7 @@ export class SpawnRunner {
     private readonly runs: CodingRuns,
     private readonly budget: RunBudget,
     private readonly publisher: PullRequestPublisher,
+    private readonly clock: Clock,
   ) {}
 
   async advance(queued: Run, signal: AbortSignal): Promise<void> {
@@ -31,7 +32,7 @@ export class SpawnRunner {
   private handOver(run: Run, signal: AbortSignal): Promise<void> {
     return this.budget.spend(run, signal, async ({ budget, record }) => {
       const note = 'Handed to the spawn server. Waiting for its pull request.';
-      if (!(await this.runs.move(this.db, run, 'running', note, { startedAt: new Date() }))) return;
+      if (!(await this.runs.move(this.db, run, 'running', note, { startedAt: this.clock.date() }))) return;
       // The server reports no cost, so the whole budget is booked.
       await record(budget);
       const refusal = await this.send(run);
@@ -71,7 +72,7 @@ export class SpawnRunner {
         const files = (await pulls.files(pull.number)).map(({ path }) => path);
         return this.publisher.announce({ ...run, files }, pull);
       }
-      if (Date.now() > Number(run.startedAt) + seconds * 1000)
+      if (this.clock.now() > Number(run.startedAt) + seconds * 1000)
         throw new Refusal(`The spawn server opened no pull request within ${seconds} seconds (DEVZ_TIMEOUT_SECONDS).`);
       await pause(interval * 1000, signal);
       signal.throwIfAborted();

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { defineJob, handleJob, Jobs } from '#bus';
 import { Settings } from '#config';
 import { Db } from '#db';
+import { Clock } from '#time';
 import { Candidates } from '../candidates.js';
 import { CONSOLIDATE, nextNight, nightOf, ConsolidationRuns } from '../runs.js';
 import { SharingCard } from '../sharing-card.js';
@@ -29,12 +30,13 @@ export class Consolidator {
     private readonly references: References,
     private readonly card: SharingCard,
     private readonly mirror: Mirror,
+    private readonly clock: Clock,
   ) {
     jobs.register(
       handleJob(NIGHTLY, {
         next: (now) => nextNight(now, zone),
         run: async () => {
-          await runs.start(nightOf(new Date(), zone));
+          await runs.start(nightOf(this.clock.date(), zone));
         },
       }),
       handleJob(CONSOLIDATE, {

@@ -6,6 +6,7 @@ import { Db, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { GitHub } from '#features/github';
 import { Posts } from '#posts';
+import { Clock } from '#time';
 import { INSIGHT_SETTINGS } from '../settings.js';
 import { InsightTransfer } from '../transfer.js';
 
@@ -26,6 +27,7 @@ export class Mirror {
     private readonly posts: Posts,
     private readonly github: GitHub,
     private readonly transfer: InsightTransfer,
+    private readonly clock: Clock,
   ) {
     this.repo = settings.section(INSIGHT_SETTINGS).INSIGHTS_REPO;
     jobs.register(handleJob(COMMIT, { run: () => this.commit().catch((error: unknown) => this.report(error)) }));
@@ -46,7 +48,7 @@ export class Mirror {
   /** Alerts the owner once a month for each cause. */
   private async report(error: unknown): Promise<void> {
     if (!(error instanceof Refusal)) throw error;
-    const key = `insights-repo:${new Date().toISOString().slice(0, 7)}:${error.message}`;
+    const key = `insights-repo:${this.clock.date().toISOString().slice(0, 7)}:${error.message}`;
     await this.posts.alert(this.db, key, { text: `The shared insights were not committed. ${error.message}` });
   }
 }

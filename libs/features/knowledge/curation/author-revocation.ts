@@ -6,6 +6,7 @@ import type { Author, Prisma, Tx } from '#db';
 import { Refusal } from '#errors';
 import { Posts } from '#posts';
 import { type Caller, defineOperation, type Operation } from '#skill';
+import { Clock } from '#time';
 import { moveEntries, nameOf, PROMOTED, RowId, WAITING } from '../entry.js';
 import { EntryPublisher } from '../graph/entry-publisher.js';
 import { Authors } from '../trust/authors.js';
@@ -52,6 +53,7 @@ export class AuthorRevocation {
     private readonly authors: Authors,
     private readonly review: Review,
     private readonly publisher: EntryPublisher,
+    private readonly clock: Clock,
   ) {}
 
   readonly operations: Operation[] = [
@@ -104,7 +106,7 @@ export class AuthorRevocation {
     const waiting = entries.filter(({ status }) => WAITING.includes(status));
     const promoted = entries.filter(({ status }) => PROMOTED.includes(status));
 
-    await db.author.update({ where: { id: author.id }, data: { revokedAt: new Date(), tokenHash: null } });
+    await db.author.update({ where: { id: author.id }, data: { revokedAt: this.clock.date(), tokenHash: null } });
     await this.publisher.retract(db, promoted, by, reason);
     await moveEntries(
       db,

@@ -7,7 +7,7 @@ import { Settings } from '#config';
 import { type Approval, newId, type Prisma, type Tx } from '#db';
 import { Posts } from '#posts';
 import { clip } from '#text';
-import { DAY_MS, localDay } from '#time';
+import { Clock, DAY_MS } from '#time';
 import {
   type Authored,
   citationOf,
@@ -70,6 +70,7 @@ export class Review {
     private readonly publisher: EntryPublisher,
     private readonly index: SearchIndex,
     private readonly notices: Notices,
+    private readonly clock: Clock,
   ) {}
 
   readonly kind = defineKind({
@@ -93,7 +94,7 @@ export class Review {
     const items = entries.map((entry) => ({ id: newId(), payload: dossierOf(entry, recordOf(entry.author)) }));
     await this.approvals.enqueue(tx, this.kind, items, {
       bot: this.bots.messengers[0]?.name ?? '',
-      expiresAt: new Date(Date.now() + STALE_DAYS * DAY_MS),
+      expiresAt: this.clock.fromNow(STALE_DAYS * DAY_MS),
     });
     await tx.$executeRaw`
       UPDATE "Entry" SET "approvalId" = given.approval
@@ -105,7 +106,7 @@ export class Review {
       authors.map(({ id }) => ({ payload: { authorId: id }, lane: SCREEN.name })),
     );
     if (await areFromPlayground(tx, entries)) return;
-    await this.posts.alert(tx, `contributions:${localDay(this.settings.zone)}`, {
+    await this.posts.alert(tx, `contributions:${this.clock.today(this.settings.zone)}`, {
       text: 'New contributions wait for a steward. /curate shows the oldest.',
     });
   }

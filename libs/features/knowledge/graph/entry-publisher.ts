@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Entry, EntryStatus, Tx } from '#db';
+import { Clock } from '#time';
 import { moveEntries, PROMOTED } from '../entry.js';
 import { SearchIndex } from '../search/search-index.js';
 import { Episodes } from './episodes.js';
@@ -38,11 +39,12 @@ export class EntryPublisher {
     private readonly index: SearchIndex,
     private readonly episodes: Episodes,
     private readonly mentions: EntryMentions,
+    private readonly clock: Clock,
   ) {}
 
   async promote(tx: Tx, entries: Entry[], by: string): Promise<void> {
     if (entries.length === 0) return;
-    await moveEntries(tx, idsOf(entries), { status: 'canonical', by, promotedAt: new Date() });
+    await moveEntries(tx, idsOf(entries), { status: 'canonical', by, promotedAt: this.clock.date() });
     await this.index.add(tx, entries);
     await this.settleProjects(tx, entries);
     await this.episodes.announce(tx, entries);

@@ -6,7 +6,7 @@ import { Settings } from '#config';
 import { Db, type Episode, type EpisodeStatus } from '#db';
 import { neverConnected, Outage } from '#errors';
 import { Posts } from '#posts';
-import { localDay, MINUTE_MS } from '#time';
+import { Clock, MINUTE_MS } from '#time';
 import type { Authored } from '../entry.js';
 import { KnowledgeSettings } from '../settings.js';
 import { Bonfire } from './bonfire.js';
@@ -32,6 +32,7 @@ export class EpisodeWriter {
     private readonly db: Db,
     private readonly posts: Posts,
     private readonly bonfire: Bonfire,
+    private readonly clock: Clock,
   ) {
     jobs.register(handleJob(WRITE_EPISODE, { run: ({ id }) => this.write(id) }));
   }
@@ -81,7 +82,7 @@ export class EpisodeWriter {
     if (DENIED.includes(status)) {
       const text =
         'Bonfire refuses BONFIRE_API_KEY or BONFIRE_ID. Promotions wait, and are written once that is mended.';
-      await this.posts.alert(this.db, `bonfire-denied:${localDay(this.settings.zone)}`, { text });
+      await this.posts.alert(this.db, `bonfire-denied:${this.clock.today(this.settings.zone)}`, { text });
       throw new Outage(`Bonfire answered ${status}.`, MINUTE_MS);
     }
     if (status >= 500 || (ok && !answer)) return 'unknown';
@@ -96,14 +97,18 @@ export class EpisodeWriter {
   private end({ id }: Episode, status: 'written' | 'unknown'): Promise<void> {
     return this.db.persist(() =>
       this.db.transact(async (tx) => {
-        await tx.episode.update({ where: { id }, data: { status, sentAt: new Date() } });
+        await tx.episode.update({ where: { id }, data: { status, sentAt: this.clock.date() } });
         if (status === 'written') return;
         // One alert a day covers all episodes whose outcome is unknown, until they are resent.
         const { _min } = await tx.episode.aggregate({ where: { status }, _min: { sentAt: true } });
-        await this.posts.alert(tx, `bonfire-unknown:${localDay(this.settings.zone)}:${_min.sentAt?.getTime()}`, {
-          text: "I can't tell whether a write reached Bonfire, so I did not send it again. The fleet's own answers are not affected. The portal lists such writes under Knowledge.",
-          buttons: [[{ label: 'Resend', operation: RESEND_EPISODES, input: {} }]],
-        });
+        await this.posts.alert(
+          tx,
+          `bonfire-unknown:${this.clock.today(this.settings.zone)}:${_min.sentAt?.getTime()}`,
+          {
+            text: "I can't tell whether a write reached Bonfire, so I did not send it again. The fleet's own answers are not affected. The portal lists such writes under Knowledge.",
+            buttons: [[{ label: 'Resend', operation: RESEND_EPISODES, input: {} }]],
+          },
+        );
       }),
     );
   }

@@ -5,7 +5,7 @@ import { Log, Settings } from '#config';
 import { Db } from '#db';
 import { describeError } from '#errors';
 import { Posts } from '#posts';
-import { localDay, MINUTE_MS, pause } from '#time';
+import { Clock, MINUTE_MS, pause } from '#time';
 import { jsonOf, postJson } from '../post-json.js';
 import { KnowledgeSettings } from '../settings.js';
 import { WebsiteQueue } from './website.js';
@@ -36,6 +36,7 @@ export class WebsiteDrain implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly bus: Bus,
     private readonly posts: Posts,
     private readonly queue: WebsiteQueue,
+    private readonly clock: Clock,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -89,6 +90,6 @@ export class WebsiteDrain implements OnApplicationBootstrap, OnModuleDestroy {
     this.log.warn("the website's queue is not being drained", { error });
     const why = error instanceof z.ZodError ? 'Upstash refused a command.' : describeError(error);
     const text = `The website's contributions cannot be fetched or removed; I keep trying. Check ZG_UPSTASH_REST_URL, and that ZG_UPSTASH_REST_TOKEN may write.\n${why}`;
-    await this.posts.alert(this.db, `website-drain:${localDay(this.settings.zone)}`, { text });
+    await this.posts.alert(this.db, `website-drain:${this.clock.today(this.settings.zone)}`, { text });
   }
 }

@@ -6,6 +6,7 @@ import { Refusal } from '#errors';
 import { findSecret, redactSecrets } from '#secrets';
 import { defineOperation, type Operation, paged, pageOf } from '#skill';
 import { clip } from '#text';
+import { Clock } from '#time';
 import { digestOf, IdPage, lockGraph, secretIn, type Wording } from '../entry.js';
 import { Authors } from '../trust/authors.js';
 import { Contribution, wordingOf } from './contribution.js';
@@ -79,6 +80,7 @@ export class WebsiteQueue {
     private readonly db: Db,
     private readonly authors: Authors,
     private readonly intake: ContributionIntake,
+    private readonly clock: Clock,
   ) {}
 
   readonly operations: Operation[] = [
@@ -157,7 +159,7 @@ export class WebsiteQueue {
         author: authors.get(fid) as Author,
         source: 'website',
         ref: id,
-        submittedAt: new Date(Math.min(ts, Date.now())),
+        submittedAt: new Date(Math.min(ts, this.clock.now())),
       })),
     );
     for (const [index, [raw]] of fresh.entries()) {

@@ -6,7 +6,7 @@ import { type Author, Db } from '#db';
 import { Refusal } from '#errors';
 import { Posts } from '#posts';
 import { type Caller, chatOf, defineOperation, type Operation } from '#skill';
-import { MINUTE_MS } from '#time';
+import { Clock, MINUTE_MS } from '#time';
 import { digestOf, lockGraph, nameOf } from '../entry.js';
 import { KnowledgeSettings } from '../settings.js';
 import { Authors } from './authors.js';
@@ -25,6 +25,7 @@ export class Credentials {
     private readonly people: People,
     private readonly posts: Posts,
     private readonly authors: Authors,
+    private readonly clock: Clock,
   ) {}
 
   readonly operations: Operation[] = [
@@ -42,7 +43,7 @@ export class Credentials {
           .toString('hex')
           .toUpperCase()
           .replace(/(.{4})(?!$)/g, '$1-');
-        const linkExpiresAt = new Date(Date.now() + LINK_MINUTES * MINUTE_MS);
+        const linkExpiresAt = this.clock.fromNow(LINK_MINUTES * MINUTE_MS);
         await caller.db.author.update({ where: { id }, data: { linkHash: linkHashOf(code), linkExpiresAt } });
         const form = this.settings.values.GATEWAY_URL ?? 'the contribution form';
         return `Open ${form} in Farcaster and enter ${code} under "Link Telegram". It works once, for ${LINK_MINUTES} minutes. Give it to nobody.`;
@@ -127,7 +128,7 @@ export class Credentials {
     if (!fid) throw new Refusal('Sign in with Farcaster to link it.', 'forbidden');
     if (userId) throw new Refusal('This FID is already linked to a Telegram account.', 'conflict');
     const member = await db.author.findFirst({
-      where: { linkHash: linkHashOf(code), linkExpiresAt: { gt: new Date() }, revokedAt: null },
+      where: { linkHash: linkHashOf(code), linkExpiresAt: { gt: this.clock.date() }, revokedAt: null },
     });
     if (!member?.userId)
       throw new Refusal('That code is wrong, used or expired. /bonfire link gives a new one.', 'forbidden');

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Log } from '#config';
 import { type Author, Db } from '#db';
+import { Clock } from '#time';
 import { jsonOf, postJson } from '../post-json.js';
 import type { RespectToken } from '../preset.js';
 import { KnowledgeSettings } from '../settings.js';
@@ -28,6 +29,7 @@ export class Respect {
     private readonly settings: KnowledgeSettings,
     private readonly db: Db,
     private readonly log: Log,
+    private readonly clock: Clock,
   ) {}
 
   /** Reads the author's Respect again if trust depends on it and it is stale. If any read fails, it becomes unknown. */
@@ -38,7 +40,7 @@ export class Respect {
       this.log.warn('Respect is unknown', { fid: author.fid, error });
       return null;
     });
-    const respectAt = respect === null ? null : new Date();
+    const respectAt = respect === null ? null : this.clock.date();
     await this.db.author.updateMany({ where: { fid: author.fid }, data: { respect, respectAt } });
   }
 

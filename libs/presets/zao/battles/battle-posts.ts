@@ -8,6 +8,7 @@ import { castNotice, Casts } from '#features/farcaster';
 import { type PlannedPost, Schedule } from '#features/schedule';
 import { type Content, deletePost, Outgoing } from '#posts';
 import { type RecordChange, Records, showTime } from '#records';
+import { Clock } from '#time';
 import { type Beat, BEAT_NAMES, remindersOf, timesOf } from './beats.js';
 import { type Battle, BATTLES, detailsOf, isOn } from './collections.js';
 
@@ -45,6 +46,7 @@ export class BattlePosts {
     private readonly records: Records,
     private readonly schedule: Schedule,
     private readonly approvals: Approvals,
+    private readonly clock: Clock,
     casts: Casts,
     { kind: plain }: PostApproval,
   ) {
@@ -123,7 +125,7 @@ export class BattlePosts {
       if (!stillFits(battle, now)) throw new Refusal('The battle is off, or its artists have changed.');
       const place = { chatId: post.chatId, topic: post.topic };
       const planned = this.planHype(beat, now, { content: post.content, place, cast });
-      if (planned.until < new Date()) throw new Refusal('Its time has passed.');
+      if (planned.until < this.clock.date()) throw new Refusal('Its time has passed.');
       await this.schedule.add(tx, [{ ...planned, bot: post.bot, subject: hypeSubject(now.id) }]);
       // The schedule now holds the text and will create its own post, so this one is no longer needed.
       await deletePost(tx, post.id);
@@ -172,7 +174,7 @@ export class BattlePosts {
       const battle = change.after;
       if (!('beat' in payload) || !stillFits(payload.battle, battle)) continue;
       const { until } = timesOf(payload.beat, battle.starts, this.settings.zone);
-      if (until < new Date()) continue;
+      if (until < this.clock.date()) continue;
       const post = { ...payload.post, content: this.withDetails(payload.post.content, battle) };
       await this.approvals.request(
         tx,

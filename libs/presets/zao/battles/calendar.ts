@@ -12,7 +12,7 @@ import {
   type Table,
 } from '#records';
 import { type Caller, defineOperation, type Operation } from '#skill';
-import { HOUR_MS } from '#time';
+import { Clock, HOUR_MS } from '#time';
 import { type Battle, BATTLES, STAGE } from './collections.js';
 import { newStart, parseBattle, withStart } from './typed-battles.js';
 
@@ -36,7 +36,10 @@ function showDated(table: Battles, verb: string, battle: Battle) {
 /** The commands that read and change the battle calendar. */
 @Injectable()
 export class BattleCalendar {
-  constructor(private readonly records: Records) {}
+  constructor(
+    private readonly records: Records,
+    private readonly clock: Clock,
+  ) {}
 
   readonly operations: Operation[] = [
     defineOperation({
@@ -48,9 +51,9 @@ export class BattleCalendar {
       command: { name: 'battle next', aliases: ['battles next'] },
       run: async (_, caller) => {
         const table = this.table(caller);
-        const from = new Date(Date.now() - RUNNING_MS).toISOString();
+        const from = this.clock.ago(RUNNING_MS).toISOString();
         const { rows } = await table.list({ open: true, from });
-        const upcoming = rows.findIndex(({ starts }) => Date.parse(starts) > Date.now());
+        const upcoming = rows.findIndex(({ starts }) => Date.parse(starts) > this.clock.now());
         const wanted = upcoming < 0 ? rows : rows.slice(0, upcoming + 1);
         const lines = wanted.map((row, index) => `${index === upcoming ? 'Next' : 'Under way'}: ${table.line(row)}`);
         return shown(table, wanted, lines.join('\n') || 'No battle is on the calendar.');

@@ -10,6 +10,7 @@ import { Models } from '#models';
 import { Posts } from '#posts';
 import { idIn, joinParts, parseOnlyId, RecordId, Records, showTime } from '#records';
 import { type Caller, chatOf, defineOperation, type Operation, payerOf, Writer } from '#skill';
+import { Clock } from '#time';
 import { BattlePosts, hypeSlot, hypeSubject } from './battle-posts.js';
 import { BEAT_NAMES, BEATS, timesOf } from './beats.js';
 import { type Battle, BATTLES, detailsOf, isOn } from './collections.js';
@@ -49,6 +50,7 @@ export class BattlePromotion {
     private readonly casts: Casts,
     private readonly announcements: Announcements,
     private readonly battlePosts: BattlePosts,
+    private readonly clock: Clock,
   ) {}
 
   readonly operations: Operation[] = [
@@ -126,11 +128,17 @@ export class BattlePromotion {
     if (id) {
       const battle = await table.get(id);
       if (!isOn(battle)) throw new Refusal(`Battle #${id} is ${battle.stage}.`, 'conflict');
-      if (Date.parse(battle.starts) < Date.now()) throw new Refusal(`Battle #${id} has begun already.`, 'conflict');
+      if (Date.parse(battle.starts) < this.clock.now())
+        throw new Refusal(`Battle #${id} has begun already.`, 'conflict');
       return battle;
     }
     const search = /^next$/i.test(typed) ? '' : typed;
-    const { rows } = await table.list({ search, open: true, from: new Date().toISOString(), limit: search ? 5 : 1 });
+    const { rows } = await table.list({
+      search,
+      open: true,
+      from: this.clock.date().toISOString(),
+      limit: search ? 5 : 1,
+    });
     const [battle, another] = rows;
     if (!battle) throw new Refusal(`No coming battle ${search ? 'matches that' : 'is on the calendar'}.`, 'not_found');
     if (another) throw new Refusal(['Which one? Give its number.', ...rows.map((row) => table.line(row))].join('\n'));
@@ -177,7 +185,7 @@ export class BattlePromotion {
       const obstacle =
         (approved.includes(hypeSlot(beat, place.chatId, battle.starts)) && 'approved already') ||
         (offered.some((card) => 'beat' in card && card.beat === beat) && 'still waiting for the owner') ||
-        (until < new Date() && 'skipped, as that has passed');
+        (until < this.clock.date() && 'skipped, as that has passed');
       if (!obstacle) await this.jobs.add(db, WRITE_HYPE, { ...order, beat });
       lines.push(`${beat} · ${showTime(at, zone)} · ${obstacle || 'going to the owner for approval'}`);
     }

@@ -6,7 +6,7 @@ import { Settings } from '#config';
 import { Db, type Tx } from '#db';
 import { localTime, type PlannedPost, Schedule } from '#features/schedule';
 import { Records, showDay } from '#records';
-import { HOUR_MS, localDay } from '#time';
+import { Clock, HOUR_MS, localDay } from '#time';
 import { type Activation, ACTIVATIONS } from './collections.js';
 import { qrPost } from './qr.js';
 
@@ -62,6 +62,7 @@ export class ActivationPosts {
     private readonly records: Records,
     private readonly schedule: Schedule,
     private readonly db: Db,
+    private readonly clock: Clock,
   ) {}
 
   readonly job = handleJob(DRAW, {
@@ -77,7 +78,7 @@ export class ActivationPosts {
     ]);
     await this.schedule.plan(tx, plans);
     const ids = changes.flatMap(({ id, after }) =>
-      after?.event && Date.parse(after.event) + EVENT_MS > Date.now() ? [id] : [],
+      after?.event && Date.parse(after.event) + EVENT_MS > this.clock.now() ? [id] : [],
     );
     if (changes[0] && ids.length > 0) await this.jobs.add(tx, DRAW, { bot: changes[0].bot, ids });
   }

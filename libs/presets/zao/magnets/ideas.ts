@@ -4,7 +4,7 @@ import type { Update } from '#conversations';
 import { Refusal } from '#errors';
 import { lookUp, Records } from '#records';
 import { type Caller, chatOf, defineOperation, type Operation, type PromptContext, Writer } from '#skill';
-import { HOUR_MS } from '#time';
+import { Clock, HOUR_MS } from '#time';
 import { MAGNETS } from './collections.js';
 
 /** A design conversation ends after this much silence, because it uses the deep tier, which costs more. */
@@ -30,6 +30,7 @@ export class Ideas {
   constructor(
     private readonly writer: Writer,
     private readonly records: Records,
+    private readonly clock: Clock,
   ) {}
 
   readonly operations: Operation[] = [
@@ -61,7 +62,7 @@ export class Ideas {
           tier: 'deep',
           proposal: true,
         });
-        const [session, endsAt] = [sessionOf(caller), new Date(Date.now() + QUIET_MS)];
+        const [session, endsAt] = [sessionOf(caller), this.clock.fromNow(QUIET_MS)];
         await caller.db.designSession.upsert({
           where: { bot_chatId_topic: session },
           create: { ...session, endsAt },
@@ -94,8 +95,8 @@ export class Ideas {
   async context(caller: Caller): Promise<PromptContext | undefined> {
     if (!caller.roles.has('owner')) return undefined;
     const { count } = await caller.db.designSession.updateMany({
-      where: { ...sessionOf(caller), endsAt: { gt: new Date() } },
-      data: { endsAt: new Date(Date.now() + QUIET_MS) },
+      where: { ...sessionOf(caller), endsAt: { gt: this.clock.date() } },
+      data: { endsAt: this.clock.fromNow(QUIET_MS) },
     });
     return count > 0 ? { text: DESIGN, tier: 'deep', volatile: true } : undefined;
   }

@@ -7,7 +7,7 @@ import { Announcements } from '#features/farcaster';
 import { imageBlock } from '#models';
 import { showDay } from '#records';
 import { type Caller, chatOf, defineOperation, type Operation, Writer } from '#skill';
-import { DAY_MS, localDay } from '#time';
+import { Clock, DAY_MS } from '#time';
 import { MagnetRecords } from './magnet-records.js';
 
 const NOTHING = 'NO LEADERBOARD';
@@ -24,6 +24,7 @@ export class Leaderboard {
     private readonly writer: Writer,
     private readonly magnets: MagnetRecords,
     private readonly announcements: Announcements,
+    private readonly clock: Clock,
   ) {}
 
   readonly operations: Operation[] = [
@@ -60,14 +61,14 @@ export class Leaderboard {
     const { text, generation } = await this.writer.writeFor(caller, 'leaderboard', assignment);
     if (text.includes(NOTHING)) throw new Refusal('I see no leaderboard in that picture.', 'not_found');
     await this.announcements.propose(`leaderboard/${update.turnId}`, bot, place, {
-      header: `Leaderboard${of}, from the owner's screenshot of ${showDay(localDay(this.settings.zone))}:`,
+      header: `Leaderboard${of}, from the owner's screenshot of ${showDay(this.clock.today(this.settings.zone))}:`,
       source: 'trusted',
       // Plain text, because Markdown would renumber tied places and drop the asterisks in a name.
       text,
       // Only a person can check the transcript against the picture, so the guardrail checks rewrites against the
       // transcript.
       generation: { ...generation, evidence: [text] },
-      expiresAt: new Date(Date.now() + 7 * DAY_MS),
+      expiresAt: this.clock.fromNow(7 * DAY_MS),
     });
     return 'I have read it. Compare the card with your screenshot before you send it.';
   }

@@ -16,7 +16,7 @@ import {
 } from '#records';
 import { type Caller, defineOperation, type Operation } from '#skill';
 import { clip } from '#text';
-import { localDay } from '#time';
+import { Clock } from '#time';
 import { ActivationPosts } from './activation-posts.js';
 import { type Activation, ACTIVATIONS, type Magnet, MAGNETS, UNDATED } from './collections.js';
 import { qrPost } from './qr.js';
@@ -40,6 +40,7 @@ export class MagnetRecords {
 
   constructor(
     private readonly records: Records,
+    private readonly clock: Clock,
     posts: ActivationPosts,
   ) {
     const magnets = records.declare(MAGNETS, { onChange: (tx, changes) => this.keepNames(tx, changes) });
@@ -72,7 +73,7 @@ export class MagnetRecords {
   /** A Magnet with those of its activations that have not ended. */
   async describe(bot: string, magnet: Magnet) {
     const table = this.records.table(ACTIVATIONS, bot);
-    const query = { where: { magnet: magnet.name }, open: true, from: localDay(table.zone), limit: SHOWN };
+    const query = { where: { magnet: magnet.name }, open: true, from: this.clock.today(table.zone), limit: SHOWN };
     const about = [`${magnet.name}${magnet.retired ? ' (retired)' : ''}`, magnet.description];
     const heading = [...about, magnet.saps && `SAPS: ${magnet.saps}`, magnet.link].filter(Boolean).join('\n');
     const list = showList(table, await table.list(query), {
@@ -107,7 +108,7 @@ export class MagnetRecords {
       command: { name: 'drops', aliases: ['magnet claim'], usage: '[words]', parse: byName },
       run: async ({ name }, caller) => {
         const table = this.records.in(caller, ACTIVATIONS);
-        const today = localDay(table.zone);
+        const today = this.clock.today(table.zone);
         const { rows } = await table.list({ search: name, open: true, from: today, before: UNDATED, limit: HORIZON });
         const running = rows.filter(({ starts, link }) => link && (!starts || starts <= today)).slice(0, SHOWN);
         const lines = running.map(

@@ -11,7 +11,7 @@ import { latestInSeries, Posts } from '#posts';
 import { Records } from '#records';
 import { Writer } from '#skill';
 import { clip } from '#text';
-import { DAY_MS } from '#time';
+import { Clock, DAY_MS } from '#time';
 import { type Magnet, MAGNETS } from './collections.js';
 import { MagnetRecords } from './magnet-records.js';
 
@@ -49,13 +49,14 @@ export class WeeklyIdeas {
     private readonly writer: Writer,
     private readonly records: Records,
     private readonly magnets: MagnetRecords,
+    private readonly clock: Clock,
   ) {}
 
   readonly jobs = [
     handleJob(BOOK, {
       next: every(DAY_MS),
       run: () => {
-        const monday = nextMonday(new Date(), this.settings.zone);
+        const monday = nextMonday(this.clock.date(), this.settings.zone);
         const week = monday.toISODate() ?? '';
         return this.queue.add(this.db, IDEAS, { week }, { key: `magnet-ideas:${week}`, dueAt: monday.toJSDate() });
       },
@@ -101,7 +102,7 @@ export class WeeklyIdeas {
       content: { ...content, source: 'trusted', header: `An idea for ${magnet.name}. It is not on Magnetiq yet.` },
       generation,
       unprompted: true,
-      expiresAt: Date.now() + 7 * DAY_MS,
+      expiresAt: this.clock.now() + 7 * DAY_MS,
       approval: {},
     });
   }
