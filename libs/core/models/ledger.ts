@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Settings } from '#config';
 import { batched, Db, newId, Prisma } from '#db';
 import { Outage } from '#errors';
-import { pause } from '#time';
+import { Clock, pause } from '#time';
 import { BudgetAlerts } from './budget-alerts.js';
 import { BudgetDays } from './budget-days.js';
 import { MEMBER_SCOPE_PREFIX } from './budget-scopes.js';
@@ -58,7 +58,7 @@ export class Ledger {
     private readonly db: Db,
     private readonly settings: Settings,
     private readonly alerts: BudgetAlerts,
-    private readonly days: BudgetDays,
+    private readonly days: BudgetDays, private readonly clock: Clock,
   ) {}
 
   /** Holds the money, or returns the response that was already paid for under this key. */
@@ -89,7 +89,7 @@ export class Ledger {
 
   /** Books the holds of crashed calls at their estimates: those that have expired, or those with this key. */
   async bookOrphans(key?: string): Promise<void> {
-    const where = { status: 'held', ...(key ? { key } : { expiresAt: { lt: new Date() } }) } as const;
+    const where = { status: 'held', ...(key ? { key } : { expiresAt: { lt: this.clock.date() } }) } as const;
     const orphans = await this.db.modelCall.findMany({ where, select: { id: true } });
     await Promise.all(orphans.map((orphan) => this.settleCall(orphan)));
   }

@@ -8,7 +8,7 @@ import { ClockTime, localTime } from '#features/schedule';
 import { Posts } from '#posts';
 import { showDay } from '#records';
 import { Hooks } from '#skill';
-import { DAY_MS, HOUR_MS, localDay, MINUTE_MS } from '#time';
+import { Clock, DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
 import { FleetState } from './fleet-state.js';
 
 export const ConciergeOptions = z.strictObject({ brief_at: ClockTime.optional() });
@@ -29,7 +29,7 @@ export class Brief {
     private readonly limits: Limits,
     private readonly posts: Posts,
     private readonly hooks: Hooks,
-    private readonly state: FleetState,
+    private readonly state: FleetState, private readonly clock: Clock,
   ) {}
 
   readonly job = handleJob(BRIEF, { next: every(MINUTE_MS), run: () => this.sendIfDue() });
@@ -38,7 +38,7 @@ export class Brief {
   async text(): Promise<string | undefined> {
     const [{ concerns, month }, paragraphs] = await Promise.all([this.state.report(), this.hooks.brief()]);
     if (concerns.length + paragraphs.length === 0) return undefined;
-    const heading = `Your brief for ${showDay(localDay(this.settings.zone))}`;
+    const heading = `Your brief for ${showDay(this.clock.today(this.settings.zone))}`;
     return [[heading], concerns, ...paragraphs, [month]]
       .flatMap((lines) => (lines.length > 0 ? [lines.join('\n')] : []))
       .join('\n\n');
@@ -49,8 +49,8 @@ export class Brief {
     const concierge = this.bots.all.find((bot) => bot.triggers.skills.includes('concierge'));
     const time = concierge?.options('concierge', ConciergeOptions).brief_at;
     if (!time) return;
-    const day = localDay(zone);
-    const lateMs = Date.now() - localTime(day, zone, { time }).getTime();
+    const day = this.clock.today(zone);
+    const lateMs = this.clock.now() - localTime(day, zone, { time }).getTime();
     if (lateMs < 0 || lateMs > GRACE_MS) return;
 
     const key = `brief/${day}`;

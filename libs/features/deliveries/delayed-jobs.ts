@@ -5,7 +5,7 @@ import { Settings } from '#config';
 import { Db } from '#db';
 import { Posts } from '#posts';
 import { clip } from '#text';
-import { localDay, MINUTE_MS } from '#time';
+import { Clock, MINUTE_MS } from '#time';
 
 const PATIENCE_MINUTES = 10;
 const WATCH = defineJob({ name: 'deliveries.watch', host: 'guardrail', payload: z.object({}) });
@@ -18,14 +18,14 @@ export class DelayedJobs {
   constructor(
     private readonly db: Db,
     private readonly settings: Settings,
-    private readonly posts: Posts,
+    private readonly posts: Posts, private readonly clock: Clock,
   ) {}
 
   private async report(): Promise<void> {
-    const delayed = await jobsDelayedSince(this.db, new Date(Date.now() - PATIENCE_MINUTES * MINUTE_MS));
+    const delayed = await jobsDelayedSince(this.db, this.clock.ago(PATIENCE_MINUTES * MINUTE_MS));
     for (const { job, error } of delayed) {
       const text = `The job ${job} has been waiting for over ${PATIENCE_MINUTES} minutes: ${clip(error, 300)}\nIt keeps trying, and goes on by itself when that is over.`;
-      await this.posts.alert(this.db, `delayed:${job}:${localDay(this.settings.zone)}`, { text });
+      await this.posts.alert(this.db, `delayed:${job}:${this.clock.today(this.settings.zone)}`, { text });
     }
   }
 }

@@ -4,7 +4,7 @@ import { countSetAside, type JobHandler } from '#bus';
 import { Db } from '#db';
 import { countUndelivered } from '#posts';
 import type { Operation, Skill } from '#skill';
-import { DAY_MS } from '#time';
+import { Clock, DAY_MS } from '#time';
 import { DelayedJobs } from './delayed-jobs.js';
 import { FailedWork } from './failed-work.js';
 import { FailureReports } from './failure-reports.js';
@@ -21,7 +21,7 @@ export class DeliveriesSkill implements Skill {
 
   constructor(
     private readonly db: Db,
-    private readonly bots: Bots,
+    private readonly bots: Bots, private readonly clock: Clock,
     posts: PostRepairs,
     work: FailedWork,
     delayed: DelayedJobs,
@@ -38,7 +38,7 @@ export class DeliveriesSkill implements Skill {
     const bots = this.bots.all.map(({ name }) => name);
     const [setAside, undelivered] = await Promise.all([
       countSetAside(this.db),
-      countUndelivered(this.db, bots, new Date(Date.now() - DAY_MS)),
+      countUndelivered(this.db, bots, this.clock.ago(DAY_MS)),
     ]);
     return [
       setAside > 0 && `Work that kept failing and was set aside: ${setAside}. The portal can replay it.`,

@@ -6,7 +6,7 @@ import { turnsErasedSinceBackup, turnsOlderThan } from '#conversations';
 import { Db, type Erasure, type Lifecycle, type Restoration, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { type Caller, chatOf, defineOperation, Lifecycles, type Operation, type Skill, userOf } from '#skill';
-import { DAY_MS, HOUR_MS } from '#time';
+import { Clock, DAY_MS, HOUR_MS } from '#time';
 import { Journal } from './journal.js';
 import { MemberEraser } from './member-eraser.js';
 
@@ -39,7 +39,7 @@ export class ForgettingSkill implements Skill {
     private readonly db: Db,
     private readonly lifecycles: Lifecycles,
     private readonly eraser: MemberEraser,
-    private readonly journal: Journal,
+    private readonly journal: Journal, private readonly clock: Clock,
   ) {
     this.retentionMs = settings.section(RETENTION_SETTINGS).RETENTION_DAYS * DAY_MS;
     this.jobs = [handleJob(EXPIRE, { next: every(HOUR_MS), run: () => this.expireAll() }), eraser.job];
@@ -106,7 +106,7 @@ export class ForgettingSkill implements Skill {
   }
 
   private async expireAll(): Promise<void> {
-    const cutoff = new Date(Math.max(0, Date.now() - this.retentionMs));
+    const cutoff = new Date(Math.max(0, this.clock.now() - this.retentionMs));
     for (;;) {
       const ids = await turnsOlderThan(this.db, cutoff, TURNS_AT_ONCE);
       if (ids.length === 0) break;

@@ -5,6 +5,7 @@ import { peopleWhoQuoted, redactMessage, turnsFromFirstOf, turnsToForget } from 
 import { Db, type Erasure, type Forgotten, type Tx } from '#db';
 import { LEDGER_LIFECYCLE } from '#models';
 import { Lifecycles } from '#skill';
+import { Clock } from '#time';
 import { findEchoes } from './echoes.js';
 import { withoutCommand } from './wording.js';
 
@@ -29,7 +30,7 @@ export class MemberEraser {
   constructor(
     private readonly db: Db,
     private readonly jobs: Jobs,
-    private readonly lifecycles: Lifecycles,
+    private readonly lifecycles: Lifecycles, private readonly clock: Clock,
   ) {}
 
   /**
@@ -91,6 +92,6 @@ export class MemberEraser {
     const waiting = ids.filter((id) => underWay.has(id));
     await this.lifecycles.eraseTurns(tx, { ids: ids.filter((id) => !waiting.includes(id)), answersOnly: true });
     if (waiting.length > 0)
-      await this.jobs.add(tx, LATE_ANSWERS, { ids: waiting }, { dueAt: new Date(Date.now() + RECHECK_MS) });
+      await this.jobs.add(tx, LATE_ANSWERS, { ids: waiting }, { dueAt: this.clock.fromNow(RECHECK_MS) });
   }
 }

@@ -5,7 +5,7 @@ import { defineJob, every, handleJob } from '#bus';
 import { Settings } from '#config';
 import { Db } from '#db';
 import { chatOf, defineOperation, type Operation, type Skill } from '#skill';
-import { DAY_MS } from '#time';
+import { Clock, DAY_MS } from '#time';
 import { Schedule, showWaiting } from './schedule.js';
 
 const TICK_MS = 5000;
@@ -27,7 +27,7 @@ export class ScheduleSkill implements Skill {
     private readonly db: Db,
     private readonly settings: Settings,
     private readonly chats: Chats,
-    private readonly schedule: Schedule,
+    private readonly schedule: Schedule, private readonly clock: Clock,
   ) {}
 
   readonly operations: Operation[] = [
@@ -50,7 +50,7 @@ export class ScheduleSkill implements Skill {
   ];
 
   async brief(): Promise<string[]> {
-    const before = new Date(Date.now() + DAY_MS);
+    const before = this.clock.fromNow(DAY_MS);
     const posts = await this.schedule.waiting(this.db, { before, limit: SHOWN_IN_BRIEF });
     return posts.map((post) => `${post.bot} posts on ${showWaiting(post, this.settings.zone)}`);
   }

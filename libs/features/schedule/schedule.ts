@@ -6,7 +6,7 @@ import { Db, jsonb, Prisma, type ScheduledPost, type Tx } from '#db';
 import { Content, postIdsAwaitingApproval, Posts, type Source } from '#posts';
 import { showTime } from '#records';
 import { clip } from '#text';
-import { DAY_MS } from '#time';
+import { Clock, DAY_MS } from '#time';
 
 const BATCH = 50;
 /** How long a post that has gone out is remembered, so that planning it again does not repeat it. */
@@ -90,7 +90,7 @@ export class Schedule {
     private readonly bots: Bots,
     private readonly chats: Chats,
     private readonly posts: Posts,
-    private readonly approvals: Approvals,
+    private readonly approvals: Approvals, private readonly clock: Clock,
   ) {}
 
   /**
@@ -119,7 +119,7 @@ export class Schedule {
 
   /** The posts that have not gone out, soonest first. */
   async waiting(tx: Tx, { bot, subjects, before, limit }: Waiting): Promise<WaitingPost[]> {
-    const where = { bot, postId: null, at: { lt: before }, until: { gt: new Date() } };
+    const where = { bot, postId: null, at: { lt: before }, until: { gt: this.clock.date() } };
     const wanted = new Set(subjects);
     // An import can name more subjects than a statement can bind, so a long list is filtered after the query.
     const subject = subjects && subjects.length <= 1000 ? { in: subjects } : undefined;
@@ -141,7 +141,7 @@ export class Schedule {
   async sendDue(): Promise<void> {
     const due = await this.db.scheduledPost.groupBy({
       by: ['bot'],
-      where: { postId: null, at: { lte: new Date() }, bot: { in: this.bots.all.map(({ name }) => name) } },
+      where: { postId: null, at: { lte: this.clock.date() }, bot: { in: this.bots.all.map(({ name }) => name) } },
     });
     for (const { bot } of due) {
       const isPaused = (await this.bots.status(bot)) === 'paused';
@@ -160,9 +160,9 @@ export class Schedule {
   }
 
   async prune(): Promise<void> {
-    const forgotten = new Date(Date.now() - REMEMBERED_DAYS * DAY_MS);
+    const forgotten = this.clock.ago(REMEMBERED_DAYS * DAY_MS);
     await this.db.scheduledPost.deleteMany({
-      where: { OR: [{ postId: null, until: { lt: new Date() } }, { until: { lt: forgotten } }] },
+      where: { OR: [{ postId: null, until: { lt: this.clock.date() } }, { until: { lt: forgotten } }] },
     });
   }
 
