@@ -58,7 +58,8 @@ export class Ledger {
     private readonly db: Db,
     private readonly settings: Settings,
     private readonly alerts: BudgetAlerts,
-    private readonly days: BudgetDays, private readonly clock: Clock,
+    private readonly days: BudgetDays,
+    private readonly clock: Clock,
   ) {}
 
   /** Holds the money, or returns the response that was already paid for under this key. */

@@ -29,7 +29,8 @@ export class Brief {
     private readonly limits: Limits,
     private readonly posts: Posts,
     private readonly hooks: Hooks,
-    private readonly state: FleetState, private readonly clock: Clock,
+    private readonly state: FleetState,
+    private readonly clock: Clock,
   ) {}
 
   readonly job = handleJob(BRIEF, { next: every(MINUTE_MS), run: () => this.sendIfDue() });

@@ -18,7 +18,8 @@ export class DelayedJobs {
   constructor(
     private readonly db: Db,
     private readonly settings: Settings,
-    private readonly posts: Posts, private readonly clock: Clock,
+    private readonly posts: Posts,
+    private readonly clock: Clock,
   ) {}
 
   private async report(): Promise<void> {

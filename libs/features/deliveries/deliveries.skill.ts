@@ -21,7 +21,8 @@ export class DeliveriesSkill implements Skill {
 
   constructor(
     private readonly db: Db,
-    private readonly bots: Bots, private readonly clock: Clock,
+    private readonly bots: Bots,
+    private readonly clock: Clock,
     posts: PostRepairs,
     work: FailedWork,
     delayed: DelayedJobs,

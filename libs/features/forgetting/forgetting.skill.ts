@@ -39,7 +39,8 @@ export class ForgettingSkill implements Skill {
     private readonly db: Db,
     private readonly lifecycles: Lifecycles,
     private readonly eraser: MemberEraser,
-    private readonly journal: Journal, private readonly clock: Clock,
+    private readonly journal: Journal,
+    private readonly clock: Clock,
   ) {
     this.retentionMs = settings.section(RETENTION_SETTINGS).RETENTION_DAYS * DAY_MS;
     this.jobs = [handleJob(EXPIRE, { next: every(HOUR_MS), run: () => this.expireAll() }), eraser.job];

@@ -30,7 +30,8 @@ export class MemberEraser {
   constructor(
     private readonly db: Db,
     private readonly jobs: Jobs,
-    private readonly lifecycles: Lifecycles, private readonly clock: Clock,
+    private readonly lifecycles: Lifecycles,
+    private readonly clock: Clock,
   ) {}
 
   /**

@@ -27,7 +27,8 @@ export class ScheduleSkill implements Skill {
     private readonly db: Db,
     private readonly settings: Settings,
     private readonly chats: Chats,
-    private readonly schedule: Schedule, private readonly clock: Clock,
+    private readonly schedule: Schedule,
+    private readonly clock: Clock,
   ) {}
 
   readonly operations: Operation[] = [

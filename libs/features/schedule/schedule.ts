@@ -90,7 +90,8 @@ export class Schedule {
     private readonly bots: Bots,
     private readonly chats: Chats,
     private readonly posts: Posts,
-    private readonly approvals: Approvals, private readonly clock: Clock,
+    private readonly approvals: Approvals,
+    private readonly clock: Clock,
   ) {}
 
   /**
