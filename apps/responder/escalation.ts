@@ -12,7 +12,7 @@ export interface Escalating {
   handOverTo?: string;
 }
 
-/** The model only picks a topic. Who hears of it is the owner's setting. */
+/** The model only picks a topic. The owner's settings decide who is told. */
 @Injectable()
 export class Escalations {
   constructor(

@@ -8,7 +8,7 @@ import type { ModelMessage, TextBlock } from '#prompts';
 import { type Caller, Skills } from '#skill';
 import { clip } from '#text';
 
-/** Keeps a conversation of long messages from eating a member's share of the day. */
+/** Earlier messages are clipped, so that long ones do not use up a member's daily budget. */
 const PAST_TEXT_LIMIT = 1500;
 
 export interface Prompt {
@@ -66,7 +66,7 @@ export class Prompts {
       { role: 'assistant', content: clip(turn.reply, PAST_TEXT_LIMIT) },
     ]);
 
-    // One of the bot's own posts that is no reply of this conversation may quote anyone.
+    // The quoted message may hold anybody's words, unless it is the asker's own or a reply from this conversation.
     const quotesPost =
       repliedTo && repliedTo.from.id !== from.id && !history.some(({ reply }) => reply === repliedTo.text);
     return {

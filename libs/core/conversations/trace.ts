@@ -39,7 +39,7 @@ interface Change {
   replyQuotesOthers?: boolean;
   /** The bot that took the turn over. */
   bot?: string;
-  /** Drops the member's words, for a message that the fleet had no business reading. */
+  /** Erases the member's text, for a message that the fleet was not allowed to read. */
   forget?: boolean;
 }
 

@@ -4,7 +4,7 @@ import type { Tx } from '#db';
 import { type Button, Content } from './messages.js';
 
 /**
- * Telegram's 64 bytes of callback data: the post, and a digest of the button. An edit that changes a button's
+ * What a tap sends back, in 64 bytes: the post's id and a digest of the button. An edit that changes a button's
  * input changes its digest, so a tap on the earlier one finds nothing.
  */
 export function buttonData(postId: string, { operation, input }: Button): string {

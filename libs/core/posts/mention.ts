@@ -1,7 +1,7 @@
 import type { Escalation } from '#config';
 import type { Content } from './messages.js';
 
-/** Notifies whoever decides a topic. */
+/** The line that notifies an escalation topic's contact. */
 export function mentionOf(
   { contact, topic }: Pick<Escalation, 'contact' | 'topic'>,
   ownerId: string | null,

@@ -15,7 +15,7 @@ const Attachment = z.object({
   kind: z.enum(['photo', 'document']),
   name: z.string(),
   base64: z.string(),
-  /** By default the post's. */
+  /** Who made it. By default, the post's source. */
   source: Source.optional(),
 });
 
@@ -23,18 +23,18 @@ export const Content = z.object({
   /** Shown exactly as written, unless `markdown` is set, which is for a model's text. */
   text: z.string(),
   markdown: z.boolean().optional(),
-  /** Plain lines around the text. They survive its regeneration. */
+  /** Plain lines around the text. They are kept when the text is rewritten. */
   header: z.string().optional(),
   footer: z.string().optional(),
   /** Someone to notify, on a last line. Without `userId` the label is an @handle. */
   mention: z.object({ label: z.string(), userId: z.string().optional() }).optional(),
   buttons: z.array(z.array(Button)).optional(),
-  /** Offered the text of any reply to this post. */
+  /** The operation that may handle a reply to this post. */
   onReply: Action.optional(),
   attachment: Attachment.optional(),
   /** Who wrote it, apart from its slots and quotations. Unless that is code or a trusted person, all of it is judged. */
   source: Source.optional(),
-  /** Each is judged before a group sees it. One that fails is withheld, and the rest of the post goes out. */
+  /** Less trusted parts of the text. Each is judged before a group sees it. One that fails is withheld, and the rest of the post goes out. */
   slots: z.array(Slot).optional(),
   /** Words that the post shows as a member's own. They need no model: a group sees them with no live link or mention. */
   quotations: z.array(z.string()).optional(),
@@ -92,13 +92,13 @@ export const Generation = z.object({
   question: z.string(),
   /** What code gave the model as true: tool results, records, a summary's source. */
   evidence: z.array(z.string()),
-  /** The text works on an idea, so its amounts, dates and times are claims only where it reports them as fact. */
+  /** The text proposes something, so its amounts, dates and times are checked only where it states them as fact. */
   proposal: z.boolean().optional(),
-  /** The question is the asker's own words in conversation, so a lesson may be drawn from it. */
+  /** The question is the asker's own words in conversation, so an insight may be learned from it. */
   teaches: z.boolean().optional(),
-  /** A longer text is written again. */
+  /** The word limit. A longer text is rewritten. */
   mostWords: z.int().optional(),
-  /** A text that is written again loses its addresses, as its writer saw to for the first. */
+  /** Links were removed from the text, and must also be removed from a rewrite. */
   linkFree: z.boolean().optional(),
   /** The member who asked. Only a silenced reply to a member counts toward the breaker. */
   askerId: z.string().optional(),

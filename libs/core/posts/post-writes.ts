@@ -27,7 +27,7 @@ const update = defineWrite<PostChange & { id: string }>({
     FROM post_change c WHERE p.id = c.id AND p.id = ANY (ARRAY(SELECT id FROM post_change))`,
 });
 
-/** The row outlives the guardrail's verdict, so it must not keep a secret that the guardrail will refuse. */
+/** The row is kept even if the guardrail refuses the post, so secrets are removed from it first. */
 export function insertPost(post: Outgoing, key?: string): Write {
   const { text, header, footer } = post.content;
   const safe = {

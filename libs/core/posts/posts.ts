@@ -10,7 +10,7 @@ import { insertPost, updatePost } from './post-writes.js';
 export interface NewPost extends Omit<Outgoing, 'id' | 'edit' | 'tap'>, Omit<Draft, 'post'> {
   /** Submitting the same key again posts nothing. */
   key?: string;
-  /** Goes ahead of the chat that is waiting in its conversation. */
+  /** Goes ahead of the ordinary messages that are waiting in its conversation. */
   urgent?: boolean;
 }
 
@@ -19,7 +19,7 @@ export function laneOf(post: Outgoing): string {
   return conversationLane(post.bot, post) + (post.unprompted ? '/unprompted' : '');
 }
 
-/** The way in to the guardrail, for everything but a turn's own reply. */
+/** Submits posts to the guardrail. Only a turn's own reply takes another route. */
 @Injectable()
 export class Posts {
   constructor(
@@ -40,7 +40,7 @@ export class Posts {
     });
   }
 
-  /** Hands a post to the guardrail when `tx` commits, and answers with its id. */
+  /** Hands a post to the guardrail when `tx` commits, and returns its id. */
   async submit(tx: Tx, { key, urgent, generation, approval, ...fields }: NewPost): Promise<string> {
     const known = () => tx.post.findUnique({ where: { key }, select: { id: true } });
     const earlier = key ? await known() : null;

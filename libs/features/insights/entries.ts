@@ -12,7 +12,7 @@ const MOST_VALUES = 2_000_000;
 const MOST_LINES = 3_000_000;
 
 /** `fleet`, a chat, or one bot in a chat. */
-export const SCOPE = /^(?:fleet|(telegram|playground):([^/\s]+)(\/bot)?)$/;
+export const SCOPE = /^(?:fleet|([a-z-]+):([^/\s]+)(\/bot)?)$/;
 
 const name = z.union([z.string().trim(), z.number().transform(String)], 'must be text');
 // The length is checked first, because zod would otherwise report an error for every item.
