@@ -2,7 +2,7 @@
 import { CHANNELS } from '#catalog';
 import { Channels } from '#channel';
 import { Settings } from '#config';
-import { OWNER, person, startFleet, until } from '#testkit';
+import { OWNER, person, startFleet, toolUse, until } from '#testkit';
 import { withoutServers } from '../../apps/cli/core.js';
 
 const BOT = 'zao-stock';
@@ -13,28 +13,35 @@ beforeAll(async () => {
 });
 afterAll(() => fleet.close());
 
-/** Each opens a group, and acts in it as the owner or a member. `posts` is what the bot shows there, oldest first. */
+/**
+ * Each opens a team's group, and acts in it as the owner or a member. `tap` taps a post's first button and returns the
+ * toast. `posts` is what the bot shows there, oldest first.
+ */
 const DRIVERS = {
   async telegram() {
-    const group = await fleet.group();
+    const group = await fleet.group({ team: true });
     const people = { owner: OWNER, member: person() };
     const styled = ({ text, entities }) =>
       entities.map(({ type, offset, length }) => [type, text.slice(offset, offset + length)]);
     return {
       say: (as, text, post) => group.say(people[as], post ? text : `@${BOT} ${text}`, { replyTo: post?.raw }),
-      tap: (as, post, label) => group.tap(people[as], post.raw, label),
+      tap: (as, { raw }) => group.tap(people[as], raw, raw.buttons[0]),
       posts: () => group.messages.map((raw) => ({ raw, text: raw.text, styles: styled(raw) })),
     };
   },
 
   playground() {
     const route = `/api/playground/${BOT}`;
-    const send = (what, body) => fleet.api.post(`${route}/${what}`).send({ room: 'group', ...body }).expect(200);
-    const lines = async () => (await fleet.api.get(`${route}/messages?room=group`)).body.items;
+    const send = (what, body) =>
+      fleet.api
+        .post(`${route}/${what}`)
+        .send({ room: 'team', ...body })
+        .expect(200);
+    const lines = async () => (await fleet.api.get(`${route}/messages?room=team`)).body.items;
     return {
       say: (as, text, post) => send('messages', { as, text, replyTo: post?.raw.id }),
-      async tap(as, { raw }, label) {
-        await send('taps', { as, postId: raw.id, data: raw.buttons.flat().find((one) => one.label === label).data });
+      async tap(as, { raw }) {
+        await send('taps', { as, postId: raw.id, data: raw.buttons[0][0].data });
         await fleet.settled();
         return (await lines()).find(({ kind }) => kind === 'tap').toast;
       },
@@ -115,18 +122,17 @@ describe.each(Object.keys(DRIVERS))('%s', (name) => {
   });
 
   test("a tap runs with the tapper's rights, and is answered with a toast", async () => {
-    const supervise = (supervised) => fleet.api.put(`/api/bots/${BOT}/supervision`).send({ supervised }).expect(200);
-    await supervise(true);
+    // Another member's words are in the conversation, so the model's write needs the owner's tap.
+    const title = `Rake the field on ${name}`;
     await ask('is there shade', 'Under the oaks.');
-    await fleet.turn(`shade on ${name}`).finally(() => supervise(false));
-    await room.say('owner', '/allow team');
-    await room.say('owner', '/approvals');
-    await fleet.settled();
-    const card = await shown('Under the oaks.');
+    await shown('Under the oaks.');
+    fleet.model.next('reply', `note that on ${name}`, toolUse('tasks_save', { title }), 'Noted.');
+    await room.say('owner', `note that on ${name}`);
+    const card = await shown('shall I do this?');
 
-    expect(await room.tap('member', card, 'Send')).toBe('That is not yours to decide.');
-    await room.tap('owner', card, 'Send');
-    await until(async () => (await room.posts()).some(({ text }) => text === 'Under the oaks.'), 'the approved post');
+    expect(await room.tap('member', card)).toBe('That is not yours to decide.');
+    await room.tap('owner', card);
+    await until(async () => (await fleet.api.get(`/api/records/${BOT}/tasks`)).text.includes(title), 'the task');
   });
 
   test("the ids of its people and chats lead back to them, and are no other channel's", async () => {
