@@ -27,7 +27,8 @@ test.each([
   release();
   await fleet.settled();
   expect(team.texts.join()).not.toContain('Harbor');
-  if (commands.length === 1) expect(team.texts).toContainEqual(expect.stringContaining('ask again'));
+  const notices = commands.length === 1 ? [expect.stringContaining('ask again')] : [];
+  expect(team.texts).toEqual(expect.arrayContaining(notices));
 });
 
 test('what a bot told the team is out of its prompt once the group is open', async () => {
