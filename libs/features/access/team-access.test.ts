@@ -27,8 +27,8 @@ test.each([
   release();
   await fleet.settled();
   expect(team.texts.join()).not.toContain('Harbor');
-  const notices = commands.length === 1 ? [expect.stringContaining('ask again')] : [];
-  expect(team.texts).toEqual(expect.arrayContaining(notices));
+  const wasTold = team.texts.some((text) => text.includes('ask again'));
+  expect(wasTold || commands.length > 1).toBe(true);
 });
 
 test('what a bot told the team is out of its prompt once the group is open', async () => {
