@@ -19,7 +19,7 @@ export function Navigation({ waiting }: Props) {
   const [location] = useLocation();
   const [isSheetOpen, setSheetOpen] = useState(false);
   const close = () => setSheetOpen(false);
-  const countOf = ({ count }: PageEntry) => (count && waiting?.[count]) ?? 0;
+  const countOf = ({ count }: PageEntry) => (count ? waiting?.[count] : 0) ?? 0;
   const others = PAGES.slice(IN_BAR);
 
   const linkTo = (page: PageEntry) => (
