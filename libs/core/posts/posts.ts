@@ -14,7 +14,7 @@ export interface NewPost extends Omit<Outgoing, 'id' | 'edit' | 'tap'>, Omit<Dra
   urgent?: boolean;
 }
 
-/** An unprompted post may wait long for its bot, so it stays out of the conversation's way. */
+/** An unprompted post waits while its bot is paused, so it has its own lane and delays no reply. */
 export function laneOf(post: Outgoing): string {
   return conversationLane(post.bot, post) + (post.unprompted ? '/unprompted' : '');
 }
