@@ -82,7 +82,7 @@ export class Approvals {
     const { bot, key, expiresAt, origin, cards = 'owner' } = request;
     return this.db.transact(async (tx) => {
       const chat = origin && (await getChat(tx, origin.chatId));
-      const inPlayground = chat?.channel === 'playground';
+      const inPlayground = chat?.sandbox ?? false;
       const isPrivate = request.isPrivate ?? Boolean(chat && isPrivateChat(chat));
       const data = {
         id: newId(),
