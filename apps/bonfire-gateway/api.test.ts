@@ -1,5 +1,6 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { agentToken, connectMcp, FakeNeynar, FakeOptimism, FakeQuickAuth, OWNER, person, startFleet } from '#testkit';
+import { MINUTE_MS } from '#time';
 
 const STEWARD_FID = 900;
 const LIMIT = 150;
@@ -135,7 +136,7 @@ describe('linking', () => {
     const sam = person('Sam');
     const dm = fleet.dm('zao-stock', sam);
     const expired = await linkCode(sam);
-    await fleet.db.author.update({ where: { userId: String(sam.id) }, data: { linkExpiresAt: new Date(0) } });
+    await fleet.advance(10 * MINUTE_MS);
     await as(STEWARD_FID).post('/link').send({ code: expired }).expect(403);
     expect((await dm.ask(sam, '/curate')).text).toBe('Only stewards can do that.');
 

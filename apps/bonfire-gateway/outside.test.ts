@@ -33,8 +33,8 @@ const isDelayed = () => fleet.db.work.count({ where: { status: 'ready', error: {
 
 /** Without waiting out the pause between tries. */
 async function retried() {
-  const data = { dueAt: new Date(), leaseUntil: new Date() };
-  await fleet.db.work.updateMany({ where: { status: 'ready', error: { not: null } }, data });
+  const waiting = await fleet.db.work.findMany({ where: { status: 'ready', error: { not: null } } });
+  for (const { dueAt } of waiting) await fleet.advanceTo(dueAt);
   await fleet.settled();
 }
 

@@ -1,4 +1,5 @@
 import { OWNER, person, startFleet, until } from '#testkit';
+import { HOUR_MS } from '#time';
 
 const EDITOR = person('Edith');
 const LISTED = person('Liam');
@@ -171,7 +172,7 @@ test('a pre-screen that refuses, or stays malformed, lets nothing through; the f
 
   const [failed] = (await fleet.api.get('/api/failed-work')).body.items;
   expect(failed.error).toContain('malformed');
-  await fleet.db.$executeRaw`UPDATE "Work" SET message = message || '{"sentAt": 1}' WHERE id = ${failed.id}`;
+  await fleet.advance(HOUR_MS);
   await fleet.api.post(`/api/failed-work/${failed.id}/replay`).expect(200);
   await group.waitFor('You said: garble this');
   expect((await fleet.turn('garble this')).outcome).toBe('answered');
@@ -179,7 +180,7 @@ test('a pre-screen that refuses, or stays malformed, lets nothing through; the f
 
 test('chat older than 15 minutes gets a reason and no reply, while an old command still runs', async () => {
   const group = await stockGroup();
-  const old = { extra: { date: Math.floor(Date.now() / 1000) - 16 * 60 } };
+  const old = { extra: { date: fleet.telegram.date() - 16 * 60 } };
   group.say(person(), '@zao-stock from long ago', old);
   group.say(person(), '/help', old);
   await fleet.settled();

@@ -145,11 +145,8 @@ test('a message that was set aside is replayed', async () => {
   chats.crew.say(person(), '@zao-stock what to wear?');
   await until(async () => {
     // Skips the waits between attempts.
-    const now = new Date();
-    await fleet.db.work.updateMany({
-      where: { status: 'ready', attempts: { gt: 0 } },
-      data: { dueAt: now, leaseUntil: now },
-    });
+    const waiting = await fleet.db.work.findFirst({ where: { status: 'ready', attempts: { gt: 0 } } });
+    if (waiting) await fleet.advanceTo(waiting.dueAt);
     return fleet.db.work.count({ where: { status: 'failed' } });
   }, 'the message to be set aside');
   isBroken = false;

@@ -1,4 +1,5 @@
 import { OWNER, person, startFleet, toolUse, until } from '#testkit';
+import { DAY_MS } from '#time';
 
 let fleet, inbox;
 beforeAll(async () => {
@@ -112,10 +113,9 @@ test.each([
 
 test('a tap after the card expired runs nothing, and the card says so', async () => {
   const { group, card } = await draft('too late');
-  await fleet.db.approval.updateMany({
-    where: { status: 'pending' },
-    data: { expiresAt: new Date(Date.now() - 60_000) },
-  });
+  // Without the job that closes expired cards, the tap is what finds that the time is up.
+  await fleet.db.work.deleteMany({ where: { message: { path: ['job'], equals: 'approvals.expire' } } });
+  await fleet.advance(DAY_MS);
   expect(await inbox.tap(OWNER, card, 'Send')).toContain('expired');
   await until(() => card.buttons.length === 0);
   expect([group.texts, card.text.includes('expired')]).toEqual([[], true]);

@@ -1,4 +1,5 @@
 import { OWNER, person, searched, startFleet, text } from '#testkit';
+import { DAY_MS } from '#time';
 
 // These two zones are 25 hours apart, so they never share a date.
 const [WEST, EAST] = ['Pacific/Pago_Pago', 'Pacific/Kiritimati'];
@@ -42,7 +43,7 @@ test.each([
   expect((await (await fleet.group()).ask(OWNER, '@spent more')).text).toContain('budget for today is used up');
 
   await fleet.stop();
-  await fleet.db.budgetDay.updateMany({ data: { endsAt: new Date() } });
+  await fleet.advance(DAY_MS);
   await fleet.up([], { FLEET_TIMEZONE: to });
   expect((await (await fleet.group()).ask(OWNER, '@spent a new day')).text).toBe('You said: a new day');
 });

@@ -164,7 +164,7 @@ test('once resumed it remembers the conversation, keeps its future, and repeats 
   await group.ask(OWNER, '/resume');
   await group.ask(OWNER, '/resume research');
   await group.ask(person(), '@zao-stock what is the theme?');
-  await db.scheduledPost.updateMany({ where: { slot: 'ahead' }, data: { at: new Date() } });
+  await moved.advanceTo((await db.scheduledPost.findFirst({ where: { slot: 'ahead' } })).at);
   await moved.runJobs('schedule.send');
   await group.waitFor('Ahead');
   await moved.runJobs('feeds.tick');
@@ -172,7 +172,7 @@ test('once resumed it remembers the conversation, keeps its future, and repeats 
   site.put('/feed', rss([story('Fresh'), story('Since'), story('Old')]));
   await moved.runJobs('feeds.tick');
   await group.waitFor('[HEADS UP] Fresh');
-  await until(async () => (await db.work.findUnique({ where: { key: 'every:backups.nightly' } })).dueAt > new Date());
+  await until(async () => (await db.work.findUnique({ where: { key: 'every:backups.nightly' } })).dueAt > moved.now());
 
   expect(old.model.about('what is the theme?', 'reply')[0].json).toContain('the theme is lanterns');
   expect(group.texts.join()).not.toMatch(/Missed|On its way|Since/);

@@ -82,8 +82,7 @@ test('a new sprint is the current one, for a week, on a board of its own', async
   const where = { bot: 'wavewarz', collection: 'sprints', id: 1 };
   const { data } = await fleet.db.recordRow.findFirstOrThrow({ where });
   expect(Math.round((Date.parse(data.ends) - Date.parse(data.starts)) / 86_400_000)).toBe(7);
-  const over = { ...data, ends: new Date().toISOString() };
-  await fleet.db.recordRow.updateMany({ where, data: { data: over, rank: over.ends } });
+  await fleet.advanceTo(new Date(data.ends));
   expect(await ask('/sprint add Late')).toContain('No sprint is running');
 });
 

@@ -1,4 +1,5 @@
 import { FakeServer, OWNER, person, startFleet, until } from '#testkit';
+import { HOUR_MS } from '#time';
 import { remindersOf } from './reminders.js';
 
 class CalendarHost extends FakeServer {
@@ -11,8 +12,11 @@ class CalendarHost extends FakeServer {
   }
 }
 
-const START = Date.now();
-const inHours = (hours) => `DTSTART:${new Date(START + hours * 3_600_000).toISOString().replace(/[-:]|\.\d+/g, '')}`;
+let start;
+beforeEach(() => {
+  start = fleet.now();
+});
+const inHours = (hours) => `DTSTART:${new Date(start + hours * HOUR_MS).toISOString().replace(/[-:]|\.\d+/g, '')}`;
 
 const host = new CalendarHost();
 let fleet, group, owner;
@@ -71,8 +75,7 @@ test('reminders follow an event that moves or is cancelled, and a late one is dr
   expect(group.texts.filter((text) => /^Coming up: (?:Moved|Cancelled|Late)/.test(text))).toEqual([]);
   expect((await group.ask(OWNER, '/scheduled')).text.match(/Moved/g)).toHaveLength(2);
 
-  const past = new Date(Date.now() - 1000);
-  await fleet.db.scheduledPost.updateMany({ where: { postId: null }, data: { at: past, until: past } });
+  await fleet.advance(101 * HOUR_MS);
   expect(await posted('Moved')).toEqual([]);
 });
 

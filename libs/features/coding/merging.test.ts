@@ -1,4 +1,5 @@
 import { CODING_SERVICES, OWNER, person, until, Workshop } from '#testkit';
+import { HOUR_MS, MINUTE_MS } from '#time';
 
 const shop = new Workshop();
 const { fleet, github, repo } = shop;
@@ -26,10 +27,9 @@ async function approve(message = card, label = 'APPROVE MERGE') {
   await group.tap(OWNER, message, label);
   return until(() => group.messages[told], 'an answer to the tap');
 }
-async function later() {
+async function later(ms = 10 * MINUTE_MS) {
   await fleet.settled();
-  await fleet.db.codingTask.updateMany({ data: { checksTriggeredAt: new Date(0) } });
-  await fleet.runJobs('coding.merge-later');
+  await fleet.advance(ms);
   await fleet.settled();
 }
 
@@ -79,9 +79,7 @@ test('a required check that never starts ends the approval after an hour', async
   repo.required.byRuleset = ['build'];
   await approve();
   await later();
-  await fleet.db.$executeRaw`
-    UPDATE "Work" SET message = jsonb_set(message, '{payload,givenAt}', '0') WHERE message ->> 'job' = 'coding.merge-later'`;
-  await later();
+  await later(HOUR_MS);
   expect((await group.waitFor('has run out')).text).toContain('Required checks not started: build.');
   expect(pull.state).toBe('open');
 });

@@ -1,4 +1,5 @@
 import { CODING_SERVICES, OWNER, person, Workshop } from '#testkit';
+import { MINUTE_MS } from '#time';
 
 // The spawn runner is the quick way to a pull request, so its own tests are here too.
 const shop = new Workshop();
@@ -43,7 +44,7 @@ describe('the spawn runner', () => {
   test('hands a task over once, and fails if no pull request comes in time', async () => {
     const request = 'a forgotten one';
     spawnServer.onNext(async () => {
-      await fleet.db.codingRun.updateMany({ where: { request }, data: { startedAt: new Date(0) } });
+      await fleet.advance(21 * MINUTE_MS);
       github.rateLimitNext(/GET .*\/pulls$/);
     });
     await fleet.settled();

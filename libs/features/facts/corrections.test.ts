@@ -1,4 +1,5 @@
 import { OWNER, person, startFleet, toolUse, until } from '#testkit';
+import { HOUR_MS } from '#time';
 
 let fleet, team, dm;
 beforeAll(async () => {
@@ -38,7 +39,7 @@ test('one tap corrects an amount and its total, to what the record says by then'
 });
 
 test("there is no offer for another record's equal value, another field, or a post older than 48 hours", async () => {
-  await fleet.db.$executeRaw`UPDATE "Post" SET "createdAt" = now() - interval '49 hours'`;
+  await fleet.advance(49 * HOUR_MS);
   await stated('what about the pub?', 'Finn pledged $3,200.');
 
   expect(await change('/budget set 3 amount: 3300')).toBeUndefined();

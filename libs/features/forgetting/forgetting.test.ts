@@ -1,4 +1,5 @@
 import { consolidate, OWNER, person, startFleet, tablesHolding as search, teach, toolUse, until } from '#testkit';
+import { DAY_MS } from '#time';
 
 const [ADA, BEN] = [person('Ada'), person('Ben')];
 
@@ -22,15 +23,13 @@ test('conversations are deleted after 90 days, and what was learned from them st
   await teach(fleet, group, ADA, 'Seals are welcome');
   await consolidate(fleet);
   await teach(fleet, group, BEN, 'Ben likes the walrus');
-  const age = async (days) => {
-    for (const table of ['Turn', 'Post', 'Candidate'])
-      await fleet.db.$executeRawUnsafe(`UPDATE "${table}" SET "createdAt" = now() - interval '${days} days'`);
-    await fleet.runJobs('forgetting.expire');
-  };
-
-  await age(89);
   expect(await tablesHolding('walrus')).toEqual(['Candidate', 'ModelCall', 'Post', 'Turn']);
-  await age(91);
+  // The nightly consolidation would turn that last lesson into an insight, which stays.
+  await fleet.db.work.delete({ where: { key: 'every:insights.nightly' } });
+
+  await fleet.advance(89 * DAY_MS);
+  expect(await tablesHolding('walrus')).toEqual(['Candidate', 'Post', 'Turn']);
+  await fleet.advance(2 * DAY_MS);
   expect(await tablesHolding('walrus')).toEqual([]);
   const [insight] = (await fleet.api.get('/api/insights')).body.items;
   expect((await fleet.api.get(`/api/insights/${insight.id}/sources`)).body.items).toMatchObject([{ said: null }]);

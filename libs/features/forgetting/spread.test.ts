@@ -1,5 +1,6 @@
 import { newId } from '#db';
 import { consolidate, OWNER, person, startFleet, tablesHolding, teach, until } from '#testkit';
+import { HOUR_MS } from '#time';
 
 let fleet, owner;
 beforeAll(async () => {
@@ -123,7 +124,7 @@ test("the ledger keeps a member's share through /forget, and drops their id afte
   expect(before).toHaveLength(1);
   expect(await share()).toEqual(before);
 
-  await fleet.db.$executeRaw`UPDATE "ModelCall" SET "createdAt" = now() - interval '49 hours'`;
+  await fleet.advance(49 * HOUR_MS);
   await fleet.runJobs('forgetting.expire');
   expect((await tablesHolding(fleet, String(ada.id))).filter((name) => /Budget|ModelCall/.test(name))).toEqual([]);
 });

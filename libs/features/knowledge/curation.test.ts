@@ -1,4 +1,5 @@
 import { OWNER, person, startFleet, until } from '#testkit';
+import { DAY_MS } from '#time';
 
 const STEWARD = person('Sam');
 const KEY = `sk-ant-${'a1'.repeat(20)}`;
@@ -115,9 +116,9 @@ test('what no steward decides is archived after 30 days, and may be sent again',
   const { approvalId } = await fleet.db.entry.findUnique({ where: { id } });
   const where = { message: { path: ['payload', 'id'], equals: approvalId } };
   const { dueAt } = await fleet.db.work.findFirst({ where });
-  expect(Math.round((dueAt - Date.now()) / 86_400_000)).toBe(30);
+  expect(Math.round((dueAt - fleet.now()) / DAY_MS)).toBe(30);
 
-  await fleet.db.work.updateMany({ where, data: { dueAt: new Date(), leaseUntil: new Date() } });
+  await fleet.advanceTo(dueAt);
   await group.waitFor(`#${id} was archived. Reason: No steward decided it in 30 days.`);
   expect(await contribute(eve, 'The ferry is slow')).not.toBe(id);
 });

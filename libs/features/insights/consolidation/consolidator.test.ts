@@ -1,4 +1,5 @@
 import { consolidate, FakeGitHub, OWNER, person, promptIn, startFleet, teach, until } from '#testkit';
+import { DAY_MS } from '#time';
 import { nextNight, nightOf } from '../runs.js';
 
 const EDITOR = person('Eda');
@@ -28,6 +29,7 @@ beforeEach(async () => {
 afterAll(() => Promise.all([fleet.close(), github.close()]));
 
 const rate = (confidence, about = '') => fleet.model.on('structured', about, { verdict: { confidence } });
+const passDays = (days) => fleet.advance(days * DAY_MS).then(() => fleet.settled());
 const scorings = () => fleet.model.about('', 'structured').length;
 const elsewherePrompt = () => promptIn(fleet, elsewhere, 'wavewarz');
 
@@ -113,7 +115,7 @@ test("members' words are not shared however often they repeat them, and reach th
   await teach(fleet, group, person(), 'Cyclists need a rack');
   await consolidate(fleet);
   expect(dm.texts.join()).not.toContain('Cyclists');
-  await fleet.db.$executeRaw`UPDATE "Consolidation" SET "offeredAt" = "offeredAt" - interval '7 days'`;
+  await passDays(7);
   await consolidate(fleet);
   expect((await dm.waitFor('Cyclists')).text).not.toContain('Mallory');
 });
@@ -186,15 +188,13 @@ test('an insight goes stale in 90 days, unless an answer uses it or someone repe
   const lessons = ['Drummers bring their own cymbals', 'Vendors park behind the library', 'Banners are teal'];
   for (const lesson of lessons) await teach(fleet, group, EDITOR, lesson);
   await consolidate(fleet);
-  const age = (days) =>
-    fleet.db.$executeRaw`UPDATE "Insight" SET "referredAt" = "referredAt" - ${days} * interval '1 day'`;
-  await age(89);
+  await passDays(89);
   fleet.model.next('reply', 'any gear?', 'Yes: drummers should bring cymbals.');
   await group.ask(person(), '@zao-stock any gear?');
   await teach(fleet, group, EDITOR, 'Vendors park behind the library.');
   expect(await elsewherePrompt()).toContain('teal');
   await consolidate(fleet);
-  await age(3);
+  await passDays(3);
 
   expect((await elsewherePrompt()).match(/cymbals|library|teal/g).sort()).toEqual(['cymbals', 'library']);
   expect((await fleet.api.get('/api/insights?state=stale')).body.items).toMatchObject([{ text: 'Banners are teal' }]);
@@ -222,20 +222,21 @@ test('only the shared insights are committed, and only to a private repository',
   expect(file()).not.toContain('encores');
 });
 
-test('a run that is killed is finished after a restart, and a missed night gets one run', async () => {
+test('a run that is killed is finished after a restart, and three missed nights get one run', async () => {
   fleet.model.next('structured', 'Kites', { verdict: { confidence: 1 }, delayMs: 60_000 });
   await teach(fleet, group, EDITOR, 'Kites are welcome');
   await fleet.db.consolidation.deleteMany();
   await fleet.runJobs('insights.nightly');
   await until(() => fleet.model.about('Kites', 'structured').length > 0, 'the run to start');
   await fleet.stop('SIGKILL');
-  const past = new Date(0);
-  await fleet.db.work.updateMany({ where: { status: 'leased' }, data: { leaseUntil: past } });
-  await fleet.db.work.update({ where: { key: 'every:insights.nightly' }, data: { dueAt: past, leaseUntil: past } });
+  await fleet.advance(3 * DAY_MS);
   await fleet.up();
   await fleet.settled();
 
-  expect(await fleet.db.consolidation.findMany()).toMatchObject([{ night: expect.any(String), promoted: 1 }]);
+  expect(await fleet.db.consolidation.findMany({ orderBy: { night: 'asc' } })).toMatchObject([
+    { night: expect.any(String), promoted: 1 },
+    { night: expect.any(String), promoted: 0 },
+  ]);
   expect(await fleet.db.insight.count()).toBe(1);
 });
 

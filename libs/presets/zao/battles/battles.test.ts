@@ -33,7 +33,7 @@ async function ask(text, from = editor) {
   return (await until(() => group.messages.find(({ replyTo }) => replyTo === message_id))).text;
 }
 const add = async (text) => Number(/^Added battle #(\d+)/.exec(await ask(`/battle add ${text}`))[1]);
-const inMinutes = (minutes) => DateTime.utc().plus({ minutes }).toISO();
+const inMinutes = (minutes) => DateTime.fromMillis(fleet.now(), { zone: 'UTC' }).plus({ minutes }).toISO();
 const planned = (subject) =>
   fleet.db.scheduledPost.findMany({ where: { subject, postId: null }, orderBy: { at: 'asc' } });
 const timesOf = async (subject) => (await planned(subject)).map(({ at }) => at.toISOString());
@@ -125,7 +125,8 @@ test('an approved hype post and a reminder go out once, and only the approved on
   expect((await ask(`/hype schedule ${id}`)).match(/skipped/g)).toHaveLength(2);
   const offer = await card('Lark', 'T-0', 'also be cast');
   await approve(offer, 'Scheduled');
-  await fleet.db.scheduledPost.updateMany({ where: { subject: `battles/${id}/hype` }, data: { at: new Date() } });
+  await group.waitFor('Starting soon: Lark vs Pike');
+  await fleet.advanceTo((await planned(`battles/${id}/hype`))[0].at);
   await fleet.runJobs('schedule.send');
 
   const post = await group.waitFor('The ring is open.');
@@ -164,7 +165,7 @@ test("a change of artists closes the battle's cards, whose words no longer fit",
 
 test("an editor's announcement and hype are written and checked within their share of the day", async () => {
   const id = await add('Reed vs Sedge May 7 2038 7pm');
-  const since = { createdAt: { gte: new Date() }, bot: 'wavewarz' };
+  const since = { createdAt: { gte: new Date(fleet.now()) }, bot: 'wavewarz' };
   await ask(`/battle announce ${id}`);
   await ask(`/hype schedule ${id}`);
   await until(async () => (await fleet.db.modelCall.count({ where: { ...since, purpose: 'tone' } })) >= 4);
