@@ -17,9 +17,9 @@ export class JobWorkers {
   ) {}
 
   /** Calls `take` with the id of each work row that arrives on the queue. */
-  listen(queue: string, concurrency: number, take: (id: number) => Promise<unknown>): void {
+  listen(queue: string, concurrency: number, take: (id: number) => Promise<void>): void {
     const { LEASE_MS } = this.settings.values;
-    const worker = new Worker<{ id: number }>(queue, async ({ data }) => void (await take(data.id)), {
+    const worker = new Worker<{ id: number }>(queue, ({ data }) => take(data.id), {
       connection: (this.connection ??= this.redis.open()),
       concurrency,
       runRetryDelay: 1000,
