@@ -17,7 +17,7 @@ test('the owner hears once of a job that an outage has held up for long, and the
     await until(() => fleet.db.work.count({ where }), 'the delay');
     expect(await alerts()).toEqual([]);
 
-    await fleet.db.work.updateMany({ where, data: { delayedAt: new Date(Date.now() - 11 * 60_000) } });
+    await fleet.advance(11 * 60_000);
     await alerts();
     expect(await alerts()).toEqual([expect.stringContaining('Bonfire')]);
     await bonfire.start();
