@@ -1,6 +1,7 @@
 import { Settings } from '#config';
 import { Outage } from '#errors';
 import { FakeGitHub } from '#testkit';
+import { Clock } from '#time';
 import { GitHub } from './github.js';
 import { repoName } from './settings.js';
 
@@ -10,7 +11,7 @@ afterAll(() => server.close());
 
 let count = 0;
 const open = (env, name) =>
-  new GitHub(new Settings({ FLEET_HOME: '/nonexistent', ...env })).repository('SOME_REPO', name);
+  new GitHub(new Settings({ FLEET_HOME: '/nonexistent', ...env }), new Clock()).repository('SOME_REPO', name);
 function arrange(files?, env = server.env) {
   const remote = server.createRepo(`zao/site-${++count}`, files);
   return { remote, repository: open(env, remote.name) };
