@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { ConfigError } from '#errors';
+import { decodeText } from '#text';
 
 const LARGEST_BYTES = 1024 * 1024;
 
@@ -10,12 +11,11 @@ export function readTextFile(path: string): string | undefined {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return undefined;
     if (stats.size > LARGEST_BYTES) throw new Error('it is larger than 1 MiB');
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path));
-    if (text.includes('\0')) throw new TypeError();
+    const text = decodeText(readFileSync(path));
+    if (text.includes('\0')) throw new Error('it is not plain text. Save it as UTF-8');
     return text.replace(/\r\n?/g, '\n');
   } catch (error) {
-    const reason = error instanceof TypeError ? 'it is not UTF-8 text. Save it as UTF-8' : (error as Error).message;
-    throw new ConfigError(`${path}: cannot be read: ${reason}.`);
+    throw new ConfigError(`${path}: cannot be read: ${(error as Error).message}.`);
   }
 }
 

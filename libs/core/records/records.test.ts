@@ -70,7 +70,7 @@ test.each([
   ['Bank,5,pledge,46480', 'Row 3: due: "46480" is a spreadsheet\'s day number'],
   [',5,pledge', 'Row 3: The name is missing'],
   ['"Bank,5,pledge', 'Row 3 has a quotation mark'],
-  [Buffer.from('Café,5,pledge', 'latin1'), 'Line 3 is not UTF-8'],
+  [Buffer.from('Caf\0,5,pledge'), 'Line 3 is not readable text'],
 ])('the bad row %s is named, and nothing is imported', async (row, words) => {
   const { error } = await upload(
     'budget',

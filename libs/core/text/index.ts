@@ -1,1 +1,2 @@
 export { clip } from './clip.js';
+export { decodeText } from './decode.js';

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'n
 import { join } from 'node:path';
 import { parse } from 'dotenv';
 import { readEnvFile, withSettings, writePrivateFile } from '#config';
+import { decodeText } from '#text';
 import type { EntryOf } from './archive.js';
 
 const LARGEST_BYTES = 16 * 2 ** 20;
@@ -34,7 +35,7 @@ export function restoreFiles(home: string, files: EntryOf<'file'>[]): string[] {
   return files.flatMap(({ path, base64 }) => {
     const target = join(home, path);
     const bytes = Buffer.from(base64, 'base64');
-    const content = path === '.env' ? mergeEnv(new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n'), target) : bytes;
+    const content = path === '.env' ? mergeEnv(decodeText(bytes).replace(/\r\n?/g, '\n'), target) : bytes;
     const displaced = existsSync(target) && path !== '.env' ? readFileSync(target) : content;
     const isDisplacing = !displaced.equals(content);
     if (isDisplacing) writePrivateFile(`${target}.before-restore`, displaced);

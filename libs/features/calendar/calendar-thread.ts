@@ -4,8 +4,11 @@ import type { Span } from './ical/series.js';
 
 export interface CalendarDocument {
   bytes: Uint8Array;
+  contentType?: string;
   span: Span;
   zone: string;
 }
 
-export default threadEntry(({ bytes, span, zone }: CalendarDocument) => readCalendar(Buffer.from(bytes), span, zone));
+export default threadEntry(({ bytes, contentType, span, zone }: CalendarDocument) =>
+  readCalendar(bytes, span, zone, contentType),
+);

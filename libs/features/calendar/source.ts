@@ -10,6 +10,9 @@ export async function fetchCalendar(
   source: string,
   { from, to, zone, signal }: { from: Date; to: Date; zone: string; signal?: AbortSignal },
 ): Promise<ParsedCalendar> {
-  const { bytes } = await readSource(source.replace(/^webcals?:/i, 'https:'), { accept: 'text/calendar, */*', signal });
-  return readCalendar({ bytes, span: { from: from.getTime(), to: to.getTime() }, zone });
+  const { bytes, contentType } = await readSource(source.replace(/^webcals?:/i, 'https:'), {
+    accept: 'text/calendar, */*',
+    signal,
+  });
+  return readCalendar({ bytes, contentType, span: { from: from.getTime(), to: to.getTime() }, zone });
 }

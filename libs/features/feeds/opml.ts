@@ -1,6 +1,7 @@
 import type { Opml } from 'feedsmith';
 import { checkXml } from '#bounds';
 import { Refusal } from '#errors';
+import { decodeText } from '#text';
 import { Listing } from './listings.js';
 
 /** The XML parser needs some forty bytes for each byte of text. */
@@ -13,8 +14,8 @@ const flatten = (outlines: Opml.Outline<string>[] = []): Opml.Outline<string>[] 
 /** Every outline that has an `xmlUrl`, in whatever folder. */
 export async function readOpml({ name, bytes }: { name: string; bytes: Buffer }): Promise<Listing[]> {
   if (bytes.length > LARGEST_MIB * 2 ** 20) throw new Refusal(`${name} is larger than ${LARGEST_MIB} MiB. Split it.`);
-  const [{ parseOpml }, { decode }] = await Promise.all([import('feedsmith'), import('./reader/decode.js')]);
-  const text = decode(bytes);
+  const { parseOpml } = await import('feedsmith');
+  const text = decodeText(bytes);
   checkXml(text, MOST_PARTS);
   let outlines: Opml.Outline<string>[];
   try {

@@ -1,5 +1,6 @@
 import type { Octokit } from 'octokit';
 import { Outage, Refusal } from '#errors';
+import { decodeText } from '#text';
 import { ignoring } from './failures.js';
 import { PullRequests } from './pull-requests.js';
 import type { Address, Connection } from './connection.js';
@@ -56,7 +57,7 @@ export class Repository {
     const file = (await rest.repos.getContent({ ...this.address, path, ref }).catch(ignoring(404)))?.data;
     if (!file || Array.isArray(file) || file.type !== 'file') return undefined;
     if (file.encoding !== 'base64') throw new Refusal(`${path} is larger than 1 MB.`);
-    return new TextDecoder().decode(Buffer.from(file.content, 'base64'));
+    return decodeText(Buffer.from(file.content, 'base64'));
   }
 
   /** Empty if there is no such folder. It reads the git tree, as the contents API stops at 1,000 entries. */

@@ -5,6 +5,7 @@ import { checkCount, checkJson } from '#bounds';
 import { asJson } from '#db';
 import { Refusal } from '#errors';
 import { findSecret } from '#secrets';
+import { decodeText } from '#text';
 import { LONGEST_INSIGHT, oneLine } from './settings.js';
 
 const MOST_ENTRIES = 100_000;
@@ -63,14 +64,6 @@ function entrySchema(zone: string, defaultBot: string) {
 
 export type Entry = z.output<ReturnType<typeof entrySchema>>;
 
-function decode(bytes: Buffer): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    throw new Refusal('The file is not UTF-8 text. Save it as UTF-8.');
-  }
-}
-
 /** One object to a line. A file that is one JSON value, a list or a single entry, is read too. */
 function itemsOf(text: string): { place: string; json: unknown }[] {
   checkJson(text, MOST_VALUES);
@@ -93,7 +86,7 @@ function itemsOf(text: string): { place: string; json: unknown }[] {
 
 /** Reads a `shared-insights.jsonl`, or refuses with the place of its first fault. Times without a zone are in `zone`. */
 export function readEntries(bytes: Buffer, zone: string, defaultBot: string): Entry[] {
-  const items = itemsOf(decode(bytes));
+  const items = itemsOf(decodeText(bytes));
   if (items.length > MOST_ENTRIES) throw new Refusal(`The file has more than ${MOST_ENTRIES} entries. Split it.`);
   const schema = entrySchema(zone, defaultBot);
   const entries = new Map<string, Entry>();

@@ -162,7 +162,7 @@ test('news above 0.9 about a past document is put to the owner, once', async () 
 });
 
 test('a template that cannot be read fails the run before it costs anything, and the group learns no path', async () => {
-  fleet.write('bots/research/report-template.md', Buffer.from('\ufeff## Verdict', 'utf16le'));
+  fleet.write('bots/research/report-template.md', Buffer.from('## Verdict', 'utf16le'));
   const { text } = await research('--new Tubas');
 
   expect(text).toBe('[RESEARCH] Research on “Tubas” failed. The owner can see why in the portal.');

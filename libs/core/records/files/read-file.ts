@@ -1,9 +1,8 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { CsvError, parse } from 'csv-parse/sync';
 import { z } from 'zod';
 import { checkCount, checkJson } from '#bounds';
 import { describeError, Refusal } from '#errors';
-import { clip } from '#text';
+import { clip, decodeText } from '#text';
 import { type Collection, fieldNamed, requiredFields } from '../collection.js';
 import { nameKey } from '../names.js';
 import { unguard } from './formulas.js';
@@ -32,11 +31,11 @@ const tooManyColumns = (place: string) => new Refusal(`${place} has more than ${
 /** The rows of a JSON or CSV file, still as text. */
 export function readFile(collection: Collection, { name, bytes }: { name: string; bytes: Buffer }): FileRow[] {
   if (/\.(?:xlsx?|ods|numbers)$/i.test(name)) throw new Refusal('Save the sheet as CSV, and import that.');
-  const text = legacyHookDecode(bytes);
+  const text = decodeText(bytes);
   const damage = text.search(/\ufffd|\0/);
   if (damage >= 0)
     throw new Refusal(
-      `Line ${text.slice(0, damage).split('\n', MOST_CELLS).length} is not UTF-8 text. Save it as "CSV UTF-8".`,
+      `Line ${text.slice(0, damage).split('\n', MOST_CELLS).length} is not readable text. Save it as "CSV UTF-8".`,
     );
   const isJson = /\.json$/i.test(name) || (!/\.[ct]sv$/i.test(name) && /^\s*[[{]/.test(text));
   return isJson ? readJson(collection, text) : readCsv(collection, text);

@@ -1,8 +1,7 @@
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import ICAL from 'ical.js';
 import { checkCount } from '#bounds';
 import { Refusal } from '#errors';
-import { clip } from '#text';
+import { clip, decodeText } from '#text';
 import { type Clock, UTC, Zones } from './zones.js';
 
 /** A date or a time as the calendar wrote it, with its zone. */
@@ -88,13 +87,17 @@ class Properties {
   }
 }
 
-export function openCalendar(bytes: Buffer, fallbackZone: string): Calendar {
-  const raw = bytes.toString('latin1');
+/** Long lines are folded after a number of bytes, which can split a UTF-8 character. Those folds go before decoding. */
+export function calendarText(bytes: Uint8Array, contentType?: string): string {
+  const raw = Buffer.from(bytes).toString('latin1');
+  return decodeText(Buffer.from(raw.replace(/\r?\n[ \t](?=[\x80-\xbf])/g, ''), 'latin1'), contentType);
+}
+
+export function openCalendar(raw: string, fallbackZone: string): Calendar {
   checkCount(raw, /\r\n?|[\n,]/g, MOST_VALUES, 'lines and listed values');
   checkCount(raw, /^BEGIN:V(?:EVENT|TIMEZONE)/gim, MOST_EVENTS, 'events');
-  // Long lines are folded after a number of bytes, often in the middle of a character, so unfold before decoding.
-  const unfolded = Buffer.from(raw.replace(/\r?\n[ \t]/g, ''), 'latin1');
-  const text = legacyHookDecode(unfolded)
+  const text = raw
+    .replace(/(?:\r\n?|\n)[ \t]/g, '')
     .split(/[\r\n]+/)
     .map((line) => line.trimEnd())
     .join('\n');

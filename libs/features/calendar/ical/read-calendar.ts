@@ -1,6 +1,6 @@
 import { describeError, Refusal } from '#errors';
 import { clip } from '#text';
-import { type CalendarEntry, openCalendar, readEntry, summaryOf } from './events.js';
+import { type CalendarEntry, calendarText, openCalendar, readEntry, summaryOf } from './events.js';
 import { type Span, type Start, startsOf } from './series.js';
 
 const MOST_OCCURRENCES = 100_000;
@@ -24,8 +24,8 @@ export interface ParsedCalendar {
 }
 
 /** Times that name no time zone are read in `zone`. */
-export function readCalendar(bytes: Buffer, span: Span, zone: string): ParsedCalendar {
-  const { zones, blocks } = openCalendar(bytes, zone);
+export function readCalendar(bytes: Uint8Array, span: Span, zone: string, contentType?: string): ParsedCalendar {
+  const { zones, blocks } = openCalendar(calendarText(bytes, contentType), zone);
   const problems: string[] = [];
   const attempt = (summary: () => string, work: () => void) => {
     try {

@@ -1,7 +1,7 @@
 import { type AnyFeed, type AtomFeed, type JsonFeed, parseFeed, type RdfFeed, type RssFeed } from 'feedsmith';
 import { checkJson, checkXml, OutOfBounds } from '#bounds';
+import { decodeText } from '#text';
 import { readDate } from './dates.js';
-import { decode } from './decode.js';
 import { type Entry, type ParsedFeed, TEXT_LIMIT } from './entry.js';
 import { fromHtml, fromTitle, oneLine } from './plain-text.js';
 
@@ -115,7 +115,7 @@ const withoutContents = (text: string) => text.replace(/(?<=<\/?rdf:)Seq\b/g, 'B
 
 /** Reads RSS, Atom, RDF or JSON Feed, and throws on anything else. */
 export default function parse({ bytes, contentType, url }: FeedDocument): ParsedFeed {
-  const text = decode(bytes, contentType);
+  const text = decodeText(bytes, contentType);
   (/^\s*[[{]/.test(text) ? checkJson : checkXml)(text, MOST_PARTS);
   const { title, home, base, items } = outline(parseFeed(withoutContents(text)));
   const feedBase = resolve(url ?? home, base);
