@@ -1,4 +1,5 @@
 import request from 'supertest';
+import { freePort } from '#servers';
 import { OWNER, person, startFleet, until } from '#testkit';
 
 let fleet, group;
@@ -162,10 +163,15 @@ describe('signing in', () => {
   });
 
   test('guessing is throttled, without locking the owner out', async () => {
+    // Failures are counted by each process, so a second admin keeps them from the other tests.
+    const PORT = String(await freePort());
+    const admin = await fleet.up(['admin'], { PORT });
+    const statusWith = async (token) =>
+      (await request(`http://127.0.0.1:${PORT}`).get('/api/turns').auth(token, { type: 'bearer' })).status;
     const statuses = [];
-    for (let guess = 0; guess < 12; guess++)
-      statuses.push((await anonymous().get('/api/turns').auth(`guess${guess}`, { type: 'bearer' })).status);
+    for (let guess = 0; guess < 12; guess++) statuses.push(await statusWith(`guess${guess}`));
     expect([statuses[0], statuses.at(-1)]).toEqual([401, 429]);
-    await fleet.api.get('/api/turns').expect(200);
+    expect(await statusWith(fleet.env.ADMIN_TOKEN)).toBe(200);
+    await admin.stop();
   });
 });

@@ -38,24 +38,30 @@ async function retried() {
   await fleet.settled();
 }
 
-beforeAll(async () => {
-  await Promise.all(servers.map((server) => server.start()));
-  const env = { ...auth.env, ...bonfire.env, ...upstash.env, BONFIRE_STEWARD_FIDS: String(STEWARD_FID) };
-  fleet = await startFleet({ env });
-  dm = fleet.dm('zao-stock');
-  await dm.ask(OWNER, '/help');
-});
-afterAll(() => Promise.all([fleet.close(), ...servers.map((server) => server.stop())]));
+beforeAll(() => Promise.all(servers.map((server) => server.start())));
+afterAll(() => Promise.all(servers.map((server) => server.stop())));
+
+/** Gives the enclosing `describe` a fleet of its own. */
+function useNewFleet() {
+  beforeAll(async () => {
+    const env = { ...auth.env, ...bonfire.env, ...upstash.env, BONFIRE_STEWARD_FIDS: String(STEWARD_FID) };
+    fleet = await startFleet({ env });
+    dm = fleet.dm('zao-stock');
+    await dm.ask(OWNER, '/help');
+  });
+  afterAll(() => fleet.close());
+}
 
 describe('in a browser', () => {
   let portal, browser;
+  useNewFleet();
   beforeAll(async () => {
     portal = await openPortal(fleet);
     browser = portal.page.context().browser();
   });
-  afterAll(() => Promise.all([portal.close(), fleet.settled()]));
+  afterAll(() => portal.close());
 
-  test('inside Farcaster, the form signs its user in, contributes, and links Telegram', async () => {
+  async function contributeInFarcaster() {
     const ada = person('Ada');
     const page = await browser.newPage({ viewport: SCREENS.phone });
     await page.goto(auth.clientUrl(fleet.gatewayUrl, 77));
@@ -82,9 +88,9 @@ describe('in a browser', () => {
     expect(await get('contributions')).toMatchObject([
       { title: 'Velvet Kiln', projectStatus: 'in beta', body: MARKUP, author: { fid: 77 } },
     ]);
-  });
+  }
 
-  test("in a plain browser, it takes a member's token", async () => {
+  async function contributeWithToken() {
     const page = await browser.newPage();
     await page.goto(fleet.gatewayUrl);
     await page.getByLabel('Token').fill(await agentToken(fleet, person('Ben')));
@@ -92,9 +98,11 @@ describe('in a browser', () => {
     await page.getByRole('button', { name: 'Contribute' }).click();
     await page.getByText('Thanks.').waitFor();
     expect(await get('contributions', { q: 'doors' })).toMatchObject([{ status: 'pending', author: { name: 'Ben' } }]);
-  });
+  }
 
-  test('in the portal, a steward rejects, approves and retracts in bulk, and only what is listed', async () => {
+  test('members contribute inside Farcaster and with a token, and a steward decides in bulk on only what is listed', async () => {
+    await contributeInFarcaster();
+    await contributeWithToken();
     await fleet.api.post('/api/contributions').send({ body: 'The doors open onto the harbour' });
     for (const body of ['Buy coins now', 'Buy more coins'])
       await fleet.gateway(auth.token(66)).post('/contributions').send({ body });
@@ -136,139 +144,152 @@ describe('in a browser', () => {
     await page.getByRole('button', { name: 'Yes, revoke' }).click();
     await page.getByText('Revoked Ada: 1 retracted').waitFor();
     expect(portal.faults).toEqual([]);
+  }, 120_000);
+});
+
+describe('beside other services', () => {
+  useNewFleet();
+  beforeEach(async () => {
+    await fleet.settled();
+    for (const list of [bonfire.requests, dm.messages]) list.length = 0;
+  });
+
+  describe("the website's list", () => {
+    test('is taken oldest first and removed by exact string, and what is malformed is set aside', async () => {
+      upstash.push({ fid: 7, body: 'Puffin one' });
+      const malformed = ['{"id":', 'null', { fid: '7', body: 'No FID' }, { type: 'rumour', body: 'x' }, { body: '' }];
+      for (const item of malformed) upstash.push(item);
+      upstash.push({ body: 'Innocent', username: KEY });
+      upstash.push(`not JSON\\n${KEY}`);
+      const spaced = upstash.push(
+        '{ "id": "zg-1-a", "fid": 7, "type": "doc", "body": "Puffin tw\\u00f6 \\u0000\\ud83c" }',
+      );
+      upstash.push(spaced);
+      upstash.push({ id: 'zg-1-a', fid: 7, body: 'Puffin under a used id' });
+      upstash.push({ fid: 8, body: 'puffin ONE.' });
+      upstash.push({ fid: 8, type: 'project', title: null, body: 'Puffin cam. Status: beta' });
+      await drained();
+
+      expect((await get('contributions', { status: 'pending', q: 'Puffin' })).map(({ body }) => body)).toEqual([
+        'Puffin one',
+        'Puffin twö \ufffd',
+        'Puffin cam. Status: beta',
+      ]);
+      const setAside = await get('contributions/set-aside');
+      expect(setAside).toHaveLength(8);
+      expect(setAside).toContainEqual(expect.objectContaining({ text: '{"id":', problem: 'It is not JSON.' }));
+      expect(JSON.stringify(setAside) + fleet.output).not.toContain(KEY);
+    });
+
+    test('an item that cannot be removed is taken once, and the owner hears why', async () => {
+      upstash.isReadOnly = true;
+      upstash.push({ fid: 9, body: 'Gannets dive' });
+      await dm.waitFor('ZG_UPSTASH_REST_TOKEN may write');
+      expect(await statusesOf('Gannets')).toHaveLength(1);
+      upstash.isReadOnly = false;
+      await drained();
+      expect(await statusesOf('Gannets')).toEqual(['pending']);
+    });
+
+    test("a newcomer's items past five are held, and move up as a steward decides", async () => {
+      for (let n = 1; n <= 7; n++) upstash.push({ fid: 10, body: `Tern number ${n}` });
+      await drained();
+      const pending = Array.from({ length: 5 }, () => 'pending');
+      expect(await statusesOf('Tern number')).toEqual([...pending, 'held', 'held']);
+
+      await decide('reject', [(await get('contributions', { q: 'Tern number 1' }))[0].id]);
+      expect(await statusesOf('Tern number')).toEqual(['rejected', ...pending, 'held']);
+      expect(bonfire.requests).toEqual([]);
+    });
+  });
+
+  describe('Bonfire', () => {
+    test('hears of a promotion with its provenance, and of a retraction by a correction', async () => {
+      const ts = Date.parse('2026-06-01T02:00:00Z');
+      const item = {
+        id: 'zg-2-b',
+        fid: 11,
+        username: 'wren',
+        type: 'doc',
+        title: 'Auks',
+        body: 'A guide',
+        url: 'https://example.org/auks',
+        ts,
+      };
+      upstash.push(item);
+      upstash.push({ fid: STEWARD_FID, body: 'Skuas go straight in' });
+      await drained();
+      const [{ id }] = await get('contributions', { q: 'Auks' });
+      await decide('approve', [id]);
+      await fleet.settled();
+
+      expect(bonfire.about('Skuas')).toHaveLength(1);
+      expect(bonfire.about('Auks')).toMatchObject([
+        {
+          name: 'zg-submission:doc:zg-2-b',
+          episode_body:
+            'Auks\nA guide\nhttps://example.org/auks\n\nSubmitted by @wren (11) via ZABAL Gamez, 2026-05-31.',
+          source_description: 'zabalgames-web',
+          reference_time: '2026-06-01T02:00:00.000Z',
+        },
+      ]);
+      await decide('retract', [id]);
+      await fleet.settled();
+      expect(bonfire.about('Auks')[1].episode_body).toMatch(/^Correction: zg-submission:doc:zg-2-b was retracted/);
+    });
+
+    test('an outage delays a write, and one that is retracted meanwhile is never made', async () => {
+      await bonfire.stop();
+      const [kept, retracted] = [await add('Eiders wait'), await add('Scoters regret')];
+      await until(async () => (await isDelayed()) === 2);
+      await decide('retract', [retracted]);
+      await bonfire.start();
+      await retried();
+
+      expect(bonfire.about('Eiders')).toHaveLength(1);
+      expect(bonfire.about('Scoters')).toEqual([]);
+      expect([await writesOf(kept), await writesOf(retracted)]).toEqual([['written'], ['skipped', 'skipped']]);
+    });
+
+    test.each([429, 503, 403])('a %i delays a write', async (status) => {
+      bonfire.faults.push(status);
+      await add(`Loons answer ${status}`);
+      await until(
+        async () => bonfire.faults.length === 0 && ((await isDelayed()) || bonfire.about(`answer ${status}`)[0]),
+      );
+      await retried();
+      expect(bonfire.about(`answer ${status}`)).toHaveLength(1);
+      expect(dm.texts.some((text) => text.includes('Bonfire refuses BONFIRE_API_KEY'))).toBe(status === 403);
+    });
+
+    test("a write that may have arrived waits for the owner's word, and the next for Bonfire's recovery", async () => {
+      bonfire.faults.push('drop');
+      const doubtful = await add('Grebes vanish');
+      const alert = await dm.waitFor("I can't tell whether a write reached Bonfire");
+      bonfire.failing = 502;
+      const next = await add('Coots follow');
+      await until(isDelayed);
+      bonfire.failing = undefined;
+      await retried();
+      expect([await writesOf(doubtful), await writesOf(next)]).toEqual([['unknown'], ['written']]);
+      expect(bonfire.about('Grebes')).toHaveLength(1);
+
+      expect(await dm.tap(OWNER, alert, 'Resend')).toBe('Writing 1 again.');
+      await fleet.settled();
+      expect(await dm.tap(OWNER, alert, 'Resend')).toMatch(/resent already/);
+      expect(bonfire.about('Grebes')).toHaveLength(2);
+    });
   });
 });
 
-describe("the website's list", () => {
-  beforeAll(() => void (bonfire.requests.length = 0));
+describe('a restored fleet', () => {
+  useNewFleet();
 
-  test('is taken oldest first and removed by exact string, and what is malformed is set aside', async () => {
-    upstash.push({ fid: 7, body: 'Puffin one' });
-    const malformed = ['{"id":', 'null', { fid: '7', body: 'No FID' }, { type: 'rumour', body: 'x' }, { body: '' }];
-    for (const item of malformed) upstash.push(item);
-    upstash.push({ body: 'Innocent', username: KEY });
-    upstash.push(`not JSON\\n${KEY}`);
-    const spaced = upstash.push(
-      '{ "id": "zg-1-a", "fid": 7, "type": "doc", "body": "Puffin tw\\u00f6 \\u0000\\ud83c" }',
-    );
-    upstash.push(spaced);
-    upstash.push({ id: 'zg-1-a', fid: 7, body: 'Puffin under a used id' });
-    upstash.push({ fid: 8, body: 'puffin ONE.' });
-    upstash.push({ fid: 8, type: 'project', title: null, body: 'Puffin cam. Status: beta' });
-    await drained();
-
-    expect((await get('contributions', { status: 'pending' })).map(({ body }) => body)).toEqual([
-      'Puffin one',
-      'Puffin twö \ufffd',
-      'Puffin cam. Status: beta',
-    ]);
-    const setAside = await get('contributions/set-aside');
-    expect(setAside).toHaveLength(8);
-    expect(setAside).toContainEqual(expect.objectContaining({ text: '{"id":', problem: 'It is not JSON.' }));
-    expect(JSON.stringify(setAside) + fleet.output).not.toContain(KEY);
-  });
-
-  test('an item that cannot be removed is taken once, and the owner hears why', async () => {
-    upstash.isReadOnly = true;
-    upstash.push({ fid: 9, body: 'Gannets dive' });
-    await dm.waitFor('ZG_UPSTASH_REST_TOKEN may write');
-    expect(await statusesOf('Gannets')).toHaveLength(1);
-    upstash.isReadOnly = false;
-    await drained();
-    expect(await statusesOf('Gannets')).toEqual(['pending']);
-  });
-
-  test("a newcomer's items past five are held, and move up as a steward decides", async () => {
-    for (let n = 1; n <= 7; n++) upstash.push({ fid: 10, body: `Tern number ${n}` });
-    await drained();
-    const pending = Array.from({ length: 5 }, () => 'pending');
-    expect(await statusesOf('Tern number')).toEqual([...pending, 'held', 'held']);
-
-    await decide('reject', [(await get('contributions', { q: 'Tern number 1' }))[0].id]);
-    expect(await statusesOf('Tern number')).toEqual(['rejected', ...pending, 'held']);
-    expect(bonfire.requests).toEqual([]);
-  });
-});
-
-describe('Bonfire', () => {
-  test('hears of a promotion with its provenance, and of a retraction by a correction', async () => {
-    const ts = Date.parse('2026-06-01T02:00:00Z');
-    const item = {
-      id: 'zg-2-b',
-      fid: 11,
-      username: 'wren',
-      type: 'doc',
-      title: 'Auks',
-      body: 'A guide',
-      url: 'https://example.org/auks',
-      ts,
-    };
-    upstash.push(item);
-    upstash.push({ fid: STEWARD_FID, body: 'Skuas go straight in' });
-    await drained();
-    const [{ id }] = await get('contributions', { q: 'Auks' });
-    await decide('approve', [id]);
-    await fleet.settled();
-
-    expect(bonfire.about('Skuas')).toHaveLength(1);
-    expect(bonfire.about('Auks')).toMatchObject([
-      {
-        name: 'zg-submission:doc:zg-2-b',
-        episode_body: 'Auks\nA guide\nhttps://example.org/auks\n\nSubmitted by @wren (11) via ZABAL Gamez, 2026-05-31.',
-        source_description: 'zabalgames-web',
-        reference_time: '2026-06-01T02:00:00.000Z',
-      },
-    ]);
-    await decide('retract', [id]);
-    await fleet.settled();
-    expect(bonfire.about('Auks')[1].episode_body).toMatch(/^Correction: zg-submission:doc:zg-2-b was retracted/);
-  });
-
-  test('an outage delays a write, and one that is retracted meanwhile is never made', async () => {
-    await bonfire.stop();
-    const [kept, retracted] = [await add('Eiders wait'), await add('Scoters regret')];
-    await until(async () => (await isDelayed()) === 2);
-    await decide('retract', [retracted]);
-    await bonfire.start();
-    await retried();
-
-    expect(bonfire.about('Eiders')).toHaveLength(1);
-    expect(bonfire.about('Scoters')).toEqual([]);
-    expect([await writesOf(kept), await writesOf(retracted)]).toEqual([['written'], ['skipped', 'skipped']]);
-  });
-
-  test.each([429, 503, 403])('a %i delays a write', async (status) => {
-    bonfire.faults.push(status);
-    await add(`Loons answer ${status}`);
-    await until(
-      async () => bonfire.faults.length === 0 && ((await isDelayed()) || bonfire.about(`answer ${status}`)[0]),
-    );
-    await retried();
-    expect(bonfire.about(`answer ${status}`)).toHaveLength(1);
-    expect(dm.texts.some((text) => text.includes('Bonfire refuses BONFIRE_API_KEY'))).toBe(status === 403);
-  });
-
-  test("a write that may have arrived waits for the owner's word, and the next for Bonfire's recovery", async () => {
-    bonfire.faults.push('drop');
-    const doubtful = await add('Grebes vanish');
-    const alert = await dm.waitFor("I can't tell whether a write reached Bonfire");
-    bonfire.failing = 502;
-    const next = await add('Coots follow');
-    await until(isDelayed);
-    bonfire.failing = undefined;
-    await retried();
-    expect([await writesOf(doubtful), await writesOf(next)]).toEqual([['unknown'], ['written']]);
-    expect(bonfire.about('Grebes')).toHaveLength(1);
-
-    expect(await dm.tap(OWNER, alert, 'Resend')).toBe('Writing 1 again.');
-    await fleet.settled();
-    expect(await dm.tap(OWNER, alert, 'Resend')).toMatch(/resent already/);
-    expect(bonfire.about('Grebes')).toHaveLength(2);
-  });
-
-  test('a restored fleet repeats no write that the old one may have made, catches up on the rest, and searches', async () => {
+  test('repeats no write that the old one may have made, catches up on the rest, and searches', async () => {
     const file = join(fleet.home, 'data/moving.fleet-backup');
-    const [{ id: waiting }] = await get('contributions', { q: 'Gannets' });
+    upstash.push({ fid: 9, body: 'Gulls wait for a steward' });
+    await drained();
+    const [{ id: waiting }] = await get('contributions', { q: 'Gulls' });
     // As they are left by a promotion without Bonfire's keys.
     const [maybeWritten, neverWritten] = [await add('Shags came early'), await add('Fulmars came early')];
     await fleet.settled();
@@ -280,7 +301,7 @@ describe('Bonfire', () => {
     await decide('approve', [waiting]);
     await retried();
     const written = [...bonfire.episodes];
-    expect([...bonfire.about('Petrels'), ...bonfire.about('Gannets')]).toHaveLength(2);
+    expect([...bonfire.about('Petrels'), ...bonfire.about('Gulls')]).toHaveLength(2);
 
     await Promise.all([fleet.stop(), fleet.leaveDatabase()]);
     await restore(file, fleet.env.DATABASE_URL, fleet.home, { force: true });
@@ -297,5 +318,6 @@ describe('Bonfire', () => {
     expect(bonfire.episodes).toEqual([...written, bonfire.about('Fulmars')[0]]);
     bonfire.failing = 500;
     expect(await get('knowledge', { q: 'petrles' })).toMatchObject([{ id: queued }]);
+    bonfire.failing = undefined;
   });
 });

@@ -107,7 +107,7 @@ test('three replies in five minutes, then one notice; editors and the owner are 
   expect(group.texts.filter((text) => text.includes('3 times in 5 minutes'))).toHaveLength(1);
   expect(fleet.model.about(`${member.id} number 4`)).toEqual([]);
 
-  const later = { extra: { date: Math.floor(Date.now() / 1000) + 301 } };
+  const later = { extra: { date: fleet.telegram.date() + 301 } };
   expect((await group.ask(member, '@zao-stock later', later)).text).toBe('You said: later');
 });
 

@@ -57,7 +57,7 @@ describe("the file's commands and environment as plain processes, beside a secon
       REDIS_URL: REDIS_URL.replace('@redis:6379', `@127.0.0.1:${network.redisPort}`),
       HEALTH_FILE: HEALTH_FILE.replace('/tmp', mkdtempSync(join(fleet.home, 'data/tmp-'))),
     };
-    return { service, env, running: fleet.spawn(command, env) };
+    return { service, command, env, running: fleet.spawn(command, env) };
   }
 
   beforeAll(async () => {
@@ -188,5 +188,7 @@ describe("the file's commands and environment as plain processes, beside a secon
     expect([...containers, second].filter((container) => !isHealthy(container))).toEqual(stopped.toReversed());
     expect(monitor.requests).toEqual([]);
     expect((await fleet.dm('zao-stock').ask(OWNER, 'still there?')).text).toBe('You said: still there?');
+
+    for (const replica of stopped) replica.running = await fleet.spawn(replica.command, replica.env).ready();
   });
 });

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { OWNER, TestFleet, until } from '#testkit';
@@ -6,7 +6,9 @@ import { OWNER, TestFleet, until } from '#testkit';
 let fleet, running;
 beforeAll(async () => {
   fleet = await new TestFleet().prepare({ embedded: true, env: { ANTHROPIC_API_KEY: undefined } });
-  running = await fleet.up();
+});
+beforeEach(async () => {
+  if (!running?.isRunning) running = await fleet.up();
 });
 afterAll(() => fleet.close());
 
@@ -65,13 +67,14 @@ test('it comes back after kill -9, and replaces the servers that survived', asyn
 });
 
 test('it comes back, with its data, after kill -9 of its servers too', async () => {
+  await fleet.dm('zao-stock').ask(OWNER, 'remember me');
   const pids = await serverPids();
   await running.stop('SIGKILL');
   for (const pid of pids) process.kill(pid, 'SIGKILL');
 
   running = await fleet.up();
 
-  expect((await fleet.turn('hello')).bot).toBe('zao-stock');
+  expect((await fleet.turn('remember me')).bot).toBe('zao-stock');
   await expectAnAnswer();
 });
 
@@ -80,8 +83,10 @@ test('a signal stops the servers too, and commands then take turns to start them
   expect(await running.stop()).toBe(0);
   await until(() => !pids.some(isAlive));
 
+  const settings = readFileSync(join(fleet.home, 'bots/zao-stock/.env'));
   fleet.write('bots/zao-stock/.env', '');
   const results = await Promise.all([fleet.cli(['doctor']), fleet.cli(['doctor'])]);
+  fleet.write('bots/zao-stock/.env', settings);
 
   expect(results.map(({ code }) => code)).toEqual([0, 0]);
   expect(() => read('postgres/postmaster.pid')).toThrow('ENOENT');
@@ -90,7 +95,10 @@ test('a signal stops the servers too, and commands then take turns to start them
 test('a bad setting stops the start with its file, key and fix, and not its value', async () => {
   const path = fleet.write('.env', 'DATABASE_URL=mysql://fleet:hunter2@db/fleet\nMONTHLY_BUDGET_USD=1,000\n');
 
-  expect(await fleet.cli(['up'])).toMatchObject({
+  const result = await fleet.cli(['up']);
+  rmSync(path);
+
+  expect(result).toMatchObject({
     code: 1,
     stderr: `${path}: DATABASE_URL must look like postgres://user@host/database.\n${path}: MONTHLY_BUDGET_USD must be dollars in plain digits, such as 3 or 2.50.\n`,
   });

@@ -102,6 +102,8 @@ describe('an album', () => {
 
   test('gets one answer in a DM, with a caption or without', async () => {
     const dm = fleet.dm('heron');
+    await fleet.settled();
+    dm.messages.length = 0;
     post(dm, OWNER, [undefined, undefined]);
     post(dm, OWNER, [undefined, 'and these?']);
     dm.say(OWNER, 'that was all');

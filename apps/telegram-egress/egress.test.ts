@@ -1,4 +1,5 @@
 import { OWNER, person, startFleet, until } from '#testkit';
+import { MINUTE_MS } from '#time';
 
 const UPGRADING = -4_555_001;
 
@@ -42,13 +43,15 @@ test('a long reply is split in order, and a 429 between its parts silences the c
 });
 
 test('a send that may have arrived is not repeated; the owner hears of it, by any bot, and can resend it', async () => {
+  await fleet.settled();
+  fleet.dm('heron').messages.length = 0;
   const group = await newGroup();
   fleet.telegram.failNext('sendMessage', group, 'drop');
   group.say(person(), '@heron dropped');
   expect((await fleet.turn('dropped')).outcome).toBe('delivery_unknown');
   const alert = await fleet.dm('heron').waitFor("can't tell whether");
   expect(group.texts).toEqual(['You said: dropped']);
-  expect((await fleet.api.get('/api/turns?outcome=delivery_unknown')).body.items).toHaveLength(1);
+  expect((await fleet.api.get('/api/turns?outcome=delivery_unknown&q=dropped')).body.items).toHaveLength(1);
 
   await fleet.dm('heron').tap(OWNER, alert, 'Resend');
   expect(await fleet.dm('heron').tap(OWNER, alert, 'Resend')).toContain('resent already');
@@ -103,23 +106,32 @@ test('an upgraded group keeps its allowlist and history, whichever way the bot l
   expect(fleet.model.about('what was it', 'reply')[0].json).toContain('Bluebird');
 });
 
-test("by default, two replicas together stay within Telegram's limits", async () => {
-  const groups = await Promise.all(Array.from({ length: 40 }, () => newGroup()));
-  await fleet.stop();
-  for (const key of ['SEND_GAP_MS', 'SENDS_PER_GROUP_MINUTE']) delete fleet.env[key];
-  await Promise.all([fleet.up(), fleet.up(['telegram-egress'])]);
-  fleet.telegram.enforcesFloodLimits = true;
-  for (const group of [...groups, ...groups]) group.say(person(), '/help');
-  await until(() => groups.every(({ texts }) => texts.length === 2));
-  expect(fleet.telegram.floods).toBe(0);
-});
+describe('by default', () => {
+  const DEFAULTS = { SEND_GAP_MS: undefined, SENDS_PER_GROUP_MINUTE: undefined };
+  afterEach(async () => {
+    fleet.telegram.enforcesFloodLimits = false;
+    await fleet.stop();
+    // Lets go what the limits hold back.
+    await fleet.advance(MINUTE_MS);
+    await fleet.up();
+  });
 
-test("a group's minute is a sliding window", async () => {
-  await fleet.stop();
-  fleet.telegram.enforcesFloodLimits = false;
-  await fleet.up([], { SEND_GAP_MS: '0' });
-  const group = await newGroup();
-  for (let n = 0; n < 21; n++) group.say(person(), '/help');
-  await until(() => fleet.db.work.count({ where: { error: { contains: 'flood limit' } } }));
-  expect(sendsTo(group)).toHaveLength(20);
+  test("two replicas together stay within Telegram's limits", async () => {
+    const groups = await Promise.all(Array.from({ length: 40 }, () => newGroup()));
+    await fleet.stop();
+    await Promise.all([fleet.up([], DEFAULTS), fleet.up(['telegram-egress'], DEFAULTS)]);
+    fleet.telegram.enforcesFloodLimits = true;
+    for (const group of [...groups, ...groups]) group.say(person(), '/help');
+    await until(() => groups.every(({ texts }) => texts.length === 2));
+    expect(fleet.telegram.floods).toBe(0);
+  });
+
+  test("a group's minute is a sliding window", async () => {
+    await fleet.stop();
+    await fleet.up([], { ...DEFAULTS, SEND_GAP_MS: '0' });
+    const group = await newGroup();
+    for (let n = 0; n < 21; n++) group.say(person(), '/help');
+    await until(() => fleet.db.work.count({ where: { status: 'ready', error: { contains: 'flood limit' } } }));
+    expect(sendsTo(group)).toHaveLength(20);
+  });
 });

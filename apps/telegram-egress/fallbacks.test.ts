@@ -5,7 +5,10 @@ beforeAll(async () => {
   fleet = await startFleet();
   inbox = fleet.dm('zao-stock');
 });
-beforeEach(() => void (inbox.messages.length = 0));
+beforeEach(async () => {
+  await fleet.settled();
+  inbox.messages.length = 0;
+});
 afterAll(() => fleet.close());
 
 const refusal = (description) => ({ code: 400, description: `Bad Request: ${description}` });

@@ -12,6 +12,8 @@ beforeAll(async () => {
   });
   bot = fleet.telegram.bot('heron');
   await fleet.up();
+});
+beforeEach(async () => {
   group = await fleet.group({ bots: ['heron'] });
 });
 afterAll(() => fleet.close());
@@ -41,10 +43,11 @@ test("another account's token starts from that account's own update numbers", as
   await fleet.up();
   expect((await fleet.dm('successor').ask(OWNER, 'update fifteen')).text).toBe('You said: update fifteen');
   fleet.write('bots/heron/.env', `TELEGRAM_BOT_TOKEN=${bot.token}\n`);
-  await fleet.stop();
+  await fleet.restart();
 });
 
 test('webhooks need the secret, store before they confirm, and ignore repeats', async () => {
+  await fleet.stop();
   const WEBHOOK_PORT = String(await freePort());
   const TELEGRAM_WEBHOOK_URL = `http://127.0.0.1:${WEBHOOK_PORT}`;
   await fleet.up([], { WEBHOOK_PORT, TELEGRAM_WEBHOOK_URL });
@@ -62,12 +65,16 @@ test('webhooks need the secret, store before they confirm, and ignore repeats', 
   expect(await fleet.db.turn.count({ where: { text: 'by webhook' } })).toBe(1);
   await post(secret, 9001).expect(200);
   expect(await fleet.db.turn.count({ where: { text: 'by webhook' } })).toBe(2);
-  await fleet.stop();
+
+  await fleet.restart();
+  await until(() => !bot.webhook, 'polling to remove the webhook');
 });
 
-test('back on polling, one replica polls, and another takes over when it is killed', async () => {
+test('one replica polls, and another takes over when it is killed', async () => {
+  await fleet.stop();
+  const calls = fleet.telegram.calls.length;
   const first = await fleet.up(['telegram-ingress']);
-  await until(() => !bot.webhook);
+  await until(() => fleet.telegram.calls.slice(calls).some((call) => call.bot === bot && call.method === 'getUpdates'));
   await fleet.up();
   await group.ask(OWNER, '@heron two replicas');
   expect(fleet.output).not.toContain('terminated by other getUpdates');

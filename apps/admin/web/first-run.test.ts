@@ -3,15 +3,22 @@ import { openPortal, startFleet } from '#testkit';
 let fleet;
 let portal;
 let page;
+let landedAt;
+
+async function signIn() {
+  portal = await openPortal(fleet, 'desktop');
+  ({ page } = portal);
+  landedAt = page.url();
+}
 beforeAll(async () => {
   fleet = await startFleet({
     bots: {},
     env: { ANTHROPIC_API_KEY: undefined, OWNER_USER_ID: undefined },
     files: { 'bots/heron/persona.md': 'A heron.', 'bots/heron/triggers.yaml': 'chat: everyone' },
   });
-  portal = await openPortal(fleet, 'desktop');
-  ({ page } = portal);
+  await signIn();
 });
+beforeEach(() => portal.visit(''));
 afterAll(() => Promise.all([portal?.close(), fleet.close()]));
 afterEach(() => portal.throwOnFault());
 
@@ -23,19 +30,17 @@ test('the front page says what is not set up, and which bot did not load', async
   expect(await shown(/ of 4 done/)).toBe('0 of 4 done');
   expect(await page.locator('.checklist').innerText()).toContain(claim);
   expect(await page.getByRole('alert').innerText()).toMatch(/heron did not start.*triggers\.yaml: chat/);
-  expect(page.url()).not.toContain('code=');
+  expect(landedAt).not.toContain('code=');
 });
 
-test('empty pages say what to do next', async () => {
+test('empty pages point to the playground, which works with no keys, from the keyboard', async () => {
   const advice = { Approvals: /Decide in either place/, Activity: /try the playground/, Spend: /in the playground/ };
   for (const [name, words] of Object.entries(advice)) {
     await page.getByRole('link', { name, exact: true }).click();
     await page.getByRole('heading', { name, level: 1 }).waitFor();
     expect(await page.locator('.empty').innerText()).toMatch(words);
   }
-});
 
-test('the playground works with no keys, from the keyboard', async () => {
   await portal.visit('/playground?bot=zao-stock');
   const box = page.getByRole('textbox', { name: 'Message' });
   for (const text of ['/help', 'hello?']) {
@@ -65,4 +70,9 @@ test('signing out ends the session, and a bad link says so', async () => {
   await portal.visit('#code=made-up');
 
   expect(await page.getByRole('note').innerText()).toMatch(/expired or been used/);
+
+  // Each start prints a new link.
+  portal.throwOnFault();
+  await Promise.all([portal.close(), fleet.restart()]);
+  await signIn();
 });

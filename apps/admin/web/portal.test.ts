@@ -4,6 +4,7 @@ const MARKUP = '<img src=x onerror="document.title=1"><b>bold?</b> & more';
 
 let fleet;
 let chats;
+let tilesAfterStory;
 let portal;
 let page;
 beforeAll(async () => {
@@ -11,7 +12,9 @@ beforeAll(async () => {
   scriptModel(fleet.model);
   [chats, portal] = await Promise.all([playStory(fleet), openPortal(fleet, 'phone')]);
   ({ page } = portal);
+  tilesAfterStory = { wavewarz: await tileOf('wavewarz'), stock: await tileOf('zao-stock') };
 });
+beforeEach(() => portal.visit(''));
 afterAll(() => Promise.all([portal?.close(), fleet.close()]));
 afterEach(() => portal.throwOnFault());
 
@@ -21,7 +24,7 @@ const openTurn = async (words) => portal.visit(`/turns/${(await fleet.turn(words
 const tileOf = async (bot) => (await fleet.api.get('/api/bots')).body.items.find(({ name }) => name === bot);
 
 test("a tile counts its bot's day, and pauses and resumes it", async () => {
-  const tile = await tileOf('wavewarz');
+  const tile = tilesAfterStory.wavewarz;
   expect(tile).toMatchObject({
     postsToday: chats.arena.messages.length,
     lastTrigger: { turnId: (await fleet.turn('one more thing')).id },
@@ -29,9 +32,8 @@ test("a tile counts its bot's day, and pauses and resumes it", async () => {
     spend: { capUsd: 3 },
   });
   expect(tile.spend.todayUsd).toBeGreaterThan(0);
-  expect((await tileOf('zao-stock')).breaker).toEqual({ rejections: 1, opensAt: 5 });
+  expect(tilesAfterStory.stock.breaker).toEqual({ rejections: 1, opensAt: 5 });
 
-  await portal.visit('');
   await press('Pause', card('wavewarz'));
   await card('wavewarz').getByText('Paused').waitFor();
   expect((await tileOf('wavewarz')).status).toBe('paused');
@@ -61,7 +63,10 @@ test('one draft is edited and approved, another rejected, and both are in the au
 
 test('a draft that changes while it is being confirmed is not approved', async () => {
   chats.connectors.say(person(), '@magnetiq will it rain?');
-  const { id } = await until(() => fleet.db.approval.findFirst({ where: { status: 'pending' } }), 'the draft');
+  const { id } = await until(
+    () => fleet.db.approval.findFirst({ where: { status: 'pending', body: { contains: 'Tents' } } }),
+    'the draft',
+  );
   await portal.visit('/approvals');
   await press('Send', card('Tents'));
   await fleet.api.post(`/api/approvals/${id}/edit`).send({ text: 'Something else.' }).expect(200);
@@ -69,10 +74,12 @@ test('a draft that changes while it is being confirmed is not approved', async (
 
   await page.getByText('It was edited after you saw it').waitFor();
   expect((await fleet.api.get(`/api/approvals/${id}`)).body.status).toBe('pending');
+  await fleet.api.post(`/api/approvals/${id}/reject`).expect(200);
 });
 
 test('approvals are handed to a deputy, and taken back', async () => {
   const cover = async () => (await fleet.api.get('/api/away')).body.deputyId;
+  await portal.visit('/approvals');
   await press('Going away?');
   await page.getByLabel('Deputy', { exact: true }).fill('777001');
   await page.getByLabel('Until').fill('2 weeks');

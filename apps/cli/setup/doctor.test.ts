@@ -6,8 +6,8 @@ import { FakeGitHub, OWNER, TestFleet, until } from '#testkit';
 
 const github = new FakeGitHub();
 let fleet;
-beforeAll(async () => {
-  await github.start();
+beforeAll(() => github.start());
+beforeEach(async () => {
   fleet = await new TestFleet().prepare({
     bots: { zoe: {}, 'zao-stock': {}, wavewarz: { env: { ALLOWED_USER: '5' } } },
     files: {
@@ -19,7 +19,8 @@ beforeAll(async () => {
   fleet.telegram.bot('wavewarz').privacy = true;
   fleet.telegram.bot('wavewarz').webhook = { url: 'https://old.example/hook/path-secret' };
 });
-afterAll(() => Promise.all([fleet.close(), github.close()]));
+afterEach(() => fleet.close());
+afterAll(() => github.close());
 
 async function doctor(env) {
   const { code, stdout } = await fleet.cli(['doctor', '--json'], env);
@@ -80,6 +81,9 @@ test('the fleet starts and names its faults while one model look-up hangs and an
 });
 
 test("beside a running fleet it makes no poll of its own, and reports what the fleet's poller met", async () => {
+  await fleet.up();
+  await fleet.dm('zao-stock').ask(OWNER, '/help');
+  await until(() => polls('zoe').length > 0);
   const before = polls('zoe').length;
   await rivalPoll('zoe');
   await until(() => polls('zoe').length > before + 1);

@@ -185,8 +185,10 @@ describe('/away', () => {
     await fleet.api.delete('/api/away').expect(200);
     await fleet.settled();
     expect([...inbox.texts, ...cover.texts].join()).not.toContain('rehearsal');
-    const [waiting] = (await fleet.api.get('/api/approvals?status=pending')).body.items;
+    const { items } = (await fleet.api.get('/api/approvals?status=pending')).body;
+    const waiting = items.find(({ body }) => body.includes('rehearsal'));
     expect(waiting).toMatchObject({ body: 'You said: only a rehearsal', inPlayground: true });
+    await fleet.api.post(`/api/approvals/${waiting.id}/reject`).expect(200);
   });
 
   test('what cannot reach the deputy comes to the owner', async () => {

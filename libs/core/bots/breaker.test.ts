@@ -17,7 +17,7 @@ test.each([
   fleet.model.next('reply', name, draft, 'A better one.');
   expect((await group.ask(person(), `@wavewarz ${name}`)).text).toBe('A better one.');
 
-  const [, again] = fleet.model.about(name, 'reply');
+  const again = fleet.model.about(name, 'reply').at(-1);
   expect(again.last).toContain(reason);
   expect(again.body.tools).toBeUndefined();
   expect(fleet.model.about(`sk-ant-${'k'.repeat(30)}`)).toEqual([]);

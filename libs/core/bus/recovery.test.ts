@@ -4,7 +4,8 @@ import { person, TestFleet, until } from '#testkit';
 
 const OTHERS = ['telegram-ingress', 'classifier', 'guardrail', 'telegram-egress', 'admin'];
 
-let fleet, responder;
+const responders = [];
+let fleet;
 beforeAll(async () => {
   fleet = await new TestFleet().prepare({
     bots: { heron: { persona: 'You are Heron.' } },
@@ -12,10 +13,17 @@ beforeAll(async () => {
   });
   await fleet.up(OTHERS);
 });
+afterEach(() => Promise.all(responders.splice(0).map((responder) => responder.stop())));
 afterAll(() => fleet.close());
 
+async function startResponder() {
+  const responder = await fleet.up(['responder']);
+  responders.push(responder);
+  return responder;
+}
+
 test('a worker dies between taking a job from Redis and claiming its row: the job waits a lease, no longer', async () => {
-  const doomed = await fleet.up(['responder']);
+  const doomed = await startResponder();
   const where = { key: 'every:upkeep.prune' };
   const { id, fence } = await until(() =>
     fleet.db.work.findFirst({ where: { ...where, status: 'ready', fence: { gt: 0 } } }),
@@ -34,12 +42,13 @@ test('a worker dies between taking a job from Redis and claiming its row: the jo
   expect(await redis.pttl(`${queue.toKey(jobId)}:lock`)).toBeLessThanOrEqual(Number(fleet.env.LEASE_MS));
   redis.disconnect();
 
-  responder = await fleet.up(['responder']);
+  await startResponder();
   await fleet.runJobs('upkeep.prune');
   expect((await fleet.db.work.findUnique({ where })).fence).toBeGreaterThan(fence);
 });
 
 test('a worker dies holding a message: it and the next are answered once, in order, and health shows the wait', async () => {
+  const responder = await startResponder();
   const group = await fleet.group();
   fleet.model.next('reply', 'twenty', { delayMs: 60_000 });
   group.say(person(), '@heron twenty');
@@ -48,14 +57,16 @@ test('a worker dies holding a message: it and the next are answered once, in ord
   await responder.stop('SIGKILL');
   await until(async () => (await fleet.api.get('/health')).body.services.responder.oldestWaitingSeconds > 0.2);
 
-  await Promise.all([fleet.up(['responder']), fleet.up(['responder'])]);
+  await Promise.all([startResponder(), startResponder()]);
   await fleet.turn('the next');
   expect(group.texts).toEqual(['You said: twenty', 'You said: the next']);
-  expect(await fleet.db.modelCall.count({ where: { status: 'estimated' } })).toBe(1);
+  const { id: turnId } = await fleet.turn('twenty');
+  expect(await fleet.db.modelCall.count({ where: { turnId, status: 'estimated' } })).toBe(1);
   expect(await fleet.db.budget.count({ where: { held: { not: 0 } } })).toBe(0);
 });
 
 test('wiping Redis loses nothing, and order holds across replicas', async () => {
+  await startResponder();
   const groups = await Promise.all(Array.from({ length: 5 }, () => fleet.group()));
   const numbers = [1, 2, 3, 4, 5, 6];
   const redis = new Redis(fleet.env.REDIS_URL);
@@ -67,6 +78,7 @@ test('wiping Redis loses nothing, and order holds across replicas', async () => 
 });
 
 test('kill -9 with a hundred in flight loses none, repeats none, and pays for no stored result again', async () => {
+  await startResponder();
   const groups = await Promise.all(Array.from({ length: 100 }, () => fleet.group()));
   let isKilled = false;
   fleet.model.on('tone', 'in flight', () => (isKilled ? undefined : { delayMs: 60_000 }));
@@ -77,7 +89,7 @@ test('kill -9 with a hundred in flight loses none, repeats none, and pays for no
   const paidFor = fleet.model.about('in flight', 'reply').length;
   isKilled = true;
 
-  await fleet.up([], { SENDS_PER_BOT_SECOND: '1000' });
+  await Promise.all([fleet.up(OTHERS, { SENDS_PER_BOT_SECOND: '1000' }), startResponder()]);
   await fleet.settled();
   expect(groups.map(({ texts }) => texts)).toEqual(groups.map((_, n) => [`You said: in flight ${n}`]));
   expect(fleet.model.about('in flight', 'reply')).toHaveLength(paidFor);

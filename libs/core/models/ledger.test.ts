@@ -29,10 +29,12 @@ const spentBy = async (name) =>
     .reduce((sum, { usd }) => sum + usd, 0);
 
 test('an idle fleet calls no model, even when all its timed work falls due', async () => {
+  await fleet.settled();
+  const calls = fleet.model.requests.length;
   const timed = await fleet.db.work.findMany({ where: { key: { startsWith: 'every:' } } });
   await Promise.all(timed.map(({ message }) => fleet.runJobs(message.job)));
   expect(timed.length).toBeGreaterThan(0);
-  expect(fleet.model.requests).toEqual([]);
+  expect(fleet.model.requests.slice(calls)).toEqual([]);
 });
 
 test('cached tokens are booked at their own prices', async () => {
@@ -123,10 +125,16 @@ test('an endless tool loop gets two paid calls under a $0.10 cap and one alert, 
 });
 
 test("the month's cap overrides every bot's day", async () => {
+  fleet.model.next('reply', 'fifty cents', {
+    content: [{ type: 'text', text: 'Here.' }],
+    usage: { output_tokens: 50_000 },
+  });
+  await (await fleet.group()).ask(OWNER, '@plain fifty cents');
   await fleet.stop();
   await fleet.up([], { MONTHLY_BUDGET_USD: '0.50' });
   expect((await (await fleet.group()).ask(OWNER, '@plain past the month')).text).toMatch(
     /This month's budget is used up. It resets .* 1\./,
   );
   expect(fleet.model.about('past the month')).toEqual([]);
+  await fleet.restart();
 });

@@ -4,11 +4,10 @@ import { join } from 'node:path';
 import { person, TestFleet } from '#testkit';
 
 let fleet;
-beforeAll(async () => {
+beforeEach(async () => {
   fleet = await new TestFleet().prepare({ embedded: true });
 });
-afterEach(() => fleet.stop());
-afterAll(() => fleet.close());
+afterEach(() => fleet.close());
 
 const everything = () => ['', ...readdirSync(fleet.home, { recursive: true })].map((path) => join(fleet.home, path));
 

@@ -9,13 +9,22 @@ const ZONE = `Etc/GMT${offset > 0 ? '-' : '+'}${Math.abs(offset)}`;
 const day = (days) => DateTime.now().setZone(ZONE).plus({ days }).toISODate();
 
 const neynar = new FakeNeynar();
-let fleet, group, dm;
+let fleet, group, dm, shipped;
 beforeAll(async () => {
   await neynar.start();
   fleet = await startFleet({ bots: { magnetiq: {} }, env: { ...neynar.env, FLEET_TIMEZONE: ZONE } });
-  group = await fleet.group();
   dm = fleet.dm('magnetiq');
-  await dm.ask(OWNER, '/help');
+  await dm.ask(OWNER, '/magnet');
+  shipped = await fleet.db.recordRow.findMany();
+});
+beforeEach(async () => {
+  group = await fleet.group();
+  await fleet.settled();
+  await fleet.db.recordRow.deleteMany();
+  await fleet.db.recordRow.createMany({ data: shipped });
+  await fleet.db.cast.deleteMany();
+  await fleet.db.botState.updateMany({ data: { homeChatId: null } });
+  for (const list of [dm.messages, neynar.casts, fleet.model.requests]) list.length = 0;
 });
 afterAll(() => Promise.all([fleet.close(), neynar.stop()]));
 
@@ -72,7 +81,8 @@ test('a claim to have made something on Magnetiq is never posted', async () => {
 });
 
 test("an activation's launch, last reminder and QR code go out once each", async () => {
-  await dm.ask(
+  await ask('/announce');
+  const pin = await dm.ask(
     OWNER,
     `/activation add superfan valut; Lantern pin; saps: Stuff to wear; link: https://m.test/pin; starts: today; ends: ${day(9)}`,
   );
@@ -88,7 +98,7 @@ test("an activation's launch, last reminder and QR code go out once each", async
   await fleet.settled();
   await fleet.runJobs('schedule.send');
   const qr = await group.waitFor('Scan to claim: Door');
-  await dm.ask(OWNER, '/activation set 16 saps: Status to wear');
+  await dm.ask(OWNER, `/activation set ${/#(\d+)/.exec(pin.text)[1]} saps: Status to wear`);
   await fleet.runJobs('schedule.send');
   await fleet.settled();
 
@@ -107,6 +117,7 @@ test("an activation's launch, last reminder and QR code go out once each", async
 });
 
 test('activations follow a renamed Magnet, and keep it from being removed', async () => {
+  await ask('/activation add Superfan Vault; Lantern pin');
   await ask('/magnet set 3 name: The Vault');
   expect(await ask('/magnet vault')).toContain('Lantern pin (The Vault)');
   expect(await ask('/magnet remove 3')).toContain('The Vault still has activations.');
@@ -139,6 +150,8 @@ test("the owner's design conversation is on the deep tier until it ends, and a m
 });
 
 test("a leaderboard is read from the owner's screenshot, and on approval is posted and cast once", async () => {
+  await ask('/announce');
+  const { requestCount } = neynar;
   fleet.model.next('reply', btoa('pixels'), 'NO LEADERBOARD', '1. star_*: 12\n1. Noor: 12');
   expect((await dm.ask(OWNER, '/leaderboard')).text).toContain('I need the screenshot');
   expect((await dm.ask(OWNER, '', screenshot('this week’s leaderboard'))).text).toBe(
@@ -152,7 +165,7 @@ test("a leaderboard is read from the owner's screenshot, and on approval is post
   await dm.tap(OWNER, card, 'Send');
   const post = await group.waitFor(/^Leaderboard for Fractal OG, .+\n\n1\. star_\*: 12\n1\. Noor: 12$/);
   await until(() => fleet.db.cast.count({ where: { hash: { not: null } } }));
-  expect(neynar.requestCount).toBe(2);
+  expect(neynar.requestCount).toBe(requestCount + 2);
   expect(neynar.casts).toMatchObject([
     { text: post.text, signer_uuid: neynar.signers.zao, idem: expect.stringMatching(/^\w{16}$/) },
   ]);
@@ -160,6 +173,13 @@ test("a leaderboard is read from the owner's screenshot, and on approval is post
 });
 
 test('the owner casts a post by replying, and can try again when Neynar refuses', async () => {
+  await ask('/announce');
+  await dm.ask(
+    OWNER,
+    `/activation add Superfan Vault; Lantern pin; link: https://m.test/pin; starts: today; ends: ${day(9)}`,
+  );
+  await fleet.settled();
+  await fleet.runJobs('schedule.send');
   const replyTo = await group.waitFor('Lantern pin starts today');
   expect(await ask('/cast', person(), { replyTo })).toBe('Only the owner can do that.');
   neynar.faults.push(403);
