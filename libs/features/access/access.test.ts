@@ -1,21 +1,37 @@
 import { OWNER, person, startFleet, until } from '#testkit';
 
+const bots = { 'zao-stock': {}, wavewarz: {} };
 let fleet;
 beforeAll(async () => {
-  fleet = await startFleet({ bots: { 'zao-stock': {}, wavewarz: {} }, env: { OWNER_USER_ID: undefined } });
+  fleet = await startFleet({ bots });
 });
 afterAll(() => fleet.close());
 
-test('the code from the terminal makes one owner, once', async () => {
-  const code = /\/claim (\w+)/.exec(fleet.output)[1];
-  const rival = person();
-  for (const typo of ['WRONG', 'WRONGER'])
-    expect((await fleet.dm('zao-stock', rival).ask(rival, `/claim ${typo}`)).text).toContain('wrong');
-  expect((await fleet.dm('zao-stock').ask(OWNER, `/claim ${code.toLowerCase()}`)).text).toContain('You own this fleet');
-  expect((await fleet.dm('wavewarz', rival).ask(rival, `/start ${code}`)).text).toContain('has been used');
+describe('a fleet with no owner', () => {
+  let unowned;
+  beforeAll(async () => {
+    unowned = await startFleet({ bots, env: { OWNER_USER_ID: undefined } });
+  });
+  afterAll(() => unowned.close());
+
+  test('the code from the terminal makes one owner, once', async () => {
+    const code = /\/claim (\w+)/.exec(unowned.output)[1];
+    const rival = person();
+    for (const typo of ['WRONG', 'WRONGER'])
+      expect((await unowned.dm('zao-stock', rival).ask(rival, `/claim ${typo}`)).text).toContain('wrong');
+    expect((await unowned.dm('zao-stock').ask(OWNER, `/claim ${code.toLowerCase()}`)).text).toContain(
+      'You own this fleet',
+    );
+    expect((await unowned.dm('wavewarz', rival).ask(rival, `/start ${code}`)).text).toContain('has been used');
+
+    const group = unowned.telegram.group(['zao-stock']);
+    await group.ask(OWNER, '/allow');
+    expect((await group.ask(rival, '@zao-stock hello')).text).toBe('You said: hello');
+  });
 });
 
 test('a group is ignored, and its words are not kept, until the owner admits it', async () => {
+  const calls = fleet.model.requests.length;
   const group = fleet.telegram.group(['zao-stock', 'wavewarz']);
   const member = person();
   group.say(member, '@zao-stock a private remark');
@@ -23,7 +39,7 @@ test('a group is ignored, and its words are not kept, until the owner admits it'
   group.say({ ...OWNER, id: 1087968824, is_bot: true }, '/allow', { extra: { sender_chat: group.chat } });
   await fleet.settled();
   expect(group.texts).toEqual([expect.stringContaining('Remain anonymous')]);
-  expect(fleet.model.requests).toEqual([]);
+  expect(fleet.model.requests.slice(calls)).toEqual([]);
   expect(await fleet.db.turn.count({ where: { text: { contains: 'private remark' } } })).toBe(0);
 
   await group.ask(OWNER, '/allow');

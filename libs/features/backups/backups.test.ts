@@ -62,25 +62,8 @@ afterAll(async () => {
   await Promise.all([moved.close(), old.close(), site.stop()]);
 });
 
-test('the nights keep a week of backups, and leave other files alone', async () => {
-  for (let day = 1; day <= 8; day++) old.write(`backups/nightly-2020-01-0${day}.fleet-backup`, '');
-  old.write('backups/2019-by-hand.fleet-backup', '');
-  await old.runJobs('backups.nightly');
-
-  const names = readdirSync(join(old.home, 'backups')).toSorted();
-  expect(names).toHaveLength(8);
-  expect(names.slice(0, 2)).toEqual(['2019-by-hand.fleet-backup', 'nightly-2020-01-03.fleet-backup']);
-  expect(gunzipSync(readFileSync(join(old.home, 'backups', names[7]))).toString()).toContain('"table":"Persona"');
-});
-
-test('two runs that write the same backup at once both end well', async () => {
-  const path = join(old.home, 'data/twice.fleet-backup');
-  await Promise.all([backUp(old.db, old.home, path), backUp(old.db, old.home, path)]);
-
-  expect(gunzipSync(readFileSync(path)).toString()).toMatch(/{"kind":"end"}\n$/);
-});
-
-test('a backup is taken beside the running fleet, and a restore beside it is refused', async () => {
+/** A backup is taken beside the running fleet, and a restore beside it is refused. */
+async function backUpBesideTheFleet() {
   const { db } = old;
   const { id: chatId } = await db.chat.findFirst({ where: { kind: 'group' } });
   const later = soon(3_600_000);
@@ -118,9 +101,10 @@ test('a backup is taken beside the running fleet, and a restore beside it is ref
   expect(JSON.parse(backup.stdout)).toMatchObject({ path: file, leftOut: [] });
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(refusals.map(({ stderr }) => stderr).join('')).toMatch(/exists.*already running.*running on that database/s);
-});
+}
 
-test('data is replaced only by force, and a damaged backup changes nothing even then', async () => {
+/** Data is replaced only by force, and a damaged backup changes nothing even then. */
+async function refuseBadRestores() {
   await Promise.all([old.stop(), old.leaveDatabase()]);
   const bytes = readFileSync(file);
   const text = gunzipSync(bytes).toString();
@@ -137,9 +121,10 @@ test('data is replaced only by force, and a damaged backup changes nothing even 
     await expect(restore(path, old.env.DATABASE_URL, old.home, { force: true })).rejects.toThrow(advice);
   }
   expect(await contents(old)).toEqual(rowsBefore);
-});
+}
 
-test('a restore carries every row and file to an embedded home, which starts paused', async () => {
+/** A restore carries every row and file to an embedded home, which starts paused. */
+async function restoreElsewhere() {
   // What the old fleet would have announced after the backup.
   site.put('/feed', rss([story('Since'), story('Old')]));
   // A fleet that has only been opened holds nobody's data.
@@ -157,9 +142,10 @@ test('a restore carries every row and file to an embedded home, which starts pau
   expect(['checkouts', 'keys/loop'].filter((path) => existsSync(join(moved.home, path)))).toEqual([]);
   expect(statSync(join(moved.home, 'bots/zao-stock/.env')).mode & 0o777).toBe(0o600);
   expect(await moved.db.botState.findMany({ where: { status: { not: 'paused' } } })).toEqual([]);
-});
+}
 
-test('once resumed it remembers the conversation, keeps its future, and repeats nothing', async () => {
+/** Once resumed, the fleet remembers the conversation, keeps its future, and repeats nothing. */
+async function resume() {
   const { db } = moved;
   await group.ask(OWNER, '/resume');
   await group.ask(OWNER, '/resume research');
@@ -183,4 +169,37 @@ test('once resumed it remembers the conversation, keeps its future, and repeats 
 
   await old.api.post(`/api/posts/${stuck.post.id}/resend`).expect(200);
   await group.waitFor('On its way');
+}
+
+test('a fleet moves to a new home by a backup, whole and with nothing repeated', async () => {
+  await backUpBesideTheFleet();
+  await refuseBadRestores();
+  await restoreElsewhere();
+  await resume();
+}, 240_000);
+
+describe('a fleet that stays', () => {
+  let fleet;
+  beforeAll(async () => {
+    fleet = await startFleet({ env: { BACKUPS_KEPT: '7' } });
+  });
+  afterAll(() => fleet.close());
+
+  test('the nights keep a week of backups, and leave other files alone', async () => {
+    for (let day = 1; day <= 8; day++) fleet.write(`backups/nightly-2020-01-0${day}.fleet-backup`, '');
+    fleet.write('backups/2019-by-hand.fleet-backup', '');
+    await fleet.runJobs('backups.nightly');
+
+    const names = readdirSync(join(fleet.home, 'backups')).toSorted();
+    expect(names).toHaveLength(8);
+    expect(names.slice(0, 2)).toEqual(['2019-by-hand.fleet-backup', 'nightly-2020-01-03.fleet-backup']);
+    expect(gunzipSync(readFileSync(join(fleet.home, 'backups', names[7]))).toString()).toContain('"table":"Persona"');
+  });
+
+  test('two runs that write the same backup at once both end well', async () => {
+    const path = join(fleet.home, 'data/twice.fleet-backup');
+    await Promise.all([backUp(fleet.db, fleet.home, path), backUp(fleet.db, fleet.home, path)]);
+
+    expect(gunzipSync(readFileSync(path)).toString()).toMatch(/{"kind":"end"}\n$/);
+  });
 });

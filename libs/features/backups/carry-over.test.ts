@@ -21,7 +21,8 @@ async function loseDatabase() {
   await fleet.db.$executeRawUnsafe('DROP SCHEMA public CASCADE; CREATE SCHEMA public');
 }
 
-beforeAll(async () => {
+/** A fleet that went on after its backup was taken. */
+async function arrange() {
   fleet = await startFleet();
   file = join(fleet.home, 'backups/then.fleet-backup');
   group = await fleet.group();
@@ -49,73 +50,80 @@ beforeAll(async () => {
   await group.ask(OWNER, '@zao-stock one more paid question');
   await fleet.settled();
   spent = (await spend()).month.spentUsd;
-}, 180_000);
-afterAll(() => fleet.close());
+}
 
-test('a restore over the same fleet keeps its spend, erasures, decisions and revocations', async () => {
-  expect(await restore()).toContain('were carried over');
+describe('with the database in place', () => {
+  beforeAll(arrange, 180_000);
+  afterAll(() => fleet.close());
 
-  expect(await spend()).toMatchObject({ isUnknown: false, month: { spentUsd: spent, heldUsd: 0 } });
-  expect(await tablesHolding(fleet, 'zebrafish')).toEqual([]);
-  expect(await fleet.db.grant.count()).toBe(0);
-  expect((await fleet.db.entry.findMany({ orderBy: { id: 'asc' } })).map(({ status }) => status)).toEqual([
-    'retracted',
-    'rejected',
-  ]);
-  expect((await fleet.api.get('/api/knowledge?q=quince')).body.items).toEqual([]);
-  expect(await fleet.db.author.findUnique({ where: { userId: String(CY.id) } })).toMatchObject({
-    tokenHash: null,
-    revokedAt: expect.anything(),
-  });
-  await fleet.api.post(`/api/approvals/${card.id}/approve`).send({ revision: 1 }).expect(409);
-  await fleet.settled();
-  expect(group.texts.filter((text) => text === 'Only once.')).toHaveLength(1);
-}, 180_000);
+  test('a restore over the same fleet keeps its spend, erasures, decisions and revocations', async () => {
+    expect(await restore()).toContain('were carried over');
 
-test('with the database lost, erasures come from the home, and no call is paid until the spend is stated', async () => {
-  await loseDatabase();
-  expect(await restore()).toMatch(/may have come back.*\/spend set/s);
-  const calls = await paidCalls();
+    expect(await spend()).toMatchObject({ isUnknown: false, month: { spentUsd: spent, heldUsd: 0 } });
+    expect(await tablesHolding(fleet, 'zebrafish')).toEqual([]);
+    expect(await fleet.db.grant.count()).toBe(0);
+    expect((await fleet.db.entry.findMany({ orderBy: { id: 'asc' } })).map(({ status }) => status)).toEqual([
+      'retracted',
+      'rejected',
+    ]);
+    expect((await fleet.api.get('/api/knowledge?q=quince')).body.items).toEqual([]);
+    expect(await fleet.db.author.findUnique({ where: { userId: String(CY.id) } })).toMatchObject({
+      tokenHash: null,
+      revokedAt: expect.anything(),
+    });
+    await fleet.api.post(`/api/approvals/${card.id}/approve`).send({ revision: 1 }).expect(409);
+    await fleet.settled();
+    expect(group.texts.filter((text) => text === 'Only once.')).toHaveLength(1);
+  }, 180_000);
+});
 
-  expect(await tablesHolding(fleet, 'zebrafish')).toEqual([]);
-  expect((await group.ask(person(), '@zao-stock hello?')).text).toContain('/spend set');
-  expect((await group.ask(person(), '/spend set 0')).text).toContain('Only the owner');
-  expect((await group.ask(OWNER, '/spend set 1,5')).text).toContain('in dollars');
-  expect(await paidCalls()).toBe(calls);
+describe('with the database lost', () => {
+  beforeAll(arrange, 180_000);
+  beforeEach(loseDatabase);
+  afterAll(() => fleet.close());
 
-  await restore();
-  expect((await spend()).isUnknown).toBe(true);
-  expect((await group.ask(OWNER, '/spend set $1,250')).text).toMatch(/1,?250/);
-  expect((await group.ask(person(), '@zao-stock hello now?')).text).toContain("month's budget is used up");
-  expect((await fleet.api.put('/api/spend').send({ usd: 12.5 })).body.unseenTodayUsd).toBeGreaterThan(12);
-  expect((await group.ask(person(), '@zao-stock hello today?')).text).toContain('budget for today is used up');
-  await group.ask(OWNER, '/spend set 12.50 today $0.40');
-  await group.ask(person(), '@zao-stock hello again?');
-  expect(await fleet.turn('hello again')).toMatchObject({ outcome: 'answered' });
-}, 240_000);
+  test('erasures come from the home, and no call is paid until the spend is stated', async () => {
+    expect(await restore()).toMatch(/may have come back.*\/spend set/s);
+    const calls = await paidCalls();
 
-test('with the database lost, a card that was open says so, and only a fresh look decides it', async () => {
-  await loseDatabase();
-  await restore('--spent', '0');
-  const dm = fleet.dm('zao-stock');
-  const shown = dm.messages.find(({ text }) => text.includes('wants to post'));
-  const approve = (body) => fleet.api.post(`/api/approvals/${card.id}/approve`).send(body);
+    expect(await tablesHolding(fleet, 'zebrafish')).toEqual([]);
+    expect((await group.ask(person(), '@zao-stock hello?')).text).toContain('/spend set');
+    expect((await group.ask(person(), '/spend set 0')).text).toContain('Only the owner');
+    expect((await group.ask(OWNER, '/spend set 1,5')).text).toContain('in dollars');
+    expect(await paidCalls()).toBe(calls);
 
-  for (const stale of [{}, { revision: 1 }, { revision: 2 }]) await approve(stale).expect(409);
-  await until(() => shown.text.includes('may have been decided since'), 'the warning');
-  await dm.tap(OWNER, shown, oldButton);
-  await fleet.settled();
-  const { items } = (await fleet.api.get('/api/approvals?status=pending&kind=post')).body;
-  expect(items).toMatchObject([{ id: card.id, summary: expect.stringContaining('may have been decided since') }]);
-  expect(group.texts.filter((text) => text === 'Only once.')).toHaveLength(1);
+    await restore();
+    expect((await spend()).isUnknown).toBe(true);
+    expect((await group.ask(OWNER, '/spend set $1,250')).text).toMatch(/1,?250/);
+    expect((await group.ask(person(), '@zao-stock hello now?')).text).toContain("month's budget is used up");
+    expect((await fleet.api.put('/api/spend').send({ usd: 12.5 })).body.unseenTodayUsd).toBeGreaterThan(12);
+    expect((await group.ask(person(), '@zao-stock hello today?')).text).toContain('budget for today is used up');
+    await group.ask(OWNER, '/spend set 12.50 today $0.40');
+    await group.ask(person(), '@zao-stock hello again?');
+    expect(await fleet.turn('hello again')).toMatchObject({ outcome: 'answered' });
+  }, 240_000);
 
-  expect(await dm.tap(OWNER, shown, 'Discard')).toBe('Rejected.');
-}, 180_000);
+  test('a card that was open says so, and only a fresh look decides it', async () => {
+    await restore('--spent', '0');
+    const dm = fleet.dm('zao-stock');
+    const shown = dm.messages.find(({ text }) => text.includes('wants to post'));
+    const approve = (body) => fleet.api.post(`/api/approvals/${card.id}/approve`).send(body);
 
-test('--spent states it at once', async () => {
-  await loseDatabase();
-  expect((await fleet.cli(['restore', file, '--spent', 'lots'])).stderr).toContain('in dollars');
-  await restore('--spent', '7.25');
+    for (const stale of [{}, { revision: 1 }, { revision: 2 }]) await approve(stale).expect(409);
+    await until(() => shown.text.includes('may have been decided since'), 'the warning');
+    await dm.tap(OWNER, shown, oldButton);
+    await fleet.settled();
+    const { items } = (await fleet.api.get('/api/approvals?status=pending&kind=post')).body;
+    expect(items).toMatchObject([{ id: card.id, summary: expect.stringContaining('may have been decided since') }]);
+    expect(group.texts.filter((text) => text === 'Only once.')).toHaveLength(1);
 
-  expect(await spend()).toMatchObject({ isUnknown: false, month: { spentUsd: 7.25 } });
-}, 180_000);
+    expect(await dm.tap(OWNER, shown, 'Discard')).toBe('Rejected.');
+  }, 180_000);
+
+  test('--spent states it at once', async () => {
+    expect((await fleet.cli(['restore', file, '--spent', 'lots'])).stderr).toContain('in dollars');
+    await restore('--spent', '7.25');
+
+    expect(await spend()).toMatchObject({ isUnknown: false, month: { spentUsd: 7.25 } });
+  }, 180_000);
+});

@@ -50,6 +50,7 @@ test('a row that is longer than a line may be comes back whole', async () => {
   const file = join(fleet.home, 'backups/wide.fleet-backup');
   const digest = () => fleet.db.$queryRaw`SELECT md5(text) FROM "WebsiteItem"`;
   await fleet.cli(['token']);
+  await fleet.db.websiteItem.deleteMany();
   await fleet.db
     .$executeRaw`INSERT INTO "WebsiteItem" (digest, text) VALUES ('wide', repeat('🎺 trumpet "call" ', 3300000)), ('narrow', 'a')`;
   const before = await digest();

@@ -61,14 +61,14 @@ test('this release has its fixture', () => {
 
 describe.each(fixtures)('the database of %s', (name) => {
   let fleet;
-  beforeAll(async () => {
+  beforeEach(async () => {
     fleet = await new TestFleet().prepare({ bots: { zoe: {} }, env: { RETENTION_DAYS: '36500' } });
     // Its home's files go elsewhere: their tokens belong to another run's stand-in.
     await restore(join(FOLDER, name), fleet.env.DATABASE_URL, join(fleet.home, 'data/then'));
     // Opening it finishes the restore.
     await fleet.cli(['token']);
   });
-  afterAll(() => fleet.close());
+  afterEach(() => fleet.close());
 
   test('keeps every value of every row, and each can be read', async () => {
     const { path } = await backUp(fleet.db, join(fleet.home, 'bots'), join(fleet.home, 'now.fleet-backup'));

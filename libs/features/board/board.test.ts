@@ -7,6 +7,11 @@ beforeAll(async () => {
   const setup = { env: { EDITORS: String(EDITOR.id) }, triggers: { limits: { commands: { max: 1000 } } } };
   fleet = await startFleet({ bots: { 'zao-stock': setup, wavewarz: setup } });
 });
+beforeEach(async () => {
+  await fleet.db.recordRow.deleteMany();
+  await fleet.db.recordTable.deleteMany();
+  fleet.model.requests.length = 0;
+});
 afterAll(() => fleet.close());
 
 async function chatWith(bot) {
@@ -39,16 +44,17 @@ test('an editor keeps the board by command, and no model is called', async () =>
 
 test('a deadline may be said in passing, and a task is reached by any usual word', async () => {
   const ask = await chatWith('zao-stock');
-  expect(await ask('/add Print flyers due Oct 3 2031')).toBe('Added task #4 Print flyers · due Fri, Oct 3, 2031');
-  expect(await ask('/task add Rope by Oct 3 2031')).toBe('Added task #5 Rope by Oct 3 2031 · due Fri, Oct 3, 2031');
-  expect(await ask('/add Cut the set by 10 minutes')).toBe('Added task #6 Cut the set by 10 minutes');
-  expect(await ask('/task edit 6 blocked')).toBe('Changed task #6 Cut the set by 10 minutes · blocked');
-  await ask('/done task 6');
-  expect(await ask('/task 6')).toBe('#6 Cut the set by 10 minutes · done');
+  expect(await ask('/add Print flyers due Oct 3 2031')).toBe('Added task #1 Print flyers · due Fri, Oct 3, 2031');
+  expect(await ask('/task add Rope by Oct 3 2031')).toBe('Added task #2 Rope by Oct 3 2031 · due Fri, Oct 3, 2031');
+  expect(await ask('/add Cut the set by 10 minutes')).toBe('Added task #3 Cut the set by 10 minutes');
+  expect(await ask('/task edit 3 blocked')).toBe('Changed task #3 Cut the set by 10 minutes · blocked');
+  await ask('/done task 3');
+  expect(await ask('/task 3')).toBe('#3 Cut the set by 10 minutes · done');
 });
 
 test('a bad command changes nothing and says why', async () => {
   const ask = await chatWith('zao-stock');
+  await ask('/add Rope');
   const before = await ask('/status');
 
   expect(await ask('/add Posters', person())).toBe("Only this bot's editors can do that.");

@@ -13,9 +13,6 @@ class CalendarHost extends FakeServer {
 }
 
 let start;
-beforeEach(() => {
-  start = fleet.now();
-});
 const inHours = (hours) => `DTSTART:${new Date(start + hours * HOUR_MS).toISOString().replace(/[-:]|\.\d+/g, '')}`;
 
 const host = new CalendarHost();
@@ -23,10 +20,16 @@ let fleet, group, owner;
 beforeAll(async () => {
   await host.start();
   fleet = await startFleet({ env: { CALENDAR_ICS_URL: `${host.url}/private-abc123/basic.ics` } });
-  group = await fleet.group({ team: true });
+
   owner = fleet.dm('zao-stock');
   await owner.ask(OWNER, '/help');
   await fleet.settled();
+});
+beforeEach(async () => {
+  start = fleet.now();
+  group = await fleet.group({ team: true });
+  await publish();
+  await fleet.db.botState.updateMany({ data: { homeChatId: null, supervised: false } });
 });
 afterAll(() => Promise.all([fleet.close(), host.stop()]));
 
@@ -61,6 +64,7 @@ test('a reminder waits for a group, and then goes out once, even if its title is
 });
 
 test('reminders follow an event that moves or is cancelled, and a late one is dropped', async () => {
+  await group.ask(OWNER, '/announce');
   await group.ask(OWNER, '/pause');
   await publish([inHours(5), 'SUMMARY:Moved'], [inHours(5), 'SUMMARY:Cancelled'], [inHours(5), 'SUMMARY:Late']);
   await posted('');
@@ -80,6 +84,7 @@ test('reminders follow an event that moves or is cancelled, and a late one is dr
 });
 
 test('a calendar that fails keeps its reminders, and the owner hears of it once, without the address', async () => {
+  await group.ask(OWNER, '/announce');
   await publish([inHours(200), 'SUMMARY:Sound check']);
   host.status = 500;
   await publish();
@@ -93,6 +98,7 @@ test('a calendar that fails keeps its reminders, and the owner hears of it once,
 });
 
 test('a reminder that waits for approval is withdrawn with its event', async () => {
+  await group.ask(OWNER, '/announce');
   await fleet.db.botState.update({ where: { name: 'zao-stock' }, data: { supervised: true } });
   await publish([inHours(0.5), 'SUMMARY:Rehearsal']);
   await fleet.runJobs('schedule.send');

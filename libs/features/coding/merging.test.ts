@@ -121,6 +121,8 @@ test('a clawback that cannot delete the branch says what it did', async () => {
 
 test("the owner hears of an operator's failed task, and once of a watch that GitHub refuses", async () => {
   const operator = person('Bo');
+  const where = { key: { startsWith: 'alert:coding/' } };
+  const skip = await fleet.db.post.count({ where });
   await group.ask(OWNER, '/grant operator', { replyTo: group.say(operator, 'hello') });
   shop.spawnServer.onNext(() => ({ status: 400, error: 'bad doc' }));
   await shop.outcome(await shop.spawn(group, 'a refused one', operator));
@@ -130,18 +132,18 @@ test("the owner hears of an operator's failed task, and once of a watch that Git
   }
   await fleet.settled();
 
-  const alerts = await fleet.db.post.findMany({
-    where: { key: { startsWith: 'alert:coding/' } },
-    orderBy: { id: 'asc' },
-  });
+  const alerts = await fleet.db.post.findMany({ where, orderBy: { id: 'asc' }, skip });
   expect(alerts.map(({ content }) => content.text)).toEqual([
     expect.stringMatching(/^Coding task \d+ failed.*bad doc/),
     expect.stringMatching(/^I cannot watch.*GITHUB_TOKEN/),
   ]);
 });
 
-// Last, because the fleet then leaves GitHub alone for a minute.
 test('an order that an outage delays says so', async () => {
   github.rateLimitNext(new RegExp(`GET .*/pulls/${pull.number}$`), 60);
   expect((await approve()).text).toMatch(/is waiting to be merged.*rate limit/);
+
+  // Until then, the fleet leaves GitHub alone.
+  await fleet.advance(2 * MINUTE_MS);
+  await fleet.settled();
 });

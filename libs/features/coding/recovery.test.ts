@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync } from 'node:fs';
+import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { bash, CODING_SERVICES, never, OWNER, until, Workshop } from '#testkit';
 
@@ -42,6 +42,7 @@ beforeAll(async () => {
   github.next(/POST .*\/pulls$/, 'lose_answer');
   // A task keeps its repository, so only new ones miss it.
   await fleet.up(CODING_SERVICES, { DEVZ_TIMEOUT_SECONDS: '1', DEVZ_REPO: undefined });
+  await Promise.all(Object.values(acks).map((ack) => shop.outcome(ack)));
 }, 180_000);
 
 test.each(PUBLISHING)('a run that was being published gives one pull request, and no second bill: %s', async (task) => {
@@ -84,4 +85,5 @@ test('without a sandbox nothing runs, and nothing is spent', async () => {
   expect(await shop.outcome(ack)).toMatch(/sandbox is unavailable.*No permissions.*\n.*used no quota/);
   expect(shop.agentCalls('retry it')).toEqual([]);
   expect(await shop.booked('retry it')).toBe(0);
+  rmSync(bwrap);
 });

@@ -16,14 +16,18 @@ const env = {
 const bots = { 'zao-devz': { env: { OPERATORS: operators.map(({ id }) => id).join() } }, 'zao-stock': {} };
 beforeAll(async () => {
   await shop.start({ bots, env }, CODING_SERVICES);
-  await shop.spawn(await devzGroup(), 'hold up the queue');
-  await until(() => spawnServer.tasks.length === 1);
+  await holdUpQueue();
 }, 90_000);
 afterAll(() => shop.close());
 beforeEach(() => fleet.db.limitHit.deleteMany());
 
 const devzGroup = () => fleet.group({ bots: ['zao-devz'] });
 const taken = (group) => group.texts.filter((text) => text.startsWith('[DEVZ]')).length;
+async function holdUpQueue() {
+  const before = spawnServer.tasks.length;
+  await shop.spawn(await devzGroup(), 'hold up the queue');
+  await until(() => spawnServer.tasks.length > before);
+}
 
 test.each([
   ['@zao-devz spawn "fix the header"', 'fix the header'],
@@ -84,4 +88,7 @@ test('coding cannot take the last third of the month from chat, and a run that c
   expect(spawnServer.tasks).toHaveLength(1);
   const chat = await fleet.group({ bots: ['zao-stock'] });
   expect((await chat.ask(person(), '@zao-stock are you there')).text).toContain('You said');
+
+  await fleet.db.budget.updateMany({ data: { spent: 0 } });
+  await holdUpQueue();
 });

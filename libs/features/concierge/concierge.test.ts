@@ -8,13 +8,19 @@ let fleet, dm, group;
 beforeAll(async () => {
   fleet = await startFleet({
     env: { FLEET_TIMEZONE: ZONE },
-    bots: { zoe: { triggers: { options: { concierge: { brief_at: '12:00' } } } }, 'zao-stock': {}, wavewarz: {} },
+    // With no history, what a tool read for one test does not make another's write need a tap.
+    bots: {
+      zoe: { triggers: { limits: { history_turns: 0 }, options: { concierge: { brief_at: '12:00' } } } },
+      'zao-stock': {},
+      wavewarz: {},
+    },
   });
   dm = fleet.dm('zoe');
   await dm.ask(OWNER, '/help');
   group = await fleet.group({ bots: ['zao-stock'] });
   await group.ask(OWNER, '/announce');
 });
+beforeEach(() => fleet.settled());
 afterAll(() => fleet.close());
 
 const ask = async (text) => (await dm.ask(OWNER, text)).text;
@@ -29,6 +35,7 @@ async function call(tool, input = {}) {
 }
 
 test('the brief is skipped when there is nothing to say, and otherwise comes once a day, with no model', async () => {
+  const calls = fleet.model.requests.length;
   await fleet.runJobs('concierge.brief');
   await ask('/pause wavewarz');
   await fleet.runJobs('concierge.brief');
@@ -40,14 +47,17 @@ test('the brief is skipped when there is nothing to say, and otherwise comes onc
   await fleet.runJobs('concierge.brief');
   await fleet.settled();
   expect(briefs()).toEqual([expect.stringContaining('wavewarz is paused.')]);
-  expect(fleet.model.requests).toEqual([]);
+  expect(fleet.model.requests.slice(calls)).toEqual([]);
+  await ask('/resume wavewarz');
 });
 
 test('/fleet shows every bot and the month', async () => {
+  await ask('/pause wavewarz');
+  const { spentUsd } = (await fleet.api.get('/api/spend')).body.month;
   const state = await ask('/fleet');
   expect(state).toMatch(/^wavewarz: paused/m);
   expect(state).toMatch(/^magnetiq: active · not on Telegram/m);
-  expect(state).toContain('Spent this month: $0.00 of $300.00.');
+  expect(state).toContain(`Spent this month: $${spentUsd.toFixed(2)} of $300.00.`);
   expect(await ask('/draft wavewarz hello')).toBe('wavewarz is read-only. Send /resume wavewarz first.');
   await ask('/resume wavewarz');
   expect(await ask('/draft wavewars hello')).toContain('wavewarz has no group for its posts yet.');

@@ -35,4 +35,5 @@ test("the breaker's alert shows a deputy only the drafts for open groups", async
 
   expect(shownTo(DEE)).toContain('doors are open');
   expect(shownTo(DEE)).not.toContain('pledge');
+  await fleet.api.post('/api/bots/zao-stock/resume').expect(200);
 });

@@ -17,6 +17,10 @@ function stated(question, reply) {
   return team.ask(person(), `@zao-stock ${question}`);
 }
 
+async function addTask(title, due) {
+  const { text } = await team.ask(OWNER, `/task add ${title}; due: ${due}`);
+  return /#(\d+)/.exec(text)[1];
+}
 async function change(command) {
   const before = dm.messages.length;
   await team.ask(OWNER, command);
@@ -24,7 +28,7 @@ async function change(command) {
   return dm.messages[before];
 }
 
-test('one tap corrects an amount and its total, to what the record says by then', async () => {
+test('one tap corrects an amount and its total, to what the record says by then, and only where it was stated', async () => {
   const post = await stated('who pledged?', 'Harbor gave $5K, so we have $8,200.');
   const calls = fleet.model.requests.length;
   const outdated = await change('/budget set 1 amount: 6000');
@@ -36,9 +40,8 @@ test('one tap corrects an amount and its total, to what the record says by then'
   expect(post.text).toBe('Harbor gave $7,000, so we have $10,200.\n\nCorrected.');
   expect((await fleet.turn('who pledged?')).reply).toContain('$7,000');
   expect(fleet.model.requests).toHaveLength(calls);
-});
 
-test("there is no offer for another record's equal value, another field, or a post older than 48 hours", async () => {
+  // There is no offer for another record's equal value, another field, or a post older than 48 hours.
   await fleet.advance(49 * HOUR_MS);
   await stated('what about the pub?', 'Finn pledged $3,200.');
 
@@ -49,20 +52,21 @@ test("there is no offer for another record's equal value, another field, or a po
 });
 
 test("a command's list is corrected too, on the record's own line", async () => {
-  for (const title of ['Posters', 'Tents']) await team.ask(OWNER, `/task add ${title}; due: 2031-05-06`);
+  await addTask('Posters', '2031-05-06');
+  const tents = await addTask('Tents', '2031-05-06');
   const list = await team.ask(OWNER, '/tasks');
-  await dm.tap(OWNER, await change('/task set 2 due: 2031-05-09'), 'Correct');
+  await dm.tap(OWNER, await change(`/task set ${tents} due: 2031-05-09`), 'Correct');
 
   await until(() => list.versions.length > 1, 'the correction');
   expect(list.text).toMatch(/Posters.*Tue, May 6, 2031\n.*Tents.*Fri, May 9, 2031/);
 });
 
 test('a date that two records share is corrected only where the changed one is clearly meant, and the card shows every post', async () => {
-  for (const title of ['Badges', 'Fencing']) await team.ask(OWNER, `/task add ${title}; due: 2032-03-04`);
+  const [badges, fencing] = [await addTask('Badges', '2032-03-04'), await addTask('Fencing', '2032-03-04')];
   const replies = [
     'The fencing is due on March 4, 2032.',
     'That task is due on March 4, 2032.',
-    'Task #4 is due on March 4, 2032.',
+    `Task #${fencing} is due on March 4, 2032.`,
     ...[1, 2, 3, 4, 5, 6].map((n) => `Note ${n}: badges are due on March 4, 2032.`),
   ];
   for (const [index, reply] of replies.entries()) {
@@ -71,7 +75,7 @@ test('a date that two records share is corrected only where the changed one is c
   }
   await team.ask(OWNER, '/task set 99 due: March 4, 2032');
 
-  const { text } = await change('/task set 3 due: 2032-03-09');
+  const { text } = await change(`/task set ${badges} due: 2032-03-09`);
   expect([...text.matchAll(/^In .*“(.*)”$/gm)].map(([, was]) => was)).toEqual(replies.slice(3));
 });
 
@@ -79,10 +83,10 @@ test("a card that quotes a team's group stays with the owner while they are away
   const dee = person('Dee');
   const deputy = fleet.dm('zao-stock', dee);
   await deputy.ask(dee, '/help');
-  await team.ask(OWNER, '/task add Lanterns; due: 2033-07-01');
+  const lanterns = await addTask('Lanterns', '2033-07-01');
   await team.ask(OWNER, '/tasks');
   await dm.ask(OWNER, `/away 3d ${dee.id}`);
-  const card = await change('/task set 5 due: 2033-07-08');
+  const card = await change(`/task set ${lanterns} due: 2033-07-08`);
   await deputy.ask(dee, '/approvals');
   await dm.ask(OWNER, '/back');
 

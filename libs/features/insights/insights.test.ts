@@ -12,8 +12,12 @@ describe('in a fleet', () => {
   beforeAll(async () => {
     fleet = await startFleet({ env: { INSIGHTS_PROMPT_CHARS: '3000' } });
     group = await fleet.group();
+    fleet.model.on('structured', '', { verdict: { confidence: 0 } });
   });
-  beforeEach(() => fleet.db.insight.deleteMany());
+  beforeEach(async () => {
+    await fleet.db.candidate.deleteMany();
+    await fleet.db.insight.deleteMany();
+  });
   afterAll(() => fleet.close());
 
   const load = (text) => fleet.cli(['import', 'insights', fleet.write('insights.jsonl', text)]);
@@ -33,7 +37,6 @@ describe('in a fleet', () => {
   });
 
   test('an export imports again as it was, and age counts from promoted_at', async () => {
-    fleet.model.on('structured', '', { verdict: { confidence: 0 } });
     await fleet.dm('zao-stock').ask(OWNER, '/remember note to self #style');
     await consolidate(fleet);
     const old = {

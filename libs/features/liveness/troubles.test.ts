@@ -44,4 +44,5 @@ test('the owner is warned before the disk is full', async () => {
   await fleet.up([], { DISK_WARNING_MB: String(2 ** 40) });
   await inbox.waitFor('nearly full');
   expect(await troubles()).toEqual(['disk_low']);
+  await fleet.restart();
 });

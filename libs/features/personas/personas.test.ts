@@ -3,20 +3,26 @@ import { OWNER, TestFleet, until } from '#testkit';
 
 const FROM_FILE = 'You are a calm heron.';
 
+/** One for each test. */
+const BOTS = ['heron', 'egret', 'crane', 'stork', 'ibis', 'rail', 'coot'];
+let bot;
 let fleet;
 let admin;
 beforeAll(async () => {
-  fleet = await new TestFleet().prepare({ bots: { heron: { persona: FROM_FILE } } });
+  fleet = await new TestFleet().prepare({
+    bots: Object.fromEntries(BOTS.map((name) => [name, { persona: FROM_FILE }])),
+  });
   // The editor and the responder share nothing but the database.
   [admin] = await Promise.all([fleet.up(['admin']), fleet.up(SERVICES.filter((name) => name !== 'admin'))]);
 });
+beforeEach(() => void (bot = BOTS.shift()));
 afterAll(() => fleet.close());
 
-const post = (path, body) => fleet.api.post(`/api/bots/heron/${path}`).send(body);
-const versions = async () => (await fleet.api.get('/api/bots/heron/personas').expect(200)).body.items;
+const post = (path, body) => fleet.api.post(`/api/bots/${bot}/${path}`).send(body);
+const versions = async () => (await fleet.api.get(`/api/bots/${bot}/personas`).expect(200)).body.items;
 
 async function promptFor(question) {
-  await fleet.dm('heron').ask(OWNER, question);
+  await fleet.dm(bot).ask(OWNER, question);
   return JSON.stringify(fleet.model.about(question, 'reply').at(-1).body.system);
 }
 
@@ -35,19 +41,20 @@ test('an edit is live in another process at once, and a rollback is a new versio
 });
 
 test('of two edits to one version, the second is refused', async () => {
-  const answers = await Promise.all(['A wren.', 'A crow.'].map((text) => post('personas', { text, basedOn: 3 })));
+  const answers = await Promise.all(['A wren.', 'A crow.'].map((text) => post('personas', { text, basedOn: 1 })));
 
   expect(answers.map(({ status }) => status).sort((a, b) => a - b)).toEqual([200, 409]);
-  expect(await versions()).toHaveLength(4);
+  expect(await versions()).toHaveLength(2);
 });
 
 test('an unchanged file never overrides an edit, and a changed one becomes a version', async () => {
+  await post('personas', { text: 'A wren.' }).expect(200);
   await admin.stop('SIGKILL');
   await fleet.up(['admin']);
-  expect((await versions())[0]).toMatchObject({ version: 4, source: 'portal' });
+  expect((await versions())[0]).toMatchObject({ version: 2, source: 'portal' });
 
-  fleet.write('bots/heron/persona.md', 'You are a patient egret.');
-  await until(async () => (await versions()).length === 5, 'the file to be read');
+  fleet.write(`bots/${bot}/persona.md`, 'You are a patient egret.');
+  await until(async () => (await versions()).length === 3, 'the file to be read');
   expect((await versions())[0]).toMatchObject({ text: 'You are a patient egret.', source: 'file' });
 });
 
@@ -57,11 +64,11 @@ test('an empty, oversized, secret or unchanged text makes no version', async () 
     const { body } = await post('personas', { text }).expect(400);
     expect(body.error.message).not.toContain(secret);
   }
-  await post('personas', { text: 'You are a patient egret.' }).expect(200);
+  await post('personas', { text: FROM_FILE }).expect(200);
   await post('personas/99/restore').expect(404);
   await fleet.api.post('/api/bots/nobody/personas').send({ text: 'Hello.' }).expect(404);
 
-  expect(await versions()).toHaveLength(5);
+  expect(await versions()).toHaveLength(1);
 });
 
 describe('"Try it"', () => {
@@ -71,7 +78,7 @@ describe('"Try it"', () => {
     expect((await post('trials', { text: 'A gull.', against: 1 }).expect(400)).body.error.message).toMatch(/sample/);
   });
 
-  test('scores both personas while the bot is paused, and posts nothing', async () => {
+  test('scores both personas while the bot is paused, posts nothing, and pays for the unchanged side once', async () => {
     await post('samples', { text: 'Any fish?' }).expect(200);
     await post('pause').expect(200);
     fleet.model.on('reply', 'Any fish?', ({ json }) =>
@@ -89,9 +96,8 @@ describe('"Try it"', () => {
     ]);
     expect(await fleet.db.post.count()).toBe(posts);
     expect(await fleet.db.modelCall.count({ where: { purpose: 'persona trial', status: 'settled' } })).toBe(4);
-  });
 
-  test("pays for the unchanged side once, and applies the draft's forbidden phrases", async () => {
+    // A second trial pays only for the new draft, whose forbidden phrases apply.
     const [result] = await tryIt('A tern.\n\n## Forbidden phrases\n\n- friend');
 
     expect(result.new).toMatchObject({ score: 9, passes: false, reason: expect.stringContaining('"friend"') });
@@ -99,11 +105,11 @@ describe('"Try it"', () => {
   });
 
   test('keeps ten samples at most, each once', async () => {
-    for (let count = 1; count <= 9; count++) await post('samples', { text: `Sample ${count}` }).expect(200);
+    for (let count = 1; count <= 10; count++) await post('samples', { text: `Sample ${count}` }).expect(200);
     const { body } = await post('samples', { text: 'Sample 9' }).expect(200);
     await post('samples', { text: 'One too many' }).expect(409);
 
-    expect((await fleet.api.delete(`/api/bots/heron/samples/${body.id}`).expect(200)).body).toEqual({ removed: true });
-    expect((await fleet.api.get('/api/bots/heron/samples')).body.items).toHaveLength(9);
+    expect((await fleet.api.delete(`/api/bots/${bot}/samples/${body.id}`).expect(200)).body).toEqual({ removed: true });
+    expect((await fleet.api.get(`/api/bots/${bot}/samples`)).body.items).toHaveLength(9);
   });
 });

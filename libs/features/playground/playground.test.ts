@@ -8,6 +8,12 @@ beforeAll(async () => {
   ownersDm = fleet.dm('zao-stock');
   await ownersDm.ask(OWNER, '/help');
 });
+// Nothing in the playground reaches Telegram.
+afterEach(async () => {
+  expect(ownersDm.messages).toHaveLength(1);
+  const chats = await fleet.db.chat.findMany({ where: { channel: 'telegram' } });
+  expect(await fleet.db.post.count({ where: { chatId: { in: chats.map(({ id }) => id) } } })).toBe(1);
+});
 afterAll(() => fleet.close());
 
 const route = (bot, what = 'messages') => `/api/playground/${bot}/${what}`;
@@ -89,6 +95,7 @@ test("a card's buttons and replies work, for whoever may decide", async () => {
 });
 
 test('pages hold every line once', async () => {
+  for (const n of [1, 2, 3, 4]) await say(ownerInGroup, `line ${n}`);
   const all = (await read(ownerInGroup)).items;
   const paged = [];
   let cursor;
@@ -117,10 +124,4 @@ test('a post from Telegram cannot be tapped or answered, and bad input is refuse
     fleet.api.post(route('zao-stock')).send({ text: 'x'.repeat(4097) }),
   ]);
   expect(answers.map(({ status }) => status)).toEqual([404, 404, 404, 400, 400]);
-});
-
-test('none of it reached Telegram', async () => {
-  expect(ownersDm.messages).toHaveLength(1);
-  const chats = await fleet.db.chat.findMany({ where: { channel: 'telegram' } });
-  expect(await fleet.db.post.count({ where: { chatId: { in: chats.map(({ id }) => id) } } })).toBe(1);
 });

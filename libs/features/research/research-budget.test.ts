@@ -66,29 +66,35 @@ test.each(['end', 'cut', 'error'])(
   },
 );
 
-test("runs at once, with the largest results, stay under the month's cap", async () => {
-  const { spent } = await fleet.db.budget.findFirst({ where: { scope: { startsWith: 'month/' } } });
-  await fleet.stop();
-  await fleet.db.budget.updateMany({ where: { scope: { startsWith: 'work/' } }, data: { spent: 0 } });
-  await fleet.up([], { MONTHLY_BUDGET_USD: (Number(spent) / 1e6 + 6).toFixed(2) });
-  fleet.model.on('reply', 'crowded', (request) => request.body.tools && searchesFinding(WINDOW)(request));
-  const before = fleet.model.bill;
-  await Promise.all(['one', 'two', 'three'].map((name) => research(`crowded ${name}`)));
-  expect(fleet.model.bill - before).toBeGreaterThan(3);
-  expect(fleet.model.bill - before).toBeLessThanOrEqual(6);
-});
+describe('under a lower limit', () => {
+  const forgetSpend = () => fleet.db.budget.updateMany({ data: { spent: 0 } });
+  beforeEach(forgetSpend);
+  afterAll(() => forgetSpend().then(() => fleet.restart()));
 
-test.each([
-  [{ RESEARCH_BUDGET_USD: '3' }, 'is ready'],
-  [{ MONTHLY_BUDGET_USD: '3' }, 'is ready'],
-  [{ MONTHLY_BUDGET_USD: '10' }, 'is ready'],
-  [{ RESEARCH_BUDGET_USD: '1' }, 'has $1.00 left. The owner can raise RESEARCH_BUDGET_USD.'],
-  [{ MONTHLY_BUDGET_USD: '1.5' }, 'has $1.00 left. The owner can raise MONTHLY_BUDGET_USD'],
-])('under %j, a run ends with "%s"', async (env, words) => {
-  await fleet.stop();
-  await fleet.db.budget.updateMany({ data: { spent: 0 } });
-  await fleet.up([], env);
-  fleet.model.on('reply', 'modest', (request) => request.body.tools && searchesFinding(10_000)(request));
+  test("runs at once, with the largest results, stay under the month's cap", async () => {
+    await (await fleet.group()).ask(OWNER, '@research open the month');
+    await fleet.stop();
+    // Spent on chat, so that the month runs out before the share for research does.
+    await fleet.db.budget.updateMany({ where: { scope: { startsWith: 'month/' } }, data: { spent: 50_000_000 } });
+    await fleet.up([], { MONTHLY_BUDGET_USD: '56' });
+    fleet.model.on('reply', 'crowded', (request) => request.body.tools && searchesFinding(WINDOW)(request));
+    const before = fleet.model.bill;
+    await Promise.all(['one', 'two', 'three'].map((name) => research(`crowded ${name}`)));
+    expect(fleet.model.bill - before).toBeGreaterThan(3);
+    expect(fleet.model.bill - before).toBeLessThanOrEqual(6);
+  });
 
-  expect((await research('modest')).ending.text).toContain(words);
+  test.each([
+    [{ RESEARCH_BUDGET_USD: '3' }, 'is ready'],
+    [{ MONTHLY_BUDGET_USD: '3' }, 'is ready'],
+    [{ MONTHLY_BUDGET_USD: '10' }, 'is ready'],
+    [{ RESEARCH_BUDGET_USD: '1' }, 'has $1.00 left. The owner can raise RESEARCH_BUDGET_USD.'],
+    [{ MONTHLY_BUDGET_USD: '1.5' }, 'has $1.00 left. The owner can raise MONTHLY_BUDGET_USD'],
+  ])('under %j, a run ends with "%s"', async (env, words) => {
+    await fleet.stop();
+    await fleet.up([], env);
+    fleet.model.on('reply', 'modest', (request) => request.body.tools && searchesFinding(10_000)(request));
+
+    expect((await research('modest')).ending.text).toContain(words);
+  });
 });

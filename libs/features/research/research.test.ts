@@ -13,6 +13,9 @@ const onReport = (words, ...answers) =>
   fleet.model.on('reply', words, ({ body }) => (body.tool_choice ? answers.shift() : undefined));
 const pullIn = ({ text }) => repo.pull(Number(/pull\/(\d+)/.exec(text)[1]));
 
+let hundreds = 0;
+/** A document number above all that have been given out. */
+const highNumber = () => ++hundreds * 100;
 async function research(words, ending = /is ready|failed/, from = operator) {
   group.say(from, `/research ${words}`);
   return group.waitFor(ending);
@@ -38,6 +41,9 @@ beforeAll(async () => {
 });
 beforeEach(async () => {
   group = await fleet.group({ bots: ['research'] });
+  await fleet.settled();
+  owner.messages.length = 0;
+  fleet.model.requests.length = 0;
 });
 afterAll(async () => {
   await fleet.close();
@@ -45,13 +51,15 @@ afterAll(async () => {
 });
 
 test('a request is screened, acknowledged, written up as the next document, and digested', async () => {
+  const last = highNumber();
+  repo.commit({ [`research/${last}-latest.md`]: '# The latest' });
   const digest = await research('Sync licensing');
 
   expect(group.texts[0]).toBe('[RESEARCH] Looking into “Sync licensing”. This takes a few minutes.');
-  expect(digest.text).toMatch(
-    /^\[RESEARCH\] Document 14 is ready: Sync licensing\n\nIt works.*\n\nPR: http.*\/pull\/1$/,
+  expect(digest.text.replace(/http.*\/pull/, '…/pull')).toBe(
+    `[RESEARCH] Document ${last + 1} is ready: Sync licensing\n\n${DIGEST}\n\nPR: …/pull/${repo.pulls.length}`,
   );
-  expect(repo.read('research/014-sync-licensing.md', pullIn(digest).branch)).toBe(
+  expect(repo.read(`research/${last + 1}-sync-licensing.md`, pullIn(digest).branch)).toBe(
     '# Sync licensing\n\nWhat was found.\n\n## Sources\n\n1. A source <https://source.example/a>\n',
   );
   expect(pullIn(digest).draft).toBe(true);
@@ -67,7 +75,8 @@ test('a request is screened, acknowledged, written up as the next document, and 
 });
 
 test("two runs at once take different numbers, above those in people's open pull requests", async () => {
-  repo.commit({ 'research/040-by-hand.md': '# By hand' }, { branch: 'by-hand' });
+  const byHand = highNumber();
+  repo.commit({ [`research/${byHand}-by-hand.md`]: '# By hand' }, { branch: 'by-hand' });
   repo.openPull({ branch: 'by-hand', title: 'By hand' });
   const held = [];
   fleet.model.on('reply', 'web_search', async (request) => {
@@ -81,7 +90,10 @@ test("two runs at once take different numbers, above those in people's open pull
     research('Race of owls', /ready: Race o/),
   ]);
 
-  expect(digests.map(({ text }) => /Document (\d+)/.exec(text)[1]).toSorted()).toEqual(['41', '42']);
+  expect(digests.map(({ text }) => /Document (\d+)/.exec(text)[1]).toSorted()).toEqual([
+    `${byHand + 1}`,
+    `${byHand + 2}`,
+  ]);
 });
 
 test('a similar title leads to a proposal, and a yes to an update of that document', async () => {
@@ -192,4 +204,7 @@ test("with no repository the report is attached, and follows the owner's templat
   owner.say(OWNER, '/research surprise guest fees');
   await owner.waitFor('Update document 2,');
   await research('Surprise guest fees', 'Document 3 is ready');
+
+  fleet.write('bots/research/report-template.md', '');
+  await fleet.restart();
 });

@@ -5,12 +5,14 @@ let fleet, team, open;
 beforeAll(async () => {
   fleet = await startFleet({ bots: { 'zao-stock': { triggers: { limits: { commands: { max: 1000 } } } } } });
   [team, open] = [await fleet.group({ team: true }), await fleet.group()];
+  await team.ask(OWNER, '/contact add Zoë Marsh; role: vendor; +1 207 555 0142');
 });
 afterAll(() => fleet.close());
 
 const ask = async (chat, text, from = OWNER) => (await chat.ask(from, text)).text;
 
 test('the budget adds up exactly, without its cancelled lines', async () => {
+  const calls = fleet.model.requests.length;
   expect(await ask(team, '/commit Tents 20x40 $8.2K; due: Sep 1 2031')).toBe(
     'Added budget line #1 $8,200 commitment · Tents 20x40 · due Mon, Sep 1, 2031',
   );
@@ -26,11 +28,10 @@ test('the budget adds up exactly, without its cancelled lines', async () => {
   expect(await ask(team, '/pledge Mill 1 500')).toContain('Which is the amount?');
   for (const search of ['commitments', '$8,200', 'sep 1', '1'])
     expect((await ask(team, `/budget ${search}`)).match(/^#\d+/gm)).toEqual(['#1']);
-  expect(fleet.model.requests).toEqual([]);
+  expect(fleet.model.requests.slice(calls)).toEqual([]);
 });
 
 test("contacts and figures are for team groups and the owner's DM", async () => {
-  await ask(team, '/contact add Zoë Marsh; role: vendor; +1 207 555 0142');
   expect(await ask(team, '/contacts zoe, vendors?', person())).toBe('#1 Zoë Marsh · vendor · +1 207 555 0142');
   expect(await ask(fleet.dm('zao-stock'), '/contacts')).toContain('0142');
 

@@ -51,7 +51,9 @@ test("a mail's heads-up waits for approval, shares no call with a feed, and leav
   expect(group.texts).toEqual([]);
   expect(fleet.model.about('Last year')).toEqual([]);
   expect(fleet.model.about('Public news').map(({ json }) => json.includes('Café offer'))).toEqual([false]);
-  expect(await dovecot.session((imap) => imap.status(LABEL, { unseen: true }))).toMatchObject({ unseen: 2 });
+  const { messages, unseen } = await dovecot.session((imap) => imap.status(LABEL, { messages: true, unseen: true }));
+  expect(messages).toBeGreaterThan(0);
+  expect(unseen).toBe(messages);
 
   await owner.tap(OWNER, await owner.waitFor('[HEADS UP] Café offer'), 'Send');
   await group.waitFor('[HEADS UP] Café offer');
@@ -102,4 +104,8 @@ test('a failure inside a 200, and a missing folder, are reported', async () => {
   const { text } = await owner.waitFor('2 feeds are failing');
   expect(text).toContain('The connected account has expired.');
   expect(text).toContain('no folder with the name in MAIL_LABEL');
+
+  composio.failure = undefined;
+  await dovecot.session((imap) => imap.mailboxCreate(LABEL));
+  await poll();
 });

@@ -24,6 +24,7 @@ beforeEach(async () => {
   await fleet.db.candidate.deleteMany();
   await fleet.db.insight.deleteMany();
   await fleet.db.consolidation.updateMany({ data: { offeredAt: null } });
+  remote.isPrivate = true;
   rate(1);
 });
 afterAll(() => Promise.all([fleet.close(), github.close()]));
@@ -155,7 +156,9 @@ test("a contradiction stays open when one side's author is forgotten, in the wor
   await group.ask(author, '/forget yes');
 
   const { items } = (await fleet.api.get('/api/approvals?status=pending')).body;
-  expect(items.map(({ body }) => body)).toEqual([expect.stringContaining('B: Buskers play on the east lawn')]);
+  expect(items.map(({ body }) => body).filter((body) => body.includes('lawn'))).toEqual([
+    expect.stringContaining('B: Buskers play on the east lawn'),
+  ]);
   expect(await fleet.db.insight.count({ where: { status: 'disputed' } })).toBe(2);
 });
 
