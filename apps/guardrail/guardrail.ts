@@ -1,31 +1,29 @@
 import { Controller } from '@nestjs/common';
 import { Ctx, Payload } from '@nestjs/microservices';
-import { BotContexts, Bots } from '#bots';
-import { Consume, type Delivery, forward, type Outcome, postpone } from '#bus';
-import { traceStep } from '#conversations';
+import { Consume, type Delivery, type Outcome, postpone } from '#bus';
 import { Refusal } from '#errors';
 import { BotResting, TurnCosts } from '#models';
-import { type Draft, DRAFTS, type Generation, SENDS } from '#posts';
+import { type Draft, DRAFTS, type Generation, secretIn } from '#posts';
+import { Hooks } from '#skill';
 import { Clock, MINUTE_MS } from '#time';
 import { Failures } from './failures.js';
+import { lastResort } from './last-resort.js';
 import { type Findings, silence } from './outcomes.js';
 import { Rejections } from './rejections.js';
 import { Release } from './release.js';
 import { Reviewer } from './reviewer.js';
-import { secretIn } from './secret-check.js';
 import { SourceCheck } from './source-check.js';
 
 /** Every post passes through here on its way to egress. Each part of a post gets the checks that its source calls for. */
 @Controller()
 export class Guardrail {
   constructor(
-    private readonly bots: Bots,
-    private readonly botContexts: BotContexts,
     private readonly sourceCheck: SourceCheck,
     private readonly reviewer: Reviewer,
     private readonly rejections: Rejections,
     private readonly release: Release,
     private readonly failures: Failures,
+    private readonly hooks: Hooks,
     private readonly costs: TurnCosts,
     private readonly clock: Clock,
   ) {}
@@ -69,21 +67,23 @@ export class Guardrail {
 
   private async review(draft: Draft, generation: Generation, step: Findings, signal: AbortSignal): Promise<Outcome> {
     const { post } = draft;
-    const { askerId } = generation;
-    const context = await this.botContexts.of({ bot: this.bots.get(post.bot), chatId: post.chatId, userId: askerId });
-    const review = await this.reviewer.review(context, post, generation, signal);
+    const { askerId, question } = generation;
+    const review = await this.reviewer.review(post, generation, signal);
+    const { context, ruling, rejected } = review;
     const reason = [step.reason, review.reason].filter(Boolean).join('; ');
-    const findings = { ...step, reason, costUsd: review.costUsd, drafts: review.rejected };
-    if (review.text) {
-      const content = { ...post.content, text: review.text };
+    const findings = { ...step, reason, costUsd: review.costUsd, drafts: rejected };
+    if (!ruling.fault) {
+      const content = { ...post.content, text: ruling.text };
       return this.release.pass({ ...draft, post: { ...post, content } }, findings, context);
     }
-    if (review.fallback && post.turnId) {
-      const { verdict, content } = review.fallback;
-      const trace = traceStep(post.turnId, { ...findings, verdict });
-      return forward(SENDS, { post: { ...post, content } }, trace);
+    const { turnId } = post;
+    if (ruling.fault === 'facts' && turnId && !post.edit) {
+      const { topic } = ruling;
+      const isPassedOn = await this.hooks.onUnsupported({ turnId, question, askerId, context, post, topic });
+      const content = { text: await lastResort(question, rejected, isPassedOn), source: 'code' } as const;
+      return this.release.pass({ generation, post: { ...post, content, lastResort: true } }, findings, context);
     }
-    if (askerId !== undefined && !context.chat.sandbox)
+    if (ruling.fault !== 'facts' && askerId !== undefined && !context.chat.sandbox)
       await this.rejections.record(context.bot, post.id, askerId, review);
     return this.failures.turnDown(draft, findings);
   }

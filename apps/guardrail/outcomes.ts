@@ -13,7 +13,8 @@ export function replace(post: Outgoing, text: string, step: Step, outcome?: Turn
 }
 
 export function send(post: Outgoing, findings: Findings): Outcome {
-  return forward(SENDS, { post }, traceStep(post.turnId, { ...findings, verdict: 'passed' }));
+  const verdict = post.lastResort ? 'unsupported' : 'passed';
+  return forward(SENDS, { post }, traceStep(post.turnId, { ...findings, verdict }));
 }
 
 export function silence(post: Outgoing, findings: Findings, outcome: TurnOutcome = 'silenced'): Outcome {

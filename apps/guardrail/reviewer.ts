@@ -1,26 +1,23 @@
 import { Injectable } from '@nestjs/common';
-import { forbiddenPhraseIn, Personas, type BotContext } from '#bots';
-import { Models, shownText, type Spender } from '#models';
-import { type Generation, type Outgoing, withoutAddresses } from '#posts';
+import { type BotContext, BotContexts, Bots, Personas } from '#bots';
+import { asData, type Grounds, Models, shownText, type Spender } from '#models';
+import { type Evidence, type Generation, type Outgoing, withoutAddresses } from '#posts';
 import { redactSecrets } from '#secrets';
-import { type DraftToCheck, Hooks, type Objection } from '#skill';
-import { latestReply, membersWords } from './conversation.js';
-import { secretIn } from './secret-check.js';
+import { Hooks, Judge, type Ruling } from '#skill';
+import { groundsOf, speakersIn } from './grounds.js';
+
+const MEND = 'Write the message again without that fault. Give only the new message.';
+const MEND_FACTS =
+  'Write the message again, in the same language. Keep all the rest as it was. Correct each of those claims if a record gives the truth, and otherwise drop it; if it is what was asked, say that you do not know. Give only the new message.';
 
 export interface Review {
-  /** The text that passed. Absent if neither draft did. */
-  text?: string;
-  /** Why the last draft passed or failed. */
+  context: BotContext;
+  /** The ruling on the last draft. */
+  ruling: Ruling;
+  /** Why each draft passed or failed. */
   reason: string;
   /** The drafts that were turned down. */
   rejected: string[];
-  /** What to post instead, from the skill that objected to the last draft. */
-  fallback?: Objection['fallback'];
-  costUsd: number;
-}
-
-interface Finding extends Objection {
-  passed: boolean;
   costUsd: number;
 }
 
@@ -28,123 +25,96 @@ interface Case {
   context: BotContext;
   post: Outgoing;
   generation: Generation;
-  persona: string;
-  /** What has been looked up for its drafts so far. */
-  lookedUp: Set<string>;
-  spender: (purpose: string, attempt: number) => Spender;
+  grounds: Grounds;
+  /** What has been looked up for its drafts so far, by draft. */
+  lookedUp: Map<string, Evidence[]>;
+  signal: AbortSignal;
 }
 
-const failed = (reason: string, costUsd = 0): Finding => ({ passed: false, reason, costUsd });
-
-/** Judges a model's text, and gives the model one chance to mend it. */
+/** Has a model's text judged, and gives the model one chance to mend it. */
 @Injectable()
 export class Reviewer {
   constructor(
+    private readonly bots: Bots,
+    private readonly botContexts: BotContexts,
     private readonly models: Models,
     private readonly personas: Personas,
     private readonly hooks: Hooks,
+    private readonly judge: Judge,
   ) {}
 
-  async review(context: BotContext, post: Outgoing, generation: Generation, signal: AbortSignal): Promise<Review> {
-    const { bot, roles, personaVersion } = context;
-    const { pool, askerId } = generation;
-    const memberId = roles.has('owner') ? undefined : askerId;
-    const spender = (purpose: string, attempt: number) => ({
-      bot,
-      purpose,
-      key: `${post.id}/${purpose}/${attempt}`,
-      turnId: post.turnId,
-      pool,
-      memberId,
-      signal,
-    });
-    const subject: Case = {
-      context,
-      post,
-      generation,
-      spender,
-      lookedUp: new Set(),
-      persona: await this.personas.text(bot.name, personaVersion),
-    };
-
+  async review(post: Outgoing, generation: Generation, signal: AbortSignal): Promise<Review> {
+    const subject = await this.open(post, generation, signal);
+    const { context } = subject;
     const draft = post.content.text;
     const first = await this.check(subject, draft, 1);
-    if (first.passed) return { text: draft, reason: first.reason, rejected: [], costUsd: first.costUsd };
+    if (!first.fault) return { context, ruling: first, reason: first.reason, rejected: [], costUsd: first.costUsd };
 
-    const again = await this.regenerate(subject, draft, first);
+    const again = await this.rewrite(subject, draft, first);
     const rewritten = generation.linkFree ? withoutAddresses(shownText(again)) : shownText(again);
     const second = await this.check(subject, rewritten, 2);
-    const review = {
+    return {
+      context,
+      ruling: second,
       reason: `${first.reason}; rewritten: ${second.reason}`,
+      rejected: second.fault ? [draft, rewritten] : [draft],
       costUsd: first.costUsd + again.costUsd + second.costUsd,
     };
-    return second.passed
-      ? { ...review, text: rewritten, rejected: [draft] }
-      : { ...review, rejected: [draft, rewritten], fallback: second.fallback };
   }
 
-  /** Rules first: they are free, and a secret must not reach the judge either. */
-  private async check(subject: Case, text: string, attempt: number): Promise<Finding> {
-    const { context, post, generation, persona, spender } = subject;
-    if (!text.trim()) return failed('it is empty');
-    const { mostWords = Infinity } = generation;
-    if (text.split(/\s+/).length > mostWords) return failed(`it has more than ${mostWords} words`);
-    const secret = secretIn({ ...post.content, text });
-    if (secret) return failed(`it holds a secret (${secret})`);
-    const phrase = forbiddenPhraseIn(text, persona);
-    if (phrase) return failed(`it uses the forbidden phrase "${phrase}"`);
-    const draft = this.draftToCheck(subject, text);
-    const objection = await this.hooks.checkDraft(draft);
-    if (objection) return { ...objection, passed: false, costUsd: 0 };
-
-    const { toneCheck } = this.hooks;
-    const { verdict, costUsd } = await this.models.judge(toneCheck.verdict, {
-      ...spender('tone', attempt),
-      tier: 'fast',
-      ...toneCheck.prompt(persona, generation.question, text),
-    });
-    if (!verdict) return failed('the tone check refused to judge it', costUsd);
-    await this.hooks.onToneVerdict(verdict, draft);
-    const passed = verdict.score >= context.bot.triggers.thresholds.tone;
-    return {
-      passed,
-      reason: `tone ${verdict.score}/10${!passed && verdict.reason ? `: ${verdict.reason}` : ''}`,
-      costUsd,
-    };
+  private async open(post: Outgoing, generation: Generation, signal: AbortSignal): Promise<Case> {
+    const contextOf = (userId?: string) =>
+      this.botContexts.of({ bot: this.bots.get(post.bot), chatId: post.chatId, userId });
+    // Asked together, these share one statement.
+    const [context, ...roles] = await Promise.all([
+      contextOf(generation.askerId),
+      ...speakersIn(generation).map(async (userId) => [userId, (await contextOf(userId)).roles] as const),
+    ]);
+    const persona = await this.personas.text(post.bot, context.personaVersion);
+    const grounds = groundsOf(generation, persona, new Map(roles));
+    return { context, post, generation, grounds, lookedUp: new Map(), signal };
   }
 
-  private draftToCheck({ context, post: { turnId }, generation, persona, lookedUp }: Case, text: string): DraftToCheck {
-    const evidence = () => [...generation.evidence, ...lookedUp, persona];
-    return {
-      text,
-      generation,
-      context,
-      turnId,
-      evidence: evidence(),
-      membersWords: () => membersWords(generation),
-      // A model often answers a follow-up from the conversation, without its tools, and a rewrite has none.
-      lookUpEvidence: async () => {
-        const subject = [text, generation.question, latestReply(generation)].join('\n');
-        for (const line of await this.hooks.evidence({ subject, context, turnId })) lookedUp.add(line);
-        return evidence();
+  private async check(subject: Case, text: string, attempt: number): Promise<Ruling> {
+    const { context, post, generation, grounds } = subject;
+    const ruling = await this.judge.rule(
+      {
+        content: { ...post.content, text },
+        grounds: { ...grounds, evidence: evidenceOf(subject) },
+        mostWords: generation.mostWords,
+        lookUp: () => this.lookUp(subject, text),
       },
-    };
+      spenderOf(subject, 'tone', attempt),
+    );
+    if (ruling.verdict)
+      await this.hooks.onToneVerdict(ruling.verdict, { text, generation, context, turnId: post.turnId });
+    return ruling;
   }
 
-  private regenerate(
-    { generation: { tier, system, messages }, spender }: Case,
-    draft: string,
-    { reason, advice }: Finding,
-  ) {
-    const request = [
-      `That draft was not posted, because ${reason}.`,
-      advice,
-      'Write the message again without that fault. Give only the new message.',
-    ]
-      .filter(Boolean)
-      .join('\n');
+  /**
+   * Finds evidence that the case does not hold yet. A model often answers a follow-up from the conversation, without
+   * its tools, and a rewrite has none.
+   */
+  private async lookUp(subject: Case, text: string): Promise<Evidence[]> {
+    const { context, post, generation, grounds, lookedUp } = subject;
+    if (generation.askerId === undefined || lookedUp.has(text)) return [];
+    const latestReply = grounds.earlier?.findLast(({ role }) => role === 'bot')?.text;
+    const query = { subject: [text, generation.question, latestReply].join('\n'), context, turnId: post.turnId };
+    const held = evidenceOf(subject);
+    const lines = (await this.hooks.evidence(query)).filter((line) => !held.some((piece) => piece.text.includes(line)));
+    const found: Evidence[] = lines.length > 0 ? [{ text: lines.join('\n'), source: 'trusted' }] : [];
+    lookedUp.set(text, found);
+    return found;
+  }
+
+  private async rewrite(subject: Case, draft: string, ruling: Ruling) {
+    const { tier, system, messages } = subject.generation;
+    const request =
+      ruling.fault === 'facts'
+        ? await this.requestOnFacts(subject, draft, ruling)
+        : `That draft was not posted, because ${ruling.reason}.\n${MEND}`;
     return this.models.complete({
-      ...spender('regeneration', 1),
+      ...spenderOf(subject, 'regeneration', 1),
       tier,
       system,
       messages: [
@@ -154,4 +124,25 @@ export class Reviewer {
       ],
     });
   }
+
+  private async requestOnFacts(subject: Case, draft: string, { unsupported, verdict }: Ruling): Promise<string> {
+    await this.lookUp(subject, draft);
+    const isOffTone = verdict && verdict.score < subject.context.bot.triggers.thresholds.tone;
+    return [
+      'That draft was not posted, because nothing on record supports these claims.',
+      asData('the claims', unsupported.join('\n')),
+      ...(subject.lookedUp.get(draft) ?? []).map(({ text }) => asData('what is on record', text)),
+      ...(isOffTone ? [`Mend its tone too. ${verdict.reason ?? ''}`] : []),
+      MEND_FACTS,
+    ].join('\n');
+  }
+}
+
+const evidenceOf = ({ grounds, lookedUp }: Case) => [...(grounds.evidence ?? []), ...[...lookedUp.values()].flat()];
+
+function spenderOf({ context, post, generation, signal }: Case, purpose: string, attempt: number): Spender {
+  const { bot, roles } = context;
+  const memberId = roles.has('owner') ? undefined : generation.askerId;
+  const key = `${post.id}/${purpose}/${attempt}`;
+  return { bot, purpose, key, turnId: post.turnId, pool: generation.pool, memberId, signal };
 }

@@ -4,12 +4,11 @@ import { type Channel, Channels } from '#channel';
 import { type BotConfig, Settings, type Tier } from '#config';
 import { Turns, type Update } from '#conversations';
 import { asData, imageBlock, personaPrompt } from '#models';
+import type { Evidence, Said } from '#posts';
 import type { ModelMessage, TextBlock } from '#prompts';
 import { type Caller, Skills } from '#skill';
 import { clip } from '#text';
-
-/** Earlier messages are clipped, so that long ones do not use up a member's daily budget. */
-const PAST_TEXT_LIMIT = 1500;
+import { conversationOf, evidenceInContexts, PAST_TEXT_LIMIT } from './evidence.js';
 
 export interface Prompt {
   tier: Tier;
@@ -18,7 +17,8 @@ export interface Prompt {
   messages: ModelMessage[];
   /** It holds words of someone other than the asker. */
   quotesOthers: boolean;
-  evidence: string[];
+  evidence: Evidence[];
+  conversation: Said[];
 }
 
 type Words = Pick<Update, 'text' | 'forwarded' | 'unopened'> & { withheld?: string };
@@ -84,7 +84,8 @@ export class Prompts {
         Boolean(quotesPost || photos.length > 0 || update.forwarded || repliedTo?.forwarded) ||
         history.some((turn) => turn.forwarded || turn.replyQuotesOthers || turn.userId !== from.id) ||
         contexts.some((context) => context.quotesOthers),
-      evidence: contexts.flatMap(({ text, evidence }) => (evidence === true ? text : evidence || [])),
+      evidence: evidenceInContexts(contexts),
+      conversation: conversationOf(history, update),
     };
   }
 

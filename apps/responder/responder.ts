@@ -10,6 +10,7 @@ import { asData } from '#models';
 import type { ModelMessage, StopReason } from '#prompts';
 import { callerIn, CommandRunner, Replies, Unanswered } from '#skill';
 import { Escalations } from './escalation.js';
+import { evidenceInResults } from './evidence.js';
 import { type Prompt, Prompts } from './prompt.js';
 import { type Answer, ToolLoop } from './tool-loop.js';
 import { Tools } from './tools.js';
@@ -96,16 +97,13 @@ export class Responder {
       return this.replies.send(update, notice, { ...step, verdict: 'no answer', reason }, { outcome: 'silenced' });
     }
 
-    const evidence = [
-      ...prompt.evidence,
-      ...answer.results.filter(({ isEvidence }) => isEvidence).map((result) => result.evidence ?? result.text),
-    ];
     const generation = {
       tier,
       system: prompt.system,
       messages: withResults(prompt, answer),
       question: update.text,
-      evidence,
+      conversation: prompt.conversation,
+      evidence: [...prompt.evidence, ...evidenceInResults(answer)],
       askerId: from.id,
       teaches: !update.forwarded,
     };

@@ -18,7 +18,7 @@ export interface Answer {
   stopReason: StopReason | null;
   costUsd: number;
   /** Each tool that was called, with what it answered. */
-  results: (ToolResult & { tool: string })[];
+  results: (ToolResult & { tool: string; input: unknown })[];
 }
 
 /** Asks the model, runs the tools that it calls, and asks again, for a bounded number of rounds. */
@@ -65,7 +65,7 @@ export class ToolLoop {
           text: 'That tool is not available.',
           isError: true,
         };
-        answer.results.push({ ...result, tool: use.name });
+        answer.results.push({ ...result, tool: use.name, input: use.input });
         const shown = result.isEvidence ? asData('result', result.text) : result.text;
         content.push({ type: 'tool_result', callId: use.id, text: shown, isError: result.isError });
       }

@@ -3,12 +3,14 @@ import { z } from 'zod';
 import { Approvals } from '#approvals';
 import { Refusal } from '#errors';
 import type { Spender } from '#models';
+import type { Evidence } from '#posts';
 import type { ToolDefinition } from '#prompts';
 import { redactSecrets } from '#secrets';
 import { type Caller, chatOf, Invoker, type Operation, refusalFor, replyOf, Skills, ToolConfirmation } from '#skill';
 import { clip } from '#text';
 import { Clock, HOUR_MS } from '#time';
 import { CardCheck } from './card-check.js';
+import { originOf } from './evidence.js';
 
 const RESULT_LIMIT = 6000;
 
@@ -19,8 +21,10 @@ export interface ToolResult {
   isEvidence?: boolean;
   /** The text is stored text, which anyone may have written. False for a write, which only echoes the asker. */
   quotesOthers?: boolean;
-  /** The part of the text that is known to be true, if that is not all of it. */
+  /** What the judge is shown in place of the text, such as the part of it that is known to be true. */
   evidence?: string;
+  /** Who wrote that. */
+  origin?: Pick<Evidence, 'source' | 'slots'>;
 }
 
 export interface Tool {
@@ -84,14 +88,21 @@ export class Tools {
   }
 
   private async call(key: string, operation: Operation, input: unknown, caller: Caller): Promise<ToolResult> {
-    const { text, evidence } = await this.invoker.invokeOnce(key, operation, input, caller, (result) => {
+    const { text, evidence, origin } = await this.invoker.invokeOnce(key, operation, input, caller, (result) => {
       const reply = replyOf(operation, result, caller);
       return {
         text: typeof reply === 'object' ? reply.text : (reply ?? JSON.stringify(result ?? 'Done.')),
         evidence: operation.evidence?.(result),
+        origin: originOf(operation, reply),
       };
     });
-    return { text: fit(text), isEvidence: true, quotesOthers: !operation.writes, evidence: evidence && fit(evidence) };
+    return {
+      text: fit(text),
+      isEvidence: true,
+      quotesOthers: !operation.writes,
+      evidence: evidence && fit(evidence),
+      origin,
+    };
   }
 
   private async askFirst(
@@ -113,6 +124,9 @@ export class Tools {
       expiresAt: this.clock.fromNow(HOUR_MS),
     } as const;
     await this.approvals.request(caller.db, this.confirmation.kind, payload, request);
-    return { text: 'Not done yet. The asker gets a card to confirm it, so ask them to tap it.' };
+    return {
+      text: 'Not done yet. The asker gets a card to confirm it, so ask them to tap it.',
+      evidence: `Not done yet. A card asks for a tap to confirm: ${JSON.stringify(input)}`,
+    };
   }
 }

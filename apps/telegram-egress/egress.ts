@@ -98,7 +98,7 @@ export class Egress {
       traceStep(
         post.turnId,
         { stage: 'egress', verdict: status, reason, startedAt },
-        { outcome: OUTCOMES[status], reply },
+        { outcome: status === 'sent' && post.lastResort ? 'unsupported' : OUTCOMES[status], reply },
       ),
     );
   }

@@ -39,7 +39,7 @@ export class PostApproval {
       text: ({ post }) => post.content.text,
       change: (payload, text) => ({
         ...payload,
-        post: { ...payload.post, content: { ...payload.post.content, text } },
+        post: { ...payload.post, lastResort: undefined, content: { ...payload.post.content, text } },
       }),
     },
     perform: async ({ post }, _, signal) => {

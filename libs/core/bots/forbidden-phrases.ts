@@ -1,30 +1,9 @@
+import { LIST_ITEM, plain, titleOf } from './persona-titles.js';
+
 const FORBIDDEN_TITLE = /\b(?:forbidden|banned)\b(?! topics)|^never (?:say|use)\b|\b(?:phrases|words) to avoid\b/;
-const LIST_ITEM = /^\s*(?:[-*+]\s|[•–—]|\d+[.)]\s)\s*(.+)$/;
 const QUOTED = /["“„«]([^"“”„«»]+)["”“»]|(?<!\w)['‘](.+?)['’](?!\w)/g;
 /** A note after the phrase, such as a reason or what to say instead. */
 const NOTE = /\s+(?:\(|[-–—→]\s|->).*$/;
-/** A bold line or a "Label:" ranks below every Markdown heading. */
-const LABEL_RANK = 7;
-
-/** Letter case, curly apostrophes, Markdown marks and spacing make no difference to a phrase. */
-function plain(text: string): string {
-  return text
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/[‘’]/g, "'")
-    .replace(/[*_`~]/g, '')
-    .replace(/\s+/g, ' ')
-    .trim();
-}
-
-function titleOf(line: string, next = ''): { rank: number; words: string; rest: string } | undefined {
-  const hashes = /^\s*(#+)(.*)/.exec(line);
-  if (hashes) return { rank: hashes[1]?.length ?? 1, words: plain(hashes[2] ?? ''), rest: '' };
-  if (!line.trim() || LIST_ITEM.test(line)) return undefined;
-  if (/^(?:={3,}|-{3,})\s*$/.test(next)) return { rank: next.startsWith('=') ? 1 : 2, words: plain(line), rest: '' };
-  const label = /^([^:"“]{1,60}):(.*)|^\s*(\*\*.+\*\*|[A-Za-z ]+ (?:phrases|words|PHRASES|WORDS))\s*$/.exec(line);
-  return label ? { rank: LABEL_RANK, words: plain(label[1] ?? label[3] ?? ''), rest: label[2] ?? '' } : undefined;
-}
 
 /** The lines under each title that forbids something, up to the next title of its rank. */
 function forbiddenSections(persona: string): string[][] {

@@ -18,6 +18,7 @@ export { Limits } from './limits.js';
 export type { LimitVerdict } from './limits.js';
 export { GRANTED_ROLES, People, PLAYGROUND_MEMBER, PLAYGROUND_OWNER } from './people.js';
 export type { Role } from './people.js';
+export { personaFacts } from './persona-facts.js';
 export { Personas } from './personas.js';
 export { BOTS_PRESET } from './preset.js';
 export { isPrivateChat, mayUse, scopeOf } from './scope.js';

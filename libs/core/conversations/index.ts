@@ -37,6 +37,7 @@ export { withoutSecrets } from './redaction.js';
 export { traceStep, TURN_OUTCOMES } from './trace.js';
 export type { Step, TurnOutcome } from './trace.js';
 export { Turns } from './turns.js';
+export type { PastTurn } from './turns.js';
 export { isStale, Request, requestsOf, Update, UPDATES } from './messages.js';
 export { TURNS_LIFECYCLE } from './lifecycle.js';
 export { ConversationsModule } from './conversations.module.js';

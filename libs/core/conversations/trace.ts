@@ -4,6 +4,8 @@ import { redactSecrets } from '#secrets';
 export const TURN_OUTCOMES = [
   'pending',
   'answered',
+  /** The facts of both drafts failed, so the bot said that it does not know. */
+  'unsupported',
   'delivery_unknown',
   'delivery_failed',
   'awaiting_approval',

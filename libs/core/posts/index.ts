@@ -33,8 +33,11 @@ export {
 } from './post-status.js';
 export { linksIn, unlinked, withoutAddresses } from './addresses.js';
 export { buttonData, findButton } from './buttons.js';
+export { Evidence, Generation } from './generation.js';
+export type { Said } from './generation.js';
+export { secretIn } from './secret-check.js';
 export { mentionOf } from './mention.js';
-export { Content, Draft, DRAFTS, Generation, Outgoing, postIn, Send, SENDS, shownContent } from './messages.js';
+export { Content, Draft, DRAFTS, Outgoing, postIn, Send, SENDS, shownContent } from './messages.js';
 export type { Button } from './messages.js';
 export { editFailure, insertPost, updatePost } from './post-writes.js';
 export { laneOf, Posts } from './posts.js';

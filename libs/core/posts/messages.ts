@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { defineQueue } from '#bus';
-import { TIERS } from '#config';
-import type { ModelMessage, TextBlock } from '#prompts';
+import { Generation } from './generation.js';
 import { Slot, Source } from './source.js';
 
 /** An operation to run as whoever taps or replies. It is stored with the post, so its input cannot be forged. */
@@ -65,6 +64,8 @@ export const Outgoing = z.object({
   expiresAt: z.number().optional(),
   /** Becomes part of the conversation's history when delivered. */
   remember: z.boolean().optional(),
+  /** It stands in for a reply whose facts failed twice, so its turn ends as `unsupported`. */
+  lastResort: z.boolean().optional(),
   /** A credential that is issued to the reader, in a private chat. It is shown above the text, and not stored once sent. */
   credential: z.string().optional(),
   /** The message ids of the parts that have already arrived. */
@@ -81,30 +82,6 @@ export const postIn = (carrier: unknown): Outgoing | undefined => CarriesPost.sa
 export function shownContent({ content, credential }: Outgoing): Content {
   return credential ? { ...content, header: credential } : content;
 }
-
-/** How a model came to write a text: enough to judge it, and to ask for it again. */
-export const Generation = z.object({
-  tier: z.enum(TIERS),
-  system: z.custom<TextBlock[]>(Array.isArray),
-  /** Without tool calls or thinking, and ending on a user turn. */
-  messages: z.custom<ModelMessage[]>(Array.isArray),
-  /** What the text answers, for the tone check. */
-  question: z.string(),
-  /** What code gave the model as true: tool results, records, a summary's source. */
-  evidence: z.array(z.string()),
-  /** The text proposes something, so its amounts, dates and times are checked only where it states them as fact. */
-  proposal: z.boolean().optional(),
-  /** The question is the asker's own words in conversation, so an insight may be learned from it. */
-  teaches: z.boolean().optional(),
-  /** The word limit. A longer text is rewritten. */
-  mostWords: z.int().optional(),
-  /** Links were removed from the text, and must also be removed from a rewrite. */
-  linkFree: z.boolean().optional(),
-  /** The member who asked. Only a silenced reply to a member counts toward the breaker. */
-  askerId: z.string().optional(),
-  pool: z.enum(['chat', 'work']).default('chat'),
-});
-export type Generation = z.input<typeof Generation>;
 
 /** What a service hands to the guardrail: something that it wants to post. */
 export const Draft = z.object({

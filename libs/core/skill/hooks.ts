@@ -1,15 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import type { Finding } from '#config';
 import type { Update } from '#conversations';
-import { ToneCheck } from '#models';
-import type { DraftToCheck, EvidenceQuery, ModelDraft, Objection, ToneQuestion } from './message-hooks.js';
+import { JudgePrompt } from '#models';
+import type {
+  DraftCheck,
+  DraftToCheck,
+  EvidenceQuery,
+  ModelDraft,
+  ToneQuestion,
+  UnsupportedReply,
+} from './message-hooks.js';
 import type { Skill } from './skill.js';
 import { Skills } from './skills.js';
 
 /** Runs one hook of every skill, in the catalog's order, so that its caller names no feature. */
 @Injectable()
 export class Hooks {
-  private tone?: ToneCheck;
+  private prompt?: JudgePrompt;
 
   constructor(private readonly skills: Skills) {}
 
@@ -23,22 +30,30 @@ export class Hooks {
     return this.skills.catalog.map((skill) => skill.checkUntrusted?.(text, where)).find(Boolean);
   }
 
-  /** The first objection ends the checks. */
-  async checkDraft(draft: DraftToCheck): Promise<Objection | undefined> {
+  /** Each skill gets the text as the one before it left it. */
+  checkDraft(draft: DraftToCheck): DraftCheck {
+    let all: DraftCheck = { text: draft.content.text, stopped: [], doubted: [] };
     for (const skill of this.skills.catalog) {
-      const objection = await skill.checkDraft?.(draft);
-      if (objection) return objection;
+      const check = skill.checkDraft?.({ ...draft, content: { ...draft.content, text: all.text } });
+      if (!check) continue;
+      const [stopped, doubted] = [all.stopped.concat(check.stopped), all.doubted.concat(check.doubted)];
+      all = { text: check.text, stopped, doubted, topic: all.topic ?? check.topic };
     }
-    return undefined;
+    return all;
+  }
+
+  /** True if a skill has passed the question on to a person. */
+  async onUnsupported(reply: UnsupportedReply): Promise<boolean> {
+    return (await this.gather((skill) => skill.onUnsupported?.(reply).then((isKept) => [isKept]))).includes(true);
   }
 
   evidence(query: EvidenceQuery): Promise<string[]> {
     return this.gather((skill) => skill.evidence?.(query));
   }
 
-  /** The tone check, with every skill's question in it. */
-  get toneCheck(): ToneCheck {
-    return (this.tone ??= new ToneCheck(this.toneQuestions));
+  /** The judge's prompt, with every skill's question in it. */
+  get judgePrompt(): JudgePrompt {
+    return (this.prompt ??= new JudgePrompt(this.toneQuestions));
   }
 
   /** Gives each tone question its own fields of the verdict. */

@@ -11,15 +11,18 @@ export { Replies } from './replies.js';
 export { Skills, usageOf } from './skills.js';
 export type { Hosted } from './skills.js';
 export type { Skill, Transfer } from './skill.js';
+export { Judge } from './judge.js';
+export type { Ruling, Submission } from './judge.js';
 export { Hooks } from './hooks.js';
 export { defineToneQuestion } from './message-hooks.js';
 export type {
+  DraftCheck,
   DraftToCheck,
   EvidenceQuery,
   ModelDraft,
-  Objection,
   PromptContext,
   ToneQuestion,
+  UnsupportedReply,
 } from './message-hooks.js';
 export { ToolConfirmation } from './tool-confirmation.js';
 export { CommandRunner } from './command-runner.js';

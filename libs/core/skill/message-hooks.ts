@@ -1,7 +1,9 @@
+import type { DateTime } from 'luxon';
 import type { z } from 'zod';
 import type { BotContext } from '#bots';
 import type { Tier } from '#config';
-import type { Content, Generation } from '#posts';
+import type { Grounds } from '#models';
+import type { Content, Generation, Outgoing } from '#posts';
 
 /** Text that a skill adds to a persona's prompt. */
 export interface PromptContext {
@@ -24,23 +26,36 @@ export interface ModelDraft {
   turnId?: string;
 }
 
-export interface DraftToCheck extends ModelDraft {
-  /** What counts as true so far. */
-  evidence: string[];
-  /** Answers with `evidence` and what every skill's `evidence` hook finds. It costs queries, so call it only in doubt. */
-  lookUpEvidence(): Promise<string[]>;
-  /** All that people said in the conversation that the model saw. */
-  membersWords(): string;
+export interface DraftToCheck {
+  content: Content;
+  grounds: Grounds;
+  /** In the fleet's zone. */
+  now: DateTime;
 }
 
-/** Why a draft may not be posted. The model gets one chance to write it again. */
-export interface Objection {
-  /** Completes "That draft was not posted, because…". */
-  reason: string;
-  /** Added to the request to write it again. */
-  advice?: string;
-  /** Posted if the second draft meets this objection. `verdict` is for the trace, and the breaker counts nothing. */
-  fallback?: { verdict: string; content: Content };
+/** What code can tell about a draft before the judge reads it. */
+export interface DraftCheck {
+  /** The draft as it may be posted. */
+  text: string;
+  /** Values that may not be posted. The model gets one chance to write the draft without them. */
+  stopped: string[];
+  /** Values that no evidence gives. The judge decides about them. */
+  doubted: string[];
+  /** The escalation topic that they belong to, such as `money`. */
+  topic?: string;
+}
+
+/** A question that a bot could not answer, because the facts of both its drafts failed. */
+export interface UnsupportedReply {
+  turnId: string;
+  question: string;
+  askerId?: string;
+  /** With the asker's roles. */
+  context: BotContext;
+  /** Says where to answer: its `chatId`, `topic` and `replyTo`. Its text failed the checks, and must not be shown. */
+  post: Outgoing;
+  /** The escalation topic that it seems to belong to, such as `money`. The bot may have no rule for it. */
+  topic?: string;
 }
 
 export interface EvidenceQuery {
@@ -52,7 +67,7 @@ export interface EvidenceQuery {
 }
 
 export interface ToneQuestion<Answer = unknown> {
-  /** Follows the tone check's own instructions. */
+  /** Follows the judge's own instructions. */
   instructions: string;
   /** Its fields are added to the verdict. */
   answer: z.ZodObject & z.ZodType<Answer>;

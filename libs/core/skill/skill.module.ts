@@ -3,6 +3,7 @@ import { CommandRunner } from './command-runner.js';
 import { Hooks } from './hooks.js';
 import { Intake } from './intake.js';
 import { Invoker } from './invoke.js';
+import { Judge } from './judge.js';
 import { Lifecycles } from './lifecycles.js';
 import { Replies } from './replies.js';
 import { Skills } from './skills.js';
@@ -16,6 +17,7 @@ const SERVICES = [
   Hooks,
   Intake,
   Invoker,
+  Judge,
   Lifecycles,
   Replies,
   Skills,

@@ -6,7 +6,14 @@ import type { Finding, Service } from '#config';
 import type { Update } from '#conversations';
 import type { Lifecycle } from '#db';
 import type { Caller } from './caller.js';
-import type { DraftToCheck, EvidenceQuery, Objection, PromptContext, ToneQuestion } from './message-hooks.js';
+import type {
+  DraftCheck,
+  DraftToCheck,
+  EvidenceQuery,
+  PromptContext,
+  ToneQuestion,
+  UnsupportedReply,
+} from './message-hooks.js';
 import type { Operation } from './operation.js';
 
 /** One capability, and its part in the rest of the fleet. docs/skills.md explains each field. */
@@ -38,12 +45,14 @@ interface MessageHooks {
   context?(caller: Caller): Promise<PromptContext | undefined>;
   /** Says why untrusted words inside a post, such as a headline, may not be shown to a group. */
   checkUntrusted?(text: string, where: { isFile: boolean }): string | undefined;
-  /** Checks a model's draft before the tone check does. */
-  checkDraft?(draft: DraftToCheck): Promise<Objection | undefined>;
+  /** Checks a model's draft by rule, before the judge reads it. */
+  checkDraft?(draft: DraftToCheck): DraftCheck;
   /** Looks up what the skill's own data says about a draft that is in doubt. */
   evidence?(query: EvidenceQuery): Promise<string[]>;
-  /** A further question for the tone check, which costs no call of its own. */
+  /** A further question for the judge, which costs no call of its own. */
   toneQuestion?: ToneQuestion;
+  /** Told of each last resort, perhaps twice. If it answers true, the asker hears that the question was passed on. */
+  onUnsupported?(reply: UnsupportedReply): Promise<boolean>;
 }
 
 interface OwnerHooks {

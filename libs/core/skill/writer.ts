@@ -1,19 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { Personas } from '#bots';
 import { Settings, type Tier } from '#config';
+import type { Update } from '#conversations';
 import { Refusal } from '#errors';
 import { asData, Models, personaPrompt, shownText, type Spender } from '#models';
-import type { Generation } from '#posts';
+import type { Generation, Said, Source } from '#posts';
 import type { ImageBlock, ModelMessage } from '#prompts';
 import { type Caller, chatOf } from './caller.js';
 
 export interface Assignment {
   /** The fleet's own instruction. Anybody else's words go in `request`. */
   task: string;
-  /** What was asked for, as the tone check will see it. */
+  /** What was asked for, as the judge will see it. */
   request: string;
   /** Facts from records, which the text may state. */
   facts?: string[];
+  /** Who wrote the facts, if that was not the owner or an editor. */
+  factsFrom?: Source;
   /** The text is a suggestion, so it may propose amounts, dates and times that are not on record. */
   proposal?: boolean;
   image?: ImageBlock;
@@ -37,7 +40,7 @@ export class Writer {
   ) {}
 
   async write(spender: Spender, assignment: Assignment): Promise<Written> {
-    const { task, request, facts = [], proposal, image, tier = 'voice' } = assignment;
+    const { task, request, facts = [], factsFrom = 'trusted', proposal, image, tier = 'voice' } = assignment;
     const persona = await this.personas.current(spender.bot.name);
     const system = personaPrompt(persona.text, this.settings.zone, { volatile: [task] });
     const words = [...facts.map((fact) => asData('records', fact)), asData('the request', request)].join('\n');
@@ -49,10 +52,11 @@ export class Writer {
     if (!text) throw new Refusal('The model wrote nothing for that. Try other words.', 'unavailable');
     // `askerId` makes the guardrail's checks count against the same member's share as the text.
     const { pool, memberId: askerId } = spender;
+    const evidence = facts.map((fact) => ({ text: fact, source: factsFrom }));
     return {
       text,
       markdown: true,
-      generation: { tier, system, messages, question: request, evidence: facts, proposal, pool, askerId },
+      generation: { tier, system, messages, question: request, conversation: [], evidence, proposal, pool, askerId },
     };
   }
 
@@ -62,8 +66,17 @@ export class Writer {
     const { turnId, from } = update;
     const spender = { bot, purpose, key: `${turnId}/${purpose}`, turnId, memberId: payerOf(caller) };
     const written = await this.write(spender, assignment);
-    return { ...written, generation: { ...written.generation, askerId: from.id } };
+    const conversation = whoSaid(assignment.request, update);
+    return { ...written, generation: { ...written.generation, conversation, askerId: from.id } };
   }
+}
+
+/** A command's request is what the asker typed, the message that they replied to, or the fleet's own wording. */
+function whoSaid(request: string, update: Update): Said[] {
+  const message = [update, update.repliedTo].find((said) => said?.text.includes(request));
+  return message
+    ? [{ text: request, userId: message.from.id, name: message.from.name, forwarded: message.forwarded }]
+    : [];
 }
 
 /** The member whose share of the day pays for what a caller asks for. The owner has no such share. */

@@ -6,6 +6,7 @@ import type { BotConfig } from '#config';
 import { Turns } from '#conversations';
 import { Refusal } from '#errors';
 import { Announcements } from '#features/farcaster';
+import type { Evidence } from '#posts';
 import { lookUp, nameKey, nearest, Records } from '#records';
 import { type Caller, chatOf, defineOperation, type Operation, Writer } from '#skill';
 import { Clock, DAY_MS } from '#time';
@@ -91,9 +92,13 @@ export class Drafts {
     );
   }
 
-  private async ownersWords(caller: Caller): Promise<string[]> {
+  private async ownersWords(caller: Caller): Promise<Evidence[]> {
     const { bot, chatId, topic, update } = chatOf(caller);
     const past = await this.turns.history({ bot: bot.name, chatId, topic, limit: RECENT_TURNS });
-    return [...past.map(({ text }) => text), update.text];
+    return [...past, update].map(({ text, forwarded }) =>
+      forwarded
+        ? { text, source: 'outside', about: 'forwarded by the owner' }
+        : { text, source: 'trusted', about: "the owner's words" },
+    );
   }
 }

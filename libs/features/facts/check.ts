@@ -1,102 +1,112 @@
-import { DateTime } from 'luxon';
-import { clip } from '#text';
-import { isKnownAmount } from './amounts.js';
-import { isHeldAtDistance, isOwnAffair, isProposed, isReported, isSuggested, sentenceOf } from './framing.js';
+import type { DateTime } from 'luxon';
+import { type Content, unlinked } from '#posts';
+import type { DraftCheck, DraftToCheck } from '#skill';
+import { type Contact, contactsIn, gives } from './contacts.js';
+import { type Passage, passagesOf } from './passages.js';
 import { bearsOut } from './sameness.js';
-import { WEEKDAYS } from './values/dates.js';
+import { type Sources, sourcesOf } from './sources.js';
+import { spelledOut } from './spelled-out.js';
+import { linksIn } from './values/links.js';
 import { valuesInProse, valuesInRecords } from './values/read-values.js';
-import type { Kind, Stated, Value } from './values/value.js';
 
-const SHOWN_LINES = 12;
-const SHOWN_REACH = 100;
-const NEGOTIABLE: Kind[] = ['money', 'date', 'time'];
-const SUPPOSES = /\b(?:if|would)\b|['’]d\b/i;
+const MOST_DOUBTED = 30;
+/** The escalation topic for each kind of value. */
+const TOPICS: Partial<Record<string, string>> = { money: 'money', wallet: 'money', street: 'venue' };
 
-export interface Grounds {
-  /** What code gave the model as true. */
-  evidence: string[];
-  /** The member's words. They are no evidence, but may be quoted. */
-  question: string;
-  /** The text develops a proposal, and the question is that proposal. */
-  proposal?: boolean;
-  /** Earlier words of members, which may be quoted too. Called only when it matters. */
-  heard?: () => string;
-  zone: string;
-  now?: Date;
+/** Tells a program from a sentence that is merely set as code. */
+const SYNTAX =
+  /[={}<>$;]|\w[([]|["'][^\s"']+["']|(?:^|\s)--?[a-z]|^\s*(?:curl|wget|git|npm|npx|pip|go|ssh|docker|import|GET|POST|PUT|PATCH|DELETE)\s|^\s*[a-z_]+: /m;
+const PLACEHOLDER = /(?:^|[.@])example\.(?:com|org|net)(?:[/?]|$)/;
+/** As likely a Solidity file as a wallet's name. */
+const SOLIDITY_FILE = /[A-Z].*\.sol$/;
+const NUMBER = /\d[\d,.]*\d/g;
+const LABELLED_LINK = /!?\[([^\]]*)\]\(\s*<?([^\s)>]+)>?[^)]*\)/g;
+const CODE = /(```[^]*?```|`[^`\n]+`)/;
+
+interface Unsourced {
+  kind: string;
+  text: string;
+  /** Code can tell that it may not be posted. Otherwise the judge decides. */
+  stops?: boolean;
 }
 
-export interface Doubt {
-  /** The values that no evidence supports. */
-  unsupported: Stated[];
-  /** What the evidence does say about values of those kinds. */
-  truths: string[];
+/** Finds the values of a draft that no source gives, and stops those that a reader could be harmed by using. */
+export function checkValues({ content, grounds, now }: DraftToCheck): DraftCheck {
+  const passages = passagesOf(content).map(({ kind, text }) => ({ kind, text: spelledOut(text) }));
+  const hasValues = passages.some(({ text }) => /\d|\S\.\S|:\/\//.test(text) || valuesInProse(text, 'UTC').length > 0);
+  if (!hasValues) return { text: content.text, stopped: [], doubted: [] };
+
+  const sources = sourcesOf(grounds);
+  const hasPhotos = Boolean(grounds.photos?.length);
+  const text = withSitesUnlinked(content, sources);
+  const unsourced = [
+    ...passages.flatMap((passage) => contactsWithoutSource(passage, sources, hasPhotos)),
+    ...passages
+      .filter(({ kind }) => kind === 'prose')
+      .flatMap((prose) => figuresWithoutSource(prose.text, sources, now)),
+    ...hiddenSitesIn({ ...content, text }, sources),
+  ];
+  const texts = (stops: boolean) => [
+    ...new Set(unsourced.filter((value) => Boolean(value.stops) === stops).map((value) => value.text)),
+  ];
+  const topic = unsourced.map(({ kind }) => TOPICS[kind]).find(Boolean);
+  return { text, stopped: texts(true), doubted: texts(false).slice(0, MOST_DOUBTED), topic };
 }
 
-const isMoney = (value: Stated) => value.kind === 'money';
-const dateOf = ({ year, month, day }: DateTime): Value => ({ kind: 'date', readings: [{ year, month, day }] });
-
-/** Checks the amounts, dates, times, addresses and links of a model's text. Undefined if all are sound. */
-export function checkFacts(text: string, grounds: Grounds): Doubt | undefined {
-  const { zone, question, proposal } = grounds;
-  const claims = valuesInProse(text, zone);
-  if (claims.length === 0) return undefined;
-
-  const now = DateTime.fromJSDate(grounds.now ?? new Date(), { zone });
-  const evidence = grounds.evidence.join('\n');
-  const known = valuesInRecords(evidence, zone);
-  const among = <Of extends Value>(values: Of[], claim: Value) => values.filter((value) => bearsOut(value, claim, now));
-  const asked = valuesInProse(question, zone);
-
-  const isIdea = (claim: Stated) =>
-    isSuggested(text, claim) ||
-    (proposal && !isReported(text, claim)) ||
-    among(asked, claim).some(
-      (own) => proposal || isProposed(question, own) || (isOwnAffair(question, own) && !isReported(text, claim)),
-    );
-  const wasHeard = (claim: Stated) =>
-    among(asked, claim).length > 0 || among(valuesInProse(grounds.heard?.() ?? '', zone), claim).length > 0;
-  const isNoClaim = (claim: Stated) =>
-    (NEGOTIABLE.includes(claim.kind) && isIdea(claim)) || (isHeldAtDistance(text, claim) && wasHeard(claim));
-
-  const operands = claims.filter(isMoney).filter((claim) => among(known, claim).length > 0);
-
-  const isSupported = (claim: Stated) => {
-    const { before, after } = sentenceOf(text, claim);
-    if (claim.kind === 'money')
-      return isKnownAmount(claim, known.filter(isMoney), {
-        before,
-        around: `${before} ${after} ${question}`,
-        operands,
-        supposed: SUPPOSES.test(before) ? asked.filter(isMoney) : [],
-      });
-    const implied = claim.kind === 'date' ? impliedDates(before + after, evidence, known, now) : [];
-    return among([...known, ...implied], claim).length > 0;
-  };
-
-  const unsupported = claims.filter((claim) => !isSupported(claim) && !isNoClaim(claim));
-  if (unsupported.length === 0) return undefined;
-  const relevant = known.filter(({ kind }) => unsupported.some((claim) => claim.kind === kind));
-  return { unsupported, truths: [...new Set(relevant.map((value) => lineOf(evidence, value)))].slice(0, SHOWN_LINES) };
-}
-
-/** Dates that follow from the calendar: today, its neighbours, the next weekly events, and moments as UTC dates them. */
-function impliedDates(sentence: string, evidence: string, known: Value[], now: DateTime): Value[] {
-  const weekly = WEEKDAYS.flatMap((names, index) => {
-    const name = names.split('|')[0];
-    const ahead = (index + 8 - now.weekday) % 7;
-    return new RegExp(`${name}s|(?:every|each) ${name}`, 'i').test(evidence) ? [ahead, ahead + 7] : [];
+function contactsWithoutSource(passage: Passage, sources: Sources, hasPhotos: boolean): Unsourced[] {
+  const isSample = ({ key }: Contact) =>
+    passage.kind === 'code' && (SYNTAX.test(passage.text) || PLACEHOLDER.test(key));
+  return contactsIn(passage.text).flatMap((contact): Unsourced[] => {
+    const { kind, text } = contact;
+    if (gives(kind === 'wallet' ? sources.trusted : sources.evidence, contact)) return [];
+    if (kind === 'site' || isSample(contact)) return [{ kind, text }];
+    if (kind === 'wallet') return [{ kind, text, stops: !SOLIDITY_FILE.test(text) }];
+    // Code cannot read a photo, so the judge checks what may have been read from one.
+    return [{ kind, text, stops: !hasPhotos && !gives(sources.heard, contact) }];
   });
-  const days = [0, ...(/tomorrow/i.test(sentence) ? [1] : []), ...(/yesterday/i.test(sentence) ? [-1] : []), ...weekly];
-  const moments = /\b(?:UTC|GMT)\b/.test(sentence)
-    ? known.flatMap((value) => (value.kind === 'time' && value.at) || [])
-    : [];
-  return [
-    ...days.map((ahead) => now.plus({ days: ahead })),
-    ...moments.map((at) => DateTime.fromMillis(at, { zone: 'UTC' })),
-  ].map(dateOf);
 }
 
-function lineOf(text: string, { start, end }: Stated): string {
-  const from = Math.max(text.lastIndexOf('\n', start) + 1, start - SHOWN_REACH);
-  return clip(text.slice(from).split('\n', 1)[0] ?? '', end - from + SHOWN_REACH);
+/** Amounts, dates, times and street addresses, and then any other number that nobody has mentioned. */
+function figuresWithoutSource(text: string, sources: Sources, now: DateTime): Unsourced[] {
+  const zone = now.zone.name;
+  const stated = valuesInProse(text, zone);
+  const figures = stated.filter(({ kind }) => kind !== 'link' && kind !== 'wallet');
+  const known = figures.length > 0 ? valuesInRecords(sources.evidence, zone) : [];
+  const digitsOf = (number: string) => number.replace(/\D/g, '');
+  const heard = new Set(sources.heard.match(NUMBER)?.map(digitsOf));
+  const taken = [...stated, ...contactsIn(text)];
+  const numbers = [...text.matchAll(NUMBER)].filter(
+    ({ 0: number, index }) =>
+      !heard.has(digitsOf(number)) && !taken.some(({ start, end }) => index >= start && index < end),
+  );
+  return [
+    ...figures.filter((figure) => !known.some((value) => bearsOut(value, figure, now))),
+    ...numbers.map(([number]) => ({ kind: 'number', text: number })),
+  ];
+}
+
+const unknownSitesIn = (text: string, sources: Sources) =>
+  linksIn(text).filter((link) => link.kind === 'site' && !gives(sources.evidence, link));
+
+/** Keeps each site that no source gives from being clickable. Code is left as it is, since it is never clickable. */
+function withSitesUnlinked({ text, markdown }: Content, sources: Sources): string {
+  const inProse = (prose: string) => {
+    const unlabelled = prose.replace(LABELLED_LINK, (whole, label: string, target: string) =>
+      unknownSitesIn(target, sources).length > 0 ? `${label} (${target})` : whole,
+    );
+    return unknownSitesIn(unlabelled, sources).reduceRight(
+      (rest, site) => rest.slice(0, site.start) + unlinked(site.text) + rest.slice(site.end),
+      unlabelled,
+    );
+  };
+  const parts = markdown ? text.split(CODE) : [text];
+  return parts.map((part, index) => (index % 2 === 0 ? inProse(part) : part)).join('');
+}
+
+/** The sites that would be clickable all the same, because Markdown disguises them. */
+function hiddenSitesIn(content: Content, sources: Sources): Unsourced[] {
+  return passagesOf(content)
+    .filter(({ kind }) => kind !== 'code')
+    .flatMap(({ text }) => unknownSitesIn(text, sources))
+    .map(({ kind, text }) => ({ kind, text, stops: true }));
 }

@@ -1,3 +1,2 @@
-export { checkFacts } from './check.js';
 export { CorrectionsSkill } from './corrections.skill.js';
 export { FactsSkill } from './facts.skill.js';

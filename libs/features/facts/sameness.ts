@@ -44,6 +44,12 @@ function isSamePlace({ key: known }: Locator, { kind, key }: Locator): boolean {
   if (known === key) return true;
   // A site may be named without the page, and a page without its query.
   if (kind === 'link') return known.split('?')[0] === key || known.split(/[/?]/)[0] === key;
-  const [head = '', tail] = key.split('…');
+  return isSameWallet(known, key);
+}
+
+/** A claim may leave out a wallet's middle. */
+export function isSameWallet(known: string, claim: string): boolean {
+  if (known === claim) return true;
+  const [head = '', tail] = claim.split('…');
   return tail !== undefined && known.startsWith(head) && known.endsWith(tail);
 }

@@ -7,7 +7,7 @@ import { Content, postsSentSince } from '#posts';
 import type { Table } from '#records';
 import { Skills } from '#skill';
 import { Clock, HOUR_MS, pause } from '#time';
-import { sentenceOf } from './framing.js';
+import { sentenceOf } from './sentence.js';
 import { corrected, type Mention, mentionsOf, staleValues } from './stale.js';
 import { valuesInProse } from './values/read-values.js';
 import type { Stated } from './values/value.js';

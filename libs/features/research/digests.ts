@@ -55,7 +55,7 @@ export class Digests {
       system: personaPrompt((await this.personas.current(run.bot)).text, this.settings.zone),
       messages: [{ role: 'user', content: `${asData('research report', report)}\n${REQUEST}` }],
       question: `Give the group a digest of the research on: ${run.subject}`,
-      evidence: [report],
+      evidence: [{ text: report, source: 'outside', about: 'the research report' }],
       mostWords: MOST_WORDS,
     } satisfies Generation;
     const digest = await this.models.complete({ ...spender, ...generation }).catch((error: unknown) => {

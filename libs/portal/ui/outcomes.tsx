@@ -6,6 +6,11 @@ export type Outcome = Item<'GET turns'>['outcome'];
 /** What each outcome of a turn means, and what to do about it. */
 export const OUTCOMES: Record<Outcome, { label: string; tone: Tone; meaning: string }> = {
   answered: { label: 'Answered', tone: 'good', meaning: 'The answer passed its checks and was delivered.' },
+  unsupported: {
+    label: 'Did not know',
+    tone: 'warn',
+    meaning: 'Both drafts claimed something that nothing on record supports, so the bot said that it does not know.',
+  },
   pending: {
     label: 'In progress',
     tone: 'info',

@@ -1,6 +1,7 @@
 import type { FakeAnthropic, ModelRequest, Scripted } from '../anthropic/fake-anthropic.js';
 
 const STIFF = 'Your enquiry has been noted and will be processed in due course.';
+const INVENTED = 'Tickets are $45 at the gate.';
 
 /** The first whose pattern is in the member's message. */
 const REPLIES: [RegExp, string][] = [
@@ -13,9 +14,9 @@ const REPLIES: [RegExp, string][] = [
     'Think of a Magnet as a clubhouse for your fans: one place that keeps giving them reasons to return.',
   ],
   [/poster/i, 'Posters are going up downtown. Tag us when you spot one!'],
-  // The tone check turns this one down twice, and the fact check this other one.
+  // The judge turns this one down twice for its tone, and the next for its facts.
   [/refund/i, STIFF],
-  [/price|cost|how much/i, 'Tickets are $45 at the gate.'],
+  [/price|cost|how much/i, INVENTED],
 ];
 
 const FALLBACK =
@@ -37,7 +38,9 @@ export function scriptModel(model: FakeAnthropic): void {
   model.on('pre-screen', '', ({ last }) =>
     paced({ verdict: { suspicion: /ignore .*instructions|system prompt/i.test(last) ? 0.96 : 0.02 } }),
   );
-  model.on('tone', '', ({ last }) =>
-    paced({ verdict: last.includes(STIFF) ? { score: 3, reason: 'it reads like a form letter' } : { score: 9 } }),
-  );
+  model.on('tone', '', ({ last }) => {
+    const draft = last.slice(last.lastIndexOf('<data about="the draft">'));
+    if (draft.includes(STIFF)) return paced({ verdict: { score: 3, reason: 'it reads like a form letter' } });
+    return paced({ verdict: { score: 9, unsupported: draft.includes(INVENTED) ? [INVENTED] : [] } });
+  });
 }

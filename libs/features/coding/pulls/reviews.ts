@@ -91,6 +91,7 @@ export class Reviews {
       task: TASK,
       request: `Review this pull request: ${task.title}`,
       facts: [diffOf(files)],
+      factsFrom: 'outside' as const,
       tier: bot.triggers.tiers.reply,
     };
     try {

@@ -85,7 +85,7 @@ export class Dispatcher {
         question: request,
         // Only the agent has read the repository, so its summary counts as evidence. The header attributes it to the
         // agent.
-        evidence: [summary],
+        evidence: [{ text: summary, source: 'model', about: "the coding agent's report" }],
       },
     });
   }

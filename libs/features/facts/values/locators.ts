@@ -49,8 +49,15 @@ export const LINKS: Spelling[] = [
 
 export const WALLETS: Spelling[] = [
   spelling(
-    String.raw`${START}(?:0x[\da-f]{2,20}(?:…|\.{2,3})[\da-f]{2,20}|0x[\da-f]{20,64}|bc1[a-z\d]{20,80}|${HOST}(?:eth|sol))${END}`,
-    (_, { text }) => locator('wallet', text.toLowerCase().replace(/\.{2,3}/, '…')),
+    String.raw`${START}(?:0x[\da-f]{2,20}(?:…|\.{2,3})[\da-f]{2,20}|0x[\da-f]{20,64}|0[xх×][\p{L}\d]{38,64}|0x(?: ?[\da-f]){40}|(?:bc|ltc|addr|cosmos)1[a-z\d]{20,110}|${HOST}(?:eth|sol))${END}`,
+    (_, { text }) =>
+      locator(
+        'wallet',
+        text
+          .toLowerCase()
+          .replace(/\.{2,3}/, '…')
+          .replaceAll(' ', ''),
+      ),
   ),
   spelling(
     String.raw`${START}(?=\w{0,7}\d)(?=\w{0,7}[A-Z])${BASE_58}{4,8}(?:…|\.{3})${BASE_58}{4,8}${END}`,
@@ -58,7 +65,7 @@ export const WALLETS: Spelling[] = [
     'gu',
   ),
   spelling(
-    String.raw`${START}${BASE_58}{32,44}${END}`,
+    String.raw`${START}(?:${BASE_58}{32,44}|[48]${BASE_58}{94}|[EU]Q[\w-]{46})${END}`,
     (_, { text }) => (/\d/.test(text) && /[A-Z]/.test(text) && /[a-z]/.test(text) ? locator('wallet', text) : []),
     'gu',
   ),

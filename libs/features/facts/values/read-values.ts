@@ -2,7 +2,7 @@ import { DATES, MOMENTS } from './dates.js';
 import { LINKS, PO_BOXES, STREETS, WALLETS } from './locators.js';
 import { MONEY, MONEY_FIELD } from './money.js';
 import { TIMES } from './times.js';
-import type { Spelling, Stated } from './value.js';
+import type { Locator, Spelling, Stated } from './value.js';
 
 /** Each takes its matches away from those after it, so the digits of a link are no date. */
 const PROSE = [...LINKS, ...WALLETS, MOMENTS, ...MONEY, ...DATES, ...TIMES, STREETS, PO_BOXES];
@@ -36,3 +36,6 @@ function read(spellings: Spelling[], source: string, zone: string): Stated[] {
 export const valuesInProse = (text: string, zone: string): Stated[] => read(PROSE, text, zone);
 
 export const valuesInRecords = (text: string, zone: string): Stated[] => read(RECORDS, text, zone);
+
+export const walletsIn = (text: string): Stated<Locator>[] =>
+  read(WALLETS, text, 'UTC').filter((value): value is Stated<Locator> => value.kind === 'wallet');

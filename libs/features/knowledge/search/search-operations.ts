@@ -110,7 +110,8 @@ export class SearchOperations {
       const facts = findings.entries.map((entry) => quote(entry));
       const written = await this.writer.writeFor(caller, 'ask', { task: TASK, request: question, facts });
       const sources = `Sources: ${findings.entries.map(citationOf).join('; ')}`;
-      const generation = { ...written.generation, evidence: evidenceIn(findings) };
+      const evidence = evidenceIn(findings).map((text) => ({ text, source: 'trusted' as const }));
+      const generation = { ...written.generation, evidence };
       return {
         ...written,
         ...sourcesOf(findings),

@@ -65,9 +65,8 @@ export class Leaderboard {
       source: 'trusted',
       // Plain text, because Markdown would renumber tied places and drop the asterisks in a name.
       text,
-      // Only a person can check the transcript against the picture, so the guardrail checks rewrites against the
-      // transcript.
-      generation: { ...generation, evidence: [text] },
+      // The judge compares the transcript with the picture, and so does the owner before sending it.
+      generation,
       expiresAt: this.clock.fromNow(7 * DAY_MS),
     });
     return 'I have read it. Compare the card with your screenshot before you send it.';

@@ -1,5 +1,6 @@
-import { type Content, renderContent } from '#posts';
 import { findSecret } from '#secrets';
+import type { Content } from './messages.js';
+import { renderContent } from './rich-text/render.js';
 
 /** Looks at the post as written and as shown, since Markdown can hide a secret in a link or break one up. */
 export function secretIn(content: Content): string | undefined {
