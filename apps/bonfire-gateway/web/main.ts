@@ -3,6 +3,15 @@ interface Entry {
   status: string;
   text: string;
   reason: string | null;
+  author: { name: string };
+}
+
+/** A search can also find passages in Bonfire that are not entries. */
+type Match = Entry | { status: 'unreviewed'; text: string };
+
+interface Page<Item> {
+  items: Item[];
+  next: string | null;
 }
 
 const find = <Found extends Element = HTMLElement>(selector: string) => document.querySelector(selector) as Found;
@@ -23,16 +32,24 @@ async function connect(): Promise<() => Promise<string>> {
 
 const connected = connect();
 
+async function request<Answer>(path: string, options?: RequestInit): Promise<Answer> {
+  const unreachable = () => Promise.reject(new Error('The server did not answer. Check your connection, and try again.'));
+  const response = await fetch(path, options).catch(unreachable);
+  if (response.status === 401)
+    throw new Error('That sign-in is not valid. Open this page in Farcaster again, or get a new token with /bonfire token.');
+  const answer = (await response.json().catch(unreachable)) as Answer & { error: { message: string } };
+  if (!response.ok) throw new Error(answer.error.message);
+  return answer;
+}
+
+/** A request as the signed-in member. */
 async function call<Answer>(path: string, fields?: object): Promise<Answer> {
   const token = await (await connected)();
   if (!token) throw new Error('Enter your token, or open this page in Farcaster.');
-  const response = await fetch(path, {
-    headers: { authorization: `Bearer ${token}` },
+  return request(path, {
+    headers: { authorization: `Bearer ${encodeURIComponent(token)}` },
     ...(fields && { method: 'POST', body: JSON.stringify(fields) }),
   });
-  const answer = (await response.json()) as Answer & { error: { message: string } };
-  if (!response.ok) throw new Error(answer.error.message);
-  return answer;
 }
 
 /** Shows the result of `work`, or its error, in that part of the page. */
@@ -80,17 +97,58 @@ function showProjectFields(): void {
 kind.addEventListener('change', showProjectFields);
 window.addEventListener('pageshow', showProjectFields);
 
-function itemOf({ id, status, reason, text }: Entry): HTMLElement {
-  const textContent = `#${id}, ${status}${reason ? ` (${reason})` : ''}\n${text}`;
-  return Object.assign(document.createElement('li'), { textContent, dir: 'auto' });
+interface Listing<Item> {
+  load(query: URLSearchParams): Promise<Page<Item>>;
+  headingOf(item: Item): string;
+  empty: string;
 }
 
+/** Returns a function that fills that part of the page with a list's first page. "Show more" adds the next. */
+function pagedList<Item extends { text: string }>(part: string, listing: Listing<Item>) {
+  const list = find(`${part} ul`);
+  const more = find<HTMLButtonElement>(`${part} .more`);
+  const itemOf = (item: Item) =>
+    Object.assign(document.createElement('li'), { textContent: `${listing.headingOf(item)}\n${item.text}`, dir: 'auto' });
+  let current = new URLSearchParams();
+
+  async function addPage(query: URLSearchParams): Promise<void> {
+    more.disabled = true;
+    await report(part, async () => {
+      const { items, next } = await listing.load(query);
+      // A newer search has replaced this one.
+      if (query !== current) return '';
+      list.append(...items.map(itemOf));
+      more.hidden = next === null;
+      if (next !== null) query.set('cursor', next);
+      return list.hasChildNodes() ? '' : listing.empty;
+    });
+    more.disabled = false;
+  }
+
+  more.addEventListener('click', () => void addPage(current));
+  return (filters: Record<string, string> = {}) => {
+    list.replaceChildren();
+    more.hidden = true;
+    current = new URLSearchParams(filters);
+    void addPage(current);
+  };
+}
+
+const showMine = pagedList<Entry>('#mine', {
+  load: (query) => call(`contributions?${query.toString()}`),
+  headingOf: ({ id, status, reason }) => `#${id}, ${status}${reason ? ` (${reason})` : ''}`,
+  empty: 'You have contributed nothing yet.',
+});
 const mine = find<HTMLDetailsElement>('#mine');
-mine.addEventListener('toggle', () => {
-  if (!mine.open) return;
-  void report('#mine', async () => {
-    const { items } = await call<{ items: Entry[] }>('contributions');
-    find('#mine ul').replaceChildren(...items.map(itemOf));
-    return items.length > 0 ? '' : 'You have contributed nothing yet.';
-  });
+mine.addEventListener('toggle', () => mine.open && showMine());
+
+const showMatches = pagedList<Match>('#search', {
+  load: (query) => request(`knowledge?${query.toString()}`),
+  headingOf: (match) => ('id' in match ? `#${match.id} by ${match.author.name}` : 'From Bonfire, and not reviewed'),
+  empty: 'Nothing is known about that yet.',
+});
+find('#search form').addEventListener('submit', (event) => {
+  event.preventDefault();
+  const q = find<HTMLInputElement>('[name=q]').value.trim();
+  showMatches(q ? { q } : {});
 });

@@ -23,7 +23,7 @@ const GROUPS = {
 };
 
 /** Every bot can have the same id, because a reply always goes to the bot whose post it answers. */
-export function botAsPerson(name: string): Required<Person> {
+export function botAsPerson(name: string): Person & { username: string } {
   return { id: `${PLAYGROUND}:3`, name, username: `${name.replaceAll('-', '_')}_bot` };
 }
 

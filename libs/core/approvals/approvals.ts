@@ -195,11 +195,11 @@ export class Approvals {
       if (!kind.editing) throw new Refusal('This kind of approval cannot be edited.');
       const secret = findSecret(text);
       if (secret) throw new Refusal(`That text holds a secret (${secret}). Take it out first.`);
-      const payload = kind.editing.change(kind.payload.parse(approval.payload), text);
-      return this.machine.move(tx, approval, 'edit', actor, {
-        ...contentOf(kind, payload),
-        revision: { increment: 1 },
-      });
+      const earlier = kind.payload.parse(approval.payload);
+      const payload = kind.editing.change(earlier, text);
+      const data = { ...contentOf(kind, payload), revision: { increment: 1 } };
+      const edit = { before: kind.editing.text(earlier), after: kind.editing.text(payload) };
+      return this.machine.move(tx, approval, 'edit', actor, data, edit);
     }, within);
   }
 

@@ -33,8 +33,8 @@ export class ApprovalsLifecycle implements Lifecycle {
             "mayBeDecided" = later."mayBeDecided"
           FROM fleet_replaced."Approval" later
           WHERE later.id = a.id AND a.status IN ('pending', 'approved', 'failed') RETURNING a.id)
-        INSERT INTO "ApprovalEvent" ("approvalId", event, "actorId", "actorName", via, note, at)
-        SELECT "approvalId", event, "actorId", "actorName", via, note, at FROM fleet_replaced."ApprovalEvent" later
+        INSERT INTO "ApprovalEvent" ("approvalId", event, "actorId", "actorName", via, note, before, after, at)
+        SELECT "approvalId", event, "actorId", "actorName", via, note, before, after, at FROM fleet_replaced."ApprovalEvent" later
         WHERE "approvalId" IN (SELECT id FROM decided)
           AND at > (SELECT coalesce(max(at), '-infinity') FROM "ApprovalEvent" WHERE "approvalId" = later."approvalId")
         ORDER BY id`;

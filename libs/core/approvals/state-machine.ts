@@ -48,6 +48,7 @@ export class ApprovalStateMachine {
     event: ApprovalEvent,
     actor: Actor,
     data: Prisma.ApprovalUpdateInput,
+    edit?: { before: string; after: string },
   ): Promise<Approval> {
     const status = TRANSITIONS[from.status][event];
     if (!status)
@@ -56,7 +57,7 @@ export class ApprovalStateMachine {
         'conflict',
       );
     const note = typeof data.result === 'string' ? data.result : null;
-    const entry = { event, actorId: actor.userId, actorName: actor.name, via: actor.via, note };
+    const entry = { event, actorId: actor.userId, actorName: actor.name, via: actor.via, note, ...edit };
     const approval = await tx.approval.update({
       where: { id: from.id },
       data: { ...data, status, events: { create: entry } },

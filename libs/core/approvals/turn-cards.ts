@@ -3,8 +3,10 @@ import { Prisma, type Tx } from '#db';
 
 const TURN_ID = Prisma.sql`jsonb_path_query_first(payload, '$.*.turnId') #>> '{}'`;
 
-/** The approvals of these turns, each with the words on its card. */
+/** The approvals of these turns, each with the words that its card has or had. */
 export function cardsOfTurns(tx: Tx, turnIds: string[]): Promise<{ id: string; turnId: string; texts: string[] }[]> {
   return tx.$queryRaw`
-    SELECT id, ${TURN_ID} AS "turnId", ARRAY[title, body] AS texts FROM "Approval" WHERE ${TURN_ID} = ANY (${turnIds})`;
+    SELECT id, ${TURN_ID} AS "turnId",
+      ARRAY[title, body] || ARRAY(SELECT before FROM "ApprovalEvent" WHERE "approvalId" = a.id AND before IS NOT NULL) AS texts
+    FROM "Approval" a WHERE ${TURN_ID} = ANY (${turnIds})`;
 }

@@ -28,6 +28,7 @@ export {
   countTurnsByOutcome,
   findTurn,
   lastSeen,
+  latestSurname,
   listTurns,
   repliesAfter,
   stepsOf,

@@ -4,7 +4,11 @@ import type { Update } from './messages.js';
 
 type SafeEvent = MessageEvent & { message: Pick<Update, 'redacted'> };
 
-const safePerson = (person: Person): Person => ({ ...person, name: redactSecrets(person.name) });
+const safePerson = (person: Person): Person => ({
+  ...person,
+  name: redactSecrets(person.name),
+  surname: person.surname && redactSecrets(person.surname),
+});
 
 /** Removes secrets from all that people typed, before any of it is stored. */
 export function withoutSecrets({ chat, message, ...event }: MessageEvent): SafeEvent {
@@ -16,7 +20,10 @@ export function withoutSecrets({ chat, message, ...event }: MessageEvent): SafeE
       ...message,
       text: redactSecrets(text),
       from: safePerson(from),
-      repliedTo: repliedTo && { ...repliedTo, text: redactSecrets(repliedTo.text), from: safePerson(repliedTo.from) },
+      repliedTo: repliedTo && {
+...repliedTo, text: redactSecrets(repliedTo.text),
+// A surname is kept only with its owner's own turns, which their /forget erases.
+from: safePerson({ ...repliedTo.from, surname: undefined }) },
       redacted: findSecret(text) ?? findSecret(repliedTo?.text ?? ''),
     },
   };

@@ -1,6 +1,6 @@
 // What other folders may ask about stored turns.
 import { z } from 'zod';
-import { firstIdAt, type Prisma, type Turn, type Tx } from '#db';
+import { allOf, firstIdAt, holdsWord, Prisma, searchWords, type Turn, type Tx } from '#db';
 import type { TurnOutcome } from './trace.js';
 
 const TURNS_AT_ONCE = 2000;
@@ -22,28 +22,31 @@ export interface TurnFilter {
   bot?: string;
   chatId?: number;
   outcome?: TurnOutcome;
-  /** Words to find in the message or in its author's name. */
+  /** Words that must all be in the message or in its author's names, or be their id. */
   search?: string;
   cursor?: string;
   take: number;
 }
 
-/** The trigram index needs three characters or the start of a word, so one or two letters match only a word's start. */
-function mentioning(words: string): Prisma.TurnWhereInput[] {
-  const literal = words.replace(/[\\%_]/g, '\\$&');
-  const patterns = /^[a-z\d]{1,2}$/i.test(words)
-    ? [{ startsWith: literal }, { contains: ` ${literal}` }]
-    : [{ contains: literal }];
-  return patterns.flatMap((pattern) => {
-    const filter = { ...pattern, mode: 'insensitive' as const };
-    return [{ text: filter }, { userName: filter }];
-  });
+function mentioning(word: string): Prisma.Sql {
+  return /\d/.test(word) ? Prisma.sql`${holdsWord(word)} OR "userId" = ${word}` : holdsWord(word);
 }
 
 /** Newest first. */
 export function listTurns(tx: Tx, { bot, chatId, outcome, search, cursor, take }: TurnFilter): Promise<Turn[]> {
-  const where = { bot, chatId, outcome, id: { lt: cursor }, OR: search ? mentioning(search) : undefined };
-  return tx.turn.findMany({ where, orderBy: { id: 'desc' }, take });
+  const where = allOf(
+    bot && Prisma.sql`bot = ${bot}`,
+    chatId && Prisma.sql`"chatId" = ${chatId}::int`,
+    outcome && Prisma.sql`outcome = ${outcome}`,
+    cursor && Prisma.sql`id < ${cursor}::uuid`,
+    ...searchWords(search).map(mentioning),
+  );
+  return tx.$queryRaw`SELECT * FROM "Turn" WHERE ${where} ORDER BY id DESC LIMIT ${take}`;
+}
+
+/** SQL for the surname on the latest stored turn of the person whose id is `userId`. */
+export function latestSurname(userId: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`(SELECT t.surname FROM "Turn" t WHERE t."userId" = ${userId} ORDER BY t.id DESC LIMIT 1)`;
 }
 
 export const findTurn = (tx: Tx, id: string): Promise<Turn | null> => tx.turn.findUnique({ where: { id } });

@@ -22,8 +22,8 @@ export type PastTurn = z.infer<typeof PastTurn>;
 const insertTurn = defineWrite<Omit<Turn, 'reply' | 'replyQuotesOthers' | 'outcome' | 'trace' | 'createdAt'>>({
   name: 'new_turn',
   columns:
-    'id uuid, "updateKey" text, bot text, "chatId" int, topic int, "userId" text, "userName" text, handle text, text text, forwarded boolean, "quotedId" text',
-  statement: `INSERT INTO "Turn" (id, "updateKey", bot, "chatId", topic, "userId", "userName", handle, text, forwarded, "quotedId") SELECT * FROM new_turn`,
+    'id uuid, "updateKey" text, bot text, "chatId" int, topic int, "userId" text, "userName" text, surname text, handle text, text text, forwarded boolean, "quotedId" text',
+  statement: `INSERT INTO "Turn" (id, "updateKey", bot, "chatId", topic, "userId", "userName", surname, handle, text, forwarded, "quotedId") SELECT * FROM new_turn`,
 });
 
 const READ_KNOWN_KEYS = defineStatement({
@@ -78,6 +78,7 @@ export class Turns {
         topic,
         userId: from.id,
         userName: from.name,
+        surname: from.surname ?? null,
         handle: from.username?.toLowerCase() ?? null,
         text,
         forwarded: update.forwarded ?? false,

@@ -9,5 +9,6 @@ export { asJson, jsonb } from './json.js';
 export { APPLIED_MIGRATIONS, applyMigrations, changeSchema, migrate } from './migrate.js';
 export type { AppliedMigration } from './migrate.js';
 export { isDatabaseOutage } from './outage.js';
+export { allOf, holdsWord, searchWords } from './search.js';
 export { defineStatement } from './statement.js';
 export type { ErasedTurns, Forgotten, Lifecycle, Member, Restoration } from './lifecycle.js';

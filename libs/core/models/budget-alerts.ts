@@ -25,7 +25,7 @@ export class BudgetAlerts {
     if (!title || spent < cap * WARN_AT) return;
     // If another such call would not fit, the cap is as good as reached, and the warning is skipped.
     if (spent + nextCall > cap) await this.reportCap(limit);
-    else if (!(await this.wasAlerted(`over:${scope}:${cap}`)))
+    else if (!(await this.wasReached(limit)))
       await this.alertOnce(
         `near:${scope}:${cap}`,
         `${title} has passed 80%: ${formatUsd(toUsd(spent))} of ${formatUsd(toUsd(cap))}.`,
@@ -50,7 +50,9 @@ export class BudgetAlerts {
     );
   }
 
-  private async wasAlerted(key: string): Promise<boolean> {
+  /** Whether a call has found no room under the cap at its present size. */
+  async wasReached({ scope, cap }: Cap): Promise<boolean> {
+    const key = `over:${scope}:${cap}`;
     return this.alerted.has(key) || this.posts.hasAlerted(`budget:${key}`);
   }
 

@@ -1,16 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { Bots, markSpendKnown, markSpendUnknown } from '#bots';
-import { Settings } from '#config';
+import { type BotConfig, Settings } from '#config';
 import { Db, type Spend, type Tx } from '#db';
 import { Clock } from '#time';
+import { BudgetAlerts } from './budget-alerts.js';
 import { BudgetDays } from './budget-days.js';
 import { budgetScope, monthOf } from './budget-scopes.js';
+import { capsOn } from './caps.js';
 import { toMicros, toUsd } from './prices.js';
 import type { Stated, Statement } from './unknown-spend.js';
 
 /** The line of the spend report for money that the ledger did not see being spent. */
 const STATED = { bot: 'fleet', purpose: 'stated by the owner', model: 'unknown' };
+
+/** More than any chat call needs, in millionths of a dollar. */
+const ROOM_FOR_CHAT = 100_000;
 
 export type SpendLine = Omit<Spend, 'cost'> & { usd: number };
 
@@ -24,6 +29,7 @@ export class Spending {
     private readonly settings: Settings,
     private readonly days: BudgetDays,
     private readonly bots: Bots,
+    private readonly alerts: BudgetAlerts,
     private readonly clock: Clock,
   ) {}
 
@@ -39,6 +45,25 @@ export class Spending {
     const { day } = await this.days.today();
     const totals = await this.db.budget.findUnique({ where: { scope: budgetScope.botDay(day, bot) } });
     return toUsd(totals?.spent ?? 0);
+  }
+
+  /** The widest cap that leaves no room for the bot's chat. A cap is reached once the next call would not fit. */
+  async capReached(bot: BotConfig): Promise<'day' | 'month' | undefined> {
+    for (const limit of capsOn({ bot, purpose: '', key: '' }, await this.days.today(), this.settings)) {
+      const period = limit.resets?.with;
+      const totals = await this.db.budget.findUnique({ where: { scope: limit.scope } });
+      const room = limit.cap - Number(totals?.spent ?? 0);
+      // A coding run can find the month too small while there is still room for replies.
+      if (period === 'month' && room > ROOM_FOR_CHAT) continue;
+      if (room <= 0 || (await this.alerts.wasReached(limit))) return period;
+    }
+    return undefined;
+  }
+
+  /** Reads what these allowances have cost so far, and returns a function that looks one up. */
+  async ofAllowances(names: string[]): Promise<(name: string) => number> {
+    const totals = await this.db.budget.findMany({ where: { scope: { in: names.map(budgetScope.allowance) } } });
+    return (name) => toUsd(totals.find(({ scope }) => scope === budgetScope.allowance(name))?.spent ?? 0);
   }
 
   /** The period's total for each bot, each purpose, or each pair of them. */

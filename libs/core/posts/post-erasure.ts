@@ -11,11 +11,12 @@ export async function postIdsOfTurns(tx: Tx, turnIds: string[]): Promise<string[
   return rows.map(({ id }) => id);
 }
 
-/** The header, text and footer of each post that answers one of these turns. */
+/** The header, text and footer of each post that answers one of these turns, and its earlier wordings. */
 export function postTextsOfTurns(tx: Tx, turnIds: string[]): Promise<{ turnId: string; texts: string[] }[]> {
   return tx.$queryRaw`
-    SELECT "turnId", array_remove(ARRAY[content ->> 'header', content ->> 'text', content ->> 'footer'], NULL) AS texts
-    FROM "Post" WHERE "turnId" = ANY (${turnIds}::uuid[])`;
+    SELECT "turnId", array_remove(ARRAY[content ->> 'header', content ->> 'text', content ->> 'footer'], NULL)
+      || ARRAY(SELECT unnest(ARRAY[before, after]) FROM "PostRevision" WHERE "postId" = p.id) AS texts
+    FROM "Post" p WHERE "turnId" = ANY (${turnIds}::uuid[])`;
 }
 
 /** Picks the posts that meet all of its conditions. */
@@ -30,7 +31,10 @@ export interface PostMatch {
 
 function whereOf({ chatId, keyPrefix, keyContains, textContains, replyInput }: PostMatch): Prisma.PostWhereInput {
   const AND: Prisma.PostWhereInput[] = [];
-  if (textContains) AND.push({ content: { path: ['text'], string_contains: textContains } });
+  if (textContains) {
+    const earlier = { revisions: { some: { before: { contains: textContains } } } };
+    AND.push({ OR: [{ content: { path: ['text'], string_contains: textContains } }, earlier] });
+  }
   if (replyInput) AND.push({ content: { path: ['onReply', 'input', replyInput.field], equals: replyInput.value } });
   return { chatId, key: { startsWith: keyPrefix, contains: keyContains }, AND };
 }
@@ -48,6 +52,7 @@ export async function blankMatchingPosts(tx: Tx, matches: PostMatch[]): Promise<
 export async function blankPosts(tx: Tx, ids: string[]): Promise<void> {
   if (ids.length === 0) return;
   await eraseMessagesWith(tx, ['post', 'id'], ids);
+  await tx.$executeRaw`DELETE FROM "PostRevision" WHERE "postId" = ANY (${ids}::uuid[])`;
   await tx.$executeRaw`
     UPDATE "Post" SET content = '{"text": ""}' || (
         SELECT coalesce(jsonb_object_agg(key, value), '{}') FROM jsonb_each(content) WHERE key IN ('buttons', 'onReply')),
@@ -79,6 +84,7 @@ export async function expirePosts(tx: Tx, cutoff: Date, { except }: { except: st
     status: { in: ['sent', 'unknown', 'failed', 'silenced'] },
     id: { notIn: except },
   };
+  await tx.postRevision.deleteMany({ where: { post: ended } });
   await tx.post.deleteMany({ where: { ...ended, key: null } });
   await tx.post.updateMany({ where: { ...ended, content: { not: BLANK.content } }, data: BLANK });
 }

@@ -1,5 +1,5 @@
 // What other folders may ask about stored posts.
-import type { Post, PostStatus, Prisma, Tx } from '#db';
+import { allOf, holdsWord, type Post, type PostStatus, Prisma, searchWords, type Tx } from '#db';
 import { Content } from './messages.js';
 
 export type StoredPost = Omit<Post, 'content'> & { content: Content };
@@ -17,6 +17,11 @@ export async function findPost(tx: Tx, by: { id: string } | { key: string }): Pr
   return row && parsePost(row);
 }
 
+/** Those of these posts that exist. */
+export function findPosts(tx: Tx, by: { ids: string[] } | { keys: string[] }): Promise<StoredPost[]> {
+  return select(tx, { where: 'ids' in by ? { id: { in: by.ids } } : { key: { in: by.keys } } });
+}
+
 export async function getPost(tx: Tx, id: string): Promise<StoredPost> {
   return parsePost(await tx.post.findUniqueOrThrow({ where: { id } }));
 }
@@ -28,9 +33,10 @@ export const isOnItsWay = ({ status }: Pick<Post, 'status'>): boolean =>
 export const shownStatusOf = ({ status, reason }: StoredPost): ShownStatus =>
   status === 'sent' && reason !== null ? 'edit_failed' : status;
 
-function withStatus(status: ShownStatus | undefined): Prisma.PostWhereInput {
-  if (status === 'edit_failed') return { status: 'sent', reason: { not: null } };
-  return status === 'sent' ? { status, reason: null } : { status };
+function withStatus(status: ShownStatus): Prisma.Sql {
+  if (status === 'edit_failed') return Prisma.sql`status = 'sent' AND reason IS NOT NULL`;
+  if (status === 'sent') return Prisma.sql`status = 'sent' AND reason IS NULL`;
+  return Prisma.sql`status = ${status}::"PostStatus"`;
 }
 
 interface Page {
@@ -40,8 +46,18 @@ interface Page {
 }
 
 /** Newest first. */
-export function listPosts(tx: Tx, { bot, status, cursor, take }: Page & { status?: ShownStatus }) {
-  return select(tx, { where: { bot, ...withStatus(status), id: { lt: cursor } }, orderBy: { id: 'desc' }, take });
+export async function listPosts(
+  tx: Tx,
+  { bot, status, search, cursor, take }: Page & { status?: ShownStatus; search?: string },
+): Promise<StoredPost[]> {
+  const where = allOf(
+    bot && Prisma.sql`bot = ${bot}`,
+    status && withStatus(status),
+    cursor && Prisma.sql`id < ${cursor}::uuid`,
+    ...searchWords(search).map((word) => holdsWord(word)),
+  );
+  const rows = await tx.$queryRaw<Post[]>`SELECT * FROM "Post" WHERE ${where} ORDER BY id DESC LIMIT ${take}`;
+  return rows.map(parsePost);
 }
 
 /** Newest first. */

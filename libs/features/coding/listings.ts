@@ -7,7 +7,13 @@ import { ACTIVE } from './coding-runs.js';
 
 const CHAT_LIMIT = 10;
 
-const TaskView = z.object({
+const Verdict = z.object({
+  testsPassed: z.boolean().nullable().describe('Null if no tests were run'),
+  stoppedBy: z.string().nullable().describe('Why the agent did not finish'),
+});
+
+/** A task has the verdict of the last run that was pushed. */
+const TaskView = Verdict.extend({
   id: z.int(),
   title: z.string(),
   repo: z.string(),
@@ -21,7 +27,7 @@ const TaskView = z.object({
   createdAt: z.date(),
 });
 
-const RunView = z.object({
+const RunView = Verdict.extend({
   id: z.string(),
   request: z.string(),
   requesterName: z.string(),
@@ -35,7 +41,7 @@ const RunView = z.object({
 });
 
 const WITH_RUNS = {
-  runs: { select: { status: true, cost: true, requesterName: true }, orderBy: { id: 'asc' } },
+  runs: { select: { status: true, cost: true, requesterName: true, testsPassed: true, stoppedBy: true }, orderBy: { id: 'asc' } },
 } as const;
 
 function viewOf({
@@ -43,17 +49,21 @@ function viewOf({
   ...task
 }: Prisma.CodingTaskGetPayload<{ include: typeof WITH_RUNS }>): z.infer<typeof TaskView> {
   const latest = runs.at(-1)?.status ?? 'shipped';
+  const { testsPassed = null, stoppedBy = null } = runs.findLast(({ status }) => status === 'shipped') ?? {};
   return {
     ...task,
+    testsPassed,
+    stoppedBy,
     requester: runs[0]?.requesterName ?? null,
     state: ACTIVE.includes(latest) ? latest : (task.prState ?? latest),
     costUsd: toUsd(runs.reduce((total, { cost }) => total + cost, 0)),
   };
 }
 
-function lineOf({ id, title, state, prNumber, costUsd }: z.infer<typeof TaskView>): string {
+function lineOf({ id, title, state, prNumber, testsPassed, costUsd }: z.infer<typeof TaskView>): string {
   const pull = prNumber ? `PR #${prNumber}, ` : '';
-  return `Task ${id}: ${title} (${pull}${state.replace('_', ' ')}, ${formatUsd(costUsd)})`;
+  const tests = testsPassed === false ? ', tests failed' : '';
+  return `Task ${id}: ${title} (${pull}${state.replace('_', ' ')}${tests}, ${formatUsd(costUsd)})`;
 }
 
 export const LISTINGS: Operation[] = [

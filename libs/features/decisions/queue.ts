@@ -1,9 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Approvals, auditLog, describeStatus, editableTextOf, findApproval, labelsOf, listApprovals } from '#approvals';
-import { type Approval, ApprovalStatus } from '#db';
+import { Approvals, describeStatus, editableTextOf, findApproval, labelsOf, listApprovals } from '#approvals';
+import { Bots } from '#bots';
+import { type Approval, ApprovalStatus, PostStatus, type Tx } from '#db';
 import { Refusal } from '#errors';
+import { findPosts, isOnItsWay, postIn, type StoredPost } from '#posts';
 import { chatOf, defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
+import { listAudit } from './audit.js';
 
 const CARDS_AT_ONCE = 5;
 
@@ -16,6 +19,7 @@ const ApprovalView = z.object({
   status: z.enum(ApprovalStatus),
   /** Who decided and what happened, as the card says it. */
   summary: z.string(),
+  delivery: z.enum(PostStatus).nullable().describe('What has become of its post, if it holds one'),
   labels: z.object({ approve: z.string(), reject: z.string() }).describe('What each decision means for this kind'),
   inPlayground: z.boolean(),
   revision: z.int(),
@@ -28,17 +32,7 @@ const ApprovalView = z.object({
   createdAt: z.date(),
 });
 
-const AuditEntry = z.object({
-  id: z.int(),
-  approvalId: z.uuid(),
-  title: z.string(),
-  event: z.string(),
-  actorId: z.string().nullable(),
-  actorName: z.string(),
-  via: z.string(),
-  note: z.string().nullable(),
-  at: z.date(),
-});
+type ApprovalView = z.infer<typeof ApprovalView>;
 
 const ApprovalRef = z.object({ id: z.uuid(), revision: z.int().optional() });
 const OWNER = { role: 'owner' } as const;
@@ -46,7 +40,7 @@ const OWNER = { role: 'owner' } as const;
 /** The approval queue, for the API, the portal and a DM. */
 @Injectable()
 export class ApprovalQueue {
-  constructor(private readonly approvals: Approvals) {}
+  constructor(private readonly approvals: Approvals, private readonly bots: Bots) {}
 
   readonly operations: Operation[] = [
     defineOperation({
@@ -62,11 +56,7 @@ export class ApprovalQueue {
       admin: 'GET approvals',
       run: async ({ cursor, limit, ...filters }, { db }) => {
         const rows = await listApprovals(db, { ...filters, cursor, take: limit + 1 });
-        return pageOf(
-          rows.map((row) => this.view(row)),
-          limit,
-          ({ id }) => id,
-        );
+        return pageOf(await this.views(db, rows), limit, ({ id }) => id);
       },
     }),
     defineOperation({
@@ -79,7 +69,7 @@ export class ApprovalQueue {
       run: async ({ id }, { db }) => {
         const approval = await findApproval(db, { id });
         if (!approval) throw new Refusal('There is no such approval.', 'not_found');
-        return this.view(approval);
+        return this.view(db, approval);
       },
     }),
     this.decision('approve', 'Approve it; with `revision`, only as you saw it'),
@@ -93,23 +83,9 @@ export class ApprovalQueue {
       access: OWNER,
       writes: true,
       admin: 'POST approvals/:id/edit',
-      run: async (change, caller) => this.view(await this.approvals.edit(caller.db, change, caller)),
+      run: async (change, caller) => this.view(caller.db, await this.approvals.edit(caller.db, change, caller)),
     }),
-    defineOperation({
-      name: 'approvals.audit',
-      description: 'List decisions and their results, newest first',
-      input: PageQuery.extend({
-        cursor: z.coerce.number().pipe(z.int32()).optional(),
-        approvalId: z.uuid().optional(),
-      }),
-      output: paged(AuditEntry),
-      access: OWNER,
-      admin: 'GET audit',
-      run: async ({ cursor, limit, approvalId }, { db }) => {
-        const entries = await auditLog(db, { approvalId, cursor, take: limit + 1 });
-        return pageOf(entries, limit, ({ id }) => String(id));
-      },
-    }),
+    listAudit,
     defineOperation({
       name: 'approvals.show',
       description: 'Show the oldest cards that wait for you',
@@ -136,18 +112,38 @@ export class ApprovalQueue {
       access: OWNER,
       writes: true,
       admin: `POST approvals/:id/${decision}`,
-      run: async (seen, caller) => this.view(await this.approvals.decide(caller.db, { ...seen, decision }, caller)),
+      run: async (seen, caller) => this.view(caller.db, await this.approvals.decide(caller.db, { ...seen, decision }, caller)),
     });
   }
 
-  private view(approval: Approval): z.infer<typeof ApprovalView> {
-    const kind = this.approvals.kind(approval.kind);
+  private async view(db: Tx, approval: Approval): Promise<ApprovalView> {
+    const [view] = await this.views(db, [approval]);
+    return view as ApprovalView;
+  }
 
-    return {
-      ...approval,
-      summary: describeStatus(approval),
-      labels: labelsOf(approval, kind),
-      editableText: editableTextOf(approval, kind) ?? null,
-    };
+  private async views(db: Tx, approvals: Approval[]): Promise<ApprovalView[]> {
+    const posts = await findPosts(db, { ids: approvals.flatMap(({ payload }) => postIn(payload)?.id ?? []) });
+    return Promise.all(
+      approvals.map(async (approval) => {
+        const kind = this.approvals.kind(approval.kind);
+        const postId = postIn(approval.payload)?.id;
+        const post = posts.find(({ id }) => id === postId);
+        return {
+          ...approval,
+          summary: await this.summarise(approval, post),
+          delivery: post?.status ?? null,
+          labels: labelsOf(approval, kind),
+          editableText: editableTextOf(approval, kind) ?? null,
+        };
+      }),
+    );
+  }
+
+  private async summarise(approval: Approval, post: StoredPost | undefined): Promise<string> {
+    const isUnsent = post && (post.status === 'awaiting_approval' || isOnItsWay(post));
+    if (approval.status !== 'approved' || !isUnsent) return describeStatus(approval);
+    const isHeld = postIn(approval.payload)?.unprompted && (await this.bots.status(post.bot)) === 'paused';
+    const why = isHeld ? `It waits until ${post.bot} is resumed.` : 'It is sent as soon as the chat accepts it.';
+    return `Approved by ${approval.decidedBy}, and not delivered yet. ${why}`;
   }
 }

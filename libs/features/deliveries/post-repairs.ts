@@ -3,11 +3,11 @@ import { z } from 'zod';
 import { isCard } from '#approvals';
 import { Bus } from '#bus';
 import { rewriteReply } from '#conversations';
-import type { Tx } from '#db';
+import type { RevisionKind } from '#db';
 import { Refusal } from '#errors';
 import { Content, DRAFTS, findPost, laneOf, Posts, queueUnknownPost } from '#posts';
 import { findSecret } from '#secrets';
-import { defineOperation, type Operation, WITHDRAWN } from '#skill';
+import { type Caller, defineOperation, type Operation, WITHDRAWN } from '#skill';
 
 const ById = z.object({ id: z.uuid() });
 const OWNERS_WRITE = { access: { role: 'owner' }, writes: true, output: ById } as const;
@@ -59,10 +59,10 @@ export class PostRepairs {
       description: "Change a sent post's text, however old it is",
       input: ById.extend({ text: z.string().trim().min(1).max(16_000) }),
       admin: 'POST posts/:id/correct',
-      run: ({ id, text }, { db }) => {
+      run: ({ id, text }, caller) => {
         const secret = findSecret(text);
         if (secret) throw new Refusal(`That text holds a secret (${secret}). Take it out first.`);
-        return this.rewrite(db, id, (shown) => ({ ...shown, text }));
+        return this.rewrite(caller, id, 'correct', (shown) => ({ ...shown, text }));
       },
     }),
     defineOperation({
@@ -71,11 +71,12 @@ export class PostRepairs {
       description: 'Replace a sent post with a note that it was retracted',
       input: ById,
       admin: 'POST posts/:id/retract',
-      run: ({ id }, { db }) => this.rewrite(db, id, () => ({ text: RETRACTED })),
+      run: ({ id }, caller) => this.rewrite(caller, id, 'retract', () => ({ text: RETRACTED })),
     }),
   ];
 
-  private async rewrite(db: Tx, id: string, change: (shown: Content) => Content): Promise<{ id: string }> {
+  private async rewrite(caller: Caller, id: string, event: RevisionKind, change: (shown: Content) => Content): Promise<{ id: string }> {
+    const { db } = caller;
     const post = await findPost(db, { id });
     if (!post) throw new Refusal('There is no such post.', 'not_found');
     if (post.messageIds.length === 0)
@@ -84,7 +85,7 @@ export class PostRepairs {
     if (isCard(shown)) throw new Refusal('That is an approval card. Edit or reject the approval.', 'conflict');
 
     const content: Content = { ...change(shown), source: 'trusted' };
-    await this.posts.edit(db, id, content);
+    await this.posts.revise(db, id, { event, before: shown, after: content, by: caller });
     await rewriteReply(db, post.turnId, { from: shown.text, to: content.text });
     return { id };
   }

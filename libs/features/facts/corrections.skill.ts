@@ -37,7 +37,7 @@ export class CorrectionsSkill implements Skill {
       title: `${bot}'s ${collection} changed. Correct ${fixes.length === 1 ? 'this post' : `these ${fixes.length} posts`}?`,
       body: fixes.map(describe).join('\n\n'),
     }),
-    apply: (tx, { fixes }) => this.correct(tx, fixes),
+    apply: (tx, { fixes }, { decidedBy }) => this.correct(tx, fixes, decidedBy ?? 'the owner'),
   });
   readonly approvalKinds = [this.kind];
   readonly lifecycle: Lifecycle = { eraseTurns: (tx, { ids }) => this.eraseCardsAbout(tx, ids) };
@@ -113,7 +113,7 @@ export class CorrectionsSkill implements Skill {
     );
   }
 
-  private async correct(tx: Tx, fixes: Fix[]): Promise<string> {
+  private async correct(tx: Tx, fixes: Fix[], approver: string): Promise<string> {
     let count = 0;
     for (const { postId, was, text: wording, note } of fixes) {
       const post = await findPost(tx, { id: postId });
@@ -121,7 +121,8 @@ export class CorrectionsSkill implements Skill {
       const { content } = post;
       const { text, footer: kept } = reworded(content, wording);
       const footer = kept?.endsWith(note) ? kept : [kept, note].filter(Boolean).join('\n');
-      await this.posts.edit(tx, postId, { ...content, text, footer, source: 'trusted' });
+      const after = { ...content, text, footer, source: 'trusted' } as const;
+      await this.posts.revise(tx, postId, { event: 'correct', before: content, after, by: { name: approver, via: 'card' } });
       await rewriteReply(tx, post.turnId, { from: content.text, to: text });
       count++;
     }

@@ -19,6 +19,13 @@ export const Scores = z.record(z.string(), z.number());
 
 type Audience = Pick<HeadsUp, 'bot' | 'chatId' | 'topic'>;
 
+const headsUpKey = (itemId: number, chatId: number) => `heads-up:${itemId}:${chatId}`;
+const digestKey = (chatId: number, day: string) => `digest:${chatId}:${day}`;
+
+/** The key of the post that carries a heads-up. */
+export const postKeyOf = ({ itemId, chatId, form, day }: HeadsUp): string =>
+  form === 'digest' ? digestKey(chatId, day) : headsUpKey(itemId, chatId);
+
 /** Posts relevant items in their brands' groups: the best up to each group's daily cap, and the rest in one digest. */
 @Injectable()
 export class Announcer {
@@ -90,7 +97,7 @@ export class Announcer {
   private async post(tx: Tx, item: FeedItem, audience: Audience, needsApproval: boolean): Promise<void> {
     await this.posts.submit(tx, {
       ...audience,
-      key: `heads-up:${item.id}:${audience.chatId}`,
+      key: headsUpKey(item.id, audience.chatId),
       content: {
         header: `[HEADS UP] ${withoutAddresses(item.title)}`,
         text: item.summary ?? '',
@@ -127,7 +134,7 @@ export class Announcer {
       footer: lines.length < held.length ? `…and ${held.length - lines.length} more, in the portal.` : undefined,
     };
     const { bot, topic } = best;
-    await this.posts.submit(tx, { bot, chatId, topic, content, key: `digest:${chatId}:${day}`, unprompted: true });
+    await this.posts.submit(tx, { bot, chatId, topic, content, key: digestKey(chatId, day), unprompted: true });
     await tx.headsUp.updateMany({ where, data: { form: 'digest', day } });
   }
 }

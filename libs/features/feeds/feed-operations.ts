@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Jobs } from '#bus';
-import { type Feed, FeedOrigin } from '#db';
+import { type Feed, FeedOrigin, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { isWebAddress } from '#fetching';
 import { slotsFrom } from '#posts';
@@ -8,6 +8,7 @@ import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skil
 import { type FeedList, nameOf, shownUrl } from './feed-list.js';
 import { requestRound } from './jobs.js';
 import { FeedUrl, Listing } from './listings.js';
+import { readOpml } from './opml.js';
 
 const OWNER = { role: 'owner' } as const;
 /** The placeholder that ingress puts where it removed a secret. */
@@ -47,6 +48,12 @@ function parseAdd(args: string) {
   const [url = '', ...title] = args.split(/\s+/);
   if (title.some(isWebAddress)) throw new Refusal('Add one feed at a time, or many with fleet import feeds.');
   return { url: url.replace(/^<(.*)>$/, '$1'), title: title.join(' ') };
+}
+
+export async function importFeeds(list: FeedList, jobs: Jobs, tx: Tx, listings: Listing[]): Promise<string> {
+  const added = await list.add(tx, listings, 'owner');
+  await requestRound(jobs, tx);
+  return `Feeds added: ${added}. Already watched: ${listings.length - added}.`;
 }
 
 export function feedOperations(list: FeedList, jobs: Jobs): Operation[] {
@@ -92,6 +99,19 @@ export function feedOperations(list: FeedList, jobs: Jobs): Operation[] {
         return viewOf(await db.feed.findUniqueOrThrow({ where: { url: listing.url } }));
       },
       render: ({ id, title }) => `Added feed ${id}, ${title}. What it holds now is not posted, only what comes next.`,
+    }),
+    defineOperation({
+      name: 'feeds.import',
+      description: 'Watch every feed in an OPML file',
+      input: z.object({ name: z.string().max(300), base64: z.base64() }),
+      output: z.object({ summary: z.string() }),
+      access: OWNER,
+      writes: true,
+      admin: 'POST feeds/import',
+      run: async ({ name, base64 }, { db }) => {
+        const listings = await readOpml({ name, bytes: Buffer.from(base64, 'base64') });
+        return { summary: await importFeeds(list, jobs, db, listings) };
+      },
     }),
     defineOperation({
       name: 'feeds.remove',

@@ -1,11 +1,11 @@
 import { Module } from '@nestjs/common';
 import { Jobs } from '#bus';
 import { Db } from '#db';
+import { ModelOutages } from '#models';
 import type { Operation, Skill, Transfer } from '#skill';
 import { FeedList } from './feed-list.js';
-import { feedOperations } from './feed-operations.js';
+import { feedOperations, importFeeds } from './feed-operations.js';
 import { listItems } from './item-operations.js';
-import { requestRound } from './jobs.js';
 import { FEEDS_LIFECYCLE } from './lifecycle.js';
 import { Mailboxes } from './mail/mailboxes.js';
 import { readOpml, writeOpml } from './opml.js';
@@ -23,19 +23,15 @@ export class FeedsSkill implements Skill {
   readonly operations: Operation[];
   readonly transfers: Transfer[];
 
-  constructor(db: Db, list: FeedList, jobs: Jobs) {
-    this.operations = [...feedOperations(list, jobs), listItems];
+  constructor(db: Db, list: FeedList, jobs: Jobs, outages: ModelOutages) {
+    this.operations = [...feedOperations(list, jobs), listItems(outages)];
     this.transfers = [
       {
         name: 'feeds',
         formats: ['opml'],
         import: async (file) => {
           const listings = await readOpml(file);
-          return db.transact(async (tx) => {
-            const added = await list.add(tx, listings, 'owner');
-            await requestRound(jobs, tx);
-            return `Feeds added: ${added}. Already watched: ${listings.length - added}.`;
-          });
+          return db.transact((tx) => importFeeds(list, jobs, tx, listings));
         },
         export: async () =>
           writeOpml(

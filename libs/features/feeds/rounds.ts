@@ -3,6 +3,7 @@ import { handleJob, Jobs } from '#bus';
 import { Log } from '#config';
 import { Db } from '#db';
 import { Refusal } from '#errors';
+import { BotResting } from '#models';
 import { Announcer } from './announcer.js';
 import { POLL, requestRound, SORT, TICK } from './jobs.js';
 import { FeedPoller } from './poller.js';
@@ -40,10 +41,12 @@ export class Rounds {
   }
 
   private async sort(signal: AbortSignal): Promise<void> {
-    await this.scorer.scoreWaiting(signal).catch((error: unknown) => {
+    await this.scorer.scoreWaiting(signal).catch(async (error: unknown) => {
       // With no budget or no API key, unscored items wait for a later round. Those already scored are still announced.
       if (!(error instanceof Refusal)) throw error;
       this.log.warn('feed items left for the next round', { error });
+      const waitReason = error instanceof BotResting ? 'The bot that scores items is paused.' : error.message;
+      await this.db.feedItem.updateMany({ where: { status: 'waiting' }, data: { waitReason } });
     });
     await this.announcer.announce();
   }

@@ -8,6 +8,7 @@ import { findSecret } from '#secrets';
 import { defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 import { Clock } from '#time';
 import { cleanTags } from './candidates.js';
+import { InsightsLifecycle } from './lifecycle.js';
 import { OutdatedReplies } from './outdated-replies.js';
 import { describeScopes, shared, staleBefore } from './scope.js';
 import { LONGEST_INSIGHT, oneLine } from './settings.js';
@@ -48,6 +49,7 @@ export class InsightOperations {
     private readonly settings: Settings,
     private readonly card: SharingCard,
     private readonly outdatedReplies: OutdatedReplies,
+    private readonly lifecycle: InsightsLifecycle,
     private readonly clock: Clock,
   ) {}
 
@@ -118,6 +120,19 @@ export class InsightOperations {
         const secret = findSecret([text, ...(tags ?? [])].join('\n'));
         if (secret) throw new Refusal(`That holds a secret (${secret}). Take it out first.`);
         return this.change(db, id, { text, tags: tags && cleanTags(tags), referredAt: this.clock.date() });
+      },
+    }),
+    defineOperation({
+      name: 'insights.delete',
+      description: 'Erase an insight for good, with the lessons that it rests on',
+      input: ById,
+      output: ById,
+      access: { role: 'owner' },
+      writes: true,
+      admin: 'DELETE insights/:id',
+      run: async ({ id }, { db }) => {
+        await this.lifecycle.erase(db, await find(db, id));
+        return { id };
       },
     }),
     this.action('share', 'Share an insight with the whole fleet', shared),

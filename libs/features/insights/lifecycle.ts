@@ -38,13 +38,14 @@ export class InsightsLifecycle implements Lifecycle {
       await tx.insight.update({ where: { id: insight.id }, data });
       changed.push(insight);
     }
-    await this.disputes.rewrite(
-      tx,
-      changed.map(({ id }) => id),
-    );
-    await this.outdatedReplies.withdraw(tx, changed);
-    await this.card.redraw(tx, changed);
+    await this.removeQuotations(tx, changed);
     return { gone: `${gone.length} insight${gone.length === 1 ? '' : 's'}` };
+  }
+
+  async erase(tx: Tx, insight: Insight): Promise<void> {
+    await lockInsights(tx);
+    await tx.insight.deleteMany({ where: { id: insight.id } });
+    await this.removeQuotations(tx, [insight]);
   }
 
   /** Drops the candidates that never became part of an insight. */
@@ -52,7 +53,7 @@ export class InsightsLifecycle implements Lifecycle {
     await tx.candidate.deleteMany({ where: { insightId: null, createdAt: { lt: cutoff } } });
   }
 
-  /** Keeps the owner's decisions since the backup: which insights are retired, reworded or shared. */
+  /** Keeps the owner's decisions since the backup: which insights are retired, reworded or shared. A deleted one comes back retired. */
   async afterRestore(tx: Tx, { knowsHistory }: Restoration): Promise<void> {
     if (!knowsHistory) return;
     await tx.$executeRaw`
@@ -61,6 +62,18 @@ export class InsightsLifecycle implements Lifecycle {
     await tx.$executeRaw`
       UPDATE "Insight" i SET text = later.text, tags = later.tags, basis = later.basis::text::"Basis", "chatId" = NULL, reviewed = true
       FROM fleet_replaced."Insight" later WHERE later.id = i.id AND later.reviewed AND later."chatId" IS NULL`;
+    await tx.$executeRaw`
+      UPDATE "Insight" SET status = 'retired' WHERE status = 'active' AND id NOT IN (SELECT id FROM fleet_replaced."Insight")`;
+  }
+
+  /** Takes these insights' former words out of cards and unsent replies. */
+  private async removeQuotations(tx: Tx, insights: Insight[]): Promise<void> {
+    await this.disputes.rewrite(
+      tx,
+      insights.map(({ id }) => id),
+    );
+    await this.outdatedReplies.withdraw(tx, insights);
+    await this.card.redraw(tx, insights);
   }
 }
 

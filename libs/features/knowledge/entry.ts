@@ -74,13 +74,19 @@ export function viewOf(entry: Authored): EntryView {
   };
 }
 
+/** The 4 of "#4". */
+export function numberIn(text: string): number | undefined {
+  return /^#\d{1,9}$/.test(text) ? Number(text.slice(1)) : undefined;
+}
+
+export const isQueue = (status?: EntryStatus): boolean => status !== undefined && WAITING.includes(status);
+
 /** Newest first. Waiting entries are a queue, so they come oldest first. */
 export async function pageOfEntries(tx: Tx, where: Prisma.EntryWhereInput, page: z.output<typeof EntryPage>) {
   const { status, cursor, limit } = page;
-  const isQueue = status !== undefined && WAITING.includes(status);
   const rows = await tx.entry.findMany({
-    where: { ...where, status, id: isQueue ? { gt: cursor } : { lt: cursor } },
-    orderBy: { id: isQueue ? 'asc' : 'desc' },
+    where: { AND: where, status, id: isQueue(status) ? { gt: cursor } : { lt: cursor } },
+    orderBy: { id: isQueue(status) ? 'asc' : 'desc' },
     take: limit + 1,
     include: WITH_AUTHOR,
   });

@@ -1,17 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
-import { Bots, Breaker, Limits, playgroundChatIds } from '#bots';
+import { Bots, Breaker, isSpendUnknown, Limits, playgroundChatIds } from '#bots';
 import { type BotConfig, Settings } from '#config';
 import { countRateLimited, listTurns } from '#conversations';
 import { BotStatus, Db } from '#db';
-import { Spending } from '#models';
+import { Providers, Spending } from '#models';
 import { countSent } from '#posts';
 import { Clock } from '#time';
 
 export const Tile = z.object({
   name: z.string(),
   status: z.enum(BotStatus),
+  stoppedBy: z
+    .enum(['daily_cap', 'monthly_cap', 'unknown_spend', 'no_model'])
+    .nullable()
+    .describe('Why it can call no model, and answers only commands'),
   onTelegram: z.boolean(),
   supervised: z.boolean().describe('Every post waits for approval'),
   supervisedByFile: z.boolean().describe('triggers.yaml says so, and it cannot be switched off here'),
@@ -27,6 +31,8 @@ export const Tile = z.object({
   breaker: z.object({ rejections: z.int(), opensAt: z.int() }),
 });
 type Tile = z.infer<typeof Tile>;
+
+const CAPS = { day: 'daily_cap', month: 'monthly_cap' } as const;
 
 interface Counts {
   posts: number;
@@ -44,6 +50,7 @@ export class Tiles {
     private readonly breaker: Breaker,
     private readonly limits: Limits,
     private readonly spending: Spending,
+    private readonly providers: Providers,
     private readonly clock: Clock,
   ) {}
 
@@ -64,6 +71,7 @@ export class Tiles {
     return {
       name,
       status,
+      stoppedBy: await this.stoppedBy(bot),
       onTelegram: accountId !== undefined,
       supervised: supervised || triggers.approve_every_post,
       supervisedByFile: triggers.approve_every_post,
@@ -73,6 +81,13 @@ export class Tiles {
       spend: { todayUsd, capUsd: dailyBudgetUsd },
       breaker: { rejections: rejections.length, opensAt: triggers.breaker.rejections },
     };
+  }
+
+  private async stoppedBy(bot: BotConfig): Promise<Tile['stoppedBy']> {
+    if (this.providers.missingSettings([bot]).length > 0) return 'no_model';
+    if (await isSpendUnknown(this.db)) return 'unknown_spend';
+    const period = await this.spending.capReached(bot);
+    return period ? CAPS[period] : null;
   }
 
   private async count({ name }: BotConfig): Promise<Counts> {

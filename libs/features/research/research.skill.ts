@@ -1,10 +1,11 @@
 import { Module } from '@nestjs/common';
 import type { ApprovalKind } from '#approvals';
 import { GitHubModule } from '#features/github';
+import { Spending } from '#models';
 import type { Operation, Skill } from '#skill';
 import { Leads } from './leads.js';
 import { ResearchLifecycle } from './lifecycle.js';
-import { listRuns, showRun } from './listings.js';
+import { researchListings } from './listings.js';
 import { ResearchRequests } from './requests.js';
 import { ResearchRuns } from './runs.js';
 import { ResearchSettings } from './settings.js';
@@ -26,9 +27,10 @@ export class ResearchSkill implements Skill {
   constructor(
     requests: ResearchRequests,
     runs: ResearchRuns,
+    spending: Spending,
     readonly lifecycle: ResearchLifecycle,
   ) {
-    this.operations = [requests.operation, listRuns, showRun];
+    this.operations = [requests.operation, ...researchListings(spending)];
     this.approvalKinds = [runs.request, runs.update, runs.privateUpdate];
   }
 }

@@ -12,7 +12,7 @@ import { Digests } from './digests.js';
 import { Library, scopeOfRun } from './library.js';
 import { Matcher } from './matcher.js';
 import { Researcher } from './researcher.js';
-import { RUN, ResearchRuns, subjectOf, TAG } from './runs.js';
+import { allowanceOf, RUN, ResearchRuns, subjectOf, TAG } from './runs.js';
 import { ResearchSettings } from './settings.js';
 
 /** Shown instead of an unexpected error, which may name paths and internals that a group should not see. */
@@ -50,7 +50,7 @@ export class ResearchRunner {
   private async advance(id: string, signal: AbortSignal): Promise<void> {
     let run = await this.db.researchRun.findUniqueOrThrow({ where: { id } });
     if (run.status !== 'running') return;
-    const scope = `research/${id}`;
+    const scope = allowanceOf(id);
     const spender = (purpose: string): Spender => ({
       bot: this.bots.get(run.bot),
       purpose,

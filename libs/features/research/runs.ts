@@ -20,6 +20,9 @@ const Question = z.object({ id: z.uuid(), title: z.string(), body: z.string(), a
 
 const quoted = (words: string): string => `“${clip(words, 200)}”`;
 
+/** The name under which the ledger totals a run's calls. */
+export const allowanceOf = (id: string): string => `research/${id}`;
+
 /** How a notice names the subject. It never repeats a member's words, and replies to their message instead. */
 export function subjectOf({ isTrusted, subject, isUpdate, number }: ResearchRun): string {
   if (isTrusted) return quoted(subject);

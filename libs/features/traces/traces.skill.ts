@@ -7,7 +7,7 @@ import { listPosts, postsOfTurn } from '#posts';
 import { defineOperation, type Operation, paged, pageOf, PageQuery, type Skill } from '#skill';
 import { PostView, ShownStatus, TurnView, viewPosts, viewTurns } from './views.js';
 
-const Listing = PageQuery.extend({ cursor: z.uuid().optional(), bot: z.string().optional() });
+const Listing = PageQuery.extend({ cursor: z.uuid().optional(), bot: z.string().optional(), q: z.string().trim().max(200).optional() });
 const OWNER = { role: 'owner' } as const;
 
 /** Shows the owner what became of each turn and post, for instance why a bot did not answer. */
@@ -18,8 +18,8 @@ export class TracesSkill implements Skill {
   readonly operations: Operation[] = [
     defineOperation({
       name: 'turns.list',
-      description: "List turns with their traces, newest first; `q` searches members' words and names",
-      input: Listing.extend({ outcome: z.enum(TURN_OUTCOMES).optional(), q: z.string().trim().max(200).optional() }),
+      description: "List turns with their traces, newest first; `q` searches members' words, names, @handles and ids",
+      input: Listing.extend({ outcome: z.enum(TURN_OUTCOMES).optional() }),
       output: paged(TurnView),
       access: OWNER,
       admin: 'GET turns',
@@ -46,13 +46,13 @@ export class TracesSkill implements Skill {
     }),
     defineOperation({
       name: 'posts.list',
-      description: 'List posts, newest first',
+      description: 'List posts, newest first; `q` searches their words',
       input: Listing.extend({ status: ShownStatus.optional() }),
       output: paged(PostView),
       access: OWNER,
       admin: 'GET posts',
-      run: async ({ cursor, limit, ...filters }, { db }) => {
-        const posts = await listPosts(db, { ...filters, cursor, take: limit + 1 });
+      run: async ({ cursor, limit, q, ...filters }, { db }) => {
+        const posts = await listPosts(db, { ...filters, search: q, cursor, take: limit + 1 });
         return pageOf(await viewPosts(db, posts), limit, ({ id }) => id);
       },
     }),

@@ -3,7 +3,7 @@ import { isCard } from '#approvals';
 import { chatsById } from '#bots';
 import { stepsOf, Trace, TURN_OUTCOMES } from '#conversations';
 import { ChatKind, PostStatus, type Turn, type Tx } from '#db';
-import { shownStatusOf, type StoredPost } from '#posts';
+import { isOnItsWay, postsOfTurn, shownStatusOf, type StoredPost } from '#posts';
 
 const ChatView = z.object({ id: z.int(), title: z.string(), kind: z.enum(ChatKind), channel: z.string() });
 
@@ -14,6 +14,8 @@ export const TurnView = z.object({
   topic: z.int(),
   userId: z.string(),
   userName: z.string(),
+  surname: z.string().nullable(),
+  handle: z.string().nullable(),
   text: z.string(),
   reply: z.string().nullable(),
   outcome: z.enum(TURN_OUTCOMES),
@@ -30,7 +32,9 @@ export const PostView = z.object({
   bot: z.string(),
   chat: ChatView,
   turnId: z.uuid().nullable(),
+  header: z.string().optional(),
   text: z.string(),
+  footer: z.string().optional(),
   status: ShownStatus,
   editable: z.boolean().describe('It can be corrected or retracted'),
   reason: z.string().nullable(),
@@ -48,11 +52,21 @@ async function withChats<Row extends { chatId: number }>(db: Tx, rows: Row[]) {
   });
 }
 
+/** A turn keeps `awaiting_approval` until its reply is delivered, but once that is approved it waits for nobody. */
+async function shownOutcome(db: Tx, { id, outcome }: Turn): Promise<string> {
+  if (outcome !== 'awaiting_approval') return outcome;
+  const posts = await postsOfTurn(db, id);
+  return posts.some(isOnItsWay) && !posts.some(({ status }) => status === outcome) ? 'pending' : outcome;
+}
+
 export async function viewTurns(db: Tx, turns: Turn[]) {
-  return (await withChats(db, turns)).map((turn) => {
-    const trace = stepsOf(turn);
-    return { ...turn, trace, costUsd: Number(trace.reduce((sum, step) => sum + step.costUsd, 0).toFixed(6)) };
-  });
+  return Promise.all(
+    (await withChats(db, turns)).map(async (turn) => {
+      const trace = stepsOf(turn);
+      const costUsd = Number(trace.reduce((sum, step) => sum + step.costUsd, 0).toFixed(6));
+      return { ...turn, outcome: await shownOutcome(db, turn), trace, costUsd };
+    }),
+  );
 }
 
 export async function viewPosts(db: Tx, posts: StoredPost[]) {
@@ -61,7 +75,9 @@ export async function viewPosts(db: Tx, posts: StoredPost[]) {
     return {
       ...post,
       status: shownStatusOf(post),
+      header: content.header,
       text: content.text,
+      footer: content.footer,
       editable: post.messageIds.length > 0 && !isCard(content),
     };
   });

@@ -1,5 +1,5 @@
 import type { Item } from '#portal/api';
-import { Badge, type Tone, words } from '#portal/ui';
+import { Badge, Row, type Tone, words } from '#portal/ui';
 
 type State = Item<'GET coding/tasks'>['state'];
 
@@ -19,4 +19,17 @@ const TONES: Record<State, Tone> = {
 
 export const canCancel = (state: State) => ['queued', 'running', 'awaiting_approval'].includes(state);
 
-export const StateBadge = ({ state }: { state: State }) => <Badge tone={TONES[state]}>{words(state)}</Badge>;
+type Progress = Pick<Item<'GET coding/tasks'>, 'state' | 'testsPassed' | 'stoppedBy'>;
+
+/** Work that failed its tests or was cut short is pushed too, but is never called shipped. */
+export function StateBadge({ state, testsPassed, stoppedBy }: Progress) {
+  const hasFailed = testsPassed === false;
+  const isUnfinished = stoppedBy !== null && (state === 'shipped' || state === 'open');
+  return (
+    <Row>
+      {!(state === 'shipped' && (hasFailed || isUnfinished)) && <Badge tone={TONES[state]}>{words(state)}</Badge>}
+      {isUnfinished && <Badge tone="warn">Unfinished</Badge>}
+      {hasFailed && <Badge tone="bad">Tests failed</Badge>}
+    </Row>
+  );
+}

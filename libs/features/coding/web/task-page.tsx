@@ -9,9 +9,9 @@ export function TaskPage({ id }: { id: number }) {
   return (
     <Page title={`Task ${id}`} back={{ href: '/tasks', label: 'Coding tasks' }}>
       <Loaded query={query}>
-        {({ title, state, repo, branch, prNumber, prUrl, costUsd, runs }) => (
+        {({ title, state, repo, branch, prNumber, prUrl, costUsd, runs, ...task }) => (
           <>
-            <Card title={title} aside={<StateBadge state={state} />} actions={canCancel(state) && <Stop id={id} />}>
+            <Card title={title} aside={<StateBadge {...task} state={state} />} actions={canCancel(state) && <Stop id={id} />}>
               <Facts
                 of={{
                   'Pull request': prUrl && <ExternalLink href={prUrl}>#{prNumber}</ExternalLink>,
@@ -43,7 +43,7 @@ function Stop({ id }: { id: number }) {
 
 function RunCard({ run, number, isLatest }: { run: Run; number: number; isLatest: boolean }) {
   return (
-    <Card title={`Run ${number}`} aside={<StateBadge state={run.status} />}>
+    <Card title={`Run ${number}`} aside={<StateBadge {...run} state={run.status} />}>
       <Muted>
         {run.requesterName} · {formatUsd(run.costUsd)} · <Time at={run.createdAt} />
       </Muted>

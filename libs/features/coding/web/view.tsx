@@ -17,11 +17,11 @@ export default function TasksPage() {
   return (
     <Page title="Coding tasks" intro="What the coding agent was asked to do, what it did, and what it cost.">
       <List route="GET coding/tasks" input={{ limit: 30 }} keyOf={({ id }) => id} empty={empty}>
-        {({ id, title, state, requester, prNumber, costUsd, createdAt }) => (
+        {({ id, title, requester, prNumber, costUsd, createdAt, ...progress }) => (
           <Link href={`/tasks/${id}`} className="card">
             <Row spread>
               <strong dir="auto">{title}</strong>
-              <StateBadge state={state} />
+              <StateBadge {...progress} />
             </Row>
             <Muted>
               {[`Task ${id}`, prNumber && `PR #${prNumber}`, requester, formatUsd(costUsd)].filter(Boolean).join(' · ')}

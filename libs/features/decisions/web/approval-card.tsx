@@ -14,10 +14,18 @@ const TONES: Record<Approval['status'], Tone> = {
   expired: 'plain',
 };
 
+/** An approval is not a delivery, so an approved post is labelled by what became of it. */
+function stateOf({ status, delivery }: Approval): { label: string; tone: Tone } {
+  if (status === 'approved' && delivery && delivery !== 'sent') return { label: 'Not delivered yet', tone: 'warn' };
+  if (status === 'done' && delivery === 'unknown') return { label: 'Delivery unknown', tone: 'warn' };
+  return { label: words(status), tone: TONES[status] };
+}
+
 const whatHappened = ({ summary }: Approval) => summary;
 
 export function ApprovalCard({ approval }: { approval: Approval }) {
   const { id, revision, status, title, body, labels, expiresAt, mayBeDecided } = approval;
+  const { label, tone } = stateOf(approval);
   // Keeps the revision from when the dialog opened, so that a refresh cannot change what is being decided.
   const [dialog, setDialog] = useState<{ kind: 'edit' | 'reject'; revision: number }>();
   const close = () => setDialog(undefined);
@@ -54,14 +62,14 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
   return (
     <Card
       title={title}
-      aside={status !== 'pending' && <Badge tone={TONES[status]}>{words(status)}</Badge>}
+      aside={status !== 'pending' && <Badge tone={tone}>{label}</Badge>}
       actions={actions}
     >
       <Text quoted>{body}</Text>
       {status === 'pending' && mayBeDecided && (
         <Notice tone="warn">The fleet was restored from a backup, and this may have been decided since.</Notice>
       )}
-      {status !== 'pending' && <Notice tone={TONES[status]}>{approval.summary}</Notice>}
+      {status !== 'pending' && <Notice tone={tone}>{approval.summary}</Notice>}
       <Muted>
         {words(approval.kind)} · {approval.bot} · <Time at={approval.createdAt} />
         {approval.inPlayground && ' · from the playground'}

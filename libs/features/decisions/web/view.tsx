@@ -1,8 +1,9 @@
 import { CheckCheck, ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useApi } from '#portal/api';
-import { Card, Empty, List, Muted, Page, Tabs, Text, Time, useParam } from '#portal/ui';
+import { Empty, List, Page, Tabs, useParam } from '#portal/ui';
 import { ApprovalCard } from './approval-card';
+import { AuditLog } from './audit-log';
 import { Away } from './away';
 
 const VIEWS = { waiting: 'Waiting', all: 'All', audit: 'Audit log' };
@@ -14,7 +15,7 @@ export default function ApprovalsPage() {
       <Tabs label="Show" options={VIEWS} value={view} onChange={setView} />
       {view === 'waiting' && <Waiting />}
       {view === 'all' && <Approvals empty={NOTHING_YET} />}
-      {view === 'audit' && <AuditLog />}
+      {view === 'audit' && <AuditLog empty={NOTHING_YET} />}
     </Page>
   );
 }
@@ -25,7 +26,7 @@ const NOTHING_YET = (
   </Empty>
 );
 
-function Approvals({ status, empty }: { status?: 'pending' | 'failed'; empty?: ReactNode }) {
+function Approvals({ status, empty }: { status?: 'pending' | 'approved' | 'failed'; empty?: ReactNode }) {
   return (
     <List route="GET approvals" input={{ status }} keyOf={({ id }) => id} empty={empty}>
       {(approval) => <ApprovalCard approval={approval} />}
@@ -33,7 +34,7 @@ function Approvals({ status, empty }: { status?: 'pending' | 'failed'; empty?: R
   );
 }
 
-/** Lists pending approvals, and approved ones whose action failed, because both need the owner. */
+/** Lists what needs the owner, failed actions first, and then what is approved and has not happened yet. */
 function Waiting() {
   const hasFailures = useApi('GET approvals', { status: 'failed', limit: 1 }).data?.items.length === 1;
   const allClear = (
@@ -45,37 +46,7 @@ function Waiting() {
     <>
       {hasFailures && <Approvals status="failed" />}
       <Approvals status="pending" empty={!hasFailures && allClear} />
+      <Approvals status="approved" />
     </>
-  );
-}
-
-const EVENTS: Record<string, string> = {
-  approve: 'Approved',
-  reject: 'Rejected',
-  edit: 'Edited',
-  retry: 'Retried',
-  expire: 'Expired',
-  succeed: 'Carried out',
-  fail: 'Failed',
-};
-const WAYS: Record<string, string> = { tap: 'with a button', command: 'in a chat', admin: 'in the portal or API' };
-
-function AuditLog() {
-  return (
-    <List route="GET audit" input={{}} keyOf={({ id }) => id} empty={NOTHING_YET}>
-      {({ event, title, actorName, via, note, at }) => (
-        <Card
-          title={[EVENTS[event] ?? event, via !== 'job' && `by ${actorName}`, WAYS[via]].filter(Boolean).join(' ')}
-          aside={
-            <Muted>
-              <Time at={at} />
-            </Muted>
-          }
-        >
-          <Text>{title}</Text>
-          {note && <Text quoted>{note}</Text>}
-        </Card>
-      )}
-    </List>
   );
 }

@@ -8,6 +8,7 @@ import {
   ExternalLink,
   List,
   Muted,
+  Notice,
   Row,
   Select,
   Text,
@@ -29,7 +30,21 @@ const STATUSES: Record<FeedItem['status'], { label: string; tone?: Tone }> = {
   unscored: { label: 'Could not be scored', tone: 'warn' },
 };
 
-const FORMS = { post: 'heads-up', approval: 'sent for approval', held: 'next digest', digest: 'digest' };
+const FORMS = { post: 'heads-up', approval: 'heads-up', held: 'next digest', digest: 'digest' };
+
+type HeadsUp = FeedItem['headsUps'][number];
+
+const ON_ITS_WAY = { label: 'not delivered yet', tone: 'info' } as const;
+const DELIVERIES: Record<NonNullable<HeadsUp['delivery']>, { label: string; tone: Tone }> = {
+  sent: { label: 'posted', tone: 'good' },
+  checking: ON_ITS_WAY,
+  queued: ON_ITS_WAY,
+  sending: ON_ITS_WAY,
+  awaiting_approval: { label: 'awaits approval', tone: 'warn' },
+  unknown: { label: 'may not have arrived', tone: 'warn' },
+  failed: { label: 'not delivered', tone: 'bad' },
+  silenced: { label: 'not posted', tone: 'bad' },
+};
 
 export function Items() {
   const [status, setStatus] = useParam<FeedItem['status'] | ''>('status', '');
@@ -66,15 +81,18 @@ function ItemCard({ item }: { item: FeedItem }) {
       title={link ? <ExternalLink href={link}>{title}</ExternalLink> : title}
       aside={<Badge tone={tone}>{label}</Badge>}
     >
+      {item.note && <Notice tone="warn">{item.note}</Notice>}
       {summary && <Text>{summary}</Text>}
       {scores.length > 0 && (
         <Row>
           {scores.map(([bot, score]) => {
-            const form = headsUps.find((headsUp) => headsUp.bot === bot)?.form;
+            const headsUp = headsUps.find((candidate) => candidate.bot === bot);
+            const delivery = headsUp?.delivery ? DELIVERIES[headsUp.delivery] : undefined;
             return (
-              <Badge key={bot} tone={form && 'good'}>
+              <Badge key={bot} tone={delivery?.tone}>
                 {bot} {score.toFixed(2)}
-                {form && ` · ${FORMS[form]}`}
+                {headsUp && ` · ${FORMS[headsUp.form]}`}
+                {delivery && ` ${delivery.label}`}
               </Badge>
             );
           })}

@@ -2,7 +2,8 @@ import { Rss } from 'lucide-react';
 import { useState } from 'react';
 import { Link } from 'wouter';
 import { type Item, useAction } from '#portal/api';
-import { Badge, Button, Card, confirm, Empty, Form, List, Muted, Notice, TextField, Time } from '#portal/ui';
+import { Badge, Button, Card, confirm, Empty, Form, List, Muted, Notice, Row, TextField, Time } from '#portal/ui';
+import { OpmlUpload } from './opml-upload';
 
 const KEPT_IN = { file: 'rss-feeds.yaml', mail: 'Mail settings' };
 
@@ -11,7 +12,7 @@ export function Sources() {
   const add = useAction('POST feeds', { done: 'Added. What it holds now is not posted.', onDone: () => setUrl('') });
   const empty = (
     <Empty icon={Rss} title="No feeds yet">
-      Add one above, or bring them from a feed reader with <code>fleet import feeds subscriptions.opml</code>.
+      Add one above, or upload the OPML file that your feed reader exports.
     </Empty>
   );
   return (
@@ -30,6 +31,9 @@ export function Sources() {
           Add feed
         </Button>
       </Form>
+      <Row>
+<OpmlUpload />
+</Row>
       <List route="GET feeds" input={{}} keyOf={({ id }) => id} empty={empty}>
         {(feed) => <SourceCard feed={feed} />}
       </List>

@@ -23,6 +23,8 @@ export function InsightCard({ insight }: { insight: Insight }) {
   const share = useAction('POST insights/:id/share', { done: 'Shared with every bot.' });
   const retire = useAction('POST insights/:id/retire', { done: 'Retired. It stays in the archive.' });
   const restore = useAction('POST insights/:id/restore', { done: 'It is in use again.' });
+  const remove = useAction('DELETE insights/:id', { done: 'Deleted.' });
+  const deleting = { title: 'Delete this insight for good?', text, action: 'Yes, delete', danger: true };
   const sharing = { title: 'Share it with every bot, in every chat?', text, action: 'Share' };
 
   const changes = (
@@ -52,6 +54,9 @@ export function InsightCard({ insight }: { insight: Insight }) {
           {state === 'disputed' ? <Link href="/approvals">Settle it</Link> : changes}
           <Button kind="quiet" onClick={() => setOpen('sources')}>
             Sources
+          </Button>
+          <Button kind="quiet" busy={remove.busy} onClick={() => confirm(deleting, () => remove.run({ id }))}>
+            Delete
           </Button>
         </>
       }

@@ -1,4 +1,4 @@
-import { consolidate, openPortal, person, promptIn, startFleet, teach } from '#testkit';
+import { consolidate, openPortal, person, promptIn, startFleet, tablesHolding, teach } from '#testkit';
 
 let fleet, portal;
 beforeAll(async () => {
@@ -38,4 +38,23 @@ test("the owner finds a member's lesson, reads its source, edits it and shares i
     'Cyclists need <b>two</b> racks',
   ]);
   expect(faults).toEqual([]);
+});
+
+test('a deleted insight leaves the prompts, and the next run does not bring it back', async () => {
+  const { page } = portal;
+  const group = await fleet.group();
+  fleet.model.on('structured', '', { verdict: { confidence: 1 } });
+  await teach(fleet, group, person('Kai'), 'Kites fly at dusk');
+  await consolidate(fleet);
+  expect(await promptIn(fleet, group, 'zao-stock')).toContain('Kites');
+
+  await portal.visit('/insights');
+  const card = page.getByRole('article').filter({ hasText: 'Kites' });
+  await card.getByRole('button', { name: 'Delete' }).click();
+  await page.getByRole('button', { name: 'Yes, delete' }).click();
+  await card.waitFor({ state: 'detached' });
+  await consolidate(fleet);
+
+  expect(await promptIn(fleet, group, 'zao-stock')).not.toContain('Kites');
+  expect((await tablesHolding(fleet, 'Kites fly')).filter((table) => /Insight|Candidate/.test(table))).toEqual([]);
 });

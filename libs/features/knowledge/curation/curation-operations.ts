@@ -2,14 +2,15 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Approvals, waitingApprovalIds } from '#approvals';
 import { isPrivateChat } from '#bots';
-import { EntryStatus, type Prisma } from '#db';
+import { EntryStatus } from '#db';
 import { Refusal } from '#errors';
 import { redactSecrets } from '#secrets';
 import { type Caller, chatOf, defineOperation, type Operation, paged, userOf } from '#skill';
-import { type Authored, EntryPage, EntryView, pageOfEntries, PROMOTED, RowId, viewOf, WITH_AUTHOR } from '../entry.js';
+import { type Authored, EntryPage, EntryView, PROMOTED, RowId, viewOf, WITH_AUTHOR } from '../entry.js';
 import { EntryPublisher } from '../graph/entry-publisher.js';
 import { EpisodeView } from '../graph/episodes.js';
 import { Authors, TrackRecord } from '../trust/authors.js';
+import { searchEntries } from './entry-search.js';
 import { Notices } from './notices.js';
 import { Review } from './review.js';
 
@@ -43,12 +44,6 @@ const Details = EntryView.extend({
 function readDecisions(args: string) {
   const [list = ''] = /^#?\d+\b(?:(?:\s*[,，]\s*#?|\s+#)\d+\b)*/.exec(args) ?? [];
   return { ids: list.match(/\d+/g) ?? [], reason: args.slice(list.length).replace(/^[\s:：,，-]+/, '') || undefined };
-}
-
-function holding(words: string): Prisma.EntryWhereInput {
-  const part = { contains: words.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
-  const author = { OR: [{ name: part }, { handle: part }] };
-  return { OR: [{ title: part }, { body: part }, { projectStatus: part }, { url: part }, { author }] };
 }
 
 /** What stewards do with entries, from Telegram, either API or the portal. */
@@ -96,13 +91,13 @@ export class CurationOperations {
       description: "List everybody's contributions",
       input: EntryPage.extend({
         authorId: RowId.optional(),
-        q: z.string().max(200).optional().describe("Part of its text, or of its author's name"),
+        q: z.string().max(200).optional().describe("Words of its text, its #number, or its author's name, @handle or id"),
       }),
       output: paged(EntryView),
       access: STEWARDS,
       admin: 'GET contributions',
       public: 'GET curation',
-      run: ({ authorId, q, ...page }, { db }) => pageOfEntries(db, { authorId, ...(q && holding(q)) }, page),
+      run: ({ authorId, q = '', ...page }, { db }) => searchEntries(db, q, authorId, page),
     }),
     defineOperation({
       name: 'knowledge.contribution',

@@ -5,7 +5,7 @@ import { Refusal } from '#errors';
 import { type Content, slotsFrom } from '#posts';
 import { type Caller, defineOperation, type Operation, paged, type Reply, Writer } from '#skill';
 import { clip } from '#text';
-import { citationOf, type EntryView, IdPage, pageOfEntries } from '../entry.js';
+import { citationOf, type EntryView, IdPage, numberIn, pageOfEntries } from '../entry.js';
 import { EntryMentions } from '../graph/mentions.js';
 import { type Findings, Match, Search } from './search.js';
 
@@ -89,7 +89,8 @@ export class SearchOperations {
       admin: 'GET knowledge',
       public: 'GET knowledge',
       run: async ({ q, cursor, limit }, { db }) => {
-        if (!q) return pageOfEntries(db, {}, { status: 'canonical', cursor, limit });
+        const id = q ? numberIn(q) : undefined;
+        if (!q || id) return pageOfEntries(db, { id }, { status: 'canonical', cursor, limit });
         const skip = cursor ?? 0;
         const { entries, unreviewed, hasMore } = await this.search.find(q, { limit, skip });
         return { items: [...entries, ...unreviewed], next: hasMore ? String(skip + limit) : null };

@@ -77,8 +77,11 @@ export class Credentials {
         if (!token) return 'Your token is revoked.';
 
         const { bot, chatId, topic } = chatOf(caller);
-        const gateway = this.settings.values.GATEWAY_URL ?? '';
-        const text = `Your agent acts as you with this bearer token. The gateway's MCP server is at ${gateway}/mcp, and its REST API is described at ${gateway}/docs. The token replaces any earlier one, and /bonfire token revoke ends it.`;
+        const gateway = this.settings.values.GATEWAY_URL?.replace(/\/$/, '');
+        const where = gateway
+          ? `Search and contribute at ${gateway}/ in a browser. The MCP server is at ${gateway}/mcp, and the REST API is described at ${gateway}/docs.`
+          : "Ask the owner for the gateway's address, as they have not set GATEWAY_URL. It has a page to search and contribute, an MCP server at /mcp, and a REST API described at /docs.";
+        const text = `You or your agent can act as you with this bearer token. ${where} The token replaces any earlier one, and /bonfire token revoke ends it.`;
         // The token goes in a post of its own, because an operation's result is stored in its receipt.
         await this.posts.submit(caller.db, { bot: bot.name, chatId, topic, content: { text }, credential: token });
         return undefined;

@@ -27,6 +27,9 @@ export default function KnowledgePage() {
 }
 
 function Entries({ status, filters }: { status?: Entry['status']; filters?: ReactNode }) {
+  // A number names one entry, whichever tab is open.
+  const [q] = useParam('q', '');
+  const isNumber = /^#\d+$/.test(q.trim());
   const [chosen, setChosen] = useState<number[]>([]);
   // A promotion is a job, so an approved entry is still listed as pending for a moment.
   const [decided, setDecided] = useState<number[]>([]);
@@ -47,8 +50,8 @@ function Entries({ status, filters }: { status?: Entry['status']; filters?: Reac
   return (
     <List
       route="GET contributions"
-      input={{ status, limit: PAGE }}
-      search="Search the text or an author"
+      input={{ status: isNumber ? undefined : status, limit: PAGE }}
+      search="Search the text, an author or a #number"
       filters={filters}
       above={(entries) => <BulkBar entries={entries.filter(isShown)} {...{ chosen, setChosen, onDecided }} />}
       keyOf={({ id }) => id}

@@ -5,16 +5,24 @@ import { Avatar, Badge, Button, Card, Facts, formatUsd, Meter, Notice, plural, S
 
 type Bot = Item<'GET bots'>;
 
-function Status({ bot: { status, onTelegram } }: { bot: Bot }) {
+const STOPS: Record<NonNullable<Bot['stoppedBy']>, { label: string; until: string }> = {
+  daily_cap: { label: 'At its daily cap', until: 'the day ends, or you raise its DAILY_BUDGET_USD' },
+  monthly_cap: { label: 'At the monthly cap', until: 'the month ends, or you raise MONTHLY_BUDGET_USD' },
+  unknown_spend: { label: 'Spend unknown', until: "you state the month's spend on the Spend page" },
+  no_model: { label: 'No model', until: 'you add a model key' },
+};
+
+function Status({ bot: { status, stoppedBy, onTelegram } }: { bot: Bot }) {
   if (status === 'tripped') return <Badge tone="bad">Breaker open</Badge>;
   if (status === 'paused') return <Badge tone="warn">Paused</Badge>;
+  if (stoppedBy) return <Badge tone="warn">{STOPS[stoppedBy].label}</Badge>;
   return onTelegram ? <Badge tone="good">Active</Badge> : <Badge>Playground only</Badge>;
 }
 
 export function BotTile({ bot }: { bot: Bot }) {
   const { name, status, lastTrigger, rateLimit, spend, breaker, supervised } = bot;
   const pause = useAction('POST bots/:bot/pause', { done: `${name} is paused.` });
-  const resume = useAction('POST bots/:bot/resume', { done: `${name} is answering again.` });
+  const resume = useAction('POST bots/:bot/resume', { done: `${name} is resumed.` });
   const supervise = useAction('PUT bots/:bot/supervision');
   const isActive = status === 'active';
 
@@ -44,6 +52,7 @@ export function BotTile({ bot }: { bot: Bot }) {
           <Link href={`/turns?bot=${name}&outcome=silenced`}>Read them</Link> before you resume it.
         </Notice>
       )}
+      {bot.stoppedBy && <Notice tone="warn">It answers only commands until {STOPS[bot.stoppedBy].until}.</Notice>}
       <Facts
         of={{
           'Posts today': bot.postsToday,

@@ -6,17 +6,18 @@ import {
   Card,
   Empty,
   ExternalLink,
+  formatUsd,
   List,
   Loaded,
   Muted,
   Notice,
   Page,
   plural,
-  Text,
   Time,
   type Tone,
   words,
 } from '#portal/ui';
+import { Markdown } from './markdown';
 
 type Run = Item<'GET research'>;
 
@@ -50,7 +51,7 @@ function RunCard({ run }: { run: Run }) {
   const { id, status, number, sources, pullUrl } = run;
   return (
     <Card
-      title={number === null ? run.subject : `${number}. ${run.title}`}
+      title={number === null ? run.subject : `${number}. ${run.title ?? (run.subject || '(erased)')}`}
       aside={<Badge tone={TONES[status]}>{words(status)}</Badge>}
       actions={
         <>
@@ -60,19 +61,39 @@ function RunCard({ run }: { run: Run }) {
         </>
       }
     >
-      <Muted>
-        {run.isUpdate ? 'An update, for' : 'For'} {run.askerName} · <Time at={run.createdAt} />
-      </Muted>
+      <Byline run={run} />
       {run.error && <Notice tone="bad">{run.error}</Notice>}
     </Card>
   );
 }
 
-function Report({ id }: { id: string }) {
-  const run = useApi('GET research/:id', { id }, { everyMs: false });
+function Byline({ run }: { run: Run }) {
   return (
-    <Page title={run.data?.title ?? 'Report'} back={{ href: '/research', label: 'Research' }}>
-      <Loaded query={run}>{({ report }) => <Text quoted>{report}</Text>}</Loaded>
+    <Muted>
+      {run.isUpdate ? 'An update, for' : 'For'} {run.askerName} · cost {formatUsd(run.costUsd)} · <Time at={run.createdAt} />
+    </Muted>
+  );
+}
+
+/** The page's heading is the report's title, and each citation such as [2] becomes a link to that source. */
+function forReading(report: string): string {
+  const sources = report.slice(report.lastIndexOf('## Sources')).matchAll(/^(\d+)\. .*(<\S+>)$/gm);
+  const definitions = [...sources].map(([, number, address]) => `[${number}]: ${address}\n`);
+  return `${definitions.join('')}\n${report.replace(/^# .*\n/, '')}`;
+}
+
+function Report({ id }: { id: string }) {
+  const query = useApi('GET research/:id', { id }, { everyMs: false });
+  return (
+    <Page title={query.data?.title ?? 'Report'} back={{ href: '/research', label: 'Research' }}>
+      <Loaded query={query}>
+        {(run) => (
+          <Card actions={run.pullUrl && <ExternalLink href={run.pullUrl}>Pull request</ExternalLink>}>
+            <Byline run={run} />
+            {run.report ? <Markdown text={forReading(run.report)} /> : <Muted>No report is stored for this run.</Muted>}
+          </Card>
+        )}
+      </Loaded>
     </Page>
   );
 }

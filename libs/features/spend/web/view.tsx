@@ -22,12 +22,15 @@ import { daysUpTo, formatDay, type Grouping, sharesOf, totalOf } from './series'
 import { StateSpend } from './state-spend';
 
 const GROUPINGS = { bot: 'By bot', purpose: 'By purpose', model: 'By model' };
-const SPANS = { '7': '7 days', '30': '30 days', '90': '90 days' };
+const SPANS = { month: 'This month', '7': '7 days', '30': '30 days', '90': '90 days' };
+const LONGEST_MONTH = 31;
+
+type Span = keyof typeof SPANS;
 
 export default function SpendPage() {
   const [by, setBy] = useParam<Grouping>('by', 'bot');
-  const [span, setSpan] = useParam<keyof typeof SPANS>('days', '30');
-  const report = useApi('GET spend', { days: Number(span) });
+  const [span, setSpan] = useParam<Span>('days', 'month');
+  const report = useApi('GET spend', { days: span === 'month' ? LONGEST_MONTH : Number(span) });
   return (
     <Page title="Spend" intro="Every model call is counted, and none is made past a cap.">
       <Row spread>
@@ -43,14 +46,7 @@ export default function SpendPage() {
                 <strong>{formatUsd(month.spentUsd)}</strong> of {formatUsd(month.capUsd)}
               </Meter>
             </Card>
-            {items.length > 0 ? (
-              <Breakdown lines={items} days={daysUpTo(today, Number(span))} by={by} />
-            ) : (
-              <Empty icon={PiggyBank} title="Nothing spent in these days">
-                An idle fleet costs nothing. Ask something in the <Link href="/playground">playground</Link> to see what
-                a reply costs.
-              </Empty>
-            )}
+            <Breakdown key={span} {...{ items, today, span, by }} />
           </>
         )}
       </Loaded>
@@ -58,9 +54,24 @@ export default function SpendPage() {
   );
 }
 
-function Breakdown({ lines, days, by }: { lines: Output<'GET spend'>['items']; days: string[]; by: Grouping }) {
+interface BreakdownProps extends Pick<Output<'GET spend'>, 'items' | 'today'> {
+  span: Span;
+  by: Grouping;
+}
+
+function Breakdown({ items, today, span, by }: BreakdownProps) {
   const [chosen, choose] = useState<string>();
   const bots = useBotNames();
+  const days = daysUpTo(today, Number(span === 'month' ? today.slice(-2) : span));
+  const lines = items.filter(({ day }) => days.includes(day));
+  const period = span === 'month' ? 'this month' : `in ${span} days`;
+  if (lines.length === 0)
+    return (
+      <Empty icon={PiggyBank} title={`Nothing spent ${period}`}>
+        An idle fleet costs nothing. Ask something in the <Link href="/playground">playground</Link> to see what a reply costs.
+      </Empty>
+    );
+
   // A bot has the colour of its tile.
   const names = [...new Set([...(by === 'bot' ? bots : []), ...lines.map((line) => line[by]).toSorted()])];
   const paint = (name: string) => ({ background: colourAt(names.indexOf(name)) });
@@ -71,7 +82,7 @@ function Breakdown({ lines, days, by }: { lines: Output<'GET spend'>['items']; d
 
   return (
     <Card
-      title={`${formatUsd(totalOf(shown))} ${chosen ? `on ${formatDay(chosen)}` : `in ${days.length} days`}`}
+      title={`${formatUsd(totalOf(shown))} ${chosen ? `on ${formatDay(chosen)}` : period}`}
       aside={<Muted>Highest day: {formatUsd(highest)}</Muted>}
     >
       <div className="chart" role="radiogroup" aria-label="Spend by day">

@@ -64,7 +64,7 @@ export function PostCard({ post, linked }: { post: Post; linked?: boolean }) {
       aside={<Badge tone={POST_TONES[status]}>{words(status)}</Badge>}
       actions={actions}
     >
-      <Text quoted>{text}</Text>
+      <Text quoted>{[post.header, text, post.footer].filter(Boolean).join('\n\n')}</Text>
       <Muted>
         in {placeOf(post.chat)} · <Time at={post.createdAt} />
         {reason && ` · ${reason}`}

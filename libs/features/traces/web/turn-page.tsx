@@ -31,6 +31,8 @@ const STAGES: Record<string, string> = {
 /** A turn has no text if it was a tap or a photo, or came from a group that is not allowed. */
 export const wordsOf = ({ text }: Turn) => text || '(no text)';
 
+export const nameOf = ({ userName, surname }: Turn) => [userName, surname].filter(Boolean).join(' ');
+
 export function Replay({ id }: { id: number }) {
   const replay = useAction('POST failed-work/:id/replay', { done: 'Trying it again.' });
   return (
@@ -48,7 +50,7 @@ export function TurnPage({ id }: { id: string }) {
         {(turn) => (
           <>
             <Card
-              title={turn.userName}
+              title={nameOf(turn)}
               aside={<OutcomeBadge outcome={turn.outcome} />}
               actions={turn.failedWorkId !== null && <Replay id={turn.failedWorkId} />}
             >
@@ -61,6 +63,7 @@ export function TurnPage({ id }: { id: string }) {
                   Topic: turn.topic || undefined,
                   When: formatTime(turn.createdAt),
                   Cost: formatUsd(turn.costUsd),
+                  Handle: turn.handle && `@${turn.handle}`,
                   'User id': turn.userId || 'anonymous',
                 }}
               />

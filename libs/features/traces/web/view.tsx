@@ -22,7 +22,7 @@ import {
 } from '#portal/ui';
 import { placeOf } from './place';
 import { POST_TONES, PostCard, type PostStatus } from './post-card';
-import { Replay, TurnPage, wordsOf } from './turn-page';
+import { nameOf, Replay, TurnPage, wordsOf } from './turn-page';
 
 type View = 'messages' | 'posts' | 'failed';
 
@@ -51,7 +51,7 @@ function Messages() {
     <List
       route="GET turns"
       input={{ bot, outcome: outcome || undefined, limit: 30 }}
-      search="Search words or names"
+      search="Search words, a name, @handle or id"
       filters={
         <>
           <BotSelect any value={bot} onChange={setBot} />
@@ -81,7 +81,7 @@ function TurnRow({ turn }: { turn: Item<'GET turns'> }) {
   return (
     <Link href={`/turns/${turn.id}`} className="card turn-row">
       <Row spread>
-        <strong>{turn.userName}</strong>
+        <strong>{nameOf(turn)}</strong>
         <OutcomeBadge outcome={turn.outcome} />
       </Row>
       <Text>{wordsOf(turn)}</Text>
@@ -100,6 +100,7 @@ function Posts() {
     <List
       route="GET posts"
       input={{ bot, status: status || undefined, limit: 30 }}
+      search="Search the posts"
       filters={
         <>
           <BotSelect any value={bot} onChange={setBot} />
