@@ -8,7 +8,10 @@ beforeAll(async () => {
   portal = await openPortal(fleet);
   page = await portal.page.context().browser().newPage({ viewport: SCREENS.phone });
   for (let stall = 1; stall <= COUNT; stall++)
-    await fleet.api.post('/api/contributions').send({ body: `The <b>café</b> stall ${stall} is open` }).expect(200);
+    await fleet.api
+      .post('/api/contributions')
+      .send({ body: `The <b>café</b> stall ${stall} is open` })
+      .expect(200);
   await fleet.settled();
 }, 90_000);
 afterAll(() => Promise.all([portal?.close(), fleet.close()]));

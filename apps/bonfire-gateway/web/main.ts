@@ -33,10 +33,13 @@ async function connect(): Promise<() => Promise<string>> {
 const connected = connect();
 
 async function request<Answer>(path: string, options?: RequestInit): Promise<Answer> {
-  const unreachable = () => Promise.reject(new Error('The server did not answer. Check your connection, and try again.'));
+  const unreachable = () =>
+    Promise.reject(new Error('The server did not answer. Check your connection, and try again.'));
   const response = await fetch(path, options).catch(unreachable);
   if (response.status === 401)
-    throw new Error('That sign-in is not valid. Open this page in Farcaster again, or get a new token with /bonfire token.');
+    throw new Error(
+      'That sign-in is not valid. Open this page in Farcaster again, or get a new token with /bonfire token.',
+    );
   const answer = (await response.json().catch(unreachable)) as Answer & { error: { message: string } };
   if (!response.ok) throw new Error(answer.error.message);
   return answer;
@@ -108,7 +111,10 @@ function pagedList<Item extends { text: string }>(part: string, listing: Listing
   const list = find(`${part} ul`);
   const more = find<HTMLButtonElement>(`${part} .more`);
   const itemOf = (item: Item) =>
-    Object.assign(document.createElement('li'), { textContent: `${listing.headingOf(item)}\n${item.text}`, dir: 'auto' });
+    Object.assign(document.createElement('li'), {
+      textContent: `${listing.headingOf(item)}\n${item.text}`,
+      dir: 'auto',
+    });
   let current = new URLSearchParams();
 
   async function addPage(query: URLSearchParams): Promise<void> {

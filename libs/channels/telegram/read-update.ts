@@ -150,6 +150,11 @@ function senderOf({ from, sender_chat }: Message): Person {
   return from && !sender_chat ? personOf(from) : { id: '', name: sender_chat?.title ?? 'Someone' };
 }
 
-const personOf = ({ id, first_name, last_name, username }: User): Person => ({ id: String(id), name: first_name, surname: last_name, username });
+const personOf = ({ id, first_name, last_name, username }: User): Person => ({
+  id: String(id),
+  name: first_name,
+  surname: last_name,
+  username,
+});
 
 const chatOf = ({ id, title, first_name }: Chat) => chatRef(id, title ?? first_name);

@@ -5,7 +5,12 @@ import type { Chat } from '#db';
 export type ChatRef = Pick<Chat, 'channel' | 'externalId' | 'kind' | 'title' | 'sandbox'>;
 
 /** `id` is unique across channels. It is empty for an anonymous sender, who holds no role. */
-const Person = z.object({ id: z.string(), name: z.string(), surname: z.string().optional(), username: z.string().optional() });
+const Person = z.object({
+  id: z.string(),
+  name: z.string(),
+  surname: z.string().optional(),
+  username: z.string().optional(),
+});
 export type Person = z.infer<typeof Person>;
 
 /** What a message holds besides its text. */

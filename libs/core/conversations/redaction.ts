@@ -21,9 +21,11 @@ export function withoutSecrets({ chat, message, ...event }: MessageEvent): SafeE
       text: redactSecrets(text),
       from: safePerson(from),
       repliedTo: repliedTo && {
-...repliedTo, text: redactSecrets(repliedTo.text),
-// A surname is kept only with its owner's own turns, which their /forget erases.
-from: safePerson({ ...repliedTo.from, surname: undefined }) },
+        ...repliedTo,
+        text: redactSecrets(repliedTo.text),
+        // A surname is kept only with its owner's own turns, which their /forget erases.
+        from: safePerson({ ...repliedTo.from, surname: undefined }),
+      },
       redacted: findSecret(text) ?? findSecret(repliedTo?.text ?? ''),
     },
   };

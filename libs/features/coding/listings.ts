@@ -41,7 +41,10 @@ const RunView = Verdict.extend({
 });
 
 const WITH_RUNS = {
-  runs: { select: { status: true, cost: true, requesterName: true, testsPassed: true, stoppedBy: true }, orderBy: { id: 'asc' } },
+  runs: {
+    select: { status: true, cost: true, requesterName: true, testsPassed: true, stoppedBy: true },
+    orderBy: { id: 'asc' },
+  },
 } as const;
 
 function viewOf({

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { auditLog } from '#approvals';
 import { chatsById } from '#bots';
 import type { Tx } from '#db';
-import { listRevisions } from '#posts';
+import type { Posts } from '#posts';
 import { defineOperation, paged, PageQuery } from '#skill';
 
 const AuditEntry = z.object({
@@ -27,8 +27,8 @@ const Cursor = z
   .regex(/^\d{0,9}(?:-\d{0,9})?$/, 'must be the "next" of an earlier page')
   .transform((cursor) => cursor.split('-').map((id) => (id ? Number(id) : undefined)));
 
-async function revisionEntries(db: Tx, page: { cursor?: number; take: number }): Promise<AuditEntry[]> {
-  const revisions = await listRevisions(db, page);
+async function revisionEntries(posts: Posts, db: Tx, page: { cursor?: number; take: number }): Promise<AuditEntry[]> {
+  const revisions = await posts.revisions(db, page);
   const chats = await chatsById(
     db,
     revisions.map(({ chatId }) => chatId),
@@ -41,33 +41,37 @@ async function revisionEntries(db: Tx, page: { cursor?: number; take: number }):
   }));
 }
 
-export const listAudit = defineOperation({
-  name: 'approvals.audit',
-  description: 'List decisions, edits, results, corrections and retractions, newest first',
-  input: PageQuery.extend({ cursor: Cursor.optional(), approvalId: z.uuid().optional() }),
-  output: paged(AuditEntry),
-  access: { role: 'owner' },
-  admin: 'GET audit',
-  run: async ({ cursor = [], limit, approvalId }, { db }) => {
-    const [lastEvent, lastRevision] = cursor;
-    const take = limit + 1;
-    const events = {
-      last: lastEvent,
-      rest: (await auditLog(db, { approvalId, cursor: lastEvent, take })).map((event) => ({ ...event, postId: null })),
-    };
-    const revisions = {
-      last: lastRevision,
-      rest: approvalId ? [] : await revisionEntries(db, { cursor: lastRevision, take }),
-    };
+export const listAudit = (posts: Posts) =>
+  defineOperation({
+    name: 'approvals.audit',
+    description: 'List decisions, edits, results, corrections and retractions, newest first',
+    input: PageQuery.extend({ cursor: Cursor.optional(), approvalId: z.uuid().optional() }),
+    output: paged(AuditEntry),
+    access: { role: 'owner' },
+    admin: 'GET audit',
+    run: async ({ cursor = [], limit, approvalId }, { db }) => {
+      const [lastEvent, lastRevision] = cursor;
+      const take = limit + 1;
+      const events = {
+        last: lastEvent,
+        rest: (await auditLog(db, { approvalId, cursor: lastEvent, take })).map((event) => ({
+          ...event,
+          postId: null,
+        })),
+      };
+      const revisions = {
+        last: lastRevision,
+        rest: approvalId ? [] : await revisionEntries(posts, db, { cursor: lastRevision, take }),
+      };
 
-    const items: AuditEntry[] = [];
-    for (;;) {
-      const newer = Number(events.rest[0]?.at ?? 0) >= Number(revisions.rest[0]?.at ?? 0) ? events : revisions;
-      const entry = newer.rest.shift();
-      if (!entry) return { items, next: null };
-      if (items.length === limit) return { items, next: [events.last, revisions.last].join('-') };
-      items.push(entry);
-      newer.last = entry.id;
-    }
-  },
-});
+      const items: AuditEntry[] = [];
+      for (;;) {
+        const newer = Number(events.rest[0]?.at ?? 0) >= Number(revisions.rest[0]?.at ?? 0) ? events : revisions;
+        const entry = newer.rest.shift();
+        if (!entry) return { items, next: null };
+        if (items.length === limit) return { items, next: [events.last, revisions.last].join('-') };
+        items.push(entry);
+        newer.last = entry.id;
+      }
+    },
+  });

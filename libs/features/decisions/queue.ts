@@ -4,7 +4,7 @@ import { Approvals, describeStatus, editableTextOf, findApproval, labelsOf, list
 import { Bots } from '#bots';
 import { type Approval, ApprovalStatus, PostStatus, type Tx } from '#db';
 import { Refusal } from '#errors';
-import { findPosts, isOnItsWay, postIn, type StoredPost } from '#posts';
+import { isOnItsWay, postIn, Posts, type StoredPost } from '#posts';
 import { chatOf, defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 import { listAudit } from './audit.js';
 
@@ -40,7 +40,13 @@ const OWNER = { role: 'owner' } as const;
 /** The approval queue, for the API, the portal and a DM. */
 @Injectable()
 export class ApprovalQueue {
-  constructor(private readonly approvals: Approvals, private readonly bots: Bots) {}
+  constructor(
+    private readonly approvals: Approvals,
+    private readonly bots: Bots,
+    private readonly posts: Posts,
+  ) {
+    this.operations.push(listAudit(posts));
+  }
 
   readonly operations: Operation[] = [
     defineOperation({
@@ -85,7 +91,6 @@ export class ApprovalQueue {
       admin: 'POST approvals/:id/edit',
       run: async (change, caller) => this.view(caller.db, await this.approvals.edit(caller.db, change, caller)),
     }),
-    listAudit,
     defineOperation({
       name: 'approvals.show',
       description: 'Show the oldest cards that wait for you',
@@ -112,7 +117,8 @@ export class ApprovalQueue {
       access: OWNER,
       writes: true,
       admin: `POST approvals/:id/${decision}`,
-      run: async (seen, caller) => this.view(caller.db, await this.approvals.decide(caller.db, { ...seen, decision }, caller)),
+      run: async (seen, caller) =>
+        this.view(caller.db, await this.approvals.decide(caller.db, { ...seen, decision }, caller)),
     });
   }
 
@@ -122,7 +128,7 @@ export class ApprovalQueue {
   }
 
   private async views(db: Tx, approvals: Approval[]): Promise<ApprovalView[]> {
-    const posts = await findPosts(db, { ids: approvals.flatMap(({ payload }) => postIn(payload)?.id ?? []) });
+    const posts = await this.posts.findAll(db, { ids: approvals.flatMap(({ payload }) => postIn(payload)?.id ?? []) });
     return Promise.all(
       approvals.map(async (approval) => {
         const kind = this.approvals.kind(approval.kind);

@@ -75,7 +75,12 @@ export class PostRepairs {
     }),
   ];
 
-  private async rewrite(caller: Caller, id: string, event: RevisionKind, change: (shown: Content) => Content): Promise<{ id: string }> {
+  private async rewrite(
+    caller: Caller,
+    id: string,
+    event: RevisionKind,
+    change: (shown: Content) => Content,
+  ): Promise<{ id: string }> {
     const { db } = caller;
     const post = await findPost(db, { id });
     if (!post) throw new Refusal('There is no such post.', 'not_found');

@@ -122,7 +122,12 @@ export class CorrectionsSkill implements Skill {
       const { text, footer: kept } = reworded(content, wording);
       const footer = kept?.endsWith(note) ? kept : [kept, note].filter(Boolean).join('\n');
       const after = { ...content, text, footer, source: 'trusted' } as const;
-      await this.posts.revise(tx, postId, { event: 'correct', before: content, after, by: { name: approver, via: 'card' } });
+      await this.posts.revise(tx, postId, {
+        event: 'correct',
+        before: content,
+        after,
+        by: { name: approver, via: 'card' },
+      });
       await rewriteReply(tx, post.turnId, { from: content.text, to: text });
       count++;
     }

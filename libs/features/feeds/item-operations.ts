@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Feed, type FeedItem, FeedItemStatus, type HeadsUp, HeadsUpForm, PostStatus } from '#db';
 import type { ModelOutages } from '#models';
-import { findPosts } from '#posts';
+import type { Posts } from '#posts';
 import { defineOperation, paged, pageOf, PageQuery } from '#skill';
 import { postKeyOf, Scores } from './announcer.js';
 import { nameOf } from './feed-list.js';
@@ -37,7 +37,7 @@ function whyNotPosted({ status, feed, waitReason, headsUps }: StoredItem, isMode
   return null;
 }
 
-export const listItems = (outages: ModelOutages) =>
+export const listItems = (outages: ModelOutages, posts: Posts) =>
   defineOperation({
     name: 'feeds.items',
     description: 'List the items of feeds and mail with their scores, newest first',
@@ -56,14 +56,17 @@ export const listItems = (outages: ModelOutages) =>
         orderBy: { id: 'desc' },
         take: limit + 1,
       });
-      const posts = await findPosts(db, { keys: items.flatMap(({ headsUps }) => headsUps.map(postKeyOf)) });
-      const deliveries = new Map(posts.map((post) => [post.key, post.status]));
+      const carriers = await posts.findAll(db, { keys: items.flatMap(({ headsUps }) => headsUps.map(postKeyOf)) });
+      const deliveries = new Map(carriers.map((post) => [post.key, post.status]));
       const isModelAway = Boolean(await outages.current());
       const views = items.map((item) => ({
         ...item,
         feed: nameOf(item.feed),
         note: whyNotPosted(item, isModelAway),
-        headsUps: item.headsUps.map((headsUp) => ({ ...headsUp, delivery: deliveries.get(postKeyOf(headsUp)) ?? null })),
+        headsUps: item.headsUps.map((headsUp) => ({
+          ...headsUp,
+          delivery: deliveries.get(postKeyOf(headsUp)) ?? null,
+        })),
       }));
       return pageOf(views, limit, ({ id }) => String(id));
     },

@@ -7,7 +7,11 @@ import { listPosts, postsOfTurn } from '#posts';
 import { defineOperation, type Operation, paged, pageOf, PageQuery, type Skill } from '#skill';
 import { PostView, ShownStatus, TurnView, viewPosts, viewTurns } from './views.js';
 
-const Listing = PageQuery.extend({ cursor: z.uuid().optional(), bot: z.string().optional(), q: z.string().trim().max(200).optional() });
+const Listing = PageQuery.extend({
+  cursor: z.uuid().optional(),
+  bot: z.string().optional(),
+  q: z.string().trim().max(200).optional(),
+});
 const OWNER = { role: 'owner' } as const;
 
 /** Shows the owner what became of each turn and post, for instance why a bot did not answer. */

@@ -11,7 +11,11 @@ export function TaskPage({ id }: { id: number }) {
       <Loaded query={query}>
         {({ title, state, repo, branch, prNumber, prUrl, costUsd, runs, ...task }) => (
           <>
-            <Card title={title} aside={<StateBadge {...task} state={state} />} actions={canCancel(state) && <Stop id={id} />}>
+            <Card
+              title={title}
+              aside={<StateBadge {...task} state={state} />}
+              actions={canCancel(state) && <Stop id={id} />}
+            >
               <Facts
                 of={{
                   'Pull request': prUrl && <ExternalLink href={prUrl}>#{prNumber}</ExternalLink>,

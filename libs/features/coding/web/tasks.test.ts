@@ -23,7 +23,11 @@ async function badgesOf({ id }) {
   return page.locator('main .badge').evaluateAll((all) => all.map((badge) => [badge.textContent, badge.classList[1]]));
 }
 
-const [OPEN, FAILED, SHIPPED] = [['Open', 'tone-warn'], ['Tests failed', 'tone-bad'], ['Shipped', 'tone-good']];
+const [OPEN, FAILED, SHIPPED] = [
+  ['Open', 'tone-warn'],
+  ['Tests failed', 'tone-bad'],
+  ['Shipped', 'tone-good'],
+];
 
 test('a task whose tests failed says so, and is not a green "Shipped"', async () => {
   expect(await badgesOf(await pushed('broken', { testsPassed: false }))).toEqual([OPEN, FAILED, FAILED]);

@@ -60,11 +60,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
   );
 
   return (
-    <Card
-      title={title}
-      aside={status !== 'pending' && <Badge tone={tone}>{label}</Badge>}
-      actions={actions}
-    >
+    <Card title={title} aside={status !== 'pending' && <Badge tone={tone}>{label}</Badge>} actions={actions}>
       <Text quoted>{body}</Text>
       {status === 'pending' && mayBeDecided && (
         <Notice tone="warn">The fleet was restored from a backup, and this may have been decided since.</Notice>

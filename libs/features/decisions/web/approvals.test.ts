@@ -58,15 +58,19 @@ test('the audit log shows the text before and after an edit, a correction and a 
   await post(`approvals/${edited.id}/reject`);
 
   await portal.visit('/approvals?view=audit');
-  expect(await card('Edited by the owner').innerText()).toMatch(/Before\s+You said: first draft\s+After\s+A <b>second<\/b> draft/);
-  expect(await card('doors at six').innerText()).toMatch(/^Correction by the owner[^]*Before\s+You said: doors at six\s+After\s+Doors at seven$/);
+  expect(await card('Edited by the owner').innerText()).toMatch(
+    /Before\s+You said: first draft\s+After\s+A <b>second<\/b> draft/,
+  );
+  expect(await card('doors at six').innerText()).toMatch(
+    /^Correction by the owner[^]*Before\s+You said: doors at six\s+After\s+Doors at seven$/,
+  );
   await card('Retraction').getByText('An edit did not apply').waitFor();
   expect(await card('Retraction').innerText()).toMatch(/Before\s+Doors at seven\s+After\s+This message was retracted/);
 
   const { items } = await audit();
   expect(items.slice(0, 4).map(({ event }) => event)).toEqual(['reject', 'retract', 'correct', 'edit']);
   const paged = [];
-  for (let cursor; cursor !== null; ) {
+  for (let cursor; cursor !== null;) {
     const { items: some, next } = await audit({ limit: 1, cursor });
     paged.push(...some);
     cursor = next;

@@ -20,7 +20,10 @@ async function poll() {
 }
 
 async function upload(name, text) {
-  const [chooser] = await Promise.all([page.waitForEvent('filechooser'), page.getByRole('button', { name: 'Upload OPML' }).click()]);
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByRole('button', { name: 'Upload OPML' }).click(),
+  ]);
   await chooser.setFiles({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(text) });
 }
 
@@ -36,7 +39,10 @@ test('an OPML file adds its feeds, and another kind of file is refused by name',
 });
 
 test('an item says why it waits, and why it was not posted', async () => {
-  await fleet.api.post('/api/feeds').send({ url: site.put('/wire', rss([])) }).expect(200);
+  await fleet.api
+    .post('/api/feeds')
+    .send({ url: site.put('/wire', rss([])) })
+    .expect(200);
   await fleet.settled();
   await fleet.api.put('/api/spend').send({ usd: '50' }).expect(200);
   site.put('/wire', rss([{ title: 'Stage moved', guid: '1', description: 'zao-stock=0.8' }]));

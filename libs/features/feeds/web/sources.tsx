@@ -32,8 +32,8 @@ export function Sources() {
         </Button>
       </Form>
       <Row>
-<OpmlUpload />
-</Row>
+        <OpmlUpload />
+      </Row>
       <List route="GET feeds" input={{}} keyOf={({ id }) => id} empty={empty}>
         {(feed) => <SourceCard feed={feed} />}
       </List>

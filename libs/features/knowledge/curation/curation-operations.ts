@@ -91,7 +91,11 @@ export class CurationOperations {
       description: "List everybody's contributions",
       input: EntryPage.extend({
         authorId: RowId.optional(),
-        q: z.string().max(200).optional().describe("Words of its text, its #number, or its author's name, @handle or id"),
+        q: z
+          .string()
+          .max(200)
+          .optional()
+          .describe("Words of its text, its #number, or its author's name, @handle or id"),
       }),
       output: paged(EntryView),
       access: STEWARDS,

@@ -31,7 +31,11 @@ function render(token: MarkedToken): ReactNode {
     case 'hr':
       return createElement(token.type);
     case 'list':
-      return token.ordered ? <ol start={Number(token.start)}>{renderAll(token.items)}</ol> : <ul>{renderAll(token.items)}</ul>;
+      return token.ordered ? (
+        <ol start={Number(token.start)}>{renderAll(token.items)}</ol>
+      ) : (
+        <ul>{renderAll(token.items)}</ul>
+      );
     case 'list_item':
       return <li>{renderAll(token.tokens)}</li>;
     case 'table':
@@ -41,7 +45,11 @@ function render(token: MarkedToken): ReactNode {
     case 'codespan':
       return <code>{token.text}</code>;
     case 'link':
-      return <ExternalLink href={token.href}>{/^\[\d+\]$/.test(token.raw) ? token.raw : renderAll(token.tokens)}</ExternalLink>;
+      return (
+        <ExternalLink href={token.href}>
+          {/^\[\d+\]$/.test(token.raw) ? token.raw : renderAll(token.tokens)}
+        </ExternalLink>
+      );
     case 'image':
       return <ExternalLink href={token.href}>{token.text || token.href}</ExternalLink>;
     case 'text':

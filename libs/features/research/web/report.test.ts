@@ -22,7 +22,10 @@ test('a report shows its cost, and is rendered with its links', async () => {
   group.say(OWNER, '/research Venues');
   await group.waitFor('is ready');
   const [{ id, costUsd }] = (await fleet.api.get('/api/research')).body.items;
-  const { _sum: booked } = await fleet.db.modelCall.aggregate({ where: { key: { startsWith: `research/${id}` } }, _sum: { cost: true } });
+  const { _sum: booked } = await fleet.db.modelCall.aggregate({
+    where: { key: { startsWith: `research/${id}` } },
+    _sum: { cost: true },
+  });
   expect(costUsd).toBeGreaterThan(0);
   expect(costUsd).toBeCloseTo(Number(booked.cost) / 1e6, 6);
 
@@ -44,7 +47,13 @@ test("a report's HTML stays text, it loads nothing, and only web addresses are l
   await portal.visit(`/research/${id}`);
   await page.getByText('<script>document.title = 1</script>').waitFor();
   expect(await page.locator('.markdown :is(img, script)').count()).toBe(0);
-  const links = await page.locator('.markdown a').evaluateAll((all) => all.map((link) => [link.textContent, link.href]));
-  expect(links).toEqual([['chart', SOURCE], ['[1]', SOURCE], [SOURCE, SOURCE]]);
+  const links = await page
+    .locator('.markdown a')
+    .evaluateAll((all) => all.map((link) => [link.textContent, link.href]));
+  expect(links).toEqual([
+    ['chart', SOURCE],
+    ['[1]', SOURCE],
+    [SOURCE, SOURCE],
+  ]);
   await fleet.db.researchRun.delete({ where: { id } });
 });

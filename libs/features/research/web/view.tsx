@@ -70,7 +70,8 @@ function RunCard({ run }: { run: Run }) {
 function Byline({ run }: { run: Run }) {
   return (
     <Muted>
-      {run.isUpdate ? 'An update, for' : 'For'} {run.askerName} · cost {formatUsd(run.costUsd)} · <Time at={run.createdAt} />
+      {run.isUpdate ? 'An update, for' : 'For'} {run.askerName} · cost {formatUsd(run.costUsd)} ·{' '}
+      <Time at={run.createdAt} />
     </Muted>
   );
 }

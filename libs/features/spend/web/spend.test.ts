@@ -27,12 +27,17 @@ test("the page opens on this month, and last month's spend does not rank a bot",
   const eve = new Date(Date.parse(first) - 1).toISOString().slice(0, 10);
   const line = (day, bot, usd) => ({ day, bot, purpose: 'reply', model: 'a-model', calls: 1, cost: usd * 1e6 });
   await fleet.db.spend.deleteMany();
-  await fleet.db.spend.createMany({ data: [line(eve, 'wavewarz', 9), line(today, 'wavewarz', 1), line(first, 'zao-stock', 2)] });
+  await fleet.db.spend.createMany({
+    data: [line(eve, 'wavewarz', 9), line(today, 'wavewarz', 1), line(first, 'zao-stock', 2)],
+  });
   const ranking = async () => (await page.locator('tbody tr').allInnerTexts()).map((row) => row.trim().split(/\s+/));
 
   await portal.visit('/spend');
   await page.getByRole('heading', { name: '$3.00 this month' }).waitFor();
-  expect(await ranking()).toEqual([['zao-stock', '1', '$2.00'], ['wavewarz', '1', '$1.00']]);
+  expect(await ranking()).toEqual([
+    ['zao-stock', '1', '$2.00'],
+    ['wavewarz', '1', '$1.00'],
+  ]);
   await page.getByRole('radio', { name: '90 days' }).check();
   await page.getByRole('heading', { name: '$12.00 in 90 days' }).waitFor();
   expect((await ranking())[0]).toEqual(['wavewarz', '2', '$10.00']);

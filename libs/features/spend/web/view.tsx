@@ -68,7 +68,8 @@ function Breakdown({ items, today, span, by }: BreakdownProps) {
   if (lines.length === 0)
     return (
       <Empty icon={PiggyBank} title={`Nothing spent ${period}`}>
-        An idle fleet costs nothing. Ask something in the <Link href="/playground">playground</Link> to see what a reply costs.
+        An idle fleet costs nothing. Ask something in the <Link href="/playground">playground</Link> to see what a reply
+        costs.
       </Empty>
     );
 

@@ -10,7 +10,8 @@ afterAll(() => Promise.all([portal?.close(), fleet.close()]));
 afterEach(() => portal.throwOnFault());
 
 const member = (first, last, username) => ({ ...person(first), last_name: last, ...(username && { username }) });
-const found = async (path, q) => (await fleet.api.get(`/api/${path}`).query({ q }).expect(200)).body.items.map(({ text }) => text);
+const found = async (path, q) =>
+  (await fleet.api.get(`/api/${path}`).query({ q }).expect(200)).body.items.map(({ text }) => text);
 
 async function shows(path, q, rows) {
   await portal.visit(`${path}${path.includes('?') ? '&' : '?'}q=nothing-at-all`);
@@ -28,7 +29,9 @@ test('a member is found by surname, @handle or id, whatever the accents and word
   await group.ask(member('Lê', 'Đặng'), '@zao-stock third');
   await group.ask(member('Алёна', 'Иванова'), '@zao-stock fourth');
 
-  expect(await shows('/turns', 'nunez jose', page.locator('.turn-row'))).toEqual([expect.stringContaining('José Núñez')]);
+  expect(await shows('/turns', 'nunez jose', page.locator('.turn-row'))).toEqual([
+    expect.stringContaining('José Núñez'),
+  ]);
   for (const q of ['NÚÑEZ', 'Nunez, José'.normalize('NFD'), '@PEPE_n', 'pepe_n', String(jose.id), 'open cafe nunez'])
     expect([q, await found('turns', q)]).toEqual([q, ['is the café open?']]);
   expect(await found('turns', "o'strauss lukasz")).toEqual(['second']);
