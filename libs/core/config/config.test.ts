@@ -51,6 +51,7 @@ test.each([
   ['.env', 'MODEL_FAST=“half-a-secret”', 'MODEL_FAST has curly quotes'],
   ['triggers.yaml', 'escalation:\n  - contact: @priya', 'Put quotes around an "@handle"'],
   ['triggers.yaml', 'limits:\n\treplies: 3', 'line 2'],
+  ['triggers.yaml', '```yaml\nlimits: {}\n```', 'Remove the lines that begin with ```'],
   ['triggers.yaml', 'chat: *members', 'not valid YAML'],
   ['triggers.yaml', 'treshholds: {}', 'Rename it to thresholds'],
   ['triggers.yaml', 'thresholds:\n  tone: 70', 'thresholds.tone'],

@@ -14,7 +14,7 @@ const isProxy = (entry: string) => isIP(entry) > 0 || (Range.safeParse(entry).su
 const FLEET_SETTINGS = {
   OWNER_USER_ID: field.userId.optional(),
   FLEET_TIMEZONE: field.timeZone.default('America/New_York'),
-  LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error'], 'must be debug, info, warn or error').default('info'),
+  LOG_LEVEL: field.choice(['debug', 'info', 'warn', 'error'], 'must be debug, info, warn or error').default('info'),
 
   DATABASE_URL: z
     .url({ protocol: /^postgres(?:ql)?$/, error: 'must look like postgres://user@host/database' })

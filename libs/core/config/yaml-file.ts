@@ -13,6 +13,8 @@ const isDeeperThan = (value: unknown, levels: number): boolean =>
 function parse(path: string, text: string): unknown {
   const document = parseDocument(text, { prettyErrors: true, merge: true, logLevel: 'error' });
   const [error] = document.errors;
+  if (error && /^```/m.test(text))
+    throw new ConfigError(`${path}: not valid YAML. Remove the lines that begin with \`\`\`.`);
   if (error?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(path);
   if (error) {
     // Use only the message's first line, because the rest quotes the file.

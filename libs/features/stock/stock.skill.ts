@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { type BotConfig, Settings } from '#config';
+import { type BotConfig, field, Settings } from '#config';
 import { fieldsInput, parseFields, Records, showChange } from '#records';
 import { type Caller, chatOf, defineOperation, type Operation, type PromptContext, type Skill } from '#skill';
 import { Clock } from '#time';
@@ -11,7 +11,7 @@ import { withAmount } from './typed-lines.js';
 
 const Options = z.strictObject({
   event: z.string().min(1).default('The event'),
-  date: z.iso.date('must be a date such as 2027-10-02').optional(),
+  date: field.day.optional(),
 });
 
 /** What running a festival takes besides a task board: a budget, contacts and a countdown. */

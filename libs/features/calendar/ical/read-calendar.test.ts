@@ -29,6 +29,16 @@ const LATE_ZONE = [
 ].flat();
 
 test.each([
+  ['Windows-1252', (text) => Buffer.from(text, 'latin1')],
+  ['UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
+])('a calendar in %s is read, folded lines too', async (_, save) => {
+  const event = 'BEGIN:VEVENT\r\nUID:1\r\nDTSTART:20270313T150000Z\r\nSUMMARY:Café ni\r\n ght\r\nEND:VEVENT';
+  const { occurrences } = await read(save(`BEGIN:VCALENDAR\r\n${event}\r\nEND:VCALENDAR\r\n`));
+
+  expect(occurrences).toMatchObject([{ summary: 'Café night' }]);
+});
+
+test.each([
   ['DTSTART:20270601T100000Z', 'RRULE:FREQ=WEEKLY;BYDAY=TU, TH;COUNT=2', ['06-01T10:00', '06-03T10:00']],
   ['DTSTART;VALUE=DATE:20270601', 'RRULE:FREQ=DAILY;BYHOUR=9;COUNT=2', ['06-01', '06-02']],
   ['DTSTART;TZID="Pacific Standard Time:20270601T100000"', 'RRULE:', ['06-01T17:00']],
