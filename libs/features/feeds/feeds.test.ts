@@ -76,6 +76,19 @@ test("a new item above 0.7 goes to its brand's group, and the back catalogue now
   expect(fleet.model.requests).toHaveLength(3);
 });
 
+test('an old item that a known feed shows for the first time is not news', async () => {
+  const feed = await watch();
+  feed.publish([
+    { ...story('Entries close Friday'), pubDate: 'Tue, 01 Jan 2019 09:00:00 GMT' },
+    { ...story('Dated yesterday', ''), pubDate: new Date(Date.now() - 86_400_000).toUTCString() },
+  ]);
+  await poll();
+
+  const backlog = (await itemsOf(feed)).filter(({ status }) => status === 'backlog');
+  expect(backlog.map(({ title }) => title)).toEqual(['Entries close Friday']);
+  expect(fleet.model.about('Entries close Friday', 'structured')).toEqual([]);
+});
+
 test('an item is taken once, however the feed reorders it or treats its id', async () => {
   const [a, b, c, d] = ['A', 'B', 'C', 'D'].map((title) => story(title, ''));
   const feed = await watch();

@@ -11,6 +11,8 @@ const TITLE_LIMIT = 300;
 const LINK_LIMIT = 1000;
 /** Mail this recent is news even on a mailbox's first reading, because somebody chose to label it. */
 const RECENT_MAIL_MS = 2 * DAY_MS;
+/** A feed may bring back an old item at any time, as when its site moves. */
+const RECENT_ITEM_MS = 7 * DAY_MS;
 
 const remember = (marks: string[]) => Prisma.sql`
   INSERT INTO "FeedMark" SELECT mark::uuid FROM jsonb_array_elements_text(${jsonb(marks)}) AS mark ORDER BY mark
@@ -51,7 +53,7 @@ export class ItemStore {
     return this.db.transact(async (tx) => {
       const unseen = await this.unseen(tx, feed, items);
       // Feeds list the newest first, and ids should rise with time.
-      const rows = unseen.toReversed().map((item) => rowOf(feed, item));
+      const rows = unseen.toReversed().map((item) => rowOf(feed, item, this.clock.now()));
       if (rows.length > 0) await tx.$executeRaw(insertItems(rows));
       await tx.feed.updateMany({
         where: { id: feed.id },
@@ -79,10 +81,17 @@ export class ItemStore {
 
 const clean = (title: string) => clip(redactSecrets(title).toWellFormed(), TITLE_LIMIT);
 
-function rowOf(feed: Feed, item: Entry) {
+function isNews({ origin, readAt }: Feed, { published }: Entry, now: number): boolean {
+  const at = Date.parse(published ?? '');
+  if (origin === 'mail') return readAt !== null || at > now - RECENT_MAIL_MS;
+  // Some feeds give 1970 or the year 1 for an item that has no date.
+  const isOld = at > DAY_MS && at < now - RECENT_ITEM_MS;
+  return readAt !== null && !isOld;
+}
+
+function rowOf(feed: Feed, item: Entry, now: number) {
   const { title, link, text, published } = item;
   const isMail = feed.origin === 'mail';
-  const isNews = feed.readAt !== null || (isMail && Date.parse(published ?? '') > Date.now() - RECENT_MAIL_MS);
   return {
     ...(!isMail && storyKeys(item)),
     feedId: feed.id,
@@ -90,6 +99,6 @@ function rowOf(feed: Feed, item: Entry) {
     link: link && link.length <= LINK_LIMIT && !findSecret(link) ? link : null,
     text: redactSecrets(text),
     published,
-    status: isNews ? 'waiting' : 'backlog',
+    status: isNews(feed, item, now) ? 'waiting' : 'backlog',
   };
 }

@@ -6,6 +6,7 @@ import { type Figure, percentile, timeEach } from './figures.js';
 
 const FEEDS = 500;
 const ITEMS = 50;
+const PUBLISHED = new Date().toUTCString();
 const PARAGRAPH = `<p>${'The <a href="https://news.example/">organisers</a> expect a larger crowd this year. '.repeat(6)}</p>`;
 
 function edition(name: string, items = ITEMS): string {
@@ -14,7 +15,7 @@ function edition(name: string, items = ITEMS): string {
       title: `Story ${item} of the edition called ${name}`,
       link: `https://news.example/${name}/${item}`,
       guid: `${name}/${item}`,
-      pubDate: 'Tue, 12 Jan 2027 09:15:00 GMT',
+      pubDate: PUBLISHED,
       description: PARAGRAPH,
     })),
   );
