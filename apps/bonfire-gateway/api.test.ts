@@ -190,7 +190,7 @@ describe('agents', () => {
         'contribute',
         'get_project',
       ]);
-      const waiting = await call(newcomer, 'contribute', { body: `project: ${name} Radio, status: silent` });
+      const waiting = await call(newcomer, 'contribute', { title: `${name} Radio`, projectStatus: 'silent' });
       expect(waiting.structuredContent.status).toBe('pending');
       expect(await call(newcomer, 'get_project', { name: `${name} Radio` })).toMatchObject({ isError: true });
 

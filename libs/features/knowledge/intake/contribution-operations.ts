@@ -8,7 +8,7 @@ import { clip } from '#text';
 import { EntryPage, EntryView, lockGraph, pageOfEntries } from '../entry.js';
 import { EntryMentions } from '../graph/mentions.js';
 import { Authors } from '../trust/authors.js';
-import { Contribution, wordingOf } from './contribution.js';
+import { Contribution, typedContribution, wordingOf } from './contribution.js';
 import { ContributionIntake, secretRefusal } from './intake.js';
 import { isOnlyLabel, startsWithLabel } from './read-text.js';
 
@@ -41,7 +41,7 @@ function parse(typed: string, update: Update): z.input<typeof Contribution> {
   const parts = isOnlyLabel(typed) ? [typed, quoted] : [quoted, typed];
   const body = parts.filter(Boolean).join('\n');
   if (update.redacted && / removed\]/.test(body)) throw secretRefusal(update.redacted);
-  return { body };
+  return typedContribution(body);
 }
 
 /** The acknowledgement does not repeat the text, which may not have been reviewed yet. */

@@ -2,13 +2,13 @@ import fc from 'fast-check';
 import { Refusal } from '#errors';
 import { textOf } from '../entry.js';
 import { wordsOf } from '../search/words.js';
-import { Contribution, fingerprintOf, wordingOf } from './contribution.js';
+import { Contribution, fingerprintOf, typedContribution, wordingOf } from './contribution.js';
 
 const SEEDED = { seed: 781, numRuns: 500 };
 const KILN = { type: 'project', title: 'Velvet Kiln', projectStatus: 'in beta', body: '' };
 const LINK = 'https://example.org/a_(b)?c=1';
 
-const read = (body, fields = {}) => wordingOf(Contribution.parse({ body, ...fields }));
+const read = (typed) => wordingOf(Contribution.parse(typedContribution(typed)));
 
 test.each([
   'project: Velvet Kiln, status: in beta',
@@ -42,9 +42,13 @@ test.each([
   expect(read(typed)).toMatchObject(wording);
 });
 
-test("a form's fields win over labels in its text", () => {
-  expect(read('status: in beta', { type: 'project', title: 'Velvet Kiln' })).toMatchObject(KILN);
-  expect(read('project: X', { type: 'fact' })).toMatchObject({ type: 'fact', body: 'project: X' });
+test.each([
+  { type: 'project', title: 'Zine', body: 'A zine maker. Current status: we need testers' },
+  { type: 'project', title: 'Zine', projectStatus: 'live', body: 'About: zines, name: pending, link: soon;' },
+  { type: 'fact', body: 'Fact: or fiction, the quiz, is on Friday' },
+  { body: 'project: X, status: Y' },
+])('the fields of %j are never read for labels', (fields) => {
+  expect(wordingOf(Contribution.parse(fields))).toMatchObject({ title: null, projectStatus: null, ...fields });
 });
 
 test.each([

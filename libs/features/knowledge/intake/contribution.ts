@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { EntryType } from '#db';
 import { Refusal } from '#errors';
 import { digestOf, textOf, type Wording } from '../entry.js';
-import { readText } from './read-text.js';
+import { linkIn, readText } from './read-text.js';
 
 /** A body may be as long as a Telegram message. */
 const LONGEST = { title: 120, body: 4096, url: 500, projectStatus: 500 };
@@ -20,27 +20,32 @@ export const Contribution = z.object({
 });
 export type Contribution = z.output<typeof Contribution>;
 
-/** Fills empty fields from labels in the body, such as "status:". */
-export function wordingOf({ type, title, body, url, projectStatus }: Contribution): Wording {
-  const given = type ?? (projectStatus ? 'project' : undefined);
-  const read = readText(body, { type: given, title: title || undefined });
-  const wording = {
-    type: read.type,
-    title: read.title ?? null,
-    body: read.body,
-    url: url || read.url || null,
-    projectStatus: projectStatus || read.projectStatus || null,
-  };
-
-  if (wording.projectStatus && (wording.type !== 'project' || !wording.title))
-    throw new Refusal('A status belongs to a project, so name one: "project: X, status: Y".');
-  if (!textOf(wording)) throw new Refusal('There is nothing to contribute in that.');
+/** Reads a chat message, where labels such as "status:" stand in for a form's fields. */
+export function typedContribution(text: string): Contribution {
+  const contribution = readText(text);
   for (const key of ['title', 'projectStatus'] as const) {
-    if ((wording[key]?.length ?? 0) > LONGEST[key])
+    if ((contribution[key]?.length ?? 0) > LONGEST[key])
       throw new Refusal(
         `A project's ${key === 'title' ? 'name' : 'status'} is ${LONGEST[key]} characters at most. Put the rest on a new line.`,
       );
   }
+  return contribution;
+}
+
+/** Each field is stored as it was given. Only a missing type or link is filled in. */
+export function wordingOf({ type, title, body, url, projectStatus }: Contribution): Wording {
+  const link = url || linkIn([title, projectStatus, body].join('\n'));
+  const wording = {
+    type: type ?? (projectStatus ? 'project' : link ? 'doc' : 'fact'),
+    title: title || null,
+    body,
+    url: link || null,
+    projectStatus: projectStatus || null,
+  };
+
+  if (wording.projectStatus && (wording.type !== 'project' || !wording.title))
+    throw new Refusal('A status belongs to a project, so name one. In chat, write "project: X, status: Y".');
+  if (!textOf(wording)) throw new Refusal('There is nothing to contribute in that.');
   return wording;
 }
 

@@ -4,7 +4,6 @@ export interface Reading {
   type: EntryType;
   title?: string;
   body: string;
-  url?: string;
   projectStatus?: string;
 }
 
@@ -36,7 +35,7 @@ function tidy(text: string): string {
   return text.slice(0, end).trim();
 }
 
-function linkIn(text: string): string | undefined {
+export function linkIn(text: string): string | undefined {
   const link = LINK.exec(text)?.[0];
   return link?.replace(link.includes('(') ? /[.,;:!?]{1,3}$/ : /[.,;:!?)]{1,3}$/, '');
 }
@@ -56,26 +55,25 @@ function namesProject(plain: string): boolean {
   return /^project /i.test(plain) && /\bstatus ?[:=]/i.test(plain);
 }
 
-/** Reads a contribution as people type it. What is `known` from a form's fields wins over the text. */
-export function readText(typed: string, known: { type?: EntryType; title?: string } = {}): Reading {
+/** Reads a contribution as people type it. */
+export function readText(typed: string): Reading {
   const text = typed.trim();
   const plain = narrow(text);
   const [label = '', word] = TYPE_LABEL.exec(plain) ?? [];
   const labelled = (word?.toLowerCase() as EntryType | undefined) ?? (namesProject(plain) ? 'project' : undefined);
-  const type = known.type ?? labelled ?? (linkIn(text) ? 'doc' : 'fact');
+  const type = labelled ?? (linkIn(text) ? 'doc' : 'fact');
 
   if (type === 'project') {
-    const isNamedFirst = labelled === 'project' && /^project/i.test(plain) && !known.title;
-    return readProject(isNamedFirst ? `project:${text.slice(label.length || 'project'.length)}` : text, known.title);
+    const isNamedFirst = /^project/i.test(plain);
+    return readProject(isNamedFirst ? `project:${text.slice(label.length || 'project'.length)}` : text);
   }
-  const body = labelled === type ? text.slice(label.length) : text;
-  return { type, title: known.title, body, url: linkIn(body) };
+  return { type, body: text.slice(label.length) };
 }
 
-function readProject(text: string, title: string | undefined): Reading {
+function readProject(text: string): Reading {
   const labels = [...narrow(text).matchAll(FIELD_LABEL)];
   const hasStatus = labels.some(([, word]) => word?.toLowerCase() === 'status');
-  const found: Partial<Record<Field, string>> = { title };
+  const found: Partial<Record<Field, string>> = {};
   const prose = [tidy(text.slice(0, labels[0]?.index))];
 
   for (const [index, { 0: label, 1: word = '', index: start }] of labels.entries()) {
@@ -93,5 +91,5 @@ function readProject(text: string, title: string | undefined): Reading {
     }
   }
   const body = prose.filter(Boolean).join('\n');
-  return { type: 'project', title: found.title, projectStatus: found.projectStatus, body, url: linkIn(text) };
+  return { type: 'project', title: found.title, projectStatus: found.projectStatus, body };
 }

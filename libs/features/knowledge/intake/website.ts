@@ -43,13 +43,19 @@ function parseJson(raw: string): unknown {
   }
 }
 
-/** A website's author cannot be asked to try again, so a text with faulty labels is stored as it is. */
+/** A website's author cannot be asked to try again, so an item with a misplaced status keeps it in its text. */
 function wordingOfItem(item: z.infer<typeof Item>): Wording {
   try {
     return wordingOf(item);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return { type: item.type, title: item.title || null, body: item.body, url: item.url || null, projectStatus: null };
+    return {
+      type: item.type,
+      title: item.title || null,
+      body: [item.body, item.projectStatus].filter(Boolean).join('\n'),
+      url: item.url || null,
+      projectStatus: null,
+    };
   }
 }
 
