@@ -65,6 +65,18 @@ test('"no, don\'t do it" decides nothing, and a plain n rejects', async () => {
   expect(body.posts[0]).toMatchObject({ status: 'silenced', reason: 'Rejected by Olive.', editable: false });
 });
 
+test.each(['3. Kai\n2. Wren\n1. Juno', '> 18 only', '# 1 is *not* `free`'])(
+  'a draft edited to %j is sent so',
+  async (text) => {
+    const { group, path } = await draft(`to be edited to ${text.length} characters`);
+    await fleet.api.post(`${path}/edit`).send({ text }).expect(200);
+    await fleet.api.post(`${path}/approve`).expect(200);
+    await fleet.settled();
+
+    expect(group.texts).toEqual([text]);
+  },
+);
+
 test('an edit voids what was shown before it, and the edited text is what goes out', async () => {
   const { group, card, path } = await draft('needs an edit');
   const [staleSend] = card.buttons;

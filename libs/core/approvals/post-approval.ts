@@ -4,7 +4,16 @@ import { Bus } from '#bus';
 import { changeOutcome } from '#conversations';
 import { Db } from '#db';
 import { Outage, Refusal } from '#errors';
-import { getPost, laneOf, Outgoing, queueApprovedPost, SENDS, silenceUnapprovedPost } from '#posts';
+import {
+  editableText,
+  getPost,
+  laneOf,
+  Outgoing,
+  queueApprovedPost,
+  SENDS,
+  silenceUnapprovedPost,
+  withTypedText,
+} from '#posts';
 import { clip } from '#text';
 import { pause } from '#time';
 import { describeStatus } from './card.js';
@@ -29,17 +38,23 @@ export class PostApproval {
     source: 'trusted',
     labels: { approve: 'Send', reject: 'Discard' },
     card: ({ post: { bot, content }, chatTitle, question }) => {
-      const { header, text, footer, mention, attachment } = content;
-      const lines = [header, text, footer, mention?.label, attachment && `Attached: ${attachment.name}`];
+      const { header, footer, mention, attachment } = content;
+      const lines = [
+        header,
+        editableText(content),
+        footer,
+        mention?.label,
+        attachment && `Attached: ${attachment.name}`,
+      ];
       // On one line, so that a member's words cannot pass for the card's own.
       const cause = question ? `, in answer to “${clip(question.replace(/\s+/g, ' '), QUOTED_CHARACTERS)}”` : '';
       return { title: `${bot} wants to post in ${chatTitle}${cause}:`, body: lines.filter(Boolean).join('\n\n') };
     },
     editing: {
-      text: ({ post }) => post.content.text,
+      text: ({ post }) => editableText(post.content),
       change: (payload, text) => ({
         ...payload,
-        post: { ...payload.post, lastResort: undefined, content: { ...payload.post.content, text } },
+        post: { ...payload.post, lastResort: undefined, content: withTypedText(payload.post.content, text) },
       }),
     },
     perform: async ({ post }, _, signal) => {

@@ -43,6 +43,7 @@ export { editFailure, insertPost, updatePost } from './post-writes.js';
 export { laneOf, Posts } from './posts.js';
 export type { NewPost } from './posts.js';
 export { renderPost } from './render-post.js';
+export { editableText, withoutStyles, withTypedText } from './rich-text/plain-text.js';
 export { renderContent } from './rich-text/render.js';
 export { isTrusted, slotsFrom } from './source.js';
 export type { Slot, Source } from './source.js';

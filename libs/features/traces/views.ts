@@ -3,7 +3,7 @@ import { isCard } from '#approvals';
 import { chatsById } from '#bots';
 import { stepsOf, Trace, TURN_OUTCOMES } from '#conversations';
 import { ChatKind, PostStatus, type Turn, type Tx } from '#db';
-import { isOnItsWay, postsOfTurn, shownStatusOf, type StoredPost } from '#posts';
+import { editableText, isOnItsWay, postsOfTurn, shownStatusOf, type StoredPost } from '#posts';
 
 const ChatView = z.object({ id: z.int(), title: z.string(), kind: z.enum(ChatKind), channel: z.string() });
 
@@ -76,7 +76,7 @@ export async function viewPosts(db: Tx, posts: StoredPost[]) {
       ...post,
       status: shownStatusOf(post),
       header: content.header,
-      text: content.text,
+      text: editableText(content),
       footer: content.footer,
       editable: post.messageIds.length > 0 && !isCard(content),
     };

@@ -1,6 +1,8 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import type { MarkedToken, Token, Tokens } from 'marked';
 import type { RichText, Style } from '#channel';
 import type { Content } from '../messages.js';
+import { lex, lexInline } from './lexer.js';
+import { isComparison, isLiteral, markerOf } from './literals.js';
 
 const plain = (text: string): RichText => ({ text, entities: [] });
 
@@ -21,16 +23,6 @@ function styled(style: Style, { text, entities }: RichText): RichText {
   return { text, entities: text ? [{ ...style, offset: 0, length: text.length }, ...inner] : [] };
 }
 
-const WORD_END = /[\p{L}\p{N})]$/u;
-const WORD_START = /^[\p{L}\p{N}(]/u;
-
-/** Markdown would read the stars of `2*3*4` and the underscores of `__init__` as emphasis, and drop them. */
-function isLiteral(token: Token, before = '', after = ''): boolean {
-  if (token.type === 'strong') return /^__\w+__$/.test(token.raw) || (/\d$/.test(before) && /^\*\*\d/.test(token.raw));
-  if (token.type === 'del') return !token.raw.startsWith('~~');
-  return token.type === 'em' && WORD_END.test(before) && WORD_START.test(after);
-}
-
 function inline(tokens: Token[]): RichText {
   return join(
     tokens.map((token, at) =>
@@ -39,21 +31,29 @@ function inline(tokens: Token[]): RichText {
   );
 }
 
-function link({ raw, href, text, tokens }: Tokens.Link | Tokens.Image): RichText {
+function address({ raw, href, text, tokens }: Tokens.Link | Tokens.Image): RichText {
   const label = inline(tokens);
   if (!text || [href, raw, raw.slice(1, -1)].includes(text)) return plain(text || href);
   const isWeb = /^https?:\/\//i.test(href) && URL.canParse(href);
   return isWeb ? styled({ type: 'text_link', url: href }, label) : join([label, plain(`(${href})`)], ' ');
 }
 
-function list({ items, ordered, start }: Tokens.List, depth: number): RichText {
-  const lines = items.map((item, index) => {
-    const marker = ordered ? `${Number(start) + index}.` : item.task ? (item.checked ? '☑' : '☐') : '•';
+const link = (token: Tokens.Link | Tokens.Image) =>
+  join([address(token), plain(token.title ? `“${token.title}”` : '')], ' ');
+
+/** What follows the opening fence is shown, unless it is one word that can name a language. */
+function code({ lang = '', text }: Tokens.Code): RichText {
+  const language = /^[a-z][\w+#-]*$/i.exec(lang)?.[0];
+  return styled({ type: 'pre', language }, join([plain(language ? '' : lang), plain(text)], '\n'));
+}
+
+function list(token: Tokens.List, depth: number): RichText {
+  const lines = token.items.map((item) => {
     const body = join(
-      item.tokens.map((token) => render(token, depth + 1)),
+      item.tokens.map((part) => block(part, depth + 1)),
       '\n',
     );
-    return join([plain('  '.repeat(depth) + marker), body], ' ');
+    return join([plain('  '.repeat(depth) + markerOf(item, token)), body], ' ');
   });
   return join(lines, '\n');
 }
@@ -67,9 +67,11 @@ function table({ header, rows }: Tokens.Table): RichText {
   return join([styled({ type: 'bold' }, line(header)), ...rows.map(line)], '\n');
 }
 
+const block = (token: Token, depth = 0) => (isLiteral(token) ? plain(token.raw.trimEnd()) : render(token, depth));
+
 const blocks = (tokens: Token[]) =>
   join(
-    tokens.map((token) => render(token)),
+    tokens.map((token) => block(token)),
     '\n\n',
   );
 
@@ -90,9 +92,11 @@ function render(anyToken: Token, depth = 0): RichText {
     case 'codespan':
       return styled({ type: 'code' }, plain(token.text));
     case 'code':
-      return styled({ type: 'pre', language: token.lang?.match(/^[\w+#-]+/)?.[0] }, plain(token.text));
+      return code(token);
     case 'blockquote':
-      return styled({ type: 'blockquote' }, blocks(token.tokens));
+      return isComparison(token)
+        ? inline(lexInline(token.raw.trimEnd()))
+        : styled({ type: 'blockquote' }, blocks(token.tokens));
     case 'link':
     case 'image':
       return link(token);
@@ -117,7 +121,7 @@ function render(anyToken: Token, depth = 0): RichText {
 /** Markdown that is nested deeper than the stack allows is shown as it was written. */
 function fromMarkdown(text: string): RichText {
   try {
-    return blocks(new Lexer().lex(text));
+    return blocks(lex(text));
   } catch (error) {
     if (error instanceof RangeError) return plain(text);
     throw error;

@@ -6,7 +6,7 @@ import type { Tx } from '#db';
 import { Refusal } from '#errors';
 import { castNotice, Casts } from '#features/farcaster';
 import { type PlannedPost, Schedule } from '#features/schedule';
-import { type Content, deletePost, Outgoing } from '#posts';
+import { editableText, type Content, deletePost, Outgoing } from '#posts';
 import { type RecordChange, Records, showTime } from '#records';
 import { Clock } from '#time';
 import { type Beat, BEAT_NAMES, remindersOf, timesOf } from './beats.js';
@@ -53,7 +53,7 @@ export class BattlePosts {
     const shared = {
       host: 'responder',
       editing: {
-        text: ({ post }: BattlePost) => post.content.text,
+        text: ({ post }: BattlePost) => editableText(post.content),
         change: <Payload extends BattlePost>(payload: Payload, text: string) => ({
           ...payload,
           ...plain.editing?.change(payload, text),
