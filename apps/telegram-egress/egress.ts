@@ -3,7 +3,7 @@ import { Ctx, Payload } from '@nestjs/microservices';
 import { Bots, isAllowedChat, type BotContext, BotContexts } from '#bots';
 import { Consume, type Delivery, dropOvertaken, finish, type Lease, type Outcome, postpone } from '#bus';
 import { Channels, OverShare, type Share } from '#channel';
-import { traceStep, type TurnOutcome } from '#conversations';
+import { rewriteReply, traceStep, type TurnOutcome } from '#conversations';
 import { Db } from '#db';
 import {
   editFailure,
@@ -122,7 +122,10 @@ export class Egress {
       delivery,
       { shown: { messageIds: shown.messageIds, content: before } },
     );
-    if (status === 'sent') return finish(updatePost(shown.id, { content, messageIds }));
+    if (status === 'sent') {
+      await rewriteReply(this.db, shown.turnId, { from: before.text, to: content.text });
+      return finish(updatePost(shown.id, { content, messageIds }));
+    }
     await this.alerts.editRefused(send.post, before, context.chat, reason ?? '', delivery.lease.id);
     return finish(updatePost(shown.id, { content: before, reason: editFailure(reason) }));
   }

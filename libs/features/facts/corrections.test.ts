@@ -93,3 +93,39 @@ test("a card that quotes a team's group stays with the owner while they are away
   expect(card.text).toContain('Lanterns');
   expect(deputy.texts.slice(1)).toEqual([expect.stringContaining('You stand in'), 'Nothing is waiting for you.']);
 });
+
+describe('with records of their own', () => {
+  async function corrects(post, command, bot = 'zao-stock', chat = team) {
+    const owner = fleet.dm(bot);
+    const cards = () => owner.messages.filter(({ text }) => text.includes('changed. Correct'));
+    const before = cards().length;
+    await chat.ask(OWNER, command);
+    await until(() => cards().length > before, 'the card');
+    await owner.tap(OWNER, cards().at(-1), 'Correct');
+    await until(() => post.versions.length > 1, 'the correction');
+    return post.text;
+  }
+  const add = async (command) => /#(\d+)/.exec((await team.ask(OWNER, command)).text)[1];
+  beforeEach(() => fleet.advance(49 * HOUR_MS));
+
+  test('a list is rendered again, with a balance that has turned into a shortfall', async () => {
+    const id = await add('/budget add Marquee; 100; commitment');
+    const list = await team.ask(OWNER, '/budget');
+    const text = await corrects(list, `/budget set ${id} amount: 90000`);
+
+    expect(text).toContain('short.');
+    expect(text).toBe(`${(await team.ask(OWNER, '/budget')).text}\n\nCorrected.`);
+  });
+
+  test('a value that may be either of two records is not swapped, and a note names the one that changed', async () => {
+    const id = await add('/task add Bunting; due: 2034-02-03');
+    await add('/task add Ice; due: 2034-02-03');
+    const reply = 'Bunting is due on February 3, 2034, and ice on February 3, 2034.';
+    fleet.model.next('reply', 'what is due?', toolUse('tasks_find', {}), reply);
+    const post = await team.ask(person(), '@zao-stock what is due?');
+
+    expect(await corrects(post, `/task set ${id} due: 2034-02-10`)).toBe(
+      `${reply}\n\nCorrection: for Bunting, Fri, Feb 3, 2034 is now Fri, Feb 10, 2034.`,
+    );
+  });
+});

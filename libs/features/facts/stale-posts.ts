@@ -7,8 +7,9 @@ import { Content, postsSentSince } from '#posts';
 import type { Table } from '#records';
 import { Skills } from '#skill';
 import { Clock, HOUR_MS, pause } from '#time';
-import { sentenceOf } from './sentence.js';
-import { corrected, type Mention, mentionsOf, staleValues } from './stale.js';
+import { type Current, relisted } from './stale-listings.js';
+import { type Line, lineOf, nameIn, ownershipOf } from './stale-ownership.js';
+import { CORRECTED, corrected, type Correction, mentionsOf, type StaleValue, staleValues } from './stale.js';
 import { valuesInProse } from './values/read-values.js';
 import type { Stated } from './values/value.js';
 
@@ -32,6 +33,11 @@ export const Fix = z.object({
 });
 export type Fix = z.infer<typeof Fix>;
 
+interface Change {
+  former: Former;
+  stale: StaleValue[];
+}
+
 interface SentPost {
   id: string;
   chat: string;
@@ -44,23 +50,15 @@ interface SentPost {
 /** Code may print a record's values in the footer, so that is searched too. */
 export const wordingOf = ({ text, footer }: Content) => (footer ? `${text}\n${footer}` : text);
 
-/** The reverse, for a corrected wording, which has the same lines. */
-export function reworded({ text }: Content, wording: string): Pick<Content, 'text' | 'footer'> {
-  const [lines, textLines] = [wording.split('\n'), text.split('\n').length];
-  return { text: lines.slice(0, textLines).join('\n'), footer: lines.slice(textLines).join('\n') };
-}
-
-const wordsOf = (text: string) => new Set(text.toLowerCase().match(/\p{L}{4,}/gu));
-const shared = (a: Set<string>, b: Set<string>) => [...a].filter((word) => b.has(word)).length;
-
-/** The id in the last "#12" that stands before a value on its line. */
-function numberBefore(text: string, { start }: Stated): number | undefined {
-  const id = /#(\d+)[^#\n]*$/.exec(text.slice(0, start))?.[1];
-  return id ? Number(id) : undefined;
+/** The reverse, for a corrected wording, whose footer has as many lines as before. */
+export function reworded({ footer }: Content, wording: string): Pick<Content, 'text' | 'footer'> {
+  const lines = wording.split('\n');
+  const footerLines = lines.splice(lines.length - (footer ? footer.split('\n').length : 0));
+  return { text: lines.join('\n'), footer: footerLines.join('\n') };
 }
 
 /** Lists make up most of what a bot posts, so their lines about unchanged records are blanked before values are read. */
-const withoutOtherRecords = (text: string, changes: { former: Former }[]) =>
+const withoutOtherRecords = (text: string, changes: Change[]) =>
   text.replace(/^#(\d+) [^#\n]*/gm, (line, id) =>
     changes.some(({ former }) => former.id === Number(id)) ? line : ' '.repeat(line.length),
   );
@@ -76,38 +74,29 @@ export class StalePosts {
   ) {}
 
   async fixes(table: Table, formers: Former[]): Promise<Fix[]> {
-    const { zone } = table;
-    const changes = await changesIn(table, formers);
+    const heading = await table.collection.heading?.(table);
+    const changes = await changesIn(table, formers, heading);
     if (changes.length === 0) return [];
-    const suspects = [];
-    for (const post of await this.recentPosts(table.bot)) {
+    const posts = await this.recentPosts(table.bot);
+    if (posts.length === 0) return [];
+
+    const rows = await table.all();
+    const current = { table, heading, rows: new Map(rows.map((row) => [row.id, row])) };
+    const lines = [
+      ...rows.map((row) => lineOf(row.id, table.line(row))),
+      ...formers.flatMap(({ id, text }) => (id ? lineOf(id, text) : [])),
+    ];
+    const fixes: Fix[] = [];
+    for (const post of posts) {
       // Two days of posts take long to read, and chat must not wait for them.
       await pause(0);
+      const since = changes.filter(({ former }) => former.at >= post.createdAt.getTime());
       const was = wordingOf(post.content);
-      const stated = valuesInProse(withoutOtherRecords(was, changes), zone);
-      const found = changes
-        .filter(({ former }) => former.at >= post.createdAt.getTime())
-        .flatMap(({ former, stale }) => mentionsOf(stale, stated, zone).map((mention) => ({ ...mention, former })))
-        .filter(({ stated, former }) => (numberBefore(was, stated) ?? former.id) === former.id);
-      if (found.length > 0) suspects.push({ post, was, stated, found });
+      const fix = since.length > 0 && (fixList(post, current, since) ?? fixProse(post, current, since, lines));
+      if (fix && (fix.text !== was || fix.note !== CORRECTED))
+        fixes.push({ postId: post.id, chat: post.chat, was, ...fix });
     }
-    if (suspects.length === 0) return [];
-
-    // Only now is the whole table worth reading, to tell which record a post meant.
-    const lines = (await table.all()).map((row) => {
-      const text = table.line(row);
-      return { id: row.id, text, words: wordsOf(text) };
-    });
-    return suspects.flatMap(({ post, was, stated, found }) => {
-      const mentions = found
-        .map((mention) => ({ ...mention, fit: fitOf(post, was, mention, mention.former, table, lines) }))
-        .filter(({ fit }) => fit >= 0)
-        .toSorted((a, b) => b.fit - a.fit)
-        .filter((mention, index, all) => all.findIndex((other) => other.stated === mention.stated) === index);
-      return mentions.length > 0
-        ? [{ postId: post.id, chat: post.chat, was, ...corrected(was, mentions, stated) }]
-        : [];
-    });
+    return fixes;
   }
 
   /** Leaves out the playground, the owner's own chat, refusals, and the receipts of commands that changed something. */
@@ -150,9 +139,8 @@ export class StalePosts {
 }
 
 /** The values that each former wording had, and its record no longer has. */
-async function changesIn(table: Table, formers: Former[]) {
-  const heading = await table.collection.heading?.(table);
-  const changes = [];
+async function changesIn(table: Table, formers: Former[], heading?: string): Promise<Change[]> {
+  const changes: Change[] = [];
   for (const former of formers) {
     const row = former.id ? await table.find(former.id) : undefined;
     const now = former.id ? row && table.line(row) : heading;
@@ -161,29 +149,35 @@ async function changesIn(table: Table, formers: Former[]) {
   return changes.filter(({ stale }) => stale.length > 0);
 }
 
-/** How many words tie a stated value to the record. Negative if it is more likely about something else. */
-function fitOf(
-  { question, trace }: SentPost,
-  text: string,
-  { stated, was }: Mention,
-  former: Former,
-  { collection }: Table,
-  lines: { id: number; text: string; words: Set<string> }[],
-): number {
-  const { before, after } = sentenceOf(text, stated);
-  const [sentence, context] = [wordsOf(`${before} ${after}`), wordsOf(`${text} ${question}`)];
-  const fitTo = (words: Set<string>) => 2 * shared(words, sentence) + shared(words, context);
-  const fit = fitTo(wordsOf(former.text));
-  if (numberBefore(text, stated)) return fit;
+function fixList({ content }: SentPost, current: Current, changes: Change[]): Correction | undefined {
+  const formers = changes.map(({ former }) => former);
+  const text = relisted(content.text, current, formers);
+  return text === undefined ? undefined : { text: wordingOf({ ...content, text }), note: CORRECTED };
+}
 
-  const others = lines.filter(({ id }) => id !== former.id);
-  // Unrelated things often share a date or a time, so these need a clear sign.
-  const isCommon = stated.kind === 'date' || stated.kind === 'time';
-  if (isCommon && others.some(({ words }) => fitTo(words) > fit)) return -1;
-  // Between a record and a total that are equal, the record is meant.
-  const winsTies = former.id !== undefined && !isCommon;
-  const rivalFits = others.filter((line) => line.text.includes(was.text)).map(({ words }) => fitTo(words));
-  if (rivalFits.some((rival) => rival > fit || (rival === fit && !winsTies))) return -1;
-  const isAbout = `${text} ${question} ${JSON.stringify(trace)}`.toLowerCase().includes(collection.noun);
-  return isCommon && fit === 0 && !isAbout ? -1 : fit;
+function fixProse(
+  post: SentPost,
+  { table, heading }: Current,
+  changes: Change[],
+  lines: Line[],
+): Correction | undefined {
+  const text = wordingOf(post.content);
+  const question = post.question ?? '';
+  const isOnTopic = `${text} ${question} ${JSON.stringify(post.trace)}`.toLowerCase().includes(table.collection.noun);
+  const stated = valuesInProse(withoutOtherRecords(text, changes), table.zone);
+  const found = changes.flatMap(({ former, stale }) =>
+    mentionsOf(stale, stated, table.zone).flatMap((mention) => {
+      const ownership = ownershipOf(mention, former.id, { text, question, isOnTopic, lines });
+      const record = former.id ? { name: nameIn(former.text), stale } : undefined;
+      return ownership === 'unrelated' ? [] : [{ ...mention, record, isSure: ownership === 'sure' }];
+    }),
+  );
+  if (found.length === 0) return undefined;
+
+  // An amount that no record explains may be a total from before an earlier change.
+  const isExplained = (value: Stated) =>
+    found.some((mention) => mention.stated === value) ||
+    [heading, ...lines.map((line) => line.text)].some((wording) => wording?.includes(value.text));
+  const doubtsTotals = stated.some((value) => value.kind === 'money' && !isExplained(value));
+  return corrected(text, found, stated, { heading, doubtsTotals });
 }

@@ -7,10 +7,23 @@ import type { Stated } from './values/value.js';
 export interface StaleValue {
   was: Stated;
   now?: Stated;
+  changesSense: boolean;
 }
 
 /** Where a post states one. */
 export type Mention = StaleValue & { stated: Stated };
+
+/** A mention that is, or may be, about what changed. Without a record it is about the totals. */
+type Finding = Mention & { isSure: boolean; record?: { name: string; stale: StaleValue[] } };
+
+export interface Correction {
+  text: string;
+  note: string;
+}
+
+export const CORRECTED = 'Corrected.';
+
+const wordAfter = (text: string, { end }: Stated) => /^ (\p{L}+)/u.exec(text.slice(end))?.[1];
 
 const nowIn = (zone: string) => DateTime.now().setZone(zone);
 
@@ -25,7 +38,9 @@ export function staleValues(was: string, now: string, zone: string): StaleValue[
     ];
     const successor = olds.length === news.length ? news[olds.indexOf(value)] : undefined;
     const stands = successor ? holds(successor, value) : news.some((current) => holds(current, value));
-    return stands ? [] : [{ was: value, now: successor }];
+    // "$500 left" may have become "$200 short", which swapping the amount would not say.
+    const isLike = value.kind !== 'money' || !successor || wordAfter(was, value) === wordAfter(now, successor);
+    return stands ? [] : [{ was: value, now: successor, changesSense: !isLike }];
   });
 }
 
@@ -36,16 +51,42 @@ export function mentionsOf(stale: StaleValue[], stated: Stated[], zone: string):
   );
 }
 
-/** Swaps each value in place. One that cannot be swapped, because it is gone or half of a range, gets a note. */
-export function corrected(text: string, mentions: Mention[], stated: Stated[]): { text: string; note: string } {
-  const notes: string[] = [];
-  let mended = text;
-  for (const mention of mentions.toSorted((a, b) => b.stated.start - a.stated.start)) {
-    const { start, end } = mention.stated;
-    const { was, now } = mention;
-    const isAlone = stated.filter((value) => value.start === start).length === 1;
-    if (now && isAlone) mended = mended.slice(0, start) + now.text + mended.slice(end);
-    else notes.unshift(now ? `${was.text} is now ${now.text}` : `${was.text} no longer holds`);
+const describe = ({ was, now }: StaleValue) => (now ? `${was.text} is now ${now.text}` : `${was.text} no longer holds`);
+
+/** The value to put in a mention's place, if that is sure to leave a true sentence. */
+function replacementFor(finding: Finding, findings: Finding[], stated: Stated[]): string | undefined {
+  const { stated: value, now, record, isSure, changesSense } = finding;
+  const isHalfOfRange = stated.filter(({ start }) => start === value.start).length > 1;
+  const isDisputed = findings.some((other) => other.stated === value && other.now?.text !== now?.text);
+  // "Tonight at 8" stays wrong with a new time, if the day has moved too.
+  const hidesNewDay =
+    value.kind === 'time' &&
+    record?.stale.some(({ was }) => was.kind === 'date') &&
+    !findings.some((other) => other.record?.stale === record.stale && other.stated.kind === 'date');
+  return !isSure || (changesSense && !record) || isHalfOfRange || isDisputed || hidesNewDay ? undefined : now?.text;
+}
+
+/** Swaps the values that can be swapped. For the others, a note says what holds now. */
+export function corrected(
+  text: string,
+  findings: Finding[],
+  stated: Stated[],
+  totals: { heading?: string; doubtsTotals: boolean },
+): Correction {
+  const swaps = new Map<Stated, string>();
+  const notes = new Set<string>();
+  let showsTotals = totals.doubtsTotals;
+  for (const finding of findings) {
+    const { record, isSure, now } = finding;
+    const replacement = replacementFor(finding, findings, stated);
+    if (replacement) swaps.set(finding.stated, replacement);
+    else if (!record) showsTotals = true;
+    else if (isSure && !now) notes.add(describe(finding));
+    else notes.add(`for ${record.name}, ${record.stale.map(describe).join(' and ')}`);
   }
-  return { text: mended, note: notes.length > 0 ? `Correction: ${[...new Set(notes)].join('; ')}.` : 'Corrected.' };
+  const mended = [...swaps]
+    .toSorted(([a], [b]) => b.start - a.start)
+    .reduce((whole, [{ start, end }, value]) => whole.slice(0, start) + value + whole.slice(end), text);
+  const note = notes.size > 0 ? `Correction: ${[...notes].join('; ')}.` : CORRECTED;
+  return { text: mended, note: showsTotals && totals.heading ? `${note} ${totals.heading}` : note };
 }
