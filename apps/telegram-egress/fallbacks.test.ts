@@ -81,10 +81,22 @@ test('a refused retraction alerts the owner, and does not show as sent until it 
   await inbox.waitFor('may still show its old text');
   await fleet.settled();
   expect([await isListed('sent'), await isListed('edit_failed')]).toEqual([undefined, 'edit_failed']);
+  expect((await fleet.turn('take this back')).reply).toBe(group.texts[0]);
 
   await fleet.api.post(`/api/posts/${id}/retract`).expect(200);
   await fleet.settled();
+  expect((await fleet.turn('take this back')).reply).toBe('This message was retracted.');
   expect([group.texts, await isListed('sent')]).toEqual([['This message was retracted.'], 'sent']);
+});
+
+test('a correction of a reply is shown as it was typed', async () => {
+  const group = await fleet.group();
+  await group.ask(person(), '@zao-stock who won?');
+  const { id } = await fleet.db.post.findFirst({ where: { turnId: (await fleet.turn('who won?')).id } });
+  await fleet.api.post(`/api/posts/${id}/correct`).send({ text: '> Kai\n# 2 *was* Wren' }).expect(200);
+  await fleet.settled();
+
+  expect(group.texts).toEqual(['> Kai\n# 2 *was* Wren']);
 });
 
 test('a reply that is already written stays unsent once its group is disallowed', async () => {

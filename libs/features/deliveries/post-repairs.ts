@@ -2,10 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { isCard } from '#approvals';
 import { Bus } from '#bus';
-import { rewriteReply } from '#conversations';
 import type { RevisionKind } from '#db';
 import { Refusal } from '#errors';
-import { Content, DRAFTS, findPost, laneOf, Posts, queueUnknownPost } from '#posts';
+import { Content, DRAFTS, findPost, laneOf, Posts, queueUnknownPost, withTypedText } from '#posts';
 import { findSecret } from '#secrets';
 import { type Caller, defineOperation, type Operation, WITHDRAWN } from '#skill';
 
@@ -62,7 +61,7 @@ export class PostRepairs {
       run: ({ id, text }, caller) => {
         const secret = findSecret(text);
         if (secret) throw new Refusal(`That text holds a secret (${secret}). Take it out first.`);
-        return this.rewrite(caller, id, 'correct', (shown) => ({ ...shown, text }));
+        return this.rewrite(caller, id, 'correct', (shown) => withTypedText(shown, text));
       },
     }),
     defineOperation({
@@ -91,7 +90,6 @@ export class PostRepairs {
 
     const content: Content = { ...change(shown), source: 'trusted' };
     await this.posts.revise(db, id, { event, before: shown, after: content, by: caller });
-    await rewriteReply(db, post.turnId, { from: shown.text, to: content.text });
     return { id };
   }
 }

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { Approvals, approvalsAbout, defineKind, findApproval, pendingApprovals } from '#approvals';
 import { chatsById, isPrivateChat } from '#bots';
 import { defineJob, handleJob, Jobs } from '#bus';
-import { rewriteReply } from '#conversations';
 import { Db, type Lifecycle, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { findPost, postIdsOfTurns, Posts, sentPostsAmong } from '#posts';
@@ -56,15 +55,21 @@ export class CorrectionsSkill implements Skill {
 
   private async notice(tx: Tx, changes: RecordChange[]): Promise<void> {
     const rows = changes.flatMap(({ before }) => before ?? []);
-    if (!changes[0] || rows.length === 0 || rows.length > MOST_CHANGES) return;
+    if (!changes[0]) return;
     const { bot, collection } = changes[0];
+    const lane = `corrections/${bot}/${collection.name}`;
+    if (rows.length === 0 || rows.length > MOST_CHANGES) {
+      // Nothing new is offered, but a card that is still open may now hold old totals or values.
+      if (rows.length > 0 || collection.heading)
+        await this.queue.add(tx, OFFER, { bot, collection: collection.name, formers: [] }, { lane });
+      return;
+    }
     // Read outside the transaction, the table still has its old values.
     const unchanged = this.records.table(collection, bot);
     const heading = await collection.heading?.(unchanged);
     const at = this.clock.now();
     const formers: Former[] = rows.map((row) => ({ id: row.id, version: row.version, text: unchanged.line(row), at }));
     if (heading) formers.push({ text: heading, at });
-    const lane = `corrections/${bot}/${collection.name}`;
     await this.queue.add(tx, OFFER, { bot, collection: collection.name, formers }, { lane });
   }
 
@@ -128,7 +133,6 @@ export class CorrectionsSkill implements Skill {
         after,
         by: { name: approver, via: 'card' },
       });
-      await rewriteReply(tx, post.turnId, { from: content.text, to: text });
       count++;
     }
     if (count === 0) throw new Refusal('Those posts have been changed or removed since.');
