@@ -134,8 +134,8 @@ async function restoreElsewhere() {
   expect(JSON.parse(stdout).heldBack).toBe(3);
   await old.up([], inMoved());
 
-  // Stating the spend opens the month's share for coding and research.
-  await moved.db.budget.deleteMany({ where: { scope: { startsWith: 'work/' }, spent: 0 } });
+  // Stating the spend opens empty budgets for each bot's day, and for coding and research.
+  await moved.db.budget.deleteMany({ where: { spent: 0, held: 0 } });
   expect(await contents(moved)).toEqual(rowsBefore);
   expect(readEnvFile(join(moved.home, '.env'))).toEqual({ DAILY_BUDGET_USD: '5', MONTHLY_BUDGET_USD: '90' });
   expect(readFileSync(join(moved.home, 'keys/app.pem'), 'utf8')).toBe('made up');
