@@ -10,6 +10,8 @@ beforeAll(async () => {
   for (const line of ['Harbor Bank; 5000; pledge', 'Finn Pub; 3200; pledge', 'Stage hire; 3200; commitment'])
     await team.ask(OWNER, `/budget add ${line}`);
 });
+// A card lists every recent post that is out of date, so each test leaves the earlier posts too old for one.
+beforeEach(() => fleet.advance(49 * HOUR_MS).then(() => fleet.settled()));
 afterAll(() => fleet.close());
 
 function stated(question, reply) {
