@@ -5,6 +5,7 @@ export default {
     // These run on threads of their own, which find them by these names.
     'feed-thread': 'dist/libs/features/feeds/reader/feed-thread.js',
     'calendar-thread': 'dist/libs/features/calendar/calendar-thread.js',
+    'workbook-thread': 'dist/libs/core/records/files/workbook-thread.js',
   },
   platform: 'node',
   // These start programs and threads from files beside their own.

@@ -1,8 +1,9 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { COMMANDS } from '#catalog/commands';
 import { homeFolder, SERVICES, Settings } from '#config';
 import { ConfigError, describeError, Refusal } from '#errors';
+import type { ImportFlags } from './transfer.js';
 
 // Each command's code is loaded when it runs, so that every command starts quickly.
 const program = new Command('fleet').description("Runs a community's Telegram bots.").showHelpAfterError();
@@ -31,13 +32,27 @@ program
   .option('--json', 'report as JSON')
   .action(async (options: { json?: boolean }) => (await import('./setup/doctor.js')).doctor(options));
 
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
 program
   .command('import')
   .description('read a file into the fleet: all of it, or none')
   .argument('<what>')
-  .argument('<file>')
+  .argument('[file]')
   .option('--json', 'report as JSON')
-  .action(async (what: string, file: string, options: { json?: boolean }) =>
+  .optionsGroup('For records:')
+  .option('--preview', 'report what would happen, and change nothing')
+  .option('--sheet <name>', "the workbook's sheet to read")
+  .option('--column <heading=field>', 'the field of a column; with no field, leave it out', collect)
+  .option('--default <field=value>', 'the value for rows that have none', collect)
+  .addOption(new Option('--day-first', 'read 3/4 as April 3').conflicts('monthFirst'))
+  .option('--month-first', 'read 3/4 as March 4')
+  .addOption(new Option('--decimal <mark>', 'the decimal mark of amounts').choices(['point', 'comma']))
+  .option('--add-only', 'never change a record because a row has its name')
+  .option('--restore-removed', 'let an export bring back the records that were removed since')
+  .option('--skip-bad-rows', 'import the other rows')
+  .option('--undo', 'undo the latest import; it takes no file')
+  .action(async (what: string, file: string | undefined, options: ImportFlags) =>
     (await import('./transfer.js')).importFile(what, file, options),
   );
 

@@ -28,3 +28,4 @@ export { FakeNeynar } from './neynar/fake-neynar.js';
 export { consolidate, promptIn, teach } from './learning.js';
 export { bash, CODING_SERVICES, never, Workshop } from './workshop.js';
 export { tablesHolding } from './tables.js';
+export { recordsOf } from './records.js';

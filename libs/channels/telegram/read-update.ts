@@ -130,7 +130,15 @@ function richText(node: unknown, separator = '\n'): string {
 function extrasOf(message: Message): Extras {
   // A GIF comes with a document, but it is a reaction, like a sticker, and needs no answer.
   const unopened = Object.entries(UNOPENED).find(([field]) => field in message && !message.animation)?.[1];
-  return { forwarded: message.forward_origin && true, photoId: photoOf(message), album: albumOf(message), unopened };
+  const { document } = message;
+  const file = document && unopened ? { id: document.file_id, name: document.file_name ?? 'file' } : undefined;
+  return {
+    forwarded: message.forward_origin && true,
+    photoId: photoOf(message),
+    file,
+    album: albumOf(message),
+    unopened,
+  };
 }
 
 export function albumOf({ chat, media_group_id }: Message): string | undefined {

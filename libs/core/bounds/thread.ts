@@ -11,10 +11,10 @@ const HEAP_MIB = 300;
 type Answer<Result> = { result: Result } | { refusal: string };
 
 /** The default export of a file that `onThread` runs. */
-export function threadEntry<Input, Result>(parse: (input: Input) => Result) {
-  return (input: Input): Answer<Result> => {
+export function threadEntry<Input, Result>(parse: (input: Input) => Result | Promise<Result>) {
+  return async (input: Input): Promise<Answer<Result>> => {
     try {
-      return { result: parse(input) };
+      return { result: await parse(input) };
     } catch (error) {
       if (error instanceof Refusal) return { refusal: error.message };
       throw error;

@@ -18,6 +18,8 @@ const Extras = z.object({
   /** Somebody else wrote the text. */
   forwarded: z.boolean().optional(),
   photoId: z.string().optional(),
+  /** An attached document. */
+  file: z.object({ id: z.string(), name: z.string() }).optional(),
   /** The same for every item of an album. */
   album: z.string().optional(),
   /** Names an attachment that no bot can open, such as `voice message`. */

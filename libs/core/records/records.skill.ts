@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import type { Lifecycle } from '#db';
 import {
   defineOperation,
   type EvidenceQuery,
@@ -12,11 +13,11 @@ import {
 import { columnsOf, type Row } from './collection.js';
 import { COLUMN_KINDS } from './columns.js';
 import { evidenceIn } from './evidence.js';
+import { ChatImports } from './files/chat-imports.js';
+import { FileRoutes } from './files/file-routes.js';
 import { RecordId } from './operations.js';
 import { Records } from './records.js';
 import type { Table } from './table.js';
-
-const FORMATS = ['csv', 'json'] as const;
 
 const Cell = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 const Fields = z.record(z.string(), Cell);
@@ -38,9 +39,6 @@ const Described = InTable.extend({
   ),
 });
 
-const importer = async () => (await import('./files/import.js')).importFile;
-const exporter = async () => (await import('./files/export.js')).exportFile;
-
 function itemOf({ collection, zone }: Table, row: Row): z.infer<typeof Item> {
   const { id, version, ...fields } = row;
   return { id, version, line: collection.line(row, zone), open: collection.isOpen?.(row) ?? true, fields };
@@ -60,14 +58,25 @@ function describe({ bot, collection, zone }: Table): z.infer<typeof Described> {
   };
 }
 
-/** Gives the owner every collection through the admin API, `fleet import` and `fleet export`. */
+/** Gives the owner every collection through the admin API, `fleet import` and `fleet export`, and editors /import. */
 @Injectable()
 export class RecordsSkill implements Skill {
   readonly name = 'records';
   readonly host = 'responder';
-  readonly lifecycle = { selfFilled: { RecordTable: '"lastId" > seeded', RecordRow: 'version > 1' } };
+  readonly everyBot = true;
+  readonly operations: Operation[];
+  readonly lifecycle: Lifecycle = {
+    selfFilled: { RecordTable: '"lastId" > seeded', RecordRow: 'version > 1' },
+    expire: async (tx, cutoff) => void (await tx.recordImport.deleteMany({ where: { at: { lt: cutoff } } })),
+  };
 
-  constructor(private readonly records: Records) {}
+  constructor(
+    private readonly records: Records,
+    private readonly files: FileRoutes,
+    chat: ChatImports,
+  ) {
+    this.operations = [...this.routes, ...files.operations, ...chat.operations];
+  }
 
   prepare(): Promise<void> {
     return this.records.seed();
@@ -77,22 +86,11 @@ export class RecordsSkill implements Skill {
     return evidenceIn(this.records, query);
   }
 
-  /** Each table is `bot/collection`, and also `collection` when only one bot has it. */
   get transfers(): Transfer[] {
-    const tables = this.records.tables();
-    return tables.flatMap((table) => {
-      const { name } = table.collection;
-      const isOnly = tables.every((other) => other === table || other.collection.name !== name);
-      return [`${table.bot}/${name}`, ...(isOnly ? [name] : [])].map((known): Transfer => ({
-        name: known,
-        formats: [...FORMATS],
-        import: async (file) => (await importer())(table, file),
-        export: async (format) => (await exporter())(table, format),
-      }));
-    });
+    return this.files.transfers;
   }
 
-  readonly operations: Operation[] = [
+  private readonly routes: Operation[] = [
     defineOperation({
       name: 'records.tables',
       description: "List every bot's collections, with their fields",
@@ -161,30 +159,6 @@ export class RecordsSkill implements Skill {
         const table = this.records.named(bot, collection, db);
         return itemOf(table, await table.remove(id));
       },
-    }),
-    defineOperation({
-      name: 'records.import',
-      description: 'Import a CSV or JSON file: all of it, or none',
-      input: InTable.extend({ name: z.string().max(255), base64: z.base64() }),
-      output: z.object({ summary: z.string() }),
-      access: { role: 'owner' },
-      admin: 'POST records/:bot/:collection/import',
-      run: async ({ bot, collection, name, base64 }) => {
-        const file = { name, bytes: Buffer.from(base64, 'base64') };
-        return { summary: await (await importer())(this.records.named(bot, collection), file) };
-      },
-    }),
-    defineOperation({
-      name: 'records.export',
-      description: 'Export a collection as CSV or JSON',
-      input: InTable.extend({ format: z.enum(FORMATS).default('csv') }),
-      output: z.object({ name: z.string(), text: z.string() }),
-      access: { role: 'owner' },
-      admin: 'GET records/:bot/:collection/export',
-      run: async ({ bot, collection, format }) => ({
-        name: `${bot}-${collection}.${format}`,
-        text: await (await exporter())(this.records.named(bot, collection), format),
-      }),
     }),
   ];
 }

@@ -67,7 +67,6 @@ test.each([
   ['Bank,1,200,pledge,', 'Row 3: kind'],
   ['Bank,5,pledge,,stray', 'Row 3: "stray" is under no heading'],
   ['Bank,5,pledge,3/4/2027', 'Row 3: due: By "3/4/2027", do you mean'],
-  ['Bank,5,pledge,46480', 'Row 3: due: "46480" is a spreadsheet\'s day number'],
   [',5,pledge', 'Row 3: The name is missing'],
   ['"Bank,5,pledge', 'Row 3 has a quotation mark'],
   [Buffer.from('Caf\0,5,pledge'), 'Line 3 is not readable text'],
@@ -99,7 +98,8 @@ test("a sheet's own numbering does not overwrite other records", async () => {
 test("other columns are kept in a private record's notes, and never put in a public one's", async () => {
   await upload('contacts', 'Name,Town,Notes,Shirt\nZoë,Ellsworth,mornings,\n');
   expect(await rowsOf('contacts')).toMatchObject([{ name: 'Zoë', notes: 'mornings; Town: Ellsworth' }]);
-  expect((await upload('tasks', 'Task,Phone\nIce,555 0142\n')).error.message).toContain('there is no field "Phone"');
+  await upload('tasks', 'Task,Phone\nIce,555 0142\n');
+  expect(await rowsOf('tasks')).toMatchObject([{ title: 'Ice', notes: null }]);
 });
 
 test('any text survives an export and an import, and is never a formula', async () => {

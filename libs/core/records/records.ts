@@ -62,6 +62,17 @@ export class Records {
     );
   }
 
+  /** Each table as `bot/collection`, and also as `collection` when only one bot has it. */
+  tablesByName(): Map<string, Table> {
+    const tables = this.tables();
+    const entries = tables.flatMap((table) => {
+      const { name } = table.collection;
+      const isOnly = tables.every((other) => other === table || other.collection.name !== name);
+      return [`${table.bot}/${name}`, ...(isOnly ? [name] : [])].map((known) => [known, table] as const);
+    });
+    return new Map(entries);
+  }
+
   named(bot: string, collection: string, tx: Tx = this.db): Table {
     const tables = this.tables(tx);
     const found = tables.find((table) => table.bot === bot && table.collection.name === collection);

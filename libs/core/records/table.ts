@@ -160,11 +160,29 @@ export class Table<Of extends Values = Values> {
   remove(id: number): Promise<Row<Of>> {
     return this.locked(async (table) => {
       const before = await table.get(id);
-      const { tx, changed } = table.context;
-      await tx.recordRow.deleteMany({ where: { ...this.key, id } });
-      await changed(tx, [{ bot: this.bot, collection: this.collection, id, version: before.version + 1, before }]);
+      await table.discard([before]);
+      await table.context.tx.removedRecord.createMany({ data: { ...this.key, id }, skipDuplicates: true });
       return before;
     });
+  }
+
+  /** The ids of the records that somebody has removed, which an older export must not bring back. */
+  async removedIds(): Promise<number[]> {
+    return (await this.context.tx.removedRecord.findMany({ where: this.key, select: { id: true } })).map(
+      ({ id }) => id,
+    );
+  }
+
+  /** Deletes rows, within `locked`. */
+  async discard(rows: Row<Of>[]): Promise<void> {
+    if (rows.length === 0) return;
+    const { bot, collection, context } = this;
+    await context.tx.$executeRaw`
+      DELETE FROM "RecordRow" WHERE ${this.here} AND id = ANY(${rows.map(({ id }) => id)}::int[])`;
+    await context.changed(
+      context.tx,
+      rows.map((before) => ({ bot, collection, id: before.id, version: before.version + 1, before })),
+    );
   }
 
   /** Runs `work` in a transaction, as the table's only writer. */

@@ -19,7 +19,10 @@ const ANONYMOUS =
   'I can\'t tell who you are while you post anonymously. Switch off "Remain anonymous" in your admin rights for this group, or post as yourself and not as a channel. Then send that again.';
 
 /** Why this caller, in this place, may not use the operation. Undefined if they may. */
-export function refusalFor({ access, writes }: Operation, { roles, userId, in: place }: Caller): string | undefined {
+export function refusalFor(
+  { access, writes }: Pick<Operation, 'access' | 'writes'>,
+  { roles, userId, in: place }: Caller,
+): string | undefined {
   const isOwner = roles.has('owner');
   const kind = place?.chat.kind;
   if (place && !userId && (writes || access.role)) return ANONYMOUS;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Chat, PhotoSize, Update, User } from 'grammy/types';
+import type { Document, Chat, PhotoSize, Update, User } from 'grammy/types';
 import { type Exchange, FakeServer } from '../fake-server.js';
 import { type FakeBot, FakeChat, type Network } from './fake-chat.js';
 import { ApiError, badRequest, editMessage, floodWait, type MessageParams, postMessage } from './messages.js';
@@ -117,6 +117,13 @@ export class FakeTelegram extends FakeServer implements Network {
     const id = `file${this.files.size}`;
     this.files.set(id, bytes);
     return [{ file_id: id, file_unique_id: id, width: 800, height: 600 }];
+  }
+
+  /** The `document` field for a message that carries this file. */
+  document(name: string, bytes: Buffer): Document {
+    const id = `file${this.files.size}`;
+    this.files.set(id, bytes);
+    return { file_id: id, file_unique_id: id, file_name: name, file_size: bytes.length };
   }
 
   deliver(bot: FakeBot, content: Omit<Update, 'update_id'> & { update_id?: number }): Update {

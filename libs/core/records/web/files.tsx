@@ -1,23 +1,24 @@
 import { Download, Upload } from 'lucide-react';
-import { useRef } from 'react';
-import { call, useAction } from '#portal/api';
+import { useRef, useState } from 'react';
+import { call } from '#portal/api';
 import { Button, toast } from '#portal/ui';
+import { ImportDialog, type PickedFile } from './import-dialog';
 import type { Collection } from './record-form';
 
 /** As base64, this fits the API's limit on a body. */
 const LARGEST_BYTES = 750_000;
 
 /** Import and export, for one collection. */
-export function Files({ table: { bot, collection } }: { table: Collection }) {
+export function Files({ table }: { table: Collection }) {
+  const { bot, collection } = table;
   const picker = useRef<HTMLInputElement>(null);
-  const upload = useAction('POST records/:bot/:collection/import', { done: ({ summary }) => summary });
+  const [picked, setPicked] = useState<PickedFile>();
   const complain = ({ message }: Error) => toast(message, 'bad');
 
-  async function send(file: File) {
+  async function pick(file: File) {
     if (file.size > LARGEST_BYTES) throw new Error(`That file is large. Use: fleet import ${bot}/${collection} <file>`);
     const bytes = new Uint8Array(await file.arrayBuffer());
-    const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-    upload.run({ bot, collection, name: file.name, base64 });
+    setPicked({ name: file.name, base64: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) });
   }
 
   async function save(format: 'csv' | 'json') {
@@ -33,15 +34,15 @@ export function Files({ table: { bot, collection } }: { table: Collection }) {
         ref={picker}
         hidden
         type="file"
-        accept=".csv,.tsv,.txt,.json"
+        accept=".csv,.tsv,.txt,.json,.xlsx,.xlsm"
         onChange={({ target }) => {
           const [file] = target.files ?? [];
-          if (file) void send(file).catch(complain);
+          if (file) void pick(file).catch(complain);
           // Clear the input, so that the same file can be picked again after it is corrected.
           target.value = '';
         }}
       />
-      <Button icon={Upload} busy={upload.busy} onClick={() => picker.current?.click()}>
+      <Button icon={Upload} onClick={() => picker.current?.click()}>
         Import
       </Button>
       {(['csv', 'json'] as const).map((format) => (
@@ -49,6 +50,7 @@ export function Files({ table: { bot, collection } }: { table: Collection }) {
           {format.toUpperCase()}
         </Button>
       ))}
+      {picked && <ImportDialog table={table} file={picked} onClose={() => setPicked(undefined)} />}
     </>
   );
 }

@@ -18,6 +18,7 @@ test('the owner imports, adds, corrects and exports records', async () => {
   await page.getByText('No budget line yet').waitFor();
   const sheet = Buffer.from('name,amount,kind\nCafé <b>Luna</b>,250,pledge');
   await page.locator('input[type=file]').setInputFiles({ name: 'budget.csv', mimeType: 'text/csv', buffer: sheet });
+  await press('Import 1 row');
 
   await press('New budget line');
   await page.getByLabel('Name').fill('Tents');

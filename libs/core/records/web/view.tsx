@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { useApi } from '#portal/api';
 import { Button, Empty, List, Loaded, Muted, Page, Select, Text, useParam, words } from '#portal/ui';
 import { Files } from './files';
+import { LatestImport } from './latest-import';
 import { type Collection, RecordForm, type StoredRecord } from './record-form';
 
 const keyOf = ({ bot, collection }: Collection) => `${bot}/${collection}`;
@@ -49,6 +50,7 @@ function Records({ table, all, choose }: { table: Collection; all: Collection[];
     >
       <Select bare label="Collection" options={options} value={keyOf(table)} onChange={choose} />
       {heading && <Text quoted>{heading}</Text>}
+      <LatestImport table={table} />
       {/* The key clears the previous table's rows, so that they cannot be opened in this table's form. */}
       <List
         key={keyOf(table)}
@@ -58,7 +60,7 @@ function Records({ table, all, choose }: { table: Collection; all: Collection[];
         keyOf={({ id }) => id}
         empty={
           <Empty icon={Table2} title={`No ${noun} yet`}>
-            Add one, or import a CSV file with these columns: {table.fields.map(({ name }) => name).join(', ')}.
+            Add one, or import a sheet with these columns: {table.fields.map(({ name }) => name).join(', ')}.
           </Empty>
         }
       >

@@ -1,0 +1,32 @@
+// Small repairs to a workbook's XML, for what the reader would otherwise misread without a word.
+
+const ERROR_CELL = /(<c [^<>]*)\bt="e"/g;
+const FORMULA_WITHOUT_VALUE = /<c (r="\w+")(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*<\/f>(?:<v ?\/>|<v><\/v>)?<\/c>/g;
+const EMPTY_CELL = /<c r="([A-Z]+\d+)"[^<>]*\/>/g;
+const MERGED_ROWS = /<mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"/g;
+const LONGEST_MERGE = 1000;
+
+/** Stands in a cell that is merged with the one above it. */
+export const DITTO = '\ue000';
+
+/** The reader takes a failed formula for an empty cell, which would clear a field. This turns such cells into text. */
+const showFailures = (xml: string) =>
+  xml.replace(ERROR_CELL, '$1t="str"').replace(FORMULA_WITHOUT_VALUE, '<c $1 t="str"><v>#UNCALCULATED!</v></c>');
+
+function markMerges(xml: string): string {
+  const covered = new Set<string>();
+  for (const [, column, first, last] of xml.matchAll(MERGED_ROWS)) {
+    const end = Math.min(Number(last), Number(first) + LONGEST_MERGE);
+    for (let row = Number(first) + 1; row <= end; row++) covered.add(`${column}${row}`);
+  }
+  if (covered.size === 0) return xml;
+  return xml.replace(EMPTY_CELL, (cell, address: string) =>
+    covered.has(address) ? `<c r="${address}" t="str"><v>${DITTO}</v></c>` : cell,
+  );
+}
+
+export function repair(name: string, xml: string): string {
+  // LibreOffice writes "true" where the reader looks for "1", which would move every date by four years.
+  if (name === 'xl/workbook.xml') return xml.replace('date1904="true"', 'date1904="1"');
+  return name.startsWith('xl/worksheets/') ? markMerges(showFailures(xml)) : xml;
+}
