@@ -10,7 +10,7 @@ interface Body {
 }
 
 interface Endpoint {
-  parameters: { name: string; required: boolean; schema: JSONSchema }[];
+  parameters: { name: string; in: string; required: boolean; schema: JSONSchema }[];
   requestBody?: Body;
   responses: { 200: Body };
 }
@@ -21,7 +21,8 @@ function objectOf(fields: [string, JSONSchema][], required = fields.map(([name])
   return { type: 'object', properties: Object.fromEntries(fields), required };
 }
 
-function typesOf({ parameters, requestBody, responses }: Endpoint): JSONSchema {
+function typesOf({ parameters: all, requestBody, responses }: Endpoint): JSONSchema {
+  const parameters = all.filter((parameter) => parameter.in !== 'header');
   const named = objectOf(
     parameters.map(({ name, schema }) => [name, schema]),
     parameters.filter(({ required }) => required).map(({ name }) => name),

@@ -1,4 +1,4 @@
-import { DEMO_BOTS, openPortal, person, playStory, scriptModel, startFleet, until } from '#testkit';
+import { DEMO_BOTS, inDays, openPortal, person, playStory, scriptModel, startFleet, until } from '#testkit';
 
 const MARKUP = '<img src=x onerror="document.title=1"><b>bold?</b> & more';
 
@@ -80,12 +80,14 @@ test('a draft that changes while it is being confirmed is not approved', async (
 test('approvals are handed to a deputy, and taken back', async () => {
   const cover = async () => (await fleet.api.get('/api/away')).body.deputyId;
   await portal.visit('/approvals');
+  const deputy = person();
+  await fleet.dm('zao-stock', deputy).ask(deputy, '/help');
   await press('Going away?');
-  await page.getByLabel('Deputy', { exact: true }).fill('777001');
-  await page.getByLabel('Until').fill('2 weeks');
+  await page.getByLabel('Deputy', { exact: true }).fill(String(deputy.id));
+  await page.getByLabel('Until').fill(`${inDays(14).slice(0, 10)}T18:00`);
   await press('Hand over');
-  await page.getByText('User 777001 stands in').waitFor();
-  expect(await cover()).toBe('777001');
+  await page.getByText(`${deputy.id} stands in`).waitFor();
+  expect(await cover()).toBe(String(deputy.id));
 
   await press("I'm back");
   await page.getByText('Going away?').waitFor();

@@ -1,3 +1,5 @@
+import { ApiError, guardAgainstDoubleTaps, request, withLabels } from '#portal/forms';
+
 interface Entry {
   id: number;
   status: string;
@@ -24,35 +26,39 @@ async function connect(): Promise<() => Promise<string>> {
     find('#outside').hidden = false;
     return async () => find<HTMLInputElement>('#token').value.trim();
   }
-  const { quickAuthUrl } = (await (await fetch('form.json')).json()) as { quickAuthUrl: string };
+  const { quickAuthUrl } = await request<{ quickAuthUrl: string }>('form.json', { method: 'GET', headers: {} });
   find('#linking').hidden = false;
   void sdk.actions.ready();
   return async () => (await sdk.quickAuth.getToken({ quickAuthServerOrigin: quickAuthUrl })).token;
 }
 
 const connected = connect();
+guardAgainstDoubleTaps();
 
-async function request<Answer>(path: string, options?: RequestInit): Promise<Answer> {
-  const unreachable = () =>
-    Promise.reject(new Error('The server did not answer. Check your connection, and try again.'));
-  const response = await fetch(path, options).catch(unreachable);
-  if (response.status === 401)
-    throw new Error(
-      'That sign-in is not valid. Open this page in Farcaster again, or get a new token with /bonfire token.',
-    );
-  const answer = (await response.json().catch(unreachable)) as Answer & { error: { message: string } };
-  if (!response.ok) throw new Error(answer.error.message);
-  return answer;
+const UNKNOWN_TOKEN = 'Token is unknown or revoked. Send /bonfire token to one of our bots in private for a new one.';
+const NO_SIGN_IN = 'Signing in with Farcaster did not work. Close this page and open it again.';
+
+async function currentToken(): Promise<string> {
+  const token = await connected
+    .then((getToken) => getToken())
+    .catch(() => {
+      throw new Error(NO_SIGN_IN);
+    });
+  if (!token) throw new Error('Enter your token, or open this page in Farcaster.');
+  // The browser would refuse to send any other character in a header.
+  if (!/^[!-~]+$/.test(token)) throw new Error(UNKNOWN_TOKEN);
+  return token;
 }
 
-/** A request as the signed-in member. */
-async function call<Answer>(path: string, fields?: object): Promise<Answer> {
-  const token = await (await connected)();
-  if (!token) throw new Error('Enter your token, or open this page in Farcaster.');
-  return request(path, {
-    headers: { authorization: `Bearer ${encodeURIComponent(token)}` },
-    ...(fields && { method: 'POST', body: JSON.stringify(fields) }),
-  });
+async function call<Answer>(path: string, body?: object): Promise<Answer> {
+  const headers = { authorization: `Bearer ${await currentToken()}` };
+  try {
+    return await request(path, body ? { method: 'POST', headers, body, sender: 'form' } : { method: 'GET', headers });
+  } catch (error) {
+    const { status, message } = error as ApiError;
+    const notSignedIn = find('#outside').hidden ? NO_SIGN_IN : UNKNOWN_TOKEN;
+    throw new ApiError(status === 401 ? notSignedIn : withLabels(message, body ?? {}), status);
+  }
 }
 
 /** Shows the result of `work`, or its error, in that part of the page. */

@@ -24,6 +24,7 @@ export class PlaygroundChannel implements Channel {
 
   readonly hasAccount = () => true;
   readonly isMember = () => Promise.resolve(true);
+  readonly canReach = () => Promise.resolve(true);
   readonly sharesMessageIds = () => true;
   readonly isAnsweredWithAlbum = () => Promise.resolve(false);
   readonly photosOf = () => Promise.resolve([]);

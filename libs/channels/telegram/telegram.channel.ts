@@ -14,10 +14,12 @@ import type {
 } from '#channel';
 import type { BotConfig } from '#config';
 import type { Chat } from '#db';
+import { Outage } from '#errors';
 import { clip } from '#text';
 import { Albums } from './albums.js';
 import { chatRef, TELEGRAM } from './chats.js';
 import { Clients } from './clients.js';
+import { hasCode, isBadToken } from './errors.js';
 import { Pacer } from './pacer.js';
 import { Receiver } from './receiver.js';
 import { Sender } from './sender.js';
@@ -59,6 +61,16 @@ export class TelegramChannel implements Channel {
       api.getChatMember(Number(externalId), Number(bot.accountId)),
     );
     return member !== undefined && member.status !== 'left' && member.status !== 'kicked';
+  }
+
+  /** Telegram refuses "typing" exactly when it would refuse a message. */
+  async canReach(bot: BotConfig, { externalId }: ChatRef): Promise<boolean> {
+    try {
+      return await (await this.clients.api(bot)).sendChatAction(Number(externalId), 'typing');
+    } catch (error) {
+      if (hasCode(error, 400, 403) || isBadToken(error)) return false;
+      throw new Outage('Telegram does not answer.');
+    }
   }
 
   /** Only supergroups do, and their ids begin with -100. */

@@ -204,7 +204,13 @@ describe('/away', () => {
   });
 
   test('what cannot reach the deputy comes to the owner', async () => {
-    await fleet.api.put('/api/away').send({ until: '2 weeks', deputy: '777001' }).expect(200);
+    const deputy = person();
+    const cover = fleet.telegram.dm('zoe', deputy);
+    await fleet.api
+      .put('/api/away')
+      .send({ until: '2 weeks', deputy: String(deputy.id) })
+      .expect(200);
+    cover.started = false;
     const { card } = await draft('unreachable deputy');
     expect(await inbox.tap(OWNER, card, 'Discard')).toBe('Rejected.');
     await fleet.api.delete('/api/away').expect(200);
@@ -215,6 +221,7 @@ describe('/away', () => {
     ['/away friday @stranger', "don't know @stranger"],
     ['/away 2020-01-01 777001', 'already passed'],
     ['/away 2099-01-01 777001', 'more than a year'],
+    ['/away friday 777001', 'No bot can reach 777001'],
     [`/away friday ${OWNER.id}`, 'That is you'],
   ])('%s is refused', async (command, why) => {
     await fleet.settled();

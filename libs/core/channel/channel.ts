@@ -30,6 +30,8 @@ export interface Channel {
   chatFor(reference: string): ChatRef | undefined;
   hasAccount(bot: BotConfig): boolean;
   isMember(bot: BotConfig, chat: Chat): Promise<boolean>;
+  /** Whether the bot may write to this private chat. Throws an Outage if the platform does not answer. */
+  canReach(bot: BotConfig, chat: ChatRef): Promise<boolean>;
   /** Whether a message in this chat has the same id for every bot. */
   sharesMessageIds(chat: Chat): boolean;
 

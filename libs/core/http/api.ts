@@ -4,7 +4,7 @@ import { Refusal } from '#errors';
 import { type Caller, Invoker, type Operation } from '#skill';
 import { DOCS_STYLE, docsPage } from './docs-page.js';
 import { jsonBody } from './json-body.js';
-import { type ApiDescription, endpointsOf, openApiDocument } from './openapi.js';
+import { type ApiDescription, endpointsOf, IDEMPOTENCY_KEY, openApiDocument } from './openapi.js';
 
 export interface Api extends ApiDescription {
   /** Such as `256kb`. */
@@ -18,6 +18,13 @@ function inputOf({ query, params, body = {} }: { query: object; params: object; 
   // "?status=" is a filter left blank.
   const filled = Object.entries(query).filter(([, value]) => value !== '');
   return { ...Object.fromEntries(filled), ...body, ...params };
+}
+
+function idempotencyKeyOf(request: Request): string | undefined {
+  const { name, schema } = IDEMPOTENCY_KEY;
+  const key = request.get(name);
+  if (key && key.length > schema.maxLength) throw new Refusal(`An ${name} has ${schema.maxLength} characters at most.`);
+  return key;
 }
 
 /** Serves operations as REST, with their OpenAPI document and a page that describes them. */
@@ -37,9 +44,14 @@ export function serveApi(app: INestApplication, api: Api): void {
       next();
     };
     router[method](path, identify, readBody, async (request, response) => {
-      const result = await invoker.invoke(operation, inputOf(request), response.locals['caller'] as Caller);
+      const [input, caller] = [inputOf(request), response.locals['caller'] as Caller];
+      const key = method === 'get' ? undefined : idempotencyKeyOf(request);
       // Parsing strips any field that the OpenAPI document does not list.
-      response.set('cache-control', 'no-store').json(output.parse(result));
+      const answerOf = (result: unknown) => output.parse(result);
+      const answer = key
+        ? await invoker.invokeForClient(key, operation, input, caller, answerOf)
+        : answerOf(await invoker.invoke(operation, input, caller));
+      response.set('cache-control', 'no-store').json(answer);
     });
   }
   app.use(router);

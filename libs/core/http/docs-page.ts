@@ -40,6 +40,7 @@ export function docsPage(api: ApiDescription): string {
 <title>${escape(api.title)}</title><link rel="stylesheet" href="${api.prefix}/docs.css">
 <h1>${escape(api.title)}</h1>
 <p>Send <code>Authorization: Bearer &lt;token&gt;</code>. Input that is not in the path goes in the query for GET and DELETE, and otherwise in a JSON body.
+A write that is sent again with the same <code>Idempotency-Key</code> header is carried out once.
 A failure is <code>{ error: { code, message } }</code>. For programs there is <a href="${api.prefix}/openapi.json">the OpenAPI document</a>.</p>
 ${sections.join('\n')}</html>`;
 }

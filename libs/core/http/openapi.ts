@@ -49,6 +49,14 @@ export function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output'): z.core.
   return json;
 }
 
+export const IDEMPOTENCY_KEY = {
+  name: 'Idempotency-Key',
+  in: 'header',
+  required: false,
+  description: 'A write that is sent again with the same key is carried out once, and gets its first answer.',
+  schema: { type: 'string', maxLength: 255 },
+};
+
 const jsonContent = (schema: object) => ({ 'application/json': { schema } });
 
 function describe({ method, path, operation, output }: Endpoint) {
@@ -62,18 +70,19 @@ function describe({ method, path, operation, output }: Endpoint) {
     properties: Object.fromEntries(bodyFields),
     required: required.filter((name) => !inPath(name)),
   };
+  const parameters = fields
+    .filter(([name]) => inPath(name) || !hasBody)
+    .map(([name, schema]) => ({
+      name,
+      in: inPath(name) ? 'path' : 'query',
+      required: inPath(name) || required.includes(name),
+      schema,
+    }));
   return {
     operationId: operation.name,
     summary: operation.description,
     tags: [operation.name.split('.')[0]],
-    parameters: fields
-      .filter(([name]) => inPath(name) || !hasBody)
-      .map(([name, schema]) => ({
-        name,
-        in: inPath(name) ? 'path' : 'query',
-        required: inPath(name) || required.includes(name),
-        schema,
-      })),
+    parameters: method === 'get' ? parameters : [...parameters, IDEMPOTENCY_KEY],
     ...(hasBody &&
       (bodyFields.length > 0 || input.type !== 'object') && {
         requestBody: { required: body.required.length > 0, content: jsonContent(body) },

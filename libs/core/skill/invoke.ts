@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import type { z } from 'zod';
 import type { Role } from '#bots';
-import { asJson, Db } from '#db';
+import { asJson, Db, type Tx } from '#db';
 import { Refusal } from '#errors';
 import type { Caller } from './caller.js';
+import { describeProblems, plainProblem } from './input-problems.js';
 import type { Operation } from './operation.js';
+import { clientRequest, type Repeatable, withReceipt, withReceiptUnlessFailed } from './receipts.js';
 
 const HOLDERS: Record<Role, string> = {
   owner: 'the owner',
@@ -36,10 +37,6 @@ export function refusalFor(
   return undefined;
 }
 
-function describeIssues({ issues }: z.ZodError): string {
-  return issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message)).join('; ');
-}
-
 /** Commands, taps, tools, REST, MCP and the CLI all run operations through here. */
 @Injectable()
 export class Invoker {
@@ -50,13 +47,13 @@ export class Invoker {
     const refusal = refusalFor(operation, caller);
     if (refusal) throw new Refusal(refusal, 'forbidden');
     // Through JSON first, which drops the characters that Postgres cannot store.
-    const parsed = operation.input.safeParse(asJson(input ?? {}));
-    if (!parsed.success) throw new Refusal(describeIssues(parsed.error));
+    const parsed = operation.input.safeParse(asJson(input ?? {}), { error: plainProblem });
+    if (!parsed.success) throw new Refusal(describeProblems(parsed.error));
     return parsed.data;
   }
 
   async invoke<Input, Output>(operation: Operation<Input, Output>, input: unknown, caller: Caller): Promise<Output> {
-    const admitted = this.admit(operation, input, caller);
+    const admitted = await this.prepare(operation, input, caller);
     if (!operation.writes) return operation.run(admitted, caller);
     return this.db.transact((db) => operation.run(admitted, { ...caller, db }), caller.db);
   }
@@ -73,12 +70,37 @@ export class Invoker {
     answer: (result: Output) => Answer,
   ): Promise<Answer> {
     if (!operation.writes) return answer(await this.invoke(operation, input, caller));
-    return this.db.transact(async (db) => {
-      const receipt = await db.receipt.findUnique({ where: { key } });
-      if (receipt) return (receipt.answer as { value: Answer }).value;
-      const value = answer(await this.invoke(operation, input, { ...caller, db }));
-      await db.receipt.create({ data: { key, answer: asJson({ value }) } });
-      return value;
-    }, caller.db);
+    return this.invokeWithReceipt({ key }, operation, input, caller, answer);
+  }
+
+  /** As `invokeOnce`, for a key that an API's client chose. It also covers an operation that runs in no transaction. */
+  invokeForClient<Output, Answer>(
+    key: string,
+    operation: Operation<unknown, Output>,
+    input: unknown,
+    caller: Caller,
+    answer: (result: Output) => Answer,
+  ): Promise<Answer> {
+    const request = clientRequest([caller.via, caller.fid ?? caller.userId], key, [operation.name, input]);
+    return this.invokeWithReceipt(request, operation, input, caller, answer);
+  }
+
+  private async invokeWithReceipt<Output, Answer>(
+    request: Repeatable,
+    operation: Operation<unknown, Output>,
+    input: unknown,
+    caller: Caller,
+    answer: (result: Output) => Answer,
+  ): Promise<Answer> {
+    const admitted = await this.prepare(operation, input, caller);
+    const run = async (db: Tx) => answer(await operation.run(admitted, { ...caller, db }));
+    if (!operation.writes) return withReceiptUnlessFailed(caller.db, request, () => run(caller.db));
+    return this.db.transact((db) => withReceipt(db, request, () => run(db)), caller.db);
+  }
+
+  private async prepare<Input>(operation: Operation<Input>, input: unknown, caller: Caller): Promise<Input> {
+    const admitted = this.admit(operation, input, caller);
+    await operation.check?.(admitted, caller);
+    return admitted;
   }
 }

@@ -6,13 +6,8 @@ import { TURNS_LIFECYCLE } from '#conversations';
 import type { ErasedTurns, Forgotten, Lifecycle, Member, Restoration, Tx } from '#db';
 import { LEDGER_LIFECYCLE } from '#models';
 import { POSTS_LIFECYCLE } from '#posts';
+import { RECEIPTS_LIFECYCLE } from './receipts.js';
 import { Skills } from './skills.js';
-
-const RECEIPTS_LIFECYCLE: Lifecycle = {
-  async eraseTurns(tx, { ids }) {
-    await tx.$executeRaw`DELETE FROM "Receipt" WHERE left(key, 36) = ANY (${ids})`;
-  },
-};
 
 /** Runs a hook of the core and of every skill. */
 @Injectable()

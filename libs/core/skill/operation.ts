@@ -55,6 +55,8 @@ export interface Operation<Input = unknown, Output = unknown> {
   usesModel?: boolean;
   /** The model-free operation that takes this one's command when it is refused, as it is with no key or no budget. */
   fallback?: string;
+  /** Runs before a write's transaction, so it may ask an outside service. It throws a Refusal to stop the write. */
+  check?(input: Input, caller: Caller): Promise<void>;
   run(input: Input, caller: Caller): Promise<Output>;
 
   /** What a chat is told. By default the result, if it is a string. */

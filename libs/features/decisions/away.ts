@@ -2,7 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { DateTime } from 'luxon';
 import { z } from 'zod';
 import { Approvals } from '#approvals';
-import { People } from '#bots';
+import { Bots, People } from '#bots';
+import { Channels } from '#channel';
 import { field, Settings } from '#config';
 import { lastSeen, type Update } from '#conversations';
 import type { Tx } from '#db';
@@ -44,6 +45,8 @@ export class Away {
   constructor(
     private readonly settings: Settings,
     private readonly approvals: Approvals,
+    private readonly bots: Bots,
+    private readonly channels: Channels,
     private readonly people: People,
     private readonly posts: Posts,
     private readonly clock: Clock,
@@ -59,14 +62,15 @@ export class Away {
       writes: true,
       admin: 'PUT away',
       command: { name: 'away', usage: '<until> <deputy>', parse: parseAbsence, control: true },
-      run: (absence, { db, in: place }) => {
+      check: async (absence, { db, in: place }) => {
         if (place?.chat.sandbox)
           throw new Refusal(
             'That would write to your deputy on Telegram. Use "Going away?" under Approvals.',
             'forbidden',
           );
-        return this.start(db, absence);
+        await this.checkReach(await this.read(db, absence));
       },
+      run: (absence, { db }) => this.start(db, absence),
       render: ({ summary }) => summary,
     }),
     defineOperation({
@@ -93,7 +97,7 @@ export class Away {
     }),
   ];
 
-  private async start(db: Tx, { until, deputy }: z.infer<typeof Absence>) {
+  private async read(db: Tx, { until, deputy }: z.infer<typeof Absence>) {
     const { zone } = this.settings;
     // "3d" and "2 weeks" are spans from now.
     const { at, hasTime } = await readWhen(until.replace(/^(?:for )?(?=\d+ ?(?:[hdw]|hours?|days?|weeks?)$)/i, 'in '), {
@@ -106,6 +110,26 @@ export class Away {
       throw new Refusal(`${end} is more than a year away.`);
     const { id: deputyId, label } = await findPerson(db, deputy);
     if (deputyId === (await this.people.fleet(db)).ownerId) throw new Refusal('That is you. Name someone else.');
+    return { deputyId, label, awayUntil, end };
+  }
+
+  /** A bot cannot open a private chat, so the deputy must have started one of the bots, and not have blocked it. */
+  private async checkReach({ deputyId, label }: { deputyId: string; label: string }): Promise<void> {
+    const chat = this.channels.chatFor(deputyId);
+    const channel = this.channels.of(chat);
+    const bots = this.bots.messengers.filter((bot) => channel.hasAccount(bot));
+    const answers = await Promise.allSettled(bots.map((bot) => channel.canReach(bot, chat)));
+    if (answers.some((answer) => answer.status === 'fulfilled' && answer.value)) return;
+    if (answers.some(({ status }) => status === 'rejected'))
+      throw new Refusal(`I can't check right now whether a bot can reach ${label}. Try again shortly.`, 'unavailable');
+    throw new Refusal(
+      `No bot can reach ${label}. Ask them to send /start to one of the bots in a private chat, then try again.`,
+      'conflict',
+    );
+  }
+
+  private async start(db: Tx, absence: z.infer<typeof Absence>) {
+    const { deputyId, label, awayUntil, end } = await this.read(db, absence);
     await this.people.appointDeputy(db, deputyId, awayUntil);
 
     await this.posts.tell(db, deputyId, {

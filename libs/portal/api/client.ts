@@ -1,6 +1,6 @@
-import { ApiError, send } from './http';
+import { ApiError, withLabels } from '../forms';
 import type { Routes } from './routes.generated';
-import { endSession, openSession } from './session';
+import { send } from './session';
 
 /** As the operation declares it: `POST approvals/:id/approve`. */
 export type Route = keyof Routes;
@@ -17,7 +17,8 @@ export interface Paged<Row = unknown> {
   next: string | null;
 }
 
-export async function call<R extends Route>(route: R, input: Input<R>): Promise<Output<R>> {
+/** `sender` names the form or button that writes, so that its retry after a lost answer is not a second write. */
+export async function call<R extends Route>(route: R, input: Input<R>, sender = ''): Promise<Output<R>> {
   const [method = '', template = ''] = route.split(' ');
   const fields: Record<string, unknown> = { ...input };
   const path = template.replace(/:(\w+)/g, (_, name: string) => {
@@ -32,9 +33,9 @@ export async function call<R extends Route>(route: R, input: Input<R>): Promise<
   const target = query.length > 0 ? `${path}?${new URLSearchParams(query).toString()}` : path;
 
   try {
-    return await send(method, target, hasBody ? fields : undefined, openSession()?.csrf);
+    return await send(method, target, hasBody ? fields : undefined, method === 'GET' ? undefined : sender);
   } catch (error) {
-    if (error instanceof ApiError && error.status === 401) endSession('Your sign-in has run out.');
-    throw error;
+    const { message, status } = error as ApiError;
+    throw new ApiError(withLabels(message, input), status);
   }
 }

@@ -1,4 +1,5 @@
 import { keepPreviousData, QueryClient, useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query';
+import { useId, useRef } from 'react';
 import { toast } from '../ui/toast';
 import {
   call,
@@ -51,10 +52,13 @@ interface ActionOptions<R extends Route> {
   onDone?: (output: Output<R>) => void;
 }
 
-/** A write. Its refusal is shown as a toast, and everything on screen is read again afterwards. */
+/** A write, done once however often it is tried. Its refusal is shown as a toast, and everything on screen is read again afterwards. */
 export function useAction<R extends Route>(route: R, { done, onDone }: ActionOptions<R> = {}) {
+  const sender = useId();
+  const underWay = useRef(new Set<string>());
   const { mutate, isPending, data } = useMutation({
-    mutationFn: (input: Input<R>) => call(route, input),
+    mutationFn: (input: Input<R>) => call(route, input, sender),
+    onSettled: (_output, _error, input) => void underWay.current.delete(JSON.stringify(input)),
     onSuccess: async (output) => {
       // Refresh before `onDone`, so that a form which it resets never shows the old value.
       await queries.invalidateQueries();
@@ -66,5 +70,12 @@ export function useAction<R extends Route>(route: R, { done, onDone }: ActionOpt
       void queries.invalidateQueries();
     },
   });
-  return { run: mutate, busy: isPending, result: data };
+  // `busy` is true only from the next render, which a second press can come before.
+  const run: typeof mutate = (...request) => {
+    const input = JSON.stringify(request[0]);
+    if (underWay.current.has(input)) return;
+    underWay.current.add(input);
+    mutate(...request);
+  };
+  return { run, busy: isPending, result: data };
 }

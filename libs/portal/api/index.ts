@@ -1,4 +1,4 @@
 export { call } from './client';
 export type { Input, Item, Output } from './client';
 export { queries, useAction, useApi, useList } from './hooks';
-export { signIn, signOut, useSession } from './session';
+export { redeem, resumeSession, signIn, signOut, timeZone, useSession } from './session';

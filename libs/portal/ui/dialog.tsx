@@ -3,8 +3,11 @@ import { focusManager } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useId, useLayoutEffect, useRef, useState } from 'react';
 import { createRoot } from 'react-dom/client';
+import { Notice } from './badge';
 import { Button } from './button';
+import { Conflict } from './conflict';
 import { Form, TextArea } from './fields';
+import { useHeldItem } from './held-item';
 import { Row, Text } from './layout';
 
 /** Open for as long as it is rendered: a sheet on a phone, a box on a desktop. Escape closes it. */
@@ -35,25 +38,46 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
 interface TextDialogProps {
   title: string;
   label: string;
+  /** The text's name in the API, so that a refusal can name it by its label. */
+  name?: string;
   initial?: string;
+  /** What is being edited or decided, as it is now. If that changes, the dialog shows it and offers a way on. */
+  subject?: string;
   action: string;
   busy: boolean;
-  onSubmit: (text: string) => void;
+  /** `seen` is the subject as the owner last accepted it. */
+  onSubmit: (text: string, seen: string) => void;
   onClose: () => void;
 }
 
 /** Asks for one text. The caller closes it on success, so a refusal loses nothing that was typed. */
-export function TextDialog({ title, label, initial = '', action, busy, onSubmit, onClose }: TextDialogProps) {
+export function TextDialog(props: TextDialogProps) {
+  const { title, label, name = 'text', initial = '', subject = initial, action, busy, onSubmit, onClose } = props;
   const [text, setText] = useState(initial);
-  // Pause polling while this is open. A refresh could remove the dialog's item from its list, and lose the typed text.
+  const [seen, setSeen] = useState(subject);
+  const isGone = useHeldItem();
+  // Pause polling while this is open, so that nothing moves while the owner types.
   useEffect(() => {
     focusManager.setFocused(false);
     return () => focusManager.setFocused(undefined);
   }, []);
+  const proceed = () => {
+    setSeen(subject);
+    onSubmit(text, subject);
+  };
+
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form onSubmit={() => onSubmit(text)}>
-        <TextArea label={label} rows={initial ? 8 : 3} value={text} onChange={setText} />
+      <Form onSubmit={() => onSubmit(text, seen)}>
+        <TextArea label={label} name={name} rows={initial ? 8 : 3} value={text} onChange={setText} />
+        {!busy && isGone && (
+          <Notice tone="warn">
+            This left the list while you were typing, so it may have been dealt with elsewhere. Copy your text if you still need it.
+          </Notice>
+        )}
+        {!busy && !isGone && subject !== seen && (
+          <Conflict current={subject} action={initial ? 'Replace it with mine' : 'Go ahead'} onProceed={proceed} />
+        )}
         <Button type="submit" kind="primary" busy={busy}>
           {action}
         </Button>

@@ -1,11 +1,11 @@
-import { openSession } from '../api/session';
+import { timeZone } from '../api/session';
 
 const MINUTE_MS = 60_000;
 const RELATIVE = new Intl.RelativeTimeFormat('en', { style: 'short' });
 
 /** In the fleet's time zone, which the bots use too. */
 export function formatTime(at: string): string {
-  const style = { dateStyle: 'medium', timeStyle: 'short', timeZone: openSession()?.timeZone } as const;
+  const style = { dateStyle: 'medium', timeStyle: 'short', timeZone: timeZone() } as const;
   return new Date(at).toLocaleString('en-US', style);
 }
 

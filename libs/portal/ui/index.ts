@@ -2,6 +2,8 @@ export { Badge, Meter, Notice } from './badge';
 export type { Tone } from './badge';
 export { Avatar, BotSelect, colourAt, useBotNames, useBotParam } from './bots';
 export { Button } from './button';
+export { Conflict } from './conflict';
+export { DayField, TimeField } from './date-fields';
 export { confirm, Dialog, TextDialog } from './dialog';
 export { Form, Select, Switch, Tabs, TextArea, TextField } from './fields';
 export { formatTime, formatUsd, plural, Time, words } from './format';

@@ -1,10 +1,11 @@
 import { SearchX } from 'lucide-react';
-import { Fragment, type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import type { Input, Item, ListRoute } from '../api/client';
 import { useList } from '../api/hooks';
 import { Notice } from './badge';
 import { Button } from './button';
 import { TextField } from './fields';
+import { Items } from './held-item';
 import { Empty, Stack } from './layout';
 import { useParam } from './param';
 
@@ -82,9 +83,11 @@ export function List<R extends ListRoute>({
       )}
       {list.data && above?.(list.data)}
       <Loaded query={list}>
-        {(items) =>
-          items.length === 0 ? nothing : items.map((item) => <Fragment key={keyOf(item)}>{children(item)}</Fragment>)
-        }
+        {(items) => (
+          <Items items={items} keyOf={keyOf} empty={nothing}>
+            {children}
+          </Items>
+        )}
       </Loaded>
       {list.hasNextPage && (
         <Button busy={list.isFetchingNextPage} onClick={() => void list.fetchNextPage()}>

@@ -1,13 +1,16 @@
 import './shell.css';
-import { KeyRound, MapPinOff } from 'lucide-react';
+import { MapPinOff } from 'lucide-react';
 import { Suspense, useEffect, useRef } from 'react';
 import { Link, Route, Switch, useLocation } from 'wouter';
 import { signIn, useApi, useSession } from '#portal/api';
+import { guardAgainstDoubleTaps } from '#portal/forms';
 import { Empty, Notice, Page } from '#portal/ui';
 import { ErrorBoundary } from './error-boundary';
 import { Navigation } from './navigation';
 import { PAGES } from './pages';
+import { SignedOut, SignInAgain } from './sign-in';
 
+guardAgainstDoubleTaps();
 void signIn();
 // Opening a sign-in link in a tab that already shows the portal changes only the fragment, and does not reload.
 addEventListener('hashchange', () => void signIn());
@@ -22,7 +25,13 @@ addEventListener('keydown', (event) => {
 export function App() {
   const session = useSession();
   if (session.state === 'opening') return <p className="loading">Loading…</p>;
-  return session.state === 'open' ? <Portal /> : <SignedOut reason={session.reason} />;
+  if (session.state === 'closed') return <SignedOut reason={session.reason} />;
+  return (
+    <>
+      <Portal />
+      {session.state === 'expired' && <SignInAgain />}
+    </>
+  );
 }
 
 function Portal() {
@@ -59,19 +68,5 @@ function Portal() {
         </ErrorBoundary>
       </main>
     </div>
-  );
-}
-
-function SignedOut({ reason }: { reason?: string }) {
-  return (
-    <main className="signed-out">
-      <Page title="Sign in">
-        {reason && <Notice tone="warn">{reason}</Notice>}
-        <Empty icon={KeyRound} title="Open a sign-in link">
-          Send <code>/portal</code> to one of your bots in a private chat, or use the link that <code>fleet up</code>{' '}
-          printed.
-        </Empty>
-      </Page>
-    </main>
   );
 }

@@ -1,7 +1,7 @@
 import { Palmtree } from 'lucide-react';
 import { useState } from 'react';
 import { useAction, useApi } from '#portal/api';
-import { Button, Dialog, Form, formatTime, Muted, TextField } from '#portal/ui';
+import { Button, Dialog, Form, formatTime, Muted, TextField, TimeField } from '#portal/ui';
 
 /** What /away and /back do in a chat. */
 export function Away() {
@@ -39,8 +39,15 @@ function HandOver({ onClose }: { onClose: () => void }) {
     <Dialog title="Hand over to a deputy" onClose={onClose}>
       <Form onSubmit={() => start.run({ deputy: deputy.trim(), until })}>
         <Muted>They get your approvals and alerts on Telegram. Merges stay with you.</Muted>
-        <TextField required label="Deputy" hint="An @username, or a numeric id" value={deputy} onChange={setDeputy} />
-        <TextField required label="Until" hint="Such as Friday 6pm, or 2 weeks" value={until} onChange={setUntil} />
+        <TextField
+          required
+          label="Deputy"
+          name="deputy"
+          hint="An @username, or a numeric id"
+          value={deputy}
+          onChange={setDeputy}
+        />
+        <TimeField required label="Until" name="until" value={until} onChange={setUntil} />
         <Button type="submit" kind="primary" busy={start.busy}>
           Hand over
         </Button>

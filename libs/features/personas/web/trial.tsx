@@ -57,6 +57,7 @@ export function Trial(props: Props) {
           bare
           required
           label="Sample message"
+          name="text"
           placeholder="A member's question"
           value={sample}
           onChange={setSample}

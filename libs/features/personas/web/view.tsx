@@ -90,6 +90,7 @@ function Editor({ bot, live, previous }: { bot: string; live: Version; previous?
           <TextArea
             bare
             label="Persona"
+            name="text"
             hint="Phrases listed under a “Forbidden phrases” heading are never posted."
             rows={16}
             value={text}
