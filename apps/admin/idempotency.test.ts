@@ -14,7 +14,7 @@ test('simultaneous and later repeats of a key write once, and get the same answe
   const answers = await Promise.all(Array.from({ length: 6 }, () => pledge('one', 'Harbor').expect(200)));
   answers.push(await pledge('one', 'Harbor').expect(200));
 
-  expect(new Set(answers.map(({ text }) => text)).size).toBe(1);
+  for (const { body } of answers) expect(body).toEqual(answers[0].body);
   expect(await pledgesOf('Harbor')).toBe(1);
   await pledge('two', 'Harbor').expect(200);
   expect(await pledgesOf('Harbor')).toBe(2);

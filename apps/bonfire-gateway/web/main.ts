@@ -35,7 +35,8 @@ async function connect(): Promise<() => Promise<string>> {
 const connected = connect();
 guardAgainstDoubleTaps();
 
-const UNKNOWN_TOKEN = 'Token is unknown or revoked. Send /bonfire token to one of our bots in private for a new one.';
+const UNKNOWN_TOKEN =
+  'That sign-in is not valid. Get a new token with /bonfire token, in private with one of our bots.';
 const NO_SIGN_IN = 'Signing in with Farcaster did not work. Close this page and open it again.';
 
 async function currentToken(): Promise<string> {
@@ -147,7 +148,7 @@ function pagedList<Item extends { text: string }>(part: string, listing: Listing
 }
 
 const showMine = pagedList<Entry>('#mine', {
-  load: (query) => call(`contributions?${query.toString()}`),
+  load: (query) => call(`contributions?${query.toString()}`, { method: 'GET', headers: {} }),
   headingOf: ({ id, status, reason }) => `#${id}, ${status}${reason ? ` (${reason})` : ''}`,
   empty: 'You have contributed nothing yet.',
 });
@@ -155,7 +156,7 @@ const mine = find<HTMLDetailsElement>('#mine');
 mine.addEventListener('toggle', () => mine.open && showMine());
 
 const showMatches = pagedList<Match>('#search', {
-  load: (query) => request(`knowledge?${query.toString()}`),
+  load: (query) => request(`knowledge?${query.toString()}`, { method: 'GET', headers: {} }),
   headingOf: (match) => ('id' in match ? `#${match.id} by ${match.author.name}` : 'From Bonfire, and not reviewed'),
   empty: 'Nothing is known about that yet.',
 });

@@ -16,6 +16,8 @@ export interface Column<Value extends Cell = Cell> {
   choices?: readonly string[];
   /** Other names for the field, in a command or a file's header. */
   aliases?: string[];
+  /** The value is the id or the name of a record in another of the bot's collections, so a form offers a picker. */
+  refersTo?: { collection: string; by: 'id' | 'name' };
   /** Whether text looks like this field's value, so that it can be typed without a label. */
   recognises?(text: string): boolean;
   /** Parses what a person, a model or a spreadsheet wrote. Parsing the result again gives the same value. */
@@ -109,6 +111,10 @@ export function optional<Value extends Cell>(column: Column<Value>): Column<Valu
 
 export function orElse<Value extends Cell>(column: Column<Value>, fallback: NoInfer<Value>): Column<Value> {
   return { ...column, fallback };
+}
+
+export function referring<Value extends Cell>(column: Column<Value>, collection: string): Column<Value> {
+  return { ...column, refersTo: { collection, by: column.kind === 'count' ? 'id' : 'name' } };
 }
 
 export function alias<Value extends Cell>(column: Column<Value>, ...aliases: string[]): Column<Value> {

@@ -35,6 +35,7 @@ const Described = InTable.extend({
       required: z.boolean(),
       fallback: Cell,
       choices: z.array(z.string()).readonly().optional(),
+      refersTo: z.object({ collection: z.string(), by: z.enum(['id', 'name']) }).optional(),
     }),
   ),
 });
@@ -45,8 +46,8 @@ function itemOf({ collection, zone }: Table, row: Row): z.infer<typeof Item> {
 }
 
 function describe({ bot, collection, zone }: Table): z.infer<typeof Described> {
-  const fields = columnsOf(collection).map(([name, { kind, fallback, choices }]) => {
-    return { name, kind, required: fallback === undefined, fallback: fallback ?? null, choices };
+  const fields = columnsOf(collection).map(([name, { kind, fallback, choices, refersTo }]) => {
+    return { name, kind, required: fallback === undefined, fallback: fallback ?? null, choices, refersTo };
   });
   return {
     bot,
@@ -108,7 +109,7 @@ export class RecordsSkill implements Skill {
         cursor: z.coerce.number().int().min(0).max(1e9).default(0),
         q: z.string().max(200).optional(),
       }),
-      output: paged(Item).extend({ total: z.int(), heading: z.string().optional() }),
+      output: paged(Item).extend({ total: z.int(), heading: z.string().optional(), defaults: Fields }),
       access: { role: 'owner' },
       admin: 'GET records/:bot/:collection',
       run: async ({ bot, collection, q, limit, cursor }) => {
@@ -118,7 +119,13 @@ export class RecordsSkill implements Skill {
           table.list({ search: q, limit, offset: cursor }),
         ]);
         const next = cursor + limit < total ? String(cursor + limit) : null;
-        return { items: rows.map((row) => itemOf(table, row)), next, total, heading };
+        return {
+          items: rows.map((row) => itemOf(table, row)),
+          next,
+          total,
+          heading,
+          defaults: await this.records.defaultsOf(table),
+        };
       },
     }),
     defineOperation({
@@ -131,7 +138,7 @@ export class RecordsSkill implements Skill {
       admin: 'POST records/:bot/:collection',
       run: async ({ bot, collection, fields }, { db }) => {
         const table = this.records.named(bot, collection, db);
-        return itemOf(table, await table.add(fields));
+        return itemOf(table, await table.add({ ...(await this.records.defaultsOf(table, db)), ...fields }));
       },
     }),
     defineOperation({

@@ -4,19 +4,22 @@ import { Settings } from '#config';
 import { Db, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { type Caller, chatOf, type Operation } from '#skill';
-import type { Collection, Values } from './collection.js';
+import type { Collection, Input, Values } from './collection.js';
 import { type Interpreter, operationsOf } from './operations.js';
 import { type ChangeListener, type RecordChange, Table } from './table.js';
 
 interface Hooks<Of extends Values> {
   onChange?: ChangeListener<Of>;
   interpret?: Interpreter;
+  /** What a new record's form starts with, where that depends on the moment. */
+  defaults?: (bot: string, tx: Tx) => Promise<Input>;
 }
 
 /** Holds every declared collection, and gives access to each bot's table of it. */
 @Injectable()
 export class Records {
   private readonly collections: Collection[] = [];
+  private readonly defaults = new Map<string, Hooks<Values>['defaults']>();
   private readonly listeners: ChangeListener[] = [];
 
   constructor(
@@ -26,14 +29,22 @@ export class Records {
   ) {}
 
   /** Call it from a skill's constructor. It returns the collection's commands and tools, for the skill to list. */
-  declare<Of extends Values>(collection: Collection<Of>, { onChange, interpret }: Hooks<Of> = {}): Operation[] {
+  declare<Of extends Values>(
+    collection: Collection<Of>,
+    { onChange, interpret, defaults }: Hooks<Of> = {},
+  ): Operation[] {
     this.collections.push(collection);
+    this.defaults.set(collection.name, defaults);
     if (onChange) {
       this.onChange(async (tx, changes) => {
         if (changes[0]?.collection.name === collection.name) await onChange(tx, changes as RecordChange<Of>[]);
       });
     }
     return operationsOf(collection, (caller) => this.in(caller, collection), interpret);
+  }
+
+  async defaultsOf({ bot, collection }: Table, tx: Tx = this.db): Promise<Input> {
+    return (await this.defaults.get(collection.name)?.(bot, tx)) ?? {};
   }
 
   /** Adds a listener for changes to any collection. */

@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { Bots } from '#bots';
+import type { Tx } from '#db';
 import { Refusal } from '#errors';
 import {
   fieldsInput,
@@ -49,18 +51,26 @@ export class BoardSkill implements Skill {
   readonly host = 'responder';
   readonly operations: Operation[];
 
-  constructor(private readonly records: Records) {
+  constructor(
+    private readonly records: Records,
+    private readonly bots: Bots,
+  ) {
     this.operations = [
       ...this.shortcuts,
       ...records.declare(TASKS, {
         interpret: async (input, caller, isNew) => (isNew ? newTask(input, await this.sprintOf(caller)) : input),
+        defaults: async (bot, tx) => ({ sprint: (await this.runningSprint(bot, tx))?.id ?? null }),
       }),
     ];
   }
 
-  async sprintOf(caller: Caller): Promise<Sprint | undefined> {
-    if (!chatOf(caller).bot.triggers.skills.includes(SPRINTS.skill)) return undefined;
-    return currentSprint(this.records.in(caller, SPRINTS));
+  sprintOf(caller: Caller): Promise<Sprint | undefined> {
+    return this.runningSprint(chatOf(caller).bot.name, caller.db);
+  }
+
+  private async runningSprint(bot: string, tx: Tx): Promise<Sprint | undefined> {
+    if (!this.bots.get(bot).triggers.skills.includes(SPRINTS.skill)) return undefined;
+    return currentSprint(this.records.table(SPRINTS, bot, tx));
   }
 
   async add(caller: Caller, input: Input, sprint: Sprint | undefined): Promise<string> {

@@ -20,7 +20,7 @@ export const TASKS = defineCollection({
     owner: column.alias(column.optional(column.text()), 'assignee', 'assigned to', 'volunteer', 'who'),
     due: column.alias(column.optional(column.day()), 'due date', 'deadline', 'date'),
     status: column.orElse(status, 'open'),
-    sprint: column.optional(column.count()),
+    sprint: column.optional(column.referring(column.count(), 'sprints')),
     notes: column.alias(column.optional(column.notes()), 'note', 'description'),
   },
   line: (task) =>

@@ -4,7 +4,7 @@ import { isCard } from '#approvals';
 import { Bus } from '#bus';
 import type { RevisionKind } from '#db';
 import { Refusal } from '#errors';
-import { Content, DRAFTS, findPost, laneOf, Posts, queueUnknownPost, withTypedText } from '#posts';
+import { Content, DRAFTS, editableText, findPost, laneOf, Posts, queueUnknownPost, withTypedText } from '#posts';
 import { findSecret } from '#secrets';
 import { type Caller, defineOperation, type Operation, WITHDRAWN } from '#skill';
 
@@ -55,13 +55,17 @@ export class PostRepairs {
     defineOperation({
       ...OWNERS_WRITE,
       name: 'posts.correct',
-      description: "Change a sent post's text, however old it is",
-      input: ById.extend({ text: z.string().trim().min(1).max(16_000) }),
+      description: "Change a sent post's text, however old it is; with `basedOn`, only if that is still its text",
+      input: ById.extend({ text: z.string().trim().min(1).max(16_000), basedOn: z.string().optional() }),
       admin: 'POST posts/:id/correct',
-      run: ({ id, text }, caller) => {
+      run: ({ id, text, basedOn }, caller) => {
         const secret = findSecret(text);
         if (secret) throw new Refusal(`That text holds a secret (${secret}). Take it out first.`);
-        return this.rewrite(caller, id, 'correct', (shown) => withTypedText(shown, text));
+        return this.rewrite(caller, id, 'correct', (shown) => {
+          if (basedOn !== undefined && basedOn !== editableText(shown))
+            throw new Refusal('The post was changed after you read it.', 'conflict');
+          return withTypedText(shown, text);
+        });
       },
     }),
     defineOperation({

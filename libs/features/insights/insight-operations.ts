@@ -107,16 +107,19 @@ export class InsightOperations {
     }),
     defineOperation({
       name: 'insights.edit',
-      description: "Change an insight's text or tags",
+      description: "Change an insight's text or tags; with `basedOn`, only if that is still its text",
       input: ById.extend({
         text: z.string().transform(oneLine).pipe(z.string().min(1).max(LONGEST_INSIGHT)).optional(),
         tags: z.array(z.string().max(100)).max(50).optional(),
+        basedOn: z.string().optional(),
       }),
       output: Shown,
       access: { role: 'owner' },
       writes: true,
       admin: 'PATCH insights/:id',
-      run: ({ id, text, tags }, { db }) => {
+      run: async ({ id, text, tags, basedOn }, { db }) => {
+        if (basedOn !== undefined && basedOn !== (await find(db, id)).text)
+          throw new Refusal('The insight was changed after you read it.', 'conflict');
         const secret = findSecret([text, ...(tags ?? [])].join('\n'));
         if (secret) throw new Refusal(`That holds a secret (${secret}). Take it out first.`);
         return this.change(db, id, { text, tags: tags && cleanTags(tags), referredAt: this.clock.date() });

@@ -55,7 +55,8 @@ export function TextDialog(props: TextDialogProps) {
   const { title, label, name = 'text', initial = '', subject = initial, action, busy, onSubmit, onClose } = props;
   const [text, setText] = useState(initial);
   const [seen, setSeen] = useState(subject);
-  const isGone = useHeldItem();
+  // An approval that has been decided has no text left to edit.
+  const isGone = useHeldItem() || (seen !== '' && subject === '');
   // Pause polling while this is open, so that nothing moves while the owner types.
   useEffect(() => {
     focusManager.setFocused(false);
@@ -72,7 +73,7 @@ export function TextDialog(props: TextDialogProps) {
         <TextArea label={label} name={name} rows={initial ? 8 : 3} value={text} onChange={setText} />
         {!busy && isGone && (
           <Notice tone="warn">
-            This left the list while you were typing, so it may have been dealt with elsewhere. Copy your text if you still need it.
+            This seems to have been dealt with elsewhere while you were typing. Copy your text if you still need it.
           </Notice>
         )}
         {!busy && !isGone && subject !== seen && (

@@ -24,10 +24,7 @@ test('the owner imports, adds, corrects and exports records', async () => {
   await page.getByLabel('Name').fill('Tents');
   await page.getByLabel('Amount').fill('8.2k');
   await page.getByLabel('Kind').selectOption('commitment');
-  await page.getByLabel('Due').fill('3/4/2031');
-  await press('Save');
-  await page.getByText('do you mean Mar 4 2031 or Apr 3 2031?').waitFor();
-  await page.getByLabel('Due').fill('Mar 4 2031');
+  await page.getByLabel('Due').fill('2031-03-04');
   await press('Save');
 
   await press('Café <b>Luna</b>');

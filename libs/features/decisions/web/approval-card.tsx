@@ -84,7 +84,9 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
           initial={approval.editableText ?? ''}
           action="Save"
           busy={edit.busy}
-          onSubmit={(text) => edit.run({ id, revision: dialog.revision, text })}
+          onSubmit={(text, seen) =>
+            edit.run({ id, revision: seen === approval.editableText ? revision : dialog.revision, text })
+          }
           onClose={close}
         />
       )}
@@ -94,7 +96,11 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
           label="Reason (optional)"
           action={labels.reject}
           busy={reject.busy}
-          onSubmit={(reason) => reject.run({ id, revision: dialog.revision, reason: reason.trim() || undefined })}
+          name="reason"
+          subject={body}
+          onSubmit={(reason, seen) =>
+            reject.run({ id, revision: seen === body ? revision : dialog.revision, reason: reason.trim() || undefined })
+          }
           onClose={close}
         />
       )}

@@ -23,6 +23,7 @@ export function Sources() {
           required
           type="url"
           label="Feed address"
+          name="url"
           placeholder="https://example.org/feed.xml"
           value={url}
           onChange={setUrl}

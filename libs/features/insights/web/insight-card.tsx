@@ -78,7 +78,7 @@ export function InsightCard({ insight }: { insight: Insight }) {
           initial={text}
           action="Save"
           busy={edit.busy}
-          onSubmit={(changed) => edit.run({ id, text: changed })}
+          onSubmit={(changed, basedOn) => edit.run({ id, text: changed, basedOn })}
           onClose={close}
         />
       )}

@@ -62,6 +62,7 @@ export function Decisions({ entries, onDecided }: { entries: Entry[]; onDecided:
         <TextDialog
           title={question(asking.decision, asking.ids)}
           label="Reason, which the author is told (optional)"
+          name="reason"
           action={`Yes, ${asking.decision}`}
           busy={decide.busy}
           onSubmit={(reason) => decide.run({ ...asking, reason: reason.trim() || undefined })}

@@ -81,6 +81,7 @@ function Conversation({ seat }: { seat: Seat }) {
         <TextArea
           bare
           label="Message"
+          name="text"
           placeholder={`Message ${seat.bot}`}
           rows={1}
           enterKeyHint="send"

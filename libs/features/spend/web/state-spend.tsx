@@ -13,8 +13,23 @@ export function StateSpend() {
         the figures. Without today's, all that the backup lacks counts against each bot's budget for today.
       </Muted>
       <Form inline onSubmit={() => state.run({ usd, todayUsd: today.trim() || undefined })}>
-        <TextField bare required label="Dollars spent this month" placeholder="12.50" value={usd} onChange={setUsd} />
-        <TextField bare label="Of that, today" placeholder="Of that, today" value={today} onChange={setToday} />
+        <TextField
+          bare
+          required
+          name="usd"
+          label="Dollars spent this month"
+          placeholder="12.50"
+          value={usd}
+          onChange={setUsd}
+        />
+        <TextField
+          bare
+          name="todayUsd"
+          label="Of that, today"
+          placeholder="Of that, today"
+          value={today}
+          onChange={setToday}
+        />
         <Button type="submit" kind="primary" busy={state.busy}>
           Save
         </Button>

@@ -82,7 +82,7 @@ export function PostCard({ post, linked }: { post: Post; linked?: boolean }) {
           initial={text}
           action="Save the correction"
           busy={correct.busy}
-          onSubmit={(corrected) => correct.run({ id, text: corrected })}
+          onSubmit={(corrected, basedOn) => correct.run({ id, text: corrected, basedOn })}
           onClose={close}
         />
       )}

@@ -43,7 +43,7 @@ export const ACTIVATIONS = defineCollection({
   skill: 'magnets',
   command: 'activation',
   fields: {
-    magnet: text(),
+    magnet: column.referring(text(), MAGNETS.name),
     name: alias(text(), 'activation', 'title'),
     kind: alias(orElse(KIND, 'drop'), 'type'),
     saps: alias(optional(text()), 'angle'),
