@@ -97,13 +97,13 @@ test("a card that quotes a team's group stays with the owner while they are away
 });
 
 describe('with records of their own', () => {
-  async function corrects(post, command, bot = 'zao-stock', chat = team) {
-    const owner = fleet.dm(bot);
-    const cards = () => owner.messages.filter(({ text }) => text.includes('changed. Correct'));
+  async function corrects(post, command, meanwhile) {
+    const cards = () => dm.messages.filter(({ text }) => text.includes('changed. Correct'));
     const before = cards().length;
-    await chat.ask(OWNER, command);
+    await team.ask(OWNER, command);
     await until(() => cards().length > before, 'the card');
-    await owner.tap(OWNER, cards().at(-1), 'Correct');
+    await meanwhile?.();
+    await dm.tap(OWNER, cards().at(-1), 'Correct');
     await until(() => post.versions.length > 1, 'the correction');
     return post.text;
   }
@@ -117,6 +117,14 @@ describe('with records of their own', () => {
 
     expect(text).toContain('short.');
     expect(text).toBe(`${(await team.ask(OWNER, '/budget')).text}\n\nCorrected.`);
+  });
+
+  test('a line that is added while the card is open counts in its totals', async () => {
+    const id = await add('/budget add Generator; 400; commitment');
+    const list = await team.ask(OWNER, '/budget');
+    const text = await corrects(list, `/budget set ${id} amount: 450`, () => change('/budget add Mill; 77; pledge'));
+
+    expect(text.split('\n')[0]).toBe((await team.ask(OWNER, '/budget')).text.split('\n')[0]);
   });
 
   test('a value that may be either of two records is not swapped, and a note names the one that changed', async () => {
