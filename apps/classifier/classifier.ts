@@ -8,6 +8,7 @@ import { Refusal } from '#errors';
 import { BotResting, Models } from '#models';
 import { Hooks, Replies, Unanswered } from '#skill';
 import { AccessCheck } from './access-check.js';
+import { BotChoice } from './bot-choice.js';
 import { PreScreen } from './pre-screen.js';
 import { type Route, Router } from './router.js';
 
@@ -32,6 +33,7 @@ export class Classifier {
     private readonly models: Models,
     private readonly router: Router,
     private readonly access: AccessCheck,
+    private readonly botChoice: BotChoice,
     private readonly preScreen: PreScreen,
     private readonly replies: Replies,
     private readonly unanswered: Unanswered,
@@ -46,7 +48,10 @@ export class Classifier {
     const context = await this.botContexts.of({ bot, chatId: arrived.chatId, userId: arrived.from.id });
     let route = await this.router.route(bot, arrived);
     const isForModel = !route.action || route.hosted?.operation.usesModel;
-    const update = isForModel ? await this.hooks.vetInput(arrived) : arrived;
+    const vetted = isForModel ? await this.hooks.vetInput(arrived) : arrived;
+    // Replying to a bot names it, so the command is no longer bare.
+    const { command, repliedTo } = vetted;
+    const update = command && repliedTo?.isOwn ? { ...vetted, command: { name: command.name } } : vetted;
 
     const { outcome, notice, ...step } = await this.decide(context, update, route, delivery)
       .catch((error: unknown) => {
@@ -100,8 +105,10 @@ export class Classifier {
     }
     if (await this.channels.of(context.chat).isAnsweredWithAlbum(bot, update))
       return { outcome: 'ignored', reason: 'Another item of this album is answered.' };
-    if (!(await this.access.claimCommand(update, refusal !== undefined || !operation, lease.ageMs)))
-      return { outcome: 'ignored', reason: 'Another bot answers this command.' };
+    const isMine =
+      !(await this.botChoice.repliesToAnother(context, update)) &&
+      (await this.botChoice.claim(update, refusal !== undefined || !operation, lease.ageMs));
+    if (!isMine) return { outcome: 'ignored', reason: 'Another bot answers this command.' };
 
     if (action && !operation?.usesModel) {
       const verdict = roles.has('owner') ? 'allowed' : await this.take(context, update, 'commands');
@@ -109,6 +116,7 @@ export class Classifier {
         return limited(verdict, 'That is too many commands at once. Wait a minute, then send it again.');
     }
     if (refusal) throw new Refusal(refusal, 'forbidden');
+    if (hosted) await this.botChoice.requireOneWriter(context, update, hosted);
 
     if (action && !operation?.usesModel) return { reason: operation?.name ?? 'nothing to run' };
     return (!operation && whyNotChat(context, update)) || this.decideModelUse(context, update, signal);

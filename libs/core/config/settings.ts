@@ -15,6 +15,11 @@ const FLEET_SETTINGS = {
   OWNER_USER_ID: field.userId.optional(),
   FLEET_TIMEZONE: field.timeZone.default('America/New_York'),
   LOG_LEVEL: field.choice(['debug', 'info', 'warn', 'error'], 'must be debug, info, warn or error').default('info'),
+  FLEET_CURRENCY: z
+    .string()
+    .toUpperCase()
+    .refine((code) => Intl.supportedValuesOf('currency').includes(code), 'must be a currency code, such as USD or EUR')
+    .default('USD'),
 
   DATABASE_URL: z
     .url({ protocol: /^postgres(?:ql)?$/, error: 'must look like postgres://user@host/database' })

@@ -91,7 +91,8 @@ export async function readValues<Of extends Values>(
   for (const [name, column] of columnsOf(collection)) {
     const text = String(input[name] ?? '').trim();
     const kept = input[name] === undefined ? before?.[name] : undefined;
-    const value = text ? await withPlace(name, () => column.read(text, context)) : (kept ?? column.fallback);
+    const replaced = before?.[name]?.toString();
+    const value = text ? await withPlace(name, () => column.read(text, context, replaced)) : (kept ?? column.fallback);
     if (value === undefined)
       throw new Refusal(name.endsWith('s') ? `The field ${name} is empty.` : `The ${name} is missing.`);
     values[name] = value;

@@ -1,7 +1,10 @@
+import { DateTime } from 'luxon';
 import { Refusal } from '#errors';
 import { findSecret } from '#secrets';
 import { clip } from '#text';
-import { type DateContext, readWhen, showDay, type When } from './dates.js';
+import { DOLLARS } from './currencies.js';
+import { readChangedWhen } from './date-changes.js';
+import { type DateContext, showDay, type When } from './dates.js';
 import { readMoney } from './money.js';
 import { nameKey } from './names.js';
 
@@ -14,14 +17,16 @@ export interface Column<Value extends Cell = Cell> {
   /** The value of a blank field. Undefined if the field is required. */
   fallback: Value | undefined;
   choices?: readonly string[];
+  /** For money: the currency of an amount that names none. */
+  currency?: string;
   /** Other names for the field, in a command or a file's header. */
   aliases?: string[];
   /** The value is the id or the name of a record in another of the bot's collections, so a form offers a picker. */
   refersTo?: { collection: string; by: 'id' | 'name' };
   /** Whether text looks like this field's value, so that it can be typed without a label. */
   recognises?(text: string): boolean;
-  /** Parses what a person, a model or a spreadsheet wrote. Parsing the result again gives the same value. */
-  read(text: string, context: DateContext): Value | Promise<Value>;
+  /** Parses what a person, a model or a spreadsheet wrote. Parsing the result again gives the same value. `before` is the value that it replaces. */
+  read(text: string, context: DateContext, before?: string): Value | Promise<Value>;
 }
 
 function required<Value extends Cell>(kind: Column['kind'], read: Column<Value>['read']): Column<Value> {
@@ -78,30 +83,44 @@ export const count = () =>
     return Number(digits);
   });
 
-/** Dollars, as an exact decimal: "8200.00". */
-export const money = () => required('money', readMoney);
+/** An exact decimal with its currency: "8200.00 EUR", or "8200.00" for dollars. */
+export function money(currency = DOLLARS): Column<string> {
+  return { ...required('money', (typed, _, before) => readMoney(typed, currency, before)), currency };
+}
 
-async function readDate(typed: string, context: DateContext): Promise<When> {
+async function readDate(typed: string, context: DateContext, before?: string): Promise<When> {
   if (/^\d{5}(?:[.,]\d+)?$/.test(typed))
     throw new Refusal(`"${typed}" is a spreadsheet's day number. Format that column as dates.`);
-  const when = await readWhen(typed, context);
+  const when = await readChangedWhen(typed, before, context);
   if (!/^(?:19|2[01])\d\d-/.test(when.day)) throw new Refusal(`Check the year in "${clip(typed, 40)}".`);
   return when;
 }
 
-/** YYYY-MM-DD. */
-export const day = () =>
-  required<string>('day', async (typed, context) => {
-    // Programs write a day as its midnight in UTC, which is the day before in America.
-    const text = typed.replace(/T00:00(?::00(?:\.0+)?)?Z$/, '');
-    return (await readDate(text, { ...context, clock24: true })).day;
+const whatTime = (when: When) => new Refusal(`What time on ${showDay(when.day)}?`);
+
+/** Programs write a day as its midnight, often in UTC, which is the day before in America. */
+const PROGRAMS_MIDNIGHT = /T00:00(?::00(?:\.0+)?)?Z$|[T ]0?0:00:00(?:\.0+)?$/;
+/** A spreadsheet adds this to every day in a column that is formatted for times. */
+const SHEETS_MIDNIGHT = / (?:0?0:00|12:00(?::00)? AM)$/i;
+
+/**
+ * YYYY-MM-DD. If a time is given it is kept, as in 2027-10-03T21:00-04:00, so the value still starts with its day. A
+ * `deadline` lasts to the end of its day, so "tonight" and "EOD" need no time.
+ */
+export const day = ({ deadline = false } = {}) =>
+  required<string>('day', async (typed, context, before) => {
+    const text = context.clock24 ? typed.replace(SHEETS_MIDNIGHT, '') : typed;
+    const when = await readDate(text.replace(PROGRAMS_MIDNIGHT, ''), context, before);
+    if (when.partOfDay && (!deadline || /morning|afternoon/i.test(when.partOfDay))) throw whatTime(when);
+    if (!when.hasTime) return when.day;
+    return DateTime.fromJSDate(when.at, { zone: context.zone }).toFormat("yyyy-MM-dd'T'HH:mmZZ");
   });
 
 /** An instant, as ISO in UTC, so that it sorts as text. */
 export const time = () =>
-  required<string>('time', async (typed, context) => {
-    const when = await readDate(typed, context);
-    if (!when.hasTime) throw new Refusal(`What time on ${showDay(when.day)}?`);
+  required<string>('time', async (typed, context, before) => {
+    const when = await readDate(typed, context, before);
+    if (!when.hasTime) throw whatTime(when);
     return when.at.toISOString();
   });
 

@@ -1,9 +1,21 @@
 import type { DateTime } from 'luxon';
 
+export const NIGHT = /\b(?:to)?night\b/i;
+
 /** Ways of writing dates that chrono cannot parse, each with a replacement that it can. */
 const SPELLINGS: [RegExp, string][] = [
   [/[–—]/g, ' - '],
-  [/[@()|;!]|\b(?:eod|end of day)\b/gi, ' '],
+  [/^(?:by )?(?:eod|end of (?:the )?day)$/gi, 'today'],
+  [/@(?= ?\d\d?$)/g, ' at '],
+  [/[@()|;!"“”]|\b(?:eod|end of (?:the )?day)\b/gi, ' '],
+  // chrono puts the small hours of a night on the wrong day, so it gets only the day and the clock.
+  [/(?<=\b(?:to)?night\b.*)\b(?:12 ?)?midnight|\b(?:12 ?)?midnight(?=.*\b(?:to)?night\b)/gi, '12am'],
+  [/(?<=\b(?:to)?night),? +(?=\d\d?$)/gi, ' at '],
+  [/\btonight\b/gi, 'today'],
+  [/\blast night\b/gi, 'yesterday'],
+  [/ (?:at )?night\b/gi, ' '],
+  [/\b12 ?noon\b/gi, 'noon'],
+  [/\b(?:tmrw?|tomm?orr?ow)\b/gi, 'tomorrow'],
   [/\b(?:the )?day after tomorrow\b/gi, 'in 2 days'],
   [/\b(tue|wed)s\b/gi, '$1'],
   [/(?<=\d)([ap])\b(?!\.m)/gi, '$1m'],

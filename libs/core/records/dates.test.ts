@@ -12,6 +12,14 @@ test.each([
   ['Monday 2pm', '2027-01-11T19:00:00.000Z'],
   ['tomorrow at noon', '2027-01-05T17:00:00.000Z'],
   ['tonight at 8', '2027-01-05T01:00:00.000Z'],
+  ['tonight at 12', '2027-01-05T05:00:00.000Z'],
+  ['tonight at 1am', '2027-01-05T06:00:00.000Z'],
+  ['midnight tonight', '2027-01-05T05:00:00.000Z'],
+  ['Monday night 1am', '2027-01-05T06:00:00.000Z'],
+  ['Friday night at 1', '2027-01-09T06:00:00.000Z'],
+  ['tomorrow night 11', '2027-01-06T04:00:00.000Z'],
+  ['in 15 seconds', '2027-01-04T20:00:15.000Z'],
+  ['“Friday 12 noon”', '2027-01-08T17:00:00.000Z'],
   ['in 2 hours', '2027-01-04T22:00:00.000Z'],
   ['Oct 3 20:00', '2027-10-04T00:00:00.000Z'],
   ['Oct 3 08:30', '2027-10-03T12:30:00.000Z'],
@@ -63,6 +71,12 @@ test.each([
   ['March 14 2:30am', 'The clocks skip that time'],
   ['2027-11-07 01:30', '2027-11-07T01:30-04:00 or 2027-11-07T01:30-05:00?'],
   ['Friday at midnight', 'start that day or end it'],
+  ['in 2 weeks at 8', '8:00 AM or 8:00 PM?'],
+  ['tonight 12pm', '12:00 AM or 12:00 PM?'],
+  ['Friday evening at 12', '12:00 AM or 12:00 PM?'],
+  ['Friday morning 8pm', '8:00 AM or 8:00 PM?'],
+  ['this weekend', 'When exactly'],
+  ['in a few days', 'When exactly'],
   ['October', 'Which day'],
   ['next week', 'Which day'],
   ['Oct 3 to Oct 5', 'When does it start?'],
@@ -75,6 +89,11 @@ test.each([
   ['whenever', "can't read"],
 ])('%s is refused', async (text, words) => {
   await expect(read(text)).rejects.toThrow(words);
+});
+
+test('just after midnight, "tonight at 1" is the same night', async () => {
+  const { at } = await read('tonight at 1', { now: new Date('2027-01-05T05:30:00Z') });
+  expect(at).toEqual(new Date('2027-01-05T06:00:00Z'));
 });
 
 test('a day is counted in the zone, and not in UTC', async () => {

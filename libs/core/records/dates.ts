@@ -2,7 +2,7 @@ import type { ParsedResult } from 'chrono-node';
 import { DateTime, FixedOffsetZone } from 'luxon';
 import { Refusal } from '#errors';
 import { clip } from '#text';
-import { respell, usZoneIn } from './date-spellings.js';
+import { NIGHT, respell, usZoneIn } from './date-spellings.js';
 
 export interface When {
   /** Without a time, the start of the day. */
@@ -10,6 +10,8 @@ export interface When {
   /** YYYY-MM-DD, in the zone. */
   day: string;
   hasTime: boolean;
+  /** Words that stand where a time would, such as "morning" or "EOD". */
+  partOfDay?: string;
 }
 
 export interface DateContext {
@@ -24,9 +26,13 @@ export interface DateContext {
 export type DateOrder = 'day first' | 'month first';
 
 const LONGEST = 100;
+/** Until this hour, "Friday night" goes on into Saturday. */
+const NIGHT_ENDS = 6;
 const ISO = /^\d{4}-\d\d-\d\d(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/;
 const NUMERIC = /(?<![\d:/.-])(\d{1,2})(?:([/.-])(\d{1,2})\2(\d{4}|\d\d)|\/(\d{1,2}))(?![\d:/])/;
 const FILLER = /\b(?:on|at|by|the|until|till|due|o'?clock)\b|[\s,.]/gi;
+const PART_OF_DAY = /\b(?:morning|afternoon|evening|(?:to)?night|eod|end of (?:the )?day)\b/i;
+const VAGUE = /\b(?:weekend|few|several|after \d)|\d\.\d+ ?(?:d|w|mo|y)/i;
 const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
 
 // Luxon asks Intl for every name and offset, which is slow enough to show in a list of twenty dates.
@@ -41,7 +47,7 @@ const timeFormats = new Map<string, Intl.DateTimeFormat>();
 
 /** "Sat, Oct 3, 2026", from YYYY-MM-DD. */
 export function showDay(day: string): string {
-  return DAY_FORMAT.format(new Date(day));
+  return DAY_FORMAT.format(new Date(day.slice(0, 10)));
 }
 
 /** "Sat, Oct 3, 2026, 8:00 PM EDT" */
@@ -53,6 +59,11 @@ export function showTime(at: Date | string, zone: string): string {
     timeFormats.set(zone, (format = new Intl.DateTimeFormat('en-US', { weekday, month, day, year, ...clock })));
   }
   return format.format(new Date(at)).replace(/\s/g, ' ');
+}
+
+/** A stored day, with its time if it has one. */
+export function showDayOrTime(value: string, zone: string): string {
+  return value.includes('T') ? showTime(value, zone) : showDay(value);
 }
 
 export function showWhen({ at, day, hasTime }: When, zone: string): string {
@@ -79,7 +90,15 @@ export async function readWhen(typed: string, context: DateContext): Promise<Whe
   const now = DateTime.fromJSDate(context.now ?? new Date(), { zone: context.zone });
   const result = await parseWhole(text, now, context.order);
   if (!result) throw unreadable(text);
-  return resolve(result, now, context);
+  const when = resolve(result, text, now, context);
+  const partOfDay = when.hasTime ? undefined : PART_OF_DAY.exec(text)?.[0];
+  return partOfDay ? { ...when, partOfDay } : when;
+}
+
+/** Whether the text is a time of day that names no day, such as "9pm ET". */
+export async function isClockAlone(text: string): Promise<boolean> {
+  const { start } = (!ISO.test(text) && (await parseWhole(text, DateTime.now(), 'month first'))) || {};
+  return start !== undefined && start.isCertain('hour') && !start.isCertain('day') && !start.isCertain('weekday');
 }
 
 /** Whether the whole text is a date. `readWhen` may still refuse it as ambiguous. */
@@ -108,13 +127,15 @@ function spellOutMonth(text: string, known: DateOrder | undefined): string {
   });
 }
 
-function resolve({ start, end, text }: ParsedResult, now: DateTime, { zone, clock24 }: DateContext): When {
-  if (end) throw new Refusal(`"${text}" is a span of time. When does it start?`);
-  const part = (unit: 'year' | 'month' | 'day' | 'hour' | 'minute') => start.get(unit) ?? 0;
+function resolve(result: ParsedResult, typed: string, now: DateTime, { zone, clock24 }: DateContext): When {
+  const { start, end, text } = result;
+  if (end) throw new Refusal(`"${typed}" is a span of time. When does it start?`);
+  const part = (unit: 'year' | 'month' | 'day' | 'hour' | 'minute' | 'second') => start.get(unit) ?? 0;
   const hasTime = start.isCertain('hour');
   const isRelative = start.tags().has('result/relativeDate');
   if (!hasTime && !isRelative && !start.isCertain('day') && !start.isCertain('weekday'))
     throw new Refusal(`Which day do you mean by "${text}"?`);
+  if (VAGUE.test(text)) throw new Refusal(`When exactly do you mean by "${typed}"?`);
   if (/^(?:next|this|last) (?:week|month|year)$/i.test(text)) throw new Refusal(`Which day ${text.toLowerCase()}?`);
 
   const [, yearOrHour] = /^(?:\w+,? )?[a-z]{3,}\.? \d\d?(?:st|nd|rd|th)? ([01]\d|2[0-3])$/i.exec(text) ?? [];
@@ -122,29 +143,56 @@ function resolve({ start, end, text }: ParsedResult, now: DateTime, { zone, cloc
   if (/\S.*midnight|midnight.*\S/i.test(text.replace(FILLER, '')))
     throw new Refusal(`"${text}" could start that day or end it. Do you mean 12:00 AM or 11:59 PM?`);
 
-  const hour = part('hour');
-  const saysHalf = start.isCertain('meridiem') || /\b0\d:\d\d|noon|midday|night|morning/i.test(text);
-  if (hasTime && hour >= 1 && hour <= 11 && !saysHalf && !isRelative && !clock24) {
-    const clock = `${hour}:${String(part('minute')).padStart(2, '0')}`;
-    throw question(text, `${clock} AM`, `${clock} PM`);
-  }
+  // "In 2 hours" is a span from now, and names no time on the clock.
+  const isSpan = start.tags().has('result/relativeDateAndTime') || start.tags().has('casualReference/now');
+  const hour = hasTime && !isSpan ? hourOf(result, typed, clock24) : part('hour');
+  const isAfterMidnight = hasTime && NIGHT.test(typed) && hour < NIGHT_ENDS;
+  const second = /sec|:\d\d:/i.test(text) ? part('second') : 0;
+  const clock = hasTime && { hour, minute: part('minute'), second };
 
   const namesOwnZone = () => [1, 7].some((month) => text.toUpperCase().includes(` ${zoneName(now.set({ month }))}`));
   const named = hasTime && start.isCertain('timezoneOffset') && !namesOwnZone();
   const clockZone = named ? (usZoneIn(text) ?? FixedOffsetZone.instance(start.get('timezoneOffset') ?? 0)) : zone;
   let time: DateTime = DateTime.fromObject(
-    { year: part('year'), month: part('month'), day: part('day'), ...(hasTime && { hour, minute: part('minute') }) },
+    { year: part('year'), month: part('month'), day: part('day'), ...clock },
     { zone: clockZone },
   );
   if (!time.isValid) throw unreadable(text);
   // "Jan 4" on January 4 is today, although the moment that chrono assumes for it may have passed.
   if (!start.isCertain('year') && time.minus({ years: 1 }).hasSame(now, 'day')) time = time.minus({ years: 1 });
+  // At half past midnight, "tonight at 1" is half an hour away.
+  const isThisNight = /tonight/i.test(typed) && time > now;
+  const nights = { days: isAfterMidnight && !isThisNight ? 1 : 0 };
   // "Monday 2pm" on a Monday evening is a week away.
   const isBareWeekday = start.isCertain('weekday') && !start.isCertain('day') && !/\b(?:last|past|this)\b/i.test(text);
-  if (isBareWeekday && hasTime && time < now) time = time.plus({ weeks: 1 });
+  if (isBareWeekday && hasTime && time.plus(nights) < now) time = time.plus({ weeks: 1 });
+  // "Monday night at 1" on a Monday is the coming night, although 1 AM that day has passed.
+  if (isBareWeekday && isAfterMidnight && !/next/i.test(text) && time.minus({ weeks: 1 }).hasSame(now, 'day'))
+    time = time.minus({ weeks: 1 });
   checkWeekday(time, now, text, start.isCertain('weekday') ? start.get('weekday') : null);
-  if (hasTime) checkClockChange(time, hour);
+  time = time.plus(nights);
+  if (hasTime && !isSpan) checkClockChange(time, hour);
   return whenOf(time.setZone(zone), hasTime);
+}
+
+/** The hour on the 24-hour clock. One that could be in either half of the day is refused with a question. */
+function hourOf({ start, text }: ParsedResult, typed: string, clock24 = false): number {
+  const hour = start.get('hour') ?? 0;
+  const clock = `${hour % 12 || 12}:${String(start.get('minute') ?? 0).padStart(2, '0')}`;
+  const whichHalf = () => question(typed, `${clock} AM`, `${clock} PM`);
+  const saysHalf = /\d ?[ap]\.?m\b|\b0\d:\d\d|\bnoon|midday|midnight/i.test(text);
+  if (NIGHT.test(typed)) {
+    const atNight = saysHalf || hour > 12 ? hour : hour % 12 < 5 ? hour % 12 : hour + 12;
+    if (atNight >= NIGHT_ENDS && atNight < 16) throw whichHalf();
+    return atNight;
+  }
+  if (/morning/i.test(text) && hour > 12) throw whichHalf();
+  if (saysHalf) return hour;
+  const isUnsure = PART_OF_DAY.test(text)
+    ? hour % 12 === 0 && !/afternoon/i.test(text)
+    : hour >= 1 && hour <= 11 && !clock24;
+  if (isUnsure) throw whichHalf();
+  return hour;
 }
 
 function checkWeekday(time: DateTime, now: DateTime, text: string, weekday: number | null): void {

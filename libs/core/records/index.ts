@@ -1,14 +1,15 @@
 export { defineCollection } from './collection.js';
 export type { Collection, Input, Row, RowOf, Values } from './collection.js';
 export * as column from './columns.js';
-export { isWhen, readWhen, showDay, showTime, showWhen } from './dates.js';
+export { isCurrency } from './currencies.js';
+export { isClockAlone, isWhen, readWhen, showDay, showDayOrTime, showTime, showWhen } from './dates.js';
 export type { When } from './dates.js';
 export { Imports } from './files/imports.js';
 export type { ImportRequest } from './files/imports.js';
 export { ImportStopped } from './files/report.js';
 export { joinLists, joinParts, lookUp, matching, save, showChange, showList, shown } from './listing.js';
 export type { RecordsReply } from './listing.js';
-export { fromCents, readMoney, showMoney, toCents } from './money.js';
+export { currencyOf, fromCents, readMoney, showMoney, toCents } from './money.js';
 export { nameKey, nearest } from './names.js';
 export { fieldsInput, RecordId } from './operations.js';
 export { Records } from './records.js';

@@ -14,8 +14,8 @@ export const RecordId = z.int().refine((id) => id >= 1 && id <= 999_999_999, 'no
 export type Interpreter = (input: Input, caller: Caller, isNew: boolean) => Promise<Input>;
 
 const HINTS: Partial<Record<Column['kind'], string>> = {
-  money: 'dollars',
-  day: 'date, as the asker put it',
+  money: 'as the asker put it, with its unit',
+  day: 'date and any time, as the asker put them',
   time: 'date and time, as the asker put them',
   flag: 'yes or no',
 };
@@ -46,7 +46,7 @@ export function operationsOf(
   const unnamed = requiredFields(collection);
   const fields = fieldsInput(collection);
   const command = (verb: Verb, rest: Omit<Command, 'name'>): Command | undefined =>
-    !without.includes(verb) ? { name: verb === 'find' ? `${word}` : `${word} ${verb}`, ...rest } : undefined;
+    word && !without.includes(verb) ? { name: verb === 'find' ? word : `${word} ${verb}`, ...rest } : undefined;
 
   const write = async ({ id, ...input }: Input, caller: Caller) =>
     save(tableOf(caller), (await interpret?.(input, caller, !id)) ?? input, id ? Number(id) : undefined);

@@ -127,11 +127,12 @@ export class Table<Of extends Values = Values> {
     return rows.map((stored) => this.rowOf(stored));
   }
 
-  /** Exact totals of a money field over the open records, for each rank. */
-  async totals(field: keyof Of & string): Promise<Map<string, string>> {
-    const sums = await this.context.tx.$queryRaw<{ rank: string; sum: string }[]>`
-      SELECT rank, sum((data ->> ${field}::text)::numeric)::text FROM "RecordRow" WHERE ${this.here} AND open GROUP BY rank`;
-    return new Map(sums.map(({ rank, sum }) => [rank, sum]));
+  /** Exact totals of a money field over the open records, for each rank and currency. */
+  totals(field: keyof Of & string): Promise<{ rank: string; sum: string }[]> {
+    return this.context.tx.$queryRaw`
+      SELECT rank, trim(sum(split_part(amount, ' ', 1)::numeric) || ' ' || split_part(amount, ' ', 2)) AS sum
+      FROM (SELECT rank, data ->> ${field}::text AS amount FROM "RecordRow" WHERE ${this.here} AND open) r
+      WHERE amount IS NOT NULL GROUP BY rank, split_part(amount, ' ', 2) ORDER BY split_part(amount, ' ', 2)`;
   }
 
   add(input: Input<Of>): Promise<Row<Of>> {

@@ -38,7 +38,10 @@ export function parseFields(collection: Collection, typed: string, unnamed: stri
     const mayGuess = !next || collection.fields[next]?.kind !== 'text';
     const [name, value] = labelled(collection, part.text) ??
       (mayGuess ? guessed(collection, part.text, isFree) : undefined) ?? [next, part.text];
-    if (name && !isFree(name)) throw new Refusal(`The ${name} is given twice.`);
+    // "date: July 4; time: 9pm" fills one field.
+    const isDate = name && ['day', 'time'].includes(collection.fields[name]?.kind ?? '');
+    const isOtherHalf = isDate && !isFree(name) && /\btime *[:=]/i.test(typed);
+    if (name && !isFree(name) && !isOtherHalf) throw new Refusal(`The ${name} is given twice.`);
     last = name ?? last;
     if (!last) throw new Refusal(`Say which field to change: ${Object.keys(collection.fields).join(', ')}.`);
 
@@ -46,7 +49,7 @@ export function parseFields(collection: Collection, typed: string, unnamed: stri
     const end = quoted === undefined ? innerLabelAt(collection, value, last, isFree) : undefined;
     if (end !== undefined) parts.unshift({ separator: '', text: value.slice(end + 1) });
     const own = quoted ?? value.slice(0, end);
-    fields[last] = name ? own : `${fields[last]}${part.separator}${own}`;
+    fields[last] = name && !isOtherHalf ? own : `${fields[last]}${part.separator}${own}`;
   }
   return fields;
 }

@@ -27,7 +27,7 @@ import { TASKS } from './tasks.js';
 const BACKLOG_SHOWN = 5;
 
 /** These tell a deadline from "a mural by April" and "shorten the set by 10 minutes", which are not deadlines. */
-const NAMES_A_DAY = /\d|day|tomorrow|tonight/i;
+const NAMES_A_DAY = /\d|day|tomorrow|tonight|noon|\beod\b/i;
 const LENGTH_OF_TIME = /^(?:\d+ ?|\w+ )(?:sec|min|h|day|week|month|year)/i;
 
 export const NEW_TASK = {

@@ -1,4 +1,4 @@
-import { column, defineCollection, joinParts, showDay } from '#records';
+import { column, defineCollection, joinParts, showDayOrTime } from '#records';
 
 const status = column.choice(['open', 'doing', 'blocked', 'done'], {
   'to do': 'open',
@@ -18,16 +18,16 @@ export const TASKS = defineCollection({
   fields: {
     title: column.alias(column.text(), 'task', 'name'),
     owner: column.alias(column.optional(column.text()), 'assignee', 'assigned to', 'volunteer', 'who'),
-    due: column.alias(column.optional(column.day()), 'due date', 'deadline', 'date'),
+    due: column.alias(column.optional(column.day({ deadline: true })), 'due date', 'deadline', 'date'),
     status: column.orElse(status, 'open'),
     sprint: column.optional(column.referring(column.count(), 'sprints')),
     notes: column.alias(column.optional(column.notes()), 'note', 'description'),
   },
-  line: (task) =>
+  line: (task, zone) =>
     joinParts(
       task.title,
       task.owner,
-      task.due && `due ${showDay(task.due)}`,
+      task.due && `due ${showDayOrTime(task.due, zone)}`,
       task.status !== 'open' && task.status,
       task.notes,
     ),

@@ -1,4 +1,13 @@
-import { column, defineCollection, fromCents, joinParts, showDay, showMoney, toCents } from '#records';
+import {
+  column,
+  currencyOf,
+  defineCollection,
+  fromCents,
+  joinParts,
+  showDayOrTime,
+  showMoney,
+  toCents,
+} from '#records';
 
 const kind = column.choice(['pledge', 'commitment'], {
   pledged: 'pledge',
@@ -8,42 +17,53 @@ const kind = column.choice(['pledge', 'commitment'], {
   commitments: 'commitment',
   expense: 'commitment',
 });
-const status = column.choice(['open', 'paid', 'cancelled'], {
+export const STATUS = column.choice(['open', 'paid', 'cancelled'], {
   unpaid: 'open',
   received: 'paid',
   canceled: 'cancelled',
 });
 
-export const BUDGET = defineCollection({
-  name: 'budget',
-  noun: 'budget line',
-  about: 'the budget: pledges, commitments and their totals',
-  skill: 'stock',
-  command: 'budget',
-  private: true,
-  fields: {
-    name: column.alias(column.text(), 'who', 'item', 'vendor', 'sponsor'),
-    amount: column.alias(column.money(), 'amount usd', 'usd', 'cost'),
-    kind: column.alias(kind, 'type'),
-    status: column.orElse(status, 'open'),
-    due: column.alias(column.optional(column.day()), 'due date'),
-    notes: column.alias(column.optional(column.notes()), 'note', 'description'),
-  },
-  line: (line) =>
-    joinParts(
-      `${showMoney(line.amount)} ${line.kind}`,
-      line.name,
-      line.status !== 'open' && line.status,
-      line.due && `due ${showDay(line.due)}`,
-      line.notes,
-    ),
-  isOpen: (line) => line.status !== 'cancelled',
-  rank: (line) => line.kind,
-  heading: async (table) => {
-    const totals = await table.totals('amount');
-    const [pledged = '0.00', committed = '0.00'] = [totals.get('pledge'), totals.get('commitment')];
-    const left = toCents(pledged) - toCents(committed);
-    const balance = left < 0 ? `${showMoney(fromCents(-left))} short` : `${showMoney(fromCents(left))} left`;
-    return `In all: ${showMoney(pledged)} pledged, ${showMoney(committed)} committed, ${balance}.`;
-  },
-});
+function showTotals(totals: { rank: string; sum: string }[], currency: string): string {
+  const centsOf = (wanted: string) =>
+    toCents(totals.find(({ rank, sum }) => rank === wanted && currencyOf(sum) === currency)?.sum ?? '0');
+  const show = (cents: bigint) => showMoney(fromCents(cents, currency));
+  const [pledged, committed] = [centsOf('pledge'), centsOf('commitment')];
+  const balance = pledged < committed ? `${show(committed - pledged)} short` : `${show(pledged - committed)} left`;
+  return `${show(pledged)} pledged, ${show(committed)} committed, ${balance}.`;
+}
+
+export const budgetIn = (currency: string) =>
+  defineCollection({
+    name: 'budget',
+    noun: 'budget line',
+    about: 'the budget: pledges, commitments and their totals',
+    skill: 'stock',
+    command: 'budget',
+    private: true,
+    fields: {
+      name: column.alias(column.text(), 'who', 'item', 'vendor', 'sponsor'),
+      amount: column.alias(column.money(currency), `amount ${currency}`, currency, 'cost'),
+      kind: column.alias(kind, 'type'),
+      status: column.orElse(STATUS, 'open'),
+      due: column.alias(column.optional(column.day({ deadline: true })), 'due date'),
+      notes: column.alias(column.optional(column.notes()), 'note', 'description'),
+    },
+    line: (line, zone) =>
+      joinParts(
+        `${showMoney(line.amount)} ${line.kind}`,
+        line.name,
+        line.status !== 'open' && line.status,
+        line.due && `due ${showDayOrTime(line.due, zone)}`,
+        line.notes,
+      ),
+    isOpen: (line) => line.status !== 'cancelled',
+    rank: (line) => line.kind,
+    heading: async (table) => {
+      const totals = await table.totals('amount');
+      // Lines from before a change of the fleet's currency are added up apart.
+      const currencies = [...new Set([currency, ...totals.map(({ sum }) => currencyOf(sum))])];
+      return currencies
+        .map((code) => `In ${currencies.length > 1 ? code : 'all'}: ${showTotals(totals, code)}`)
+        .join('\n');
+    },
+  });

@@ -4,7 +4,7 @@ import { type BotConfig, field, Settings } from '#config';
 import { fieldsInput, parseFields, Records, showChange } from '#records';
 import { type Caller, chatOf, defineOperation, type Operation, type PromptContext, type Skill } from '#skill';
 import { Clock } from '#time';
-import { BUDGET } from './budget.js';
+import { budgetIn } from './budget.js';
 import { CONTACTS } from './contacts.js';
 import { countdown } from './countdown.js';
 import { withAmount } from './typed-lines.js';
@@ -21,12 +21,14 @@ export class StockSkill implements Skill {
   readonly host = 'responder';
   readonly options = Options;
   readonly operations: Operation[];
+  private readonly budget: ReturnType<typeof budgetIn>;
 
   constructor(
     private readonly settings: Settings,
     private readonly records: Records,
     private readonly clock: Clock,
   ) {
+    this.budget = budgetIn(settings.values.FLEET_CURRENCY);
     this.operations = [
       defineOperation({
         name: 'stock.countdown',
@@ -38,7 +40,7 @@ export class StockSkill implements Skill {
       }),
       this.shortcut('pledge', 'pledge', 'Record money that was promised to us'),
       this.shortcut('commit', 'commitment', 'Record money that we have agreed to spend'),
-      ...records.declare(BUDGET, { interpret: async (input, _, isNew) => (isNew ? withAmount(input) : input) }),
+      ...records.declare(this.budget, { interpret: async (input, _, isNew) => (isNew ? withAmount(input) : input) }),
       ...records.declare(CONTACTS),
     ];
   }
@@ -56,17 +58,17 @@ export class StockSkill implements Skill {
   }
 
   private shortcut(word: string, kind: 'pledge' | 'commitment', description: string): Operation {
-    const parse = (args: string) => parseFields(BUDGET, args, ['name', 'amount']);
+    const parse = (args: string) => parseFields(this.budget, args, ['name', 'amount']);
     return defineOperation({
       name: `stock.${word}`,
       description,
-      input: fieldsInput(BUDGET).omit({ kind: true }),
+      input: fieldsInput(this.budget).omit({ kind: true }),
       access: { role: 'editor', chat: 'team' },
       source: 'trusted',
       writes: true,
       command: { name: word, usage: '<name> <amount>', parse },
       run: async (input, caller) => {
-        const budget = this.records.in(caller, BUDGET);
+        const budget = this.records.in(caller, this.budget);
         return showChange(budget, 'Added', await budget.add({ ...(await withAmount(input)), kind })).text;
       },
     });

@@ -14,7 +14,7 @@ import {
 import { type Caller, defineOperation, type Operation } from '#skill';
 import { Clock, HOUR_MS } from '#time';
 import { type Battle, BATTLES, STAGE } from './collections.js';
-import { newStart, parseBattle, withStart } from './typed-battles.js';
+import { parseBattle, withStart } from './typed-battles.js';
 
 /** A battle that began this recently is still the one that people are asking about. */
 const RUNNING_MS = 3 * HOUR_MS;
@@ -93,8 +93,7 @@ export class BattleCalendar {
       run: async ({ id, to }, caller) => {
         const table = this.table(caller);
         if (STAGE.recognises?.(to)) return showChange(table, 'Changed', await table.change(id, { stage: to }));
-        const starts = await newStart(to, (await table.get(id)).starts, table.zone);
-        return showDated(table, 'Moved', await table.change(id, { starts }));
+        return showDated(table, 'Moved', await table.change(id, { starts: to }));
       },
     }),
     defineOperation({

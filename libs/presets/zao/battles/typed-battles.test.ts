@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { newStart, parseBattle, withStart } from './typed-battles.js';
+import { BATTLES } from './collections.js';
+import { parseBattle, withStart } from './typed-battles.js';
 
 const read = (typed) => withStart(parseBattle(typed));
 
@@ -15,7 +16,15 @@ test.each([
   expect(await read(typed)).toEqual({ artists, starts });
 });
 
-test.each(['Ada vs Friday 8pm', 'Ada vs Bo Friday in the barn 8pm'])('%s gets a question', async (typed) => {
+test.each([
+  'Ada vs Friday 8pm',
+  'Ada vs Bo Friday in the barn 8pm',
+  'Ada vs Bo Friday or Saturday 8pm',
+  'Ada vs Bo every Friday 8pm',
+  'Ada vs Bo Friday 8pm for 2 hours',
+  'Ada vs Bo July 4, Friday 8pm',
+  'July 4 Ada vs Bo Friday 8pm',
+])('%s gets a question', async (typed) => {
   await expect(read(typed)).rejects.toThrow('where the names end');
 });
 
@@ -25,6 +34,10 @@ test('a stage or a link may follow without its label', async () => {
     stage: ' voting',
     link: ' https://m.test/1',
   });
+});
+
+test('a date and a time may have a label each', async () => {
+  expect(await read('Ada vs Bo; date: July 4; time: 9pm')).toEqual({ artists: 'Ada vs Bo', starts: ' July 4; 9pm' });
 });
 
 test('no word is lost between the names and the date', async () => {
@@ -48,5 +61,7 @@ test.each([
   ['a week later', '2038-03-21T01:00'],
   ['5pm Pacific', '2038-03-14T01:00'],
 ])('a battle that is moved to "%s" starts at %s', async (typed, start) => {
-  expect(await newStart(typed, '2038-03-14T02:00:00.000Z', 'America/Chicago')).toBe(`${start}:00.000Z`);
+  expect(await BATTLES.fields.starts.read(typed, { zone: 'America/Chicago' }, '2038-03-14T02:00:00.000Z')).toBe(
+    `${start}:00.000Z`,
+  );
 });

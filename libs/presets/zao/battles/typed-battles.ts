@@ -1,13 +1,11 @@
-import { DateTime } from 'luxon';
 import { Refusal } from '#errors';
-import { localTime } from '#features/schedule';
-import { type Input, isWhen, parseFields, readWhen } from '#records';
+import { type Input, isClockAlone, isWhen, parseFields } from '#records';
 import { BATTLES } from './collections.js';
 
 const BARE_LINK = /^([^;|\n]+?)(?:,?\s+link:)?,?\s+(https?:\/\/\S+)$/i;
-const CLOCK_ALONE =
-  /^(?:(?:at|@) ?)?(?:\d\d?(?:[:.h]\d\d)? ?(?:[ap]\.?(?:m\.?)?|h)?|noon)(?: (?:(?!sat)[a-z]{1,3}t|utc|(?:eastern|central|mountain|pacific)(?: time)?))?$/i;
-const SHIFT = /^[+-]|\b(?:later|earlier)$/i;
+/** A time, or a word that led into the date, at the end of what would be the names. */
+const LEFT_OF_DATE =
+  /\b(?:vs?\.?|versus|or|and|to|till?|until|from|not|every|after|before|around|next|this)$|\d ?[ap]m\b|\d:\d\d/i;
 const MOST_DATE_WORDS = 10;
 const EDGE_MARKS = /^[\s,:@–—-]+|[\s,:@–—-]+$/g;
 
@@ -33,14 +31,16 @@ export async function withStart(fields: Input): Promise<Input> {
   const leading = await dateLength(words, (count) => [bare(words.slice(0, count))]);
   // Tells a date ("Sun Apr 25", "Sunday:") from a name that starts like one ("Sun Ra").
   const isDated = /\d|[,:–—-]$/.test(words.slice(0, leading).join(' '));
-  const needsDay = tail.length === 0 || CLOCK_ALONE.test(bare(tail));
+  const needsDay = tail.length === 0 || (await isClockAlone(bare(tail)));
   const lead = needsDay && isDated ? words.splice(0, leading) : [];
   const starts = `${bare(lead)} ${bare(tail)}`.trim();
   if (!starts) throw new Refusal('When is it? Put the date after the names.');
 
   // The split may be wrong: the date may have taken the last word of "DJ Noon", or left a word of its own behind.
+  const hasSecondDate =
+    (isDated && leading > 1 && lead.length === 0) || (await dateLength(words, (count) => words.slice(-count))) > 1;
   const isBadSplit =
-    /\b(?:vs?\.?|versus)$/i.test(bare(words)) || (needsDay && lead.length === 0 && (await holdsDay(words)));
+    hasSecondDate || LEFT_OF_DATE.test(bare(words)) || (needsDay && lead.length === 0 && (await holdsDay(words)));
   if (isBadSplit) throw new Refusal("I can't tell where the names end. Put a semicolon before the date.");
   return { ...fields, artists: bare(words), starts };
 }
@@ -48,12 +48,4 @@ export async function withStart(fields: Input): Promise<Input> {
 async function holdsDay(words: string[]): Promise<boolean> {
   for (const word of words.slice(0, 50)) if (await isWhen(word)) return true;
   return false;
-}
-
-/** A day alone keeps the battle's time, a time alone keeps its day, and "an hour later" counts from its start. */
-export async function newStart(typed: string, starts: string, zone: string): Promise<string> {
-  const old = DateTime.fromISO(starts, { zone, locale: 'en-US' });
-  const text = CLOCK_ALONE.test(typed) ? `${old.toFormat('LLL d yyyy')} ${typed}` : typed;
-  const when = await readWhen(text, { zone, now: SHIFT.test(typed) ? old.toJSDate() : undefined });
-  return (when.hasTime ? when.at : localTime(when.day, zone, { time: old.toFormat('HH:mm') })).toISOString();
 }

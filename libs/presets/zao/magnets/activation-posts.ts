@@ -5,7 +5,7 @@ import { defineJob, handleJob, Jobs } from '#bus';
 import { Settings } from '#config';
 import { Db, type Tx } from '#db';
 import { localTime, type PlannedPost, Schedule } from '#features/schedule';
-import { Records, showDay } from '#records';
+import { Records, showDayOrTime } from '#records';
 import { Clock, HOUR_MS, localDay } from '#time';
 import { type Activation, ACTIVATIONS } from './collections.js';
 import { qrPost } from './qr.js';
@@ -31,25 +31,32 @@ const plusDays = (day: string, days: number) => DateTime.fromISO(day, { zone: 'u
 export function postsOf(activation: Activation, zone: string, today = localDay(zone)): PlannedPost[] {
   const { name, magnet, kind, saps, link, starts, ends } = activation;
   const posts: PlannedPost[] = [];
-  const add = (what: string, day: string, time: string, ...lines: (string | null)[]) => {
+  const add = (what: string, day: string, at: Date, ...lines: (string | null)[]) => {
     if (day < today) return;
     const content = { text: [...lines, link].filter(Boolean).join('\n'), source: 'trusted' } as const;
-    const [at, until] = [localTime(day, zone, { time }), localTime(day, zone, { days: 1 })];
-    posts.push({ slot: `${what}/${day}`, at, until, content });
+    const midnight = localTime(day, zone, { days: 1 });
+    posts.push({ slot: `${what}/${day}`, at, until: closing && closing < midnight ? closing : midnight, content });
   };
-  const open = ends && `Open until ${showDay(ends)}.`;
-  const eve = ends && plusDays(ends, -1);
+  const on = (day: string, time: string) => localTime(day, zone, { time });
+  const [first, last] = [starts?.slice(0, 10), ends?.slice(0, 10)];
+  const closing = ends?.includes('T') && new Date(ends);
+  const end = ends && showDayOrTime(ends, zone);
+  const open = end && `Open until ${end}.`;
+  const eve = last && plusDays(last, -1);
+  const launch = starts && (starts.includes('T') ? new Date(starts) : on(starts, MORNING));
 
-  if (starts) add('start', starts, MORNING, `${name} starts today, in ${magnet}.`, saps, open);
-  if (starts && kind === 'fan content') {
+  if (first && launch) add('start', first, launch, `${name} starts today, in ${magnet}.`, saps, open);
+  if (first && kind === 'fan content') {
     for (let count = 1; count <= (eve ? MOST_NUDGES : NUDGES_WITHOUT_AN_END); count++) {
-      const day = plusDays(starts, count * NUDGE_EVERY_DAYS);
+      const day = plusDays(first, count * NUDGE_EVERY_DAYS);
       if (eve && day >= eve) break;
-      add('nudge', day, MORNING, `${name} is still taking entries. Made something? Send it in.`, open);
+      add('nudge', day, on(day, MORNING), `${name} is still taking entries. Made something? Send it in.`, open);
     }
   }
-  if (ends && eve && !(starts && eve < starts))
-    add('end', eve, eve === starts ? EVENING : MORNING, `${name}, in ${magnet}, ends tomorrow, ${showDay(ends)}.`);
+  // The reminder carries the link, so it never comes before the launch.
+  const reminder = eve && on(eve, eve === first ? EVENING : MORNING);
+  if (eve && reminder && !(launch && reminder <= launch))
+    add('end', eve, reminder, `${name}, in ${magnet}, ends tomorrow, ${end}.`);
   return posts;
 }
 

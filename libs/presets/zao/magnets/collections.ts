@@ -1,5 +1,6 @@
 import { Refusal } from '#errors';
-import { column, defineCollection, joinParts, type RowOf, showDay, showTime } from '#records';
+import { localTime } from '#features/schedule';
+import { column, defineCollection, joinParts, type RowOf, showDayOrTime, showTime } from '#records';
 import { localDay } from '#time';
 import { SHIPPED } from './shipped.js';
 
@@ -31,9 +32,11 @@ export type Magnet = RowOf<typeof MAGNETS>;
 
 const KIND = choice(['drop', 'claim', 'event', 'fan content', 'poll'], { ugc: 'fan content', qr: 'event' });
 
-function showRun({ starts, ends }: { starts: string | null; ends: string | null }): string {
+function showRun({ starts, ends }: { starts: string | null; ends: string | null }, zone: string): string {
   if (!starts && !ends) return 'no dates';
-  return [starts && `from ${showDay(starts)}`, ends && `until ${showDay(ends)}`].filter(Boolean).join(' ');
+  return [starts && `from ${showDayOrTime(starts, zone)}`, ends && `until ${showDayOrTime(ends, zone)}`]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export const ACTIVATIONS = defineCollection({
@@ -49,7 +52,7 @@ export const ACTIVATIONS = defineCollection({
     saps: alias(optional(text()), 'angle'),
     link: alias(optional(link()), 'url', 'claim link'),
     starts: alias(optional(day()), 'start'),
-    ends: alias(optional(day()), 'end'),
+    ends: alias(optional(day({ deadline: true })), 'end'),
     /** When its QR code is posted. */
     event: alias(optional(time()), 'qr'),
     cancelled: orElse(flag(), false),
@@ -60,7 +63,7 @@ export const ACTIVATIONS = defineCollection({
       `${activation.name} (${activation.magnet})`,
       activation.cancelled && 'cancelled',
       activation.kind,
-      showRun(activation),
+      showRun(activation, zone),
       activation.event && `QR code at ${showTime(activation.event, zone)}`,
       activation.link,
       activation.saps,
@@ -69,8 +72,14 @@ export const ACTIVATIONS = defineCollection({
   rank: ({ starts, ends, event, link: url }) => ends ?? (starts || (url && !event) ? NO_END : UNDATED),
   since: (zone) => localDay(zone),
   check: ({ starts, ends, event, link: url }) => {
-    if (starts && ends && ends < starts) throw new Refusal('It would end before it starts.');
+    // An end without a time lasts all of its day, so only the days are compared.
+    if (starts && ends && ends < starts.slice(0, ends.length)) throw new Refusal('It would end before it starts.');
     if (event && !url) throw new Refusal('An event needs a link, for its QR code.');
   },
 });
 export type Activation = RowOf<typeof ACTIVATIONS>;
+
+export function isRunning({ starts, ends }: Activation, now: Date, zone: string): boolean {
+  const hasStarted = !starts || localTime(starts, zone, {}) <= now;
+  return hasStarted && (!ends || now < localTime(ends, zone, { days: ends.includes('T') ? 0 : 1 }));
+}

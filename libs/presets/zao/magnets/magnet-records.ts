@@ -10,7 +10,7 @@ import {
   nearest,
   type RecordChange,
   Records,
-  showDay,
+  showDayOrTime,
   showList,
   shown,
 } from '#records';
@@ -18,7 +18,7 @@ import { type Caller, defineOperation, type Operation } from '#skill';
 import { clip } from '#text';
 import { Clock } from '#time';
 import { ActivationPosts } from './activation-posts.js';
-import { type Activation, ACTIVATIONS, type Magnet, MAGNETS, UNDATED } from './collections.js';
+import { type Activation, ACTIVATIONS, isRunning, type Magnet, MAGNETS, UNDATED } from './collections.js';
 import { qrPost } from './qr.js';
 
 const SHOWN = 10;
@@ -110,9 +110,10 @@ export class MagnetRecords {
         const table = this.records.in(caller, ACTIVATIONS);
         const today = this.clock.today(table.zone);
         const { rows } = await table.list({ search: name, open: true, from: today, before: UNDATED, limit: HORIZON });
-        const running = rows.filter(({ starts, link }) => link && (!starts || starts <= today)).slice(0, SHOWN);
+        const running = rows.filter((row) => row.link && isRunning(row, this.clock.date(), table.zone)).slice(0, SHOWN);
         const lines = running.map(
-          (row) => `${joinParts(row.name, row.magnet, row.ends && `until ${showDay(row.ends)}`)}\n${row.link}`,
+          (row) =>
+            `${joinParts(row.name, row.magnet, row.ends && `until ${showDayOrTime(row.ends, table.zone)}`)}\n${row.link}`,
         );
         return shown(table, running, lines.join('\n\n') || 'No activation with a claim link is running.');
       },

@@ -2,6 +2,7 @@ import { DateTime } from 'luxon';
 import jsQR from 'jsqr';
 import { PNG } from 'pngjs';
 import { FakeNeynar, OWNER, person, startFleet, until } from '#testkit';
+import { HOUR_MS } from '#time';
 
 // It is between noon and one there, whenever the test runs, so a morning post is due and the day does not turn.
 const offset = 12 - new Date().getUTCHours();
@@ -187,4 +188,19 @@ test('the owner casts a post by replying, and can try again when Neynar refuses'
   await dm.tap(OWNER, await dm.waitFor('Neynar refused it: Scripted failure'), 'Try again');
   const cast = await until(() => neynar.casts.find(({ text }) => text === replyTo.text));
   expect(cast.embeds).toEqual([{ url: 'https://m.test/pin' }]);
+});
+
+test('an activation that starts tonight keeps its link until then', async () => {
+  const added = await dm.ask(OWNER, '/activation add connector; Owl; link: https://m.test/owl; starts: today 9pm');
+  expect(added.text).toContain('9:00 PM');
+  await ask('/announce');
+  await fleet.runJobs('schedule.send');
+  await ask('/drops', person());
+  await fleet.settled();
+  expect(group.texts.join()).not.toContain('m.test/owl');
+
+  await fleet.advance(9 * HOUR_MS);
+  await fleet.runJobs('schedule.send');
+  await group.waitFor('Owl starts today');
+  expect(await ask('/drops owl', person())).toContain('m.test/owl');
 });
