@@ -34,6 +34,7 @@ const Described = InTable.extend({
       kind: z.enum(COLUMN_KINDS),
       required: z.boolean(),
       fallback: Cell,
+      currency: z.string().optional(),
       choices: z.array(z.string()).readonly().optional(),
       refersTo: z.object({ collection: z.string(), by: z.enum(['id', 'name']) }).optional(),
     }),
@@ -46,8 +47,8 @@ function itemOf({ collection, zone }: Table, row: Row): z.infer<typeof Item> {
 }
 
 function describe({ bot, collection, zone }: Table): z.infer<typeof Described> {
-  const fields = columnsOf(collection).map(([name, { kind, fallback, choices, refersTo }]) => {
-    return { name, kind, required: fallback === undefined, fallback: fallback ?? null, choices, refersTo };
+  const fields = columnsOf(collection).map(([name, { kind, fallback, choices, refersTo, currency }]) => {
+    return { name, kind, required: fallback === undefined, fallback: fallback ?? null, choices, refersTo, currency };
   });
   return {
     bot,

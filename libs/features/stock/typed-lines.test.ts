@@ -85,8 +85,8 @@ test('no digit or unit of an amount goes missing: it is stored whole, or refused
       async (number, [scale, factor], form, line) => {
         const name = line.replace('*', () => form.replace('#', number + scale));
         const read = withAmount({ name }).then((fields) => [fields.name, readMoney(fields.amount)]);
-        if (dollars.includes(form)) expect(await read).toEqual(['Harbor Bank', `${number * factor}.00`]);
-        else await expect(read).rejects.toMatchObject({ code: 'invalid' });
+        const expected = dollars.includes(form) ? ['Harbor Bank', `${number * factor}.00`] : 'invalid';
+        expect(await read.catch(({ code }) => code)).toEqual(expected);
       },
     ),
     { seed: 7, numRuns: 500 },

@@ -1,6 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { DateTime } from 'luxon';
 import type { Row } from '../collection.js';
+import { DOLLARS } from '../currencies.js';
 import type { Table } from '../table.js';
 import { guard } from './formulas.js';
 
@@ -8,6 +9,11 @@ export async function exportFile(table: Table, format: string): Promise<string> 
   const { fields } = table.collection;
   const names = ['id', ...Object.keys(fields), 'version'];
   const rows = await table.all();
+  // An import reads a plain number in the fleet's currency, so dollars must say what they are when that is another.
+  for (const [name, { currency = DOLLARS }] of Object.entries(fields)) {
+    if (currency === DOLLARS) continue;
+    for (const row of rows) row[name] &&= String(row[name]).replace(/\d$/, `$& ${DOLLARS}`);
+  }
   if (format === 'json') return `${JSON.stringify(rows, names, 2)}\n`;
 
   const cellOf = (row: Row, name: string) => {

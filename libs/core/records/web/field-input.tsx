@@ -11,16 +11,17 @@ interface Props {
   onChange: (text: string) => void;
 }
 
-const EXAMPLES: Partial<Record<Field['kind'], string>> = { money: '8,200', link: 'https://' };
+const EXAMPLES: Partial<Record<Field['kind'], string>> = { link: 'https://' };
 
 export function FieldInput({ bot, field, value, onChange }: Props) {
-  const { name, kind, required, fallback, choices, refersTo } = field;
+  const { name, kind, required, fallback, choices, refersTo, currency } = field;
   const props = { label: words(name), name, required, value, onChange };
   if (refersTo) return <RecordPicker bot={bot} {...refersTo} {...props} />;
   if (kind === 'flag')
     return <Switch label={props.label} value={value === 'true'} onChange={(on) => onChange(String(on))} />;
+  if (kind === 'time' || (kind === 'day' && value.includes('T'))) return <TimeField {...props} />;
   if (kind === 'day') return <DayField {...props} />;
-  if (kind === 'time') return <TimeField {...props} />;
+  if (currency) return <TextField {...props} placeholder={`8,200 ${currency}`} />;
   if (kind === 'notes') return <TextArea {...props} rows={3} />;
   if (!choices) return <TextField {...props} placeholder={EXAMPLES[kind]} />;
   const labels = Object.fromEntries(choices.map((choice) => [choice, words(choice)]));
