@@ -19,8 +19,8 @@ export function FieldInput({ bot, field, value, onChange }: Props) {
   if (refersTo) return <RecordPicker bot={bot} {...refersTo} {...props} />;
   if (kind === 'flag')
     return <Switch label={props.label} value={value === 'true'} onChange={(on) => onChange(String(on))} />;
-  if (kind === 'time' || (kind === 'day' && value.includes('T'))) return <TimeField {...props} />;
   if (kind === 'day') return <DayField {...props} />;
+  if (kind === 'time') return <TimeField {...props} />;
   if (currency) return <TextField {...props} placeholder={`8,200 ${currency}`} />;
   if (kind === 'notes') return <TextArea {...props} rows={3} />;
   if (!choices) return <TextField {...props} placeholder={EXAMPLES[kind]} />;

@@ -34,7 +34,11 @@ export function RecordForm({ table, record: opened, onClose }: Props) {
 
   const saveOver = (base: StoredRecord) => {
     setRecord(base);
-    change.run({ bot, collection, id: base.id, version: base.version, fields: typed });
+    const fields = { ...typed };
+    // The server keeps the old time when it gets a day alone, but here an empty time means none.
+    for (const { name, kind } of table.fields)
+      if (kind === 'day' && fields[name] && !fields[name].includes('T')) fields[name] += ' all day';
+    change.run({ bot, collection, id: base.id, version: base.version, fields });
   };
   const addNew = () => add.run({ bot, collection, fields: { ...record?.fields, ...typed } });
   const askToRemove = ({ id, line }: StoredRecord) =>
