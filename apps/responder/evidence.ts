@@ -1,11 +1,9 @@
 import type { PastTurn, Update } from '#conversations';
 import { type Evidence, type Said, slotsFrom } from '#posts';
-import type { Operation, PromptContext, Reply } from '#skill';
+import { describeSetting, type Operation, PAST_TEXT_LIMIT, type PromptContext, type Reply, type Scene } from '#skill';
 import { clip } from '#text';
 import type { Answer } from './tool-loop.js';
 
-/** Earlier messages are clipped, so that long ones do not use up a member's daily budget. */
-export const PAST_TEXT_LIMIT = 1500;
 /** Shorter strings in a tool's input, such as an id, would match all over its answer. */
 const SHORTEST_ECHO = 8;
 
@@ -20,7 +18,7 @@ export function conversationOf(history: PastTurn[], update: Update): Said[] {
   });
   const past = history.flatMap(({ userId, userName, text, forwarded, reply }): Said[] => [
     { userId, name: userName, text: clip(text, PAST_TEXT_LIMIT), forwarded },
-    { text: clip(reply, PAST_TEXT_LIMIT) },
+    ...(reply ? [{ text: clip(reply, PAST_TEXT_LIMIT) }] : []),
   ]);
   const quoted = repliedTo && !repliedTo.withheld && (repliedTo.isOwn ? { text: repliedTo.text } : saidIn(repliedTo));
   const unopened = update.unopened ? `\n(With a ${update.unopened}, which the bot cannot open.)` : '';
@@ -31,6 +29,15 @@ export function evidenceInContexts(contexts: PromptContext[]): Evidence[] {
   return contexts.flatMap(({ text, evidence }) =>
     evidence ? { text: evidence === true ? text : evidence, source: 'trusted' } : [],
   );
+}
+
+/** The judge needs the setting only for a draft that names the owner, the place or a command. */
+export function evidenceInSetting(scene: Scene, draft: string): Evidence[] {
+  const names = [scene.ownerName, scene.chat.title, scene.topicName].flatMap((name) => name || []);
+  if (!/(?<![\w/])\/[a-z]/.test(draft) && !names.some((name) => draft.includes(name))) return [];
+  const text = describeSetting(scene);
+  // People choose the names, which follow the first line.
+  return [{ text, about: 'the chat', source: 'code', slots: slotsFrom('member', text.slice(text.indexOf('\n') + 1)) }];
 }
 
 /** Who wrote an operation's answer, and which parts of it somebody less trusted did. */

@@ -3,16 +3,16 @@ import { Personas, type BotContext } from '#bots';
 import { type Channel, Channels } from '#channel';
 import { type BotConfig, Settings, type Tier } from '#config';
 import { Turns, type Update } from '#conversations';
-import { asData, imageBlock, personaPrompt } from '#models';
 import type { Evidence, Said } from '#posts';
 import type { ModelMessage, TextBlock } from '#prompts';
-import { type Caller, Skills } from '#skill';
-import { clip } from '#text';
-import { conversationOf, evidenceInContexts, PAST_TEXT_LIMIT } from './evidence.js';
+import { type Caller, chatPrompt, type Operation, refusalFor, type Scene, Skills } from '#skill';
+import { Clock } from '#time';
+import { conversationOf, evidenceInContexts } from './evidence.js';
+import { freshStart, quotesOthers } from './history.js';
 
 export interface Prompt {
   tier: Tier;
-  persona: string;
+  scene: Scene;
   system: TextBlock[];
   messages: ModelMessage[];
   /** It holds words of someone other than the asker. */
@@ -21,14 +21,10 @@ export interface Prompt {
   conversation: Said[];
 }
 
-type Words = Pick<Update, 'text' | 'forwarded' | 'unopened'> & { withheld?: string };
-
-function said(about: string, name: string, { text, forwarded, unopened, withheld }: Words): string {
-  if (withheld) return `(You are not shown ${about} because ${withheld}.)`;
-  const words = asData(`${about} ${forwarded ? 'forwarded by' : 'from'} ${name}`, text || '(no text)');
-  return unopened
-    ? `(This came with a ${unopened}, which you cannot open. You read only text and photos.)\n${words}`
-    : words;
+/** The first words of the commands, such as `/task`. /help gives the rest. */
+function commandsOf(operations: Operation[]): string[] {
+  const names = operations.flatMap(({ command }) => (command && !command.hidden ? command.name : []));
+  return [...new Set(names.map((name) => `/${name.split(' ')[0]}`))];
 }
 
 @Injectable()
@@ -39,51 +35,51 @@ export class Prompts {
     private readonly turns: Turns,
     private readonly skills: Skills,
     private readonly channels: Channels,
+    private readonly clock: Clock,
   ) {}
 
-  async build({ bot, chat, personaVersion }: BotContext, update: Update, caller: Caller): Promise<Prompt> {
+  async build({ bot, chat, personaVersion, ownerId }: BotContext, update: Update, caller: Caller): Promise<Prompt> {
     const { from, repliedTo, chatId, topic } = update;
-    const [persona, history, fetched, ...offered] = await Promise.all([
+    const [persona, { turns, ...names }, photos, ...offered] = await Promise.all([
       this.personas.text(bot.name, personaVersion),
-      this.turns.history({ bot: bot.name, chatId, topic, limit: bot.triggers.limits.history_turns }),
+      this.turns.conversation({ bot: bot.name, chatId, topic, ownerId, limit: bot.triggers.limits.history_turns }),
       this.fetchPhotos(this.channels.of(chat), bot, update),
       ...this.skills.of(bot).flatMap((skill) => skill.context?.(caller) ?? []),
     ]);
-    const photos = fetched.filter((photo) => photo !== undefined);
     const contexts = offered.filter((context) => context !== undefined);
-    const texts = (volatile: boolean) =>
-      contexts.filter((context) => Boolean(context.volatile) === volatile).map(({ text }) => text);
+    const allowed = this.skills
+      .operationsOf(bot)
+      .map(({ operation }) => operation)
+      .filter((operation) => !refusalFor(operation, caller));
+    const now = this.clock.now();
 
-    const question = [
-      repliedTo && said('the message being replied to,', repliedTo.isOwn ? 'you' : repliedTo.from.name, repliedTo),
-      photos.length < fetched.length && '(A photo came with this, but could not be fetched.)',
-      said('message', from.name, update),
-    ]
-      .filter(Boolean)
-      .join('\n');
-    const past = history.flatMap((turn): ModelMessage[] => [
-      { role: 'user', content: said('message', turn.userName, { ...turn, text: clip(turn.text, PAST_TEXT_LIMIT) }) },
-      { role: 'assistant', content: clip(turn.reply, PAST_TEXT_LIMIT) },
-    ]);
+    const bringsOthers =
+      Boolean(photos.some(Boolean) || update.forwarded || repliedTo?.forwarded) ||
+      contexts.some((context) => context.quotesOthers);
+    // Old turns are left out only where that spares the asker a tap.
+    const fresh = freshStart(turns, from.id, now);
+    const mayWrite = allowed.some(({ tool, writes }) => tool && writes);
+    const history = mayWrite && !bringsOthers && !quotesOthers(fresh, update) ? fresh : turns;
 
-    // The quoted message may hold anybody's words, unless it is the asker's own or a reply from this conversation.
-    const quotesPost =
-      repliedTo && repliedTo.from.id !== from.id && !history.some(({ reply }) => reply === repliedTo.text);
-    return {
-      tier: contexts.find(({ tier }) => tier)?.tier ?? bot.triggers.tiers.reply,
+    const scene: Scene = {
+      ...names,
       persona,
-      system: personaPrompt(persona, this.settings.zone, { stable: texts(false), volatile: texts(true) }),
-      messages: [
-        ...past,
-        {
-          role: 'user',
-          content: photos.length > 0 ? [...photos.map(imageBlock), { type: 'text', text: question }] : question,
-        },
-      ],
-      quotesOthers:
-        Boolean(quotesPost || photos.length > 0 || update.forwarded || repliedTo?.forwarded) ||
-        history.some((turn) => turn.forwarded || turn.replyQuotesOthers || turn.userId !== from.id) ||
-        contexts.some((context) => context.quotesOthers),
+      zone: this.settings.zone,
+      now,
+      chat,
+      ownerId,
+      roles: caller.roles,
+      commands: commandsOf(allowed),
+      contexts,
+      history,
+      update,
+      photos,
+    };
+    return {
+      ...chatPrompt(scene),
+      tier: contexts.find(({ tier }) => tier)?.tier ?? bot.triggers.tiers.reply,
+      scene,
+      quotesOthers: bringsOthers || quotesOthers(history, update),
       evidence: evidenceInContexts(contexts),
       conversation: conversationOf(history, update),
     };

@@ -10,7 +10,7 @@ import { asData } from '#models';
 import type { ModelMessage, StopReason } from '#prompts';
 import { callerIn, CommandRunner, Replies, Unanswered } from '#skill';
 import { Escalations } from './escalation.js';
-import { evidenceInResults } from './evidence.js';
+import { evidenceInResults, evidenceInSetting } from './evidence.js';
 import { type Prompt, Prompts } from './prompt.js';
 import { type Answer, ToolLoop } from './tool-loop.js';
 import { Tools } from './tools.js';
@@ -72,8 +72,10 @@ export class Responder {
     const { tier } = prompt;
     const memberId = roles.has('owner') ? undefined : from.id;
     const call = { bot, tier, purpose: 'reply', key: `${turnId}/${bot.name}/reply`, turnId, memberId, signal };
-    const tools = [...this.tools.for(caller, call, prompt.persona), ...escalating.tools];
+    const toolbox = this.tools.for(caller, call, prompt.scene.persona);
+    const tools = [...toolbox.tools, ...escalating.tools];
     const answer = await this.loop.answer(call, prompt, tools, () => escalating.handOverTo !== undefined);
+    const hasCard = await toolbox.showCard();
     const step = { ...stage, costUsd: answer.costUsd };
 
     const { handOverTo, mention } = escalating;
@@ -91,6 +93,8 @@ export class Responder {
         { text: 'I have passed that on.', mention, source: 'code' },
         { ...step, verdict: 'escalated' },
       );
+    if (!answer.text && hasCard && answer.stopReason === 'done')
+      return this.replies.send(update, 'Check the card, and tap it to confirm.', { ...step, verdict: 'card shown' });
     if (!answer.text) {
       const reason = `The model gave no text; it stopped with ${answer.stopReason}.`;
       const notice = whyNoAnswer(answer);
@@ -103,7 +107,7 @@ export class Responder {
       messages: withResults(prompt, answer),
       question: update.text,
       conversation: prompt.conversation,
-      evidence: [...prompt.evidence, ...evidenceInResults(answer)],
+      evidence: [...prompt.evidence, ...evidenceInSetting(prompt.scene, answer.text), ...evidenceInResults(answer)],
       askerId: from.id,
       teaches: !update.forwarded,
     };
@@ -127,7 +131,7 @@ function whyNoAnswer({ stopReason, results }: Answer): string {
     tool_calls: 'I ran out of steps before I had an answer. Try asking for one thing at a time.',
   };
   const reason = (stopReason && reasons[stopReason]) ?? 'I came up with no answer to that. Try other words.';
-  const mayHaveActed = results.some(({ isError, isEvidence }) => !isError && !isEvidence);
+  const mayHaveActed = results.some(({ isError, quotesOthers }) => !isError && !quotesOthers);
   return mayHaveActed ? `${reason} Part of it may be done already, so check before you ask again.` : reason;
 }
 

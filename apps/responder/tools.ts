@@ -1,18 +1,27 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Approvals } from '#approvals';
 import { Refusal } from '#errors';
 import type { Spender } from '#models';
 import type { Evidence } from '#posts';
 import type { ToolDefinition } from '#prompts';
 import { redactSecrets } from '#secrets';
-import { type Caller, chatOf, Invoker, type Operation, refusalFor, replyOf, Skills, ToolConfirmation } from '#skill';
+import {
+  type Caller,
+  type Change,
+  chatOf,
+  Invoker,
+  type Operation,
+  refusalFor,
+  replyOf,
+  Skills,
+  ToolConfirmation,
+} from '#skill';
 import { clip } from '#text';
-import { Clock, HOUR_MS } from '#time';
 import { CardCheck } from './card-check.js';
 import { originOf } from './evidence.js';
 
 const RESULT_LIMIT = 6000;
+const GENEROUS_LENGTH = 200;
 
 export interface ToolResult {
   text: string;
@@ -33,6 +42,13 @@ export interface Tool {
   run(input: unknown, call: { key: string; needsTap: boolean }): Promise<ToolResult>;
 }
 
+/** One answer's tools. */
+export interface Toolbox {
+  tools: Tool[];
+  /** Posts one card for all the writes that wait for a tap. False if there are none. */
+  showCard(): Promise<boolean>;
+}
+
 const fit = (text: string) => clip(redactSecrets(text), RESULT_LIMIT);
 
 const definitions = new WeakMap<Operation, ToolDefinition>();
@@ -42,8 +58,10 @@ function definitionOf(operation: Operation): ToolDefinition {
   if (!definition) {
     const { $schema: _, ...schema } = z.toJSONSchema(operation.input, {
       io: 'input',
-      // zod states the safe range of every integer, which only costs tokens.
+      // Limits that no sensible call comes near only cost tokens. They are still checked.
       override: ({ jsonSchema }) => {
+        if (jsonSchema.minLength === 1) delete jsonSchema.minLength;
+        if ((jsonSchema.maxLength ?? 0) >= GENEROUS_LENGTH) delete jsonSchema.maxLength;
         if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
         if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
       },
@@ -64,27 +82,31 @@ export class Tools {
   constructor(
     private readonly skills: Skills,
     private readonly invoker: Invoker,
-    private readonly approvals: Approvals,
     private readonly confirmation: ToolConfirmation,
     private readonly cardCheck: CardCheck,
-    private readonly clock: Clock,
   ) {}
 
-  for(caller: Caller, spender: Spender, persona: string): Tool[] {
-    return this.skills
+  for(caller: Caller, spender: Spender, persona: string): Toolbox {
+    const card: Change[] = [];
+    const tools: Tool[] = this.skills
       .operationsOf(chatOf(caller).bot)
       .filter(({ operation }) => operation.tool && !refusalFor(operation, caller))
       .map(({ operation }) => ({
         definition: definitionOf(operation),
         run: (input, { key, needsTap }) =>
           (operation.writes && needsTap
-            ? this.askFirst(operation, input, caller, { ...spender, key }, persona)
+            ? this.askFirst(operation, input, caller, { ...spender, key }, persona, card)
             : this.call(key, operation, input, caller)
           ).catch((error: unknown) => {
             if (error instanceof Refusal) return { text: error.message, isError: true };
             throw error;
           }),
       }));
+    const showCard = async () => {
+      if (card.length > 0) await this.confirmation.show(`${spender.key}/card`, card, caller);
+      return card.length > 0;
+    };
+    return { tools, showCard };
   }
 
   private async call(key: string, operation: Operation, input: unknown, caller: Caller): Promise<ToolResult> {
@@ -111,22 +133,13 @@ export class Tools {
     caller: Caller,
     spender: Spender,
     persona: string,
+    card: Change[],
   ): Promise<ToolResult> {
-    const { bot, chatId, topic, update } = chatOf(caller);
-    this.invoker.admit(operation, input, caller);
-    await this.cardCheck.admit(input, update.text, persona, spender);
-    const payload = { operation: operation.name, input: input as Record<string, unknown>, update };
-    const request = {
-      bot: bot.name,
-      key: spender.key,
-      origin: { chatId, topic },
-      cards: 'origin',
-      expiresAt: this.clock.fromNow(HOUR_MS),
-    } as const;
-    await this.approvals.request(caller.db, this.confirmation.kind, payload, request);
-    return {
-      text: 'Not done yet. The asker gets a card to confirm it, so ask them to tap it.',
-      evidence: `Not done yet. A card asks for a tap to confirm: ${JSON.stringify(input)}`,
-    };
+    const change = await this.confirmation.prepare(operation, input, caller, card);
+    await this.cardCheck.admit(input, chatOf(caller).update.text, persona, spender);
+    // A model may repeat a call that it was told is not done.
+    if (!card.some(({ text }) => text === change.text)) card.push(change);
+    const text = fit(`Not done yet. The asker must first tap a card, which shows:\n${change.text}`);
+    return { text, isEvidence: true, quotesOthers: true };
   }
 }

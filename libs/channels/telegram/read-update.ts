@@ -74,6 +74,7 @@ function readMessage(message: Message, me: BotAccount): IncomingMessage | undefi
   const { via, text, command } = addressing;
   return {
     topic: topicOf(message),
+    topicName: message.reply_to_message?.forum_topic_created?.name,
     messageId: String(message.message_id),
     sentAt: message.date * 1000,
     from: senderOf(message),

@@ -30,6 +30,8 @@ export type Extras = z.infer<typeof Extras>;
 /** A message or a tap that is addressed to a bot. Only its channel can interpret the ids in it. */
 export const IncomingMessage = Extras.extend({
   topic: z.int(),
+  /** Not every message in a topic comes with its name. */
+  topicName: z.string().optional(),
   /** Empty when the bot cannot reply to it. */
   messageId: z.string(),
   /** The channel's time of the message, in epoch milliseconds. */

@@ -12,13 +12,14 @@ const safePerson = (person: Person): Person => ({
 
 /** Removes secrets from all that people typed, before any of it is stored. */
 export function withoutSecrets({ chat, message, ...event }: MessageEvent): SafeEvent {
-  const { text, from, repliedTo } = message;
+  const { text, from, repliedTo, topicName } = message;
   return {
     ...event,
     chat: { ...chat, title: redactSecrets(chat.title) },
     message: {
       ...message,
       text: redactSecrets(text),
+      topicName: topicName && redactSecrets(topicName),
       from: safePerson(from),
       repliedTo: repliedTo && {
         ...repliedTo,

@@ -16,14 +16,16 @@ const PastTurn = z.object({
   forwarded: z.boolean(),
   reply: z.string(),
   replyQuotesOthers: z.boolean(),
+  /** When it was asked, in epoch milliseconds. */
+  at: z.number(),
 });
 export type PastTurn = z.infer<typeof PastTurn>;
 
 const insertTurn = defineWrite<Omit<Turn, 'reply' | 'replyQuotesOthers' | 'outcome' | 'trace' | 'createdAt'>>({
   name: 'new_turn',
   columns:
-    'id uuid, "updateKey" text, bot text, "chatId" int, topic int, "userId" text, "userName" text, surname text, handle text, text text, forwarded boolean, "quotedId" text',
-  statement: `INSERT INTO "Turn" (id, "updateKey", bot, "chatId", topic, "userId", "userName", surname, handle, text, forwarded, "quotedId") SELECT * FROM new_turn`,
+    'id uuid, "updateKey" text, bot text, "chatId" int, topic int, "topicName" text, "userId" text, "userName" text, surname text, handle text, text text, forwarded boolean, "quotedId" text',
+  statement: `INSERT INTO "Turn" (id, "updateKey", bot, "chatId", topic, "topicName", "userId", "userName", surname, handle, text, forwarded, "quotedId") SELECT * FROM new_turn`,
 });
 
 const READ_KNOWN_KEYS = defineStatement({
@@ -32,15 +34,40 @@ const READ_KNOWN_KEYS = defineStatement({
   sql: `SELECT "updateKey" FROM "Turn" WHERE "updateKey" = ANY (ARRAY(SELECT jsonb_array_elements_text($1::jsonb)))`,
 });
 
-const READ_HISTORY = defineStatement({
-  input: z.array(z.object({ rank: z.int(), bot: z.string(), chatId: z.int(), topic: z.int(), limit: z.int() })),
-  row: z.object({ turns: z.array(PastTurn) }),
+const Conversation = z.object({
+  /** The latest answered turns, oldest first. */
+  turns: z.array(PastTurn),
+  /** The names that came with the latest message in the topic, and with the owner's latest anywhere. */
+  topicName: z.string().nullable(),
+  ownerName: z.string().nullable(),
+});
+type Conversation = z.infer<typeof Conversation>;
+
+const READ_CONVERSATIONS = defineStatement({
+  input: z.array(
+    z.object({
+      rank: z.int(),
+      bot: z.string(),
+      chatId: z.int(),
+      topic: z.int(),
+      limit: z.int(),
+      ownerId: z.string().nullish(),
+    }),
+  ),
+  row: Conversation,
   sql: `SELECT coalesce((
          SELECT jsonb_agg(to_jsonb(recent) - 'id' ORDER BY id) FROM (
-           SELECT id, "userId", "userName", text, forwarded, reply, "replyQuotesOthers" FROM "Turn"
+           SELECT id, "userId", "userName", text, forwarded, reply, "replyQuotesOthers",
+             extract(epoch FROM "createdAt") * 1000 AS at FROM "Turn"
            WHERE "chatId" = r."chatId" AND bot = r.bot AND topic = r.topic AND reply IS NOT NULL
-           ORDER BY id DESC LIMIT r."limit") recent), '[]') AS turns
-     FROM jsonb_to_recordset($1::jsonb) AS r(rank int, bot text, "chatId" int, topic int, "limit" int) ORDER BY rank`,
+           ORDER BY id DESC LIMIT r."limit") recent), '[]') AS turns,
+       (SELECT "topicName" FROM "Turn"
+        WHERE r.topic <> 0 AND "chatId" = r."chatId" AND bot = r.bot AND topic = r.topic AND "topicName" IS NOT NULL
+        ORDER BY id DESC LIMIT 1) AS "topicName",
+       (SELECT "userName" FROM "Turn" WHERE "userId" = ANY (ARRAY[r."ownerId"])
+        ORDER BY "userId" DESC, id DESC LIMIT 1) AS "ownerName"
+     FROM jsonb_to_recordset($1::jsonb) AS r(rank int, bot text, "chatId" int, topic int, "limit" int, "ownerId" text)
+     ORDER BY rank`,
 });
 
 @Injectable()
@@ -76,6 +103,7 @@ export class Turns {
         bot,
         chatId,
         topic,
+        topicName: update.topicName ?? null,
         userId: from.id,
         userName: from.name,
         surname: from.surname ?? null,
@@ -107,14 +135,16 @@ export class Turns {
     return ((turn?.trace ?? []) as { costUsd?: number }[]).reduce((sum, { costUsd = 0 }) => sum + costUsd, 0);
   }
 
-  /** A conversation's latest answered turns, oldest first. */
-  readonly history = batched(
-    async (conversations: (Place & { bot: string; limit: number })[]): Promise<PastTurn[][]> => {
-      const rows = await this.db.run(
-        READ_HISTORY,
-        conversations.map(({ bot, chatId, topic, limit }, rank) => ({ rank, bot, chatId, topic, limit })),
-      );
-      return rows.map(({ turns }) => turns);
-    },
+  readonly conversation = batched(
+    (wanted: (Place & { bot: string; limit: number; ownerId?: string | null })[]): Promise<Conversation[]> =>
+      this.db.run(
+        READ_CONVERSATIONS,
+        wanted.map((one, rank) => ({ ...one, rank })),
+      ),
   );
+
+  /** A conversation's latest answered turns, oldest first. */
+  async history(wanted: Place & { bot: string; limit: number }): Promise<PastTurn[]> {
+    return (await this.conversation(wanted)).turns;
+  }
 }

@@ -9,7 +9,7 @@ export { Ledger } from './ledger.js';
 export type { Spender } from './caps.js';
 export { Models } from './models.js';
 export { ModelOutages } from './outages.js';
-export { personaPrompt } from './persona-prompt.js';
+export { personaPrompt, promptTime } from './persona-prompt.js';
 export { isAuthoritative } from './grounds.js';
 export type { Grounds, Message } from './grounds.js';
 export { JudgePrompt } from './judge-prompt.js';

@@ -4,6 +4,7 @@ import { type Caller, type Command, defineOperation, type Operation } from '#ski
 import { type Collection, columnsOf, type Input, requiredFields, type Verb } from './collection.js';
 import type { Column } from './columns.js';
 import { lookUp, save, showChange } from './listing.js';
+import { previewRemoval, previewSave } from './preview.js';
 import type { Table } from './table.js';
 import { parseFields, parseId, parseOnlyId } from './typed-fields.js';
 
@@ -103,6 +104,11 @@ export function operationsOf(
       input: z.strictObject({ id: RecordId.optional(), ...fields.shape }),
       ...editing,
       tool: true,
+      preview: async ({ id, ...input }: Input, caller) => {
+        const meant = (await interpret?.(input, caller, !id)) ?? input;
+        const { text, fields: exact } = await previewSave(tableOf(caller), meant, id ? Number(id) : undefined);
+        return { text, input: { ...exact, id } };
+      },
       run: write,
       render,
     }),
@@ -113,6 +119,7 @@ export function operationsOf(
       ...editing,
       tool: true,
       command: command('remove', { aliases: [`${word} delete`, `${name} remove`], usage: '<id>', parse: parseOnlyId }),
+      preview: async ({ id }, caller) => ({ text: await previewRemoval(tableOf(caller), id), input: { id } }),
       run: async ({ id }, caller) => {
         const table = tableOf(caller);
         return showChange(table, 'Removed', await table.remove(id));

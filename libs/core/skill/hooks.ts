@@ -6,7 +6,9 @@ import type {
   DraftCheck,
   DraftToCheck,
   EvidenceQuery,
+  FoundPassage,
   ModelDraft,
+  SearchQuery,
   ToneQuestion,
   UnsupportedReply,
 } from './message-hooks.js';
@@ -24,6 +26,10 @@ export class Hooks {
     let vetted = update;
     for (const skill of this.skills.catalog) vetted = (await skill.vetInput?.(vetted)) ?? vetted;
     return vetted;
+  }
+
+  search(query: SearchQuery): Promise<FoundPassage[]> {
+    return this.gather((skill) => skill.search?.(query));
   }
 
   checkUntrusted(text: string, where: { isFile: boolean }): string | undefined {

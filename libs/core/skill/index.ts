@@ -1,11 +1,13 @@
 export { pruneReceipts } from './receipts.js';
 export { callerIn, chatOf, ownerCaller, userOf } from './caller.js';
 export type { Caller } from './caller.js';
+export { chatPrompt, describeSetting, PAST_TEXT_LIMIT } from './chat-prompt.js';
+export type { Scene } from './chat-prompt.js';
 export { hostsCommands } from './command-host.js';
 export { Invoker, refusalFor } from './invoke.js';
 export { Intake } from './intake.js';
 export { defineOperation, replyOf } from './operation.js';
-export type { Access, Command, Operation, Reply, Route } from './operation.js';
+export type { Access, Command, Operation, Preview, Reply, Route } from './operation.js';
 export { pageOf, paged, PageQuery } from './paging.js';
 export { Replies } from './replies.js';
 export { Skills, usageOf } from './skills.js';
@@ -19,12 +21,15 @@ export type {
   DraftCheck,
   DraftToCheck,
   EvidenceQuery,
+  FoundPassage,
   ModelDraft,
   PromptContext,
+  SearchQuery,
   ToneQuestion,
   UnsupportedReply,
 } from './message-hooks.js';
 export { ToolConfirmation } from './tool-confirmation.js';
+export type { Change } from './tool-confirmation.js';
 export { CommandRunner } from './command-runner.js';
 export { Unanswered } from './unanswered.js';
 export { payerOf, Writer } from './writer.js';

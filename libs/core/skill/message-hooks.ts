@@ -1,6 +1,6 @@
 import type { DateTime } from 'luxon';
 import type { z } from 'zod';
-import type { BotContext } from '#bots';
+import type { Audience, BotContext } from '#bots';
 import type { Tier } from '#config';
 import type { Grounds } from '#models';
 import type { Content, Generation, Outgoing } from '#posts';
@@ -56,6 +56,23 @@ export interface UnsupportedReply {
   post: Outgoing;
   /** The escalation topic that it seems to belong to, such as `money`. The bot may have no rule for it. */
   topic?: string;
+}
+
+export interface SearchQuery {
+  text: string;
+  /** The stems of its words, without common ones, for `stemsAmong` and `bestPassage`. */
+  stems: string[];
+  /** Answer only with what `mayUse` allows here. */
+  audience: Audience;
+}
+
+/** Something that a skill's own data says. It is shown beside the curated entries, and counts as text from outside. */
+export interface FoundPassage {
+  /** Our own words for where it is from, such as `Research report 7`. */
+  citation: string;
+  /** Our own words on how far to trust it. */
+  caution: string;
+  text: string;
 }
 
 export interface EvidenceQuery {

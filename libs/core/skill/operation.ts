@@ -41,6 +41,14 @@ export type Route = `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} ${string}`;
 export type Reply =
   string | (Content & Pick<Draft, 'generation' | 'approval'> & Pick<Outgoing, 'remember'>) | undefined;
 
+/** What a write would do, for a confirmation card. */
+export interface Preview {
+  /** The thing as it is and as it will be, in plain words. */
+  text: string;
+  /** An input that does exactly that, whenever it runs: a date in place of "tomorrow". */
+  input: Record<string, unknown>;
+}
+
 export interface Operation<Input = unknown, Output = unknown> {
   /** `feature.verb` */
   name: string;
@@ -67,6 +75,11 @@ export interface Operation<Input = unknown, Output = unknown> {
   /** Reads a reply to a post whose `onReply` names this operation: more input, or undefined to leave it to chat. */
   readReply?(text: string): Record<string, unknown> | undefined;
   tool?: boolean;
+  /**
+   * For a tool that writes. It runs again at the tap, on the input that it gave, and the write is refused if the text
+   * differs. The write is also tried and rolled back before the card is shown, so it must use `caller.db` alone.
+   */
+  preview?(input: Input, caller: Caller): Promise<Preview>;
   /** The part of a tool's result that a reply may state as fact. By default all of it. */
   evidence?(result: Output): string;
   mcp?: boolean;

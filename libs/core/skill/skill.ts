@@ -10,6 +10,8 @@ import type {
   DraftCheck,
   DraftToCheck,
   EvidenceQuery,
+  FoundPassage,
+  SearchQuery,
   PromptContext,
   ToneQuestion,
   UnsupportedReply,
@@ -43,6 +45,8 @@ interface MessageHooks {
   vetInput?(update: Update): Promise<Update>;
   /** Adds text to the persona's prompt. */
   context?(caller: Caller): Promise<PromptContext | undefined>;
+  /** Offers passages of the skill's own data to /ask and to the persona's search. */
+  search?(query: SearchQuery): Promise<FoundPassage[]>;
   /** Says why untrusted words inside a post, such as a headline, may not be shown to a group. */
   checkUntrusted?(text: string, where: { isFile: boolean }): string | undefined;
   /** Checks a model's draft by rule, before the judge reads it. */

@@ -57,6 +57,11 @@ export class SprintsSkill implements Skill {
       writes: true,
       tool: true,
       command: { name: 'sprint new', usage: '<name>', parse: (name) => ({ name }) },
+      preview: async ({ name }, caller) => {
+        const current = await this.board.sprintOf(caller);
+        const ending = current ? `\nThat ends ${current.name}, whose open tasks stay on the board.` : '';
+        return { text: `Begin a one-week sprint called ${name}${ending}`, input: { name } };
+      },
       run: ({ name }, caller) => this.begin(caller, name, { resume: false }),
     }),
     defineOperation({

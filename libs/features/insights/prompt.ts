@@ -34,13 +34,19 @@ const IN_SCOPE = defineStatement({
       UNION ALL
       (SELECT id, text, basis, "promotedAt" FROM "Insight"
        WHERE "chatId" = r."chatId" AND (basis <> 'members' OR bot = r.bot) AND ${FRESH} ${NEWEST})
+      UNION ALL
+      (SELECT id::text, text, basis, "createdAt" FROM "Candidate"
+       WHERE explicit AND "insightId" IS NULL AND (NOT private OR "chatId" = r."chatId"))
       ${NEWEST}) newest) sized
   WHERE size <= ($1::jsonb ->> 'budget')::int GROUP BY r.key`,
 });
 
 const keyOf = ({ bot, chatId }: Place) => `${bot}/${chatId}`;
 
-/** The insights in a bot's prompt. Only the nightly run and the owner change them, so they go in the cached prefix. */
+/**
+ * The insights in a bot's prompt, with the /remember notes that no run has promoted yet. Only the nightly run and the
+ * owner change them, so they go in the cached prefix.
+ */
 @Injectable()
 export class InsightPrompt {
   private readonly budget: number;

@@ -38,10 +38,10 @@ export class Remember {
       render: ({ id, staysHere }) =>
         staysHere
           ? {
-              text: "Noted. After tonight's consolidation it is used in this chat only, unless you share it.",
+              text: 'Noted. It is used in this chat only, unless you share it.',
               buttons: [[{ label: 'Share with every bot', operation: RELEASE, input: { id } }]],
             }
-          : "Noted. After tonight's consolidation every bot knows it.",
+          : 'Noted. Every bot knows it now.',
     }),
     defineOperation({
       name: RELEASE,
@@ -53,8 +53,7 @@ export class Remember {
         await lockInsights(db);
         const [candidate] = await db.candidate.updateManyAndReturn({ where: { id }, data: { private: false } });
         if (!candidate) throw new Refusal('That has been forgotten.', 'not_found');
-        if (!candidate.insightId) return "Every bot knows it after tonight's consolidation.";
-        await db.insight.update({ where: { id: candidate.insightId }, data: shared() });
+        if (candidate.insightId) await db.insight.update({ where: { id: candidate.insightId }, data: shared() });
         return 'Shared with every bot.';
       },
     }),

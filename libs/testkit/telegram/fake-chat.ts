@@ -100,7 +100,7 @@ export class FakeChat {
           message_id: topic,
           date: this.network.date(),
           chat: this.chat,
-          forum_topic_created: { name: 'Topic', icon_color: 0 },
+          forum_topic_created: { name: `Topic ${topic}`, icon_color: 0 },
         }
       : undefined;
     const parent = replyTo && 'versions' in replyTo ? this.asMessage(replyTo) : (replyTo ?? topicStart);

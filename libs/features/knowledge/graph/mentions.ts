@@ -4,8 +4,8 @@ import { dropFromHistory, repliesAfter, turnsById, type Update } from '#conversa
 import { Db, type Entry, type Tx } from '#db';
 import { Content, Posts } from '#posts';
 import { type UnsentReply, Withdrawals } from '#skill';
+import { wordsOf } from '#text';
 import { PROMOTED, RowId, textOf } from '../entry.js';
-import { wordsOf } from '../search/words.js';
 
 type Quoted = NonNullable<Update['repliedTo']>;
 

@@ -10,6 +10,7 @@ import { EntryMentions } from '../graph/mentions.js';
 import { Authors } from '../trust/authors.js';
 import { Contribution, typedContribution, wordingOf } from './contribution.js';
 import { ContributionIntake, secretRefusal } from './intake.js';
+import { previewContribution } from './preview.js';
 import { isOnlyLabel, startsWithLabel } from './read-text.js';
 
 const Receipt = EntryView.pick({ id: true, type: true, status: true }).extend({
@@ -80,7 +81,13 @@ export class ContributionOperations {
       public: 'POST contributions',
     }),
     // Members use the command instead, which keeps this tool out of their prompts.
-    defineOperation({ ...this.adding, name: 'knowledge.remember', access: { role: 'owner' }, tool: true }),
+    defineOperation({
+      ...this.adding,
+      name: 'knowledge.remember',
+      access: { role: 'owner' },
+      tool: true,
+      preview: previewContribution,
+    }),
     defineOperation({
       name: 'knowledge.mine',
       description: 'List your contributions and what became of them',

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Refusal } from '#errors';
 import { textOf } from '../entry.js';
-import { wordsOf } from '../search/words.js';
+import { wordsOf } from '#text';
 import { Contribution, fingerprintOf, typedContribution, wordingOf } from './contribution.js';
 
 const SEEDED = { seed: 781, numRuns: 500 };

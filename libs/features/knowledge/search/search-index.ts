@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import editDistance from 'damerau-levenshtein';
 import { type Entry, jsonb, Prisma, type Tx } from '#db';
+import { wordsOf } from '#text';
 import { currentWordingOf, type EntryView, viewOf, WITH_AUTHOR, type Wording } from '../entry.js';
-import { wordsOf } from './words.js';
 
 const MOST_WORDS = 60;
 const MOST_TERMS = 8;
@@ -19,6 +19,7 @@ interface Spelling {
 
 interface Lookup {
   word: string;
+  stem: string;
   isCommon: boolean;
   same: Spelling[] | null;
   near: Spelling[] | null;
@@ -27,8 +28,22 @@ interface Lookup {
 /** One word of a query that some entry has. `query` is a tsquery for any of its spellings. */
 interface Term {
   query: string;
+  stems: string[];
   weight: number;
   isRare: boolean;
+}
+
+export interface Page {
+  limit: number;
+  skip?: number;
+}
+
+export interface Matches {
+  entries: EntryView[];
+  /** The stems of the words that were asked for, without common ones such as "the". */
+  stems: string[];
+  /** The stems that the entries were found by, with typos corrected. */
+  matched: string[];
 }
 
 const given = (entries: Entry[]) => {
@@ -61,9 +76,10 @@ function termOf({ word, same, near }: Lookup): Term | undefined {
     .toSorted((a, b) => a.typos - b.typos || b.entries - a.entries);
   const found = same ?? close.filter(({ typos }) => typos === close[0]?.typos).slice(0, MOST_SPELLINGS);
   if (found.length === 0) return undefined;
-  const stems = new Set(found.map(({ stem }) => `'${stem}'`));
+  const stems = [...new Set(found.map(({ stem }) => stem))];
+  const query = `(${stems.map((stem) => `'${stem}'`).join('|')})`;
   const entries = found.reduce((sum, spelling) => sum + spelling.entries, 0);
-  return { query: `(${[...stems].join('|')})`, weight: 1 / Math.log(2 + entries), isRare: entries <= MOST_RANKED / 2 };
+  return { query, stems, weight: 1 / Math.log(2 + entries), isRare: entries <= MOST_RANKED / 2 };
 }
 
 /**
@@ -101,11 +117,15 @@ export class SearchIndex {
     if (entries.length > 0) await tx.$executeRaw(removeFromIndex(entries));
   }
 
+  async find(tx: Tx, text: string, page: Page): Promise<EntryView[]> {
+    return (await this.search(tx, text, page)).entries;
+  }
+
   /**
    * Finds the entries that hold every known word of the text, best first. If there are none, two words are enough, or
-   * one for a short query.
+   * one for a short query. The `named` entries come before them.
    */
-  async find(tx: Tx, text: string, { limit, skip = 0 }: { limit: number; skip?: number }): Promise<EntryView[]> {
+  async search(tx: Tx, text: string, { limit, skip = 0 }: Page, named: number[] = []): Promise<Matches> {
     const lookups = await this.lookUp(tx, wordsOf(text, 'query').slice(0, MOST_WORDS));
     const meaningful = lookups.some(({ isCommon }) => !isCommon)
       ? lookups.filter(({ isCommon }) => !isCommon)
@@ -115,14 +135,21 @@ export class SearchIndex {
       .flatMap((lookup) => termOf(lookup) ?? [])
       .toSorted((a, b) => b.weight - a.weight)
       .slice(0, MOST_TERMS);
-    if (terms.length < needed) return [];
 
     let ids: number[] = [];
-    for (const query of queriesFor(terms, needed)) {
+    for (const query of terms.length < needed ? [] : queriesFor(terms, needed)) {
       ids = await this.match(tx, query, terms, skip + limit);
       if (ids.length > 0) break;
     }
-    const page = ids.slice(skip);
+    const page = [...new Set([...named, ...ids])].slice(skip, skip + limit);
+    return {
+      entries: await this.read(tx, page),
+      stems: [...new Set(lookups.filter(({ isCommon }) => !isCommon).map(({ stem }) => stem))],
+      matched: terms.flatMap(({ stems }) => stems),
+    };
+  }
+
+  private async read(tx: Tx, page: number[]): Promise<EntryView[]> {
     if (page.length === 0) return [];
     const entries = await tx.entry.findMany({ where: { id: { in: page }, status: 'canonical' }, include: WITH_AUTHOR });
     return entries.toSorted((a, b) => page.indexOf(a.id) - page.indexOf(b.id)).map(viewOf);
@@ -130,7 +157,7 @@ export class SearchIndex {
 
   private lookUp(tx: Tx, words: string[]): Promise<Lookup[]> {
     return tx.$queryRaw<Lookup[]>`
-      SELECT asked AS word, ts_lexize('english_stem', asked) = '{}' AS "isCommon", same,
+      SELECT asked AS word, search_stem(asked) AS stem, ts_lexize('english_stem', asked) = '{}' AS "isCommon", same,
          CASE WHEN same IS NULL AND length(asked) > 3 THEN ${spellings(Prisma.sql`w."typoKeys" && search_typo_keys(asked)`)} END AS near
        FROM unnest(${words}::text[]) asked, LATERAL (SELECT ${spellings(Prisma.sql`w.stem = search_stem(asked)`)} AS same OFFSET 0) found`;
   }

@@ -2,50 +2,23 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { Update } from '#conversations';
 import { Refusal } from '#errors';
-import { type Content, slotsFrom } from '#posts';
-import { type Caller, defineOperation, type Operation, paged, type Reply, Writer } from '#skill';
-import { clip } from '#text';
-import { citationOf, type EntryView, IdPage, numberIn, pageOfEntries } from '../entry.js';
+import { type Caller, defineOperation, Hooks, type Operation, paged, type Reply, Writer } from '#skill';
+import { citationOf, IdPage, numberIn, pageOfEntries } from '../entry.js';
 import { EntryMentions } from '../graph/mentions.js';
-import { type Findings, Match, Search } from './search.js';
+import { evidenceIn, excerpted, list, listUnreviewed, quote, quoteOther, type Results, sourcesOf } from './listing.js';
+import { Match, Search } from './search.js';
 
 const SHOWN = 5;
-const LISTED_CHARACTERS = 700;
-const NOTHING_KNOWN = 'Nothing is known about that yet. /contribute adds what you know.';
-const TASK = `Answer the request from the records alone: they are the community's curated knowledge. Cite the entries that you use, as #12. If they do not answer it, say that nothing is known.`;
+const TASK = `Answer the request from the records alone. Numbered entries are the community's curated knowledge: cite those that you use, as #12. A report is not: say that it is what the report found. If the records do not answer it, say that nothing is known.`;
+const HOW_TO_CITE = 'Cite an entry by its #number and author, and a report as a report.';
 
 const Words = z.string().trim().min(1, 'say what to look for').max(500, 'is longer than 500 characters');
 const Question = z.object({ q: Words });
 
 const readQuestion = (args: string, { repliedTo }: Update) => ({ q: args || repliedTo?.text || '' });
 
-function quote(entry: EntryView, characters = Infinity): string {
-  return `${citationOf(entry)}, ${entry.submittedAt.toISOString().slice(0, 10)}:\n${clip(entry.text, characters)}`;
-}
-
-/** Leaves out the authors' names, because an author can change theirs to anything and no steward reviews it. */
-function evidenceIn({ entries }: Findings): string[] {
-  return entries.map(({ id, submittedAt, text }) => `#${id}, ${submittedAt.toISOString().slice(0, 10)}:\n${text}`);
-}
-
-function listEntries({ entries }: Findings): string[] {
-  // A single entry may be shown in full.
-  return entries.map((entry) => quote(entry, entries.length > 1 ? LISTED_CHARACTERS : Infinity));
-}
-
-function listUnreviewed({ unreviewed }: Findings): string[] {
-  return unreviewed.map(({ text }) => `Unreviewed, from Bonfire (no steward has checked it):\n${text}`);
-}
-
-/** A steward has approved the entries, but not what Bonfire adds to them. */
-function sourcesOf({ unreviewed }: Findings): Pick<Content, 'source' | 'slots'> {
-  return { source: 'trusted', slots: slotsFrom('outside', ...unreviewed.map(({ text }) => text)) };
-}
-
-function list(findings: Findings): Content {
-  const known = findings.entries.length > 0 ? listEntries(findings) : [NOTHING_KNOWN];
-  return { text: [...known, ...listUnreviewed(findings)].join('\n\n'), ...sourcesOf(findings) };
-}
+/** A list that shows another skill's passage must be judged by a model, so one for a member prefers the entries alone. */
+const listForMember = (results: Results) => list(results.entries.length > 0 ? { ...results, others: [] } : results);
 
 @Injectable()
 export class SearchOperations {
@@ -53,6 +26,7 @@ export class SearchOperations {
     private readonly search: Search,
     private readonly writer: Writer,
     private readonly mentions: EntryMentions,
+    private readonly hooks: Hooks,
   ) {}
 
   readonly operations: Operation[] = [
@@ -69,7 +43,7 @@ export class SearchOperations {
     }),
     defineOperation({
       name: 'knowledge.search',
-      description: "Search the community's curated facts, projects and docs. Cite the entry's #number and author.",
+      description: "Search the community's facts, docs and research reports",
       input: Question,
       output: z.object({ entries: z.array(Match), unreviewed: z.array(Match) }),
       access: { personal: true },
@@ -77,8 +51,17 @@ export class SearchOperations {
       tool: true,
       mcp: true,
       run: ({ q }, caller) => this.find(q, caller),
-      render: list,
-      evidence: (findings) => evidenceIn(findings).join('\n\n'),
+      render: (results, { via }) => {
+        if (via !== 'tool') return listForMember(results);
+        const content = list(results);
+        return results.entries.length + results.others.length > 0
+          ? { ...content, text: `${content.text}\n\n${HOW_TO_CITE}` }
+          : content;
+      },
+      evidence: (results) =>
+        evidenceIn(excerpted(results))
+          .map(({ text }) => text)
+          .join('\n\n'),
     }),
     defineOperation({
       name: 'knowledge.list',
@@ -98,29 +81,34 @@ export class SearchOperations {
     }),
   ];
 
-  private async find(question: string, { db, in: place }: Caller): Promise<Findings> {
+  private async find(question: string, { db, roles, in: place }: Caller): Promise<Results> {
     const findings = await this.search.find(question, { limit: SHOWN });
-    return { ...findings, entries: await this.mentions.note(db, place?.update.turnId, findings.entries) };
+    const entries = await this.mentions.note(db, place?.update.turnId, findings.entries);
+    // The entries are public, but what other skills hold is not for a stranger's DM or the public API.
+    const isInside = place && (place.chat.kind === 'group' || roles.has('user'));
+    const others = isInside
+      ? await this.hooks.search({ text: question, stems: findings.stems, audience: { chat: place.chat, roles } })
+      : [];
+    return { ...findings, entries, others };
   }
 
-  /** The model sees canonical entries only. Our code lists the sources, so the model cannot invent any. */
+  /** The model sees nothing from Bonfire. Our code lists the sources, so the model cannot invent any. */
   private async answer(question: string, caller: Caller): Promise<Reply> {
-    const findings = await this.find(question, caller);
-    if (findings.entries.length === 0) return list(findings);
+    const results = await this.find(question, caller);
+    const { entries, others, unreviewed } = results;
+    const facts = [...entries.map(quote), ...others.map(quoteOther)];
+    if (facts.length === 0) return list(results);
     try {
-      const facts = findings.entries.map((entry) => quote(entry));
       const written = await this.writer.writeFor(caller, 'ask', { task: TASK, request: question, facts });
-      const sources = `Sources: ${findings.entries.map(citationOf).join('; ')}`;
-      const evidence = evidenceIn(findings).map((text) => ({ text, source: 'trusted' as const }));
-      const generation = { ...written.generation, evidence };
+      const sources = [...entries.map(citationOf), ...others.map(({ citation }) => citation)];
       return {
         ...written,
-        ...sourcesOf(findings),
-        generation,
-        footer: [sources, ...listUnreviewed(findings)].join('\n\n'),
+        ...sourcesOf(unreviewed),
+        generation: { ...written.generation, evidence: evidenceIn(results) },
+        footer: [`Sources: ${sources.join('; ')}`, ...listUnreviewed(results)].join('\n\n'),
       };
     } catch (error) {
-      if (error instanceof Refusal) return list(findings);
+      if (error instanceof Refusal) return listForMember(results);
       throw error;
     }
   }

@@ -7,18 +7,19 @@ import { clip } from '#text';
 import { EntryView, viewOf, WITH_AUTHOR } from '../entry.js';
 import { Bonfire, type Passage } from '../graph/bonfire.js';
 import { refIn } from '../graph/episodes.js';
-import { SearchIndex } from './search-index.js';
+import { type Matches, type Page, SearchIndex } from './search-index.js';
 
 const MOST_UNREVIEWED = 3;
 const UNREVIEWED_CHARACTERS = 400;
 /** A shorter text turns up inside others by chance. */
 const SHORTEST_RECOGNISED = 12;
 
+const ENTRY_NUMBER = /#(\d{1,9})(?!\w)/g;
+
 const Unreviewed = z.object({ status: z.literal('unreviewed'), source: z.literal('bonfire'), text: z.string() });
 export const Match = z.union([EntryView, Unreviewed]);
 
-export interface Findings {
-  entries: EntryView[];
+export interface Findings extends Matches {
   unreviewed: z.infer<typeof Unreviewed>[];
 }
 
@@ -32,14 +33,14 @@ export class Search {
     private readonly log: Log,
   ) {}
 
-  async find(question: string, page: { limit: number; skip?: number }): Promise<Findings & { hasMore: boolean }> {
-    const [local, passages] = await Promise.all([
-      this.index.find(this.db, question, { ...page, limit: page.limit + 1 }),
+  async find(question: string, page: Page): Promise<Findings & { hasMore: boolean }> {
+    const [{ entries: local, ...words }, passages] = await Promise.all([
+      this.findLocal(question, { ...page, limit: page.limit + 1 }),
       page.skip ? [] : this.delve(question),
     ]);
     const entries = local.slice(0, page.limit);
     const hasMore = local.length > page.limit;
-    if (passages.length === 0) return { entries, unreviewed: [], hasMore };
+    if (passages.length === 0) return { ...words, entries, unreviewed: [], hasMore };
 
     const { traced, untraced } = await this.trace(passages);
     const extra = traced.filter(({ id }) => !entries.some((entry) => entry.id === id));
@@ -54,7 +55,17 @@ export class Search {
             text: clip(redactSecrets(text), UNREVIEWED_CHARACTERS),
           }) as const,
       );
-    return { entries: [...entries, ...extra].slice(0, page.limit), unreviewed, hasMore };
+    return { ...words, entries: [...entries, ...extra].slice(0, page.limit), unreviewed, hasMore };
+  }
+
+  /** "#12" finds that entry. If there is none, 12 is a word like any other. */
+  private async findLocal(question: string, page: Page): Promise<Matches> {
+    const numbers = [...question.matchAll(ENTRY_NUMBER)].map(([, digits]) => Number(digits));
+    const where = { id: { in: numbers }, status: 'canonical' } as const;
+    const found = numbers.length > 0 ? await this.db.entry.findMany({ where, select: { id: true } }) : [];
+    const named = numbers.filter((number) => found.some(({ id }) => id === number));
+    const rest = question.replace(ENTRY_NUMBER, (whole, digits) => (named.includes(Number(digits)) ? '' : whole));
+    return this.index.search(this.db, rest, page, named);
   }
 
   private async delve(question: string): Promise<Passage[]> {

@@ -72,6 +72,14 @@ export class BattlePromotion {
       writes: true,
       tool: true,
       command: { name: 'hype schedule', ...which },
+      preview: async ({ battle: typed }, caller) => {
+        const battle = await this.upcoming(typed, caller);
+        const line = this.records.in(caller, BATTLES).line(battle);
+        return {
+          text: `Write hype posts, for the owner to approve, about battle ${line}`,
+          input: { battle: `#${battle.id}` },
+        };
+      },
       run: async ({ battle }, caller) => this.proposeHype(await this.upcoming(battle, caller), caller),
     }),
     defineOperation({

@@ -1,0 +1,55 @@
+import { Refusal } from '#errors';
+import { columnsOf, readValues, type Input, type Values } from './collection.js';
+import type { Cell, Column } from './columns.js';
+import { showDay, showTime } from './dates.js';
+import { showMoney } from './money.js';
+import { isSame, type Table } from './table.js';
+
+/** Shows the record that `save` would write. `fields` writes exactly that, whenever it is saved. */
+export function previewSave(
+  table: Table,
+  input: Input,
+  id?: number,
+): Promise<{ text: string; fields: Record<string, string> }> {
+  const { collection, zone } = table;
+  // The lock lasts to the end of the caller's transaction, so the record cannot change between this and the write.
+  return table.locked(async (locked) => {
+    const before = id ? await locked.get(id) : undefined;
+    const after = await readValues(collection, input, { zone }, before);
+    if (before && isSame(after, before))
+      throw new Refusal(`There is nothing to change: ${collection.noun} #${id} is like that already.`, 'conflict');
+
+    const heading = before ? `Change ${collection.noun} #${id}` : `Add this ${collection.noun}`;
+    const changed = Object.entries(after).filter(([name, value]) => value !== before?.[name]);
+    return {
+      text: [heading, ...fieldLines(table, before ?? after, after)].join('\n'),
+      fields: Object.fromEntries(changed.map(([name, value]) => [name, String(value ?? '')])),
+    };
+  });
+}
+
+export function previewRemoval(table: Table, id: number): Promise<string> {
+  return table.locked(async (locked) => {
+    const row = await locked.get(id);
+    return [`Remove ${table.collection.noun} #${id} for good`, ...fieldLines(table, row, row)].join('\n');
+  });
+}
+
+/** "Owner: Wren" for a field that stays, and "Owner: Wren → Theo" for one that changes. Empty fields are left out. */
+function fieldLines({ collection, zone }: Table, before: Values, after: Values): string[] {
+  return columnsOf(collection).flatMap(([name, column]) => {
+    const [was, will] = [before, after].map((values) => showCell(column, values[name] ?? null, zone));
+    const label = name.charAt(0).toUpperCase() + name.slice(1);
+    if (was !== will) return `${label}: ${was || '(none)'} → ${will || '(none)'}`;
+    return was ? `${label}: ${was}` : [];
+  });
+}
+
+function showCell({ kind }: Column, value: Cell, zone: string): string {
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  const text = String(value ?? '');
+  if (!text) return '';
+  if (kind === 'money') return showMoney(text);
+  if (kind === 'day') return showDay(text);
+  return kind === 'time' ? showTime(text, zone) : text;
+}
