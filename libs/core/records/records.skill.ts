@@ -69,7 +69,9 @@ export class RecordsSkill implements Skill {
   readonly operations: Operation[];
   readonly lifecycle: Lifecycle = {
     selfFilled: { RecordTable: '"lastId" > seeded', RecordRow: 'version > 1' },
-    expire: async (tx, cutoff) => void (await tx.recordImport.deleteMany({ where: { at: { lt: cutoff } } })),
+    expire: async (tx, cutoff) => {
+      await tx.recordImport.deleteMany({ where: { at: { lt: cutoff } } });
+    },
   };
 
   constructor(

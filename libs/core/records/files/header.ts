@@ -1,4 +1,4 @@
-import { filledIn, type Grid } from './grid.js';
+import { filledIn, type Grid, MOST_COLUMNS } from './grid.js';
 
 /** How far down a header may be, under a title and notes. */
 export const HEADER_WITHIN = 20;
@@ -20,7 +20,7 @@ export const byFit = (a: Header, b: Header) => b.known - a.known || Number(b.wid
 /** The first row that names the most fields. If none names any, it is the first of the widest rows. */
 export function findHeader({ rows, isList }: Grid, isKnown: IsKnown): Header {
   const candidates = rows.slice(0, isList ? 1 : HEADER_WITHIN).map((row, index) => {
-    const headings = filledIn(row);
+    const headings = filledIn(row).slice(0, MOST_COLUMNS);
     return { index, known: headings.filter(isKnown).length, width: headings.length };
   });
   const [best] = candidates.toSorted((a, b) => byFit(a, b) || (a.known ? 0 : b.width - a.width));

@@ -55,7 +55,10 @@ export async function planImport(table: Table, lastId: number, sheet: Sheet, cho
   async function write(row: SheetRow, before?: Row, id?: number): Promise<void> {
     const input = row.extras.length > 0 ? { notes: notesOf(row, before) } : {};
     const values = await readValues(collection, input, context, { ...before, ...row.values });
-    if (before && isSame(values, before)) return void plan.unchanged++;
+    if (before && isSame(values, before)) {
+      plan.unchanged++;
+      return;
+    }
     if (before && id) checkOverwrite(table, row, before, values);
     const version = before ? before.version + 1 : (id && row.version) || 1;
     plan.writes.push({ row: row.row, before, after: { ...values, id: before?.id ?? id ?? ++lastId, version } });

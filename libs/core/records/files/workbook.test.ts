@@ -18,7 +18,7 @@ function cellXml(cell, address) {
   return `<c r="${cell.address ?? address}"${rest}</c>`;
 }
 
-function workbook(sheets, { date1904 = '0', merged = [] } = {}) {
+function workbook(sheets, { date1904 = '0', merged = [] as string[] } = {}) {
   const each = (xml) =>
     Object.keys(sheets)
       .map((name, index) => xml(index + 1, name))
