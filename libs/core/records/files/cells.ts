@@ -65,16 +65,16 @@ export class CellReader {
     return UNDECIDED.test(text) || (column.kind === 'time' && /\btb[dac]\b/i.test(text));
   }
 
-  async read(field: string, column: Column, cell: SheetCell, row: number): Promise<Cell> {
+  async read(field: string, column: Column, cell: SheetCell, row: number, stored?: Cell): Promise<Cell> {
     const isUndecided = this.isUndecided(field, cell);
     if (isUndecided) this.findings.note(`"${clip(textOf(cell), 40)}" is read as no ${field}`, row);
     if (isUndecided || !textOf(cell)) return column.fallback ?? null;
-    const { value, note } = await withPlace(field, () => this.readFilled(field, column, cell));
+    const { value, note } = await withPlace(field, () => this.readFilled(field, column, cell, stored));
     if (note) this.findings.note(note, row);
     return value;
   }
 
-  private async readFilled(field: string, column: Column, cell: SheetCell): Promise<Reading> {
+  private async readFilled(field: string, column: Column, cell: SheetCell, stored?: Cell): Promise<Reading> {
     const text = textOf(cell);
     if (FAILED_FORMULA.test(text) && column.kind !== 'notes')
       throw new Refusal(`The cell shows ${text} instead of a value. Correct it in the spreadsheet, and save again.`);
@@ -86,7 +86,7 @@ export class CellReader {
     }
     if (column.kind === 'money') {
       const amount = plainAmount(cell, this.mark);
-      const value = await column.read(this.withUnit(field, column, amount.text), this.context);
+      const value = await column.read(this.withUnit(field, column, amount.text), this.context, stored?.toString());
       return { value, note: amount.isRounded ? 'Amounts are rounded to whole cents' : undefined };
     }
     return { value: await column.read(column.kind === 'flag' && TICKED.test(text) ? 'yes' : text, this.context) };

@@ -100,8 +100,7 @@ export function meaningOf(collection: Collection, heading: string, values: strin
   const rank = meaning.rank + (exact ? 0 : 20);
   // A date and a time of day may be in two columns, and only their cells show which is which.
   const isClock = values.some(isTimeOfDay) && values.every((value) => isTimeOfDay(value) || !/\d/.test(value));
-  if (kind === 'time') return { ...meaning, rank, part: isClock ? 2 : 1 };
-  return kind === 'day' && isClock ? undefined : { ...meaning, rank };
+  return kind === 'time' || kind === 'day' ? { ...meaning, rank, part: isClock ? 2 : 1 } : { ...meaning, rank };
 }
 
 /** The choice that a heading, a section's title or a sheet's name stands for, as "Expenses" does. */

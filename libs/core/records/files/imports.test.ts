@@ -112,3 +112,14 @@ test('the CLI names the flags that a file needs, takes them, reports what it cho
   expect(await budget.rows()).toMatchObject([{ due: '2031-03-04' }]);
   expect((await run('--undo')).stdout).toContain('Undid the import of plan.csv: 1 removed');
 }, 120_000);
+
+test("an amount from before a change of the fleet's currency survives its own export", async () => {
+  await budget.upload(sheet('Tents,1200,Expense'));
+  const data = {
+    ...(await fleet.db.recordRow.findFirst({ where: { collection: 'budget' } })).data,
+    amount: '1200.00 EUR',
+  };
+  await fleet.db.recordRow.updateMany({ where: { collection: 'budget' }, data: { data } });
+  const { text } = (await fleet.api.get(`${budget.path}/export`)).body;
+  expect((await budget.upload(text)).summary).toContain('0 added, 0 changed, 1 already there');
+});

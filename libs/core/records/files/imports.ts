@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { asJson, Db, type Tx } from '#db';
 import { Refusal } from '#errors';
-import { Clock } from '#time';
+import { Clock, MINUTE_MS } from '#time';
 import { type Row, withPlace } from '../collection.js';
 import { Records } from '../records.js';
 import type { Table } from '../table.js';
@@ -31,6 +31,9 @@ class Rehearsed extends Error {
   }
 }
 
+/** The largest import takes seconds, but a busy machine must not make it fail. */
+const LONGEST_MS = 5 * MINUTE_MS;
+
 const nameOf = ({ bot, collection }: Table) => `${bot}/${collection.name}`;
 const keyOf = ({ bot, collection }: Table) => ({ bot, collection: collection.name });
 
@@ -57,7 +60,7 @@ export class Imports {
 
   private async write(into: Table, file: SheetFile, request: ImportRequest, by: string): Promise<Outline> {
     const { readSheet } = await import('./read-sheet.js');
-    const sheet = await readSheet(into.collection, file, request, { zone: into.zone, now: this.clock.date() });
+    const sheet = await readSheet(into, file, request, this.clock.date());
     return this.locked(into, this.db, async (table, lastId, tx) => {
       const plan = await planImport(table, lastId, sheet, request);
       const outline = outlineOf(table, sheet, plan, request);
@@ -128,6 +131,7 @@ export class Imports {
     return this.db.transact(
       (tx) => this.records.table(of.collection, of.bot, tx).locked((table, lastId) => work(table, lastId, tx)),
       within,
+      LONGEST_MS,
     );
   }
 }

@@ -2,14 +2,14 @@ import { Refusal } from '#errors';
 import { clip } from '#text';
 import { type Collection, columnsOf, requiredFields, type Values, withPlace } from '../collection.js';
 import { count } from '../columns.js';
-import type { DateContext } from '../dates.js';
 import { nameKey } from '../names.js';
+import type { Table } from '../table.js';
 import { CellReader } from './cells.js';
 import { type Body, entriesOf, type Entry, isHeaderAgain } from './entries.js';
 import { Findings } from './findings.js';
 import { filledIn, type Grid, type SheetFile, textOf } from './grid.js';
 import { byFit, findHeader, type IsKnown } from './header.js';
-import { meaningOf, titleField } from './headings.js';
+import { fieldOfKind, meaningOf, titleField } from './headings.js';
 import { layOut, sameHeading, type SheetColumn } from './layout.js';
 import { readFile } from './read-file.js';
 import type { ImportChoices } from './report.js';
@@ -105,12 +105,9 @@ function completeEntries(collection: Collection, entries: Entry[], choices: Impo
 }
 
 /** Reads a file into rows of the collection's values. What it cannot read, skips or assumes is in the findings. */
-export async function readSheet(
-  collection: Collection,
-  file: SheetFile,
-  choices: ImportChoices,
-  context: DateContext & { now: Date },
-): Promise<Sheet> {
+export async function readSheet(table: Table, file: SheetFile, choices: ImportChoices, now: Date): Promise<Sheet> {
+  const { collection } = table;
+  const context = { zone: table.zone, now };
   const mapped = Object.keys(choices.columns ?? {});
   const isKnown = (heading: string) =>
     meaningOf(collection, heading) !== undefined || mapped.some((name) => sameHeading(name, heading));
@@ -139,6 +136,9 @@ export async function readSheet(
   if (!completeEntries(collection, entries, choices, findings)) return sheet;
   const reader = new CellReader(collection, { columns, entries }, context, choices, findings);
   const [fields, required, whole] = [columnsOf(collection), requiredFields(collection), count()];
+  // A record's amount may be in an earlier currency than the fleet's, and its own export must not change that.
+  const isExport = columns.some(({ field }) => field === 'id') && fieldOfKind(collection, 'money');
+  const stored = new Map((isExport ? await table.all() : []).map((record) => [record.id, record]));
 
   for (const { row, cells, extras } of entries) {
     const numberIn = async (name: string) =>
@@ -155,7 +155,8 @@ export async function readSheet(
       const version = 'version' in cells ? await numberIn('version') : undefined;
       const values: Values = {};
       for (const [field, column] of fields)
-        if (field in cells) values[field] = await reader.read(field, column, cells[field], row);
+        if (field in cells)
+          values[field] = await reader.read(field, column, cells[field], row, stored.get(id ?? 0)?.[field]);
       sheet.rows.push({ row, id, version, values, extras });
     });
   }

@@ -128,7 +128,11 @@ test.each([
   ],
   ['tasks', 'Task,Description,Notes\nPosters,Hang them,Main St', [{ title: 'Posters', notes: 'Hang them; Main St' }]],
   ['tasks', 'Table 1\n#,Task name,Responsible\n1,Posters,Wren\n2,,', [{ title: 'Posters', owner: 'Wren' }]],
-  ['tasks', 'ID,Task,Due date,Due time\nT-01,Posters,12/25/2031,5pm', [{ title: 'Posters', due: '2031-12-25' }]],
+  [
+    'tasks',
+    'ID,Task,Due date,Due time\nT-01,Posters,12/25/2031,5pm',
+    [{ title: 'Posters', due: expect.stringMatching(/^2031-12-25T17:00/) }],
+  ],
   ['tasks', 'Done,To do\nTRUE,Posters\nFALSE,Signs\nFALSE,', [{ status: 'done' }, { title: 'Signs', status: 'open' }]],
   [
     'tasks',
