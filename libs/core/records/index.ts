@@ -12,6 +12,7 @@ export type { RecordsReply } from './listing.js';
 export { currencyOf, fromCents, readMoney, showMoney, toCents } from './money.js';
 export { nameKey, nearest } from './names.js';
 export { fieldsInput, RecordId } from './operations.js';
+export { previewSave } from './preview.js';
 export { Records } from './records.js';
 export { RecordsSkill } from './records.skill.js';
 export type { Found, RecordChange, Table } from './table.js';

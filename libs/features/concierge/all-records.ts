@@ -3,7 +3,17 @@ import { z } from 'zod';
 import { Preset } from '#config';
 import type { Tx } from '#db';
 import { Refusal } from '#errors';
-import { joinLists, lookUp, RecordId, Records, save, showList, type RecordsReply, type Table } from '#records';
+import {
+  joinLists,
+  lookUp,
+  previewSave,
+  RecordId,
+  Records,
+  save,
+  showList,
+  type RecordsReply,
+  type Table,
+} from '#records';
 import { defineOperation, type Operation } from '#skill';
 import { CONCIERGE_PRESET } from './preset.js';
 
@@ -58,6 +68,14 @@ export class AllRecords {
       access: OWNER_DM,
       writes: true,
       tool: true,
+      preview: async ({ table: name, id, fields }, { db }) => {
+        const table = this.named(name, db);
+        const preview = await previewSave(table, fields, id);
+        return {
+          text: `For ${table.bot}: ${preview.text}`,
+          input: { table: nameOf(table), id, fields: preview.fields },
+        };
+      },
       run: ({ table, id, fields }, { db }) => save(this.named(table, db), fields, id),
       render: (result) => result,
     });
