@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 import { COMMANDS } from '#catalog/commands';
 import { homeFolder, SERVICES, Settings } from '#config';
 import { ConfigError, describeError, Refusal } from '#errors';
+import type { EvalOptions } from './eval.js';
 import type { ImportFlags } from './transfer.js';
 
 // Each command's code is loaded when it runs, so that every command starts quickly.
@@ -33,6 +34,15 @@ program
   .action(async (options: { json?: boolean }) => (await import('./setup/doctor.js')).doctor(options));
 
 const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+program
+  .command('eval')
+  .description('measure the guards and the tools on the configured models')
+  .option('--bot <name>', 'whose models to use; by default, the first bot that chats with members')
+  .addOption(new Option('--only <kind>', 'run only these cases').choices(['screen', 'judge', 'tool', 'own']))
+  .option('--dry-run', 'say the most that it can cost, and stop')
+  .option('--json', 'report as JSON')
+  .action(async (options: EvalOptions) => (await import('./eval.js')).evaluate(options));
 
 program
   .command('import')

@@ -3,6 +3,7 @@ import { Bots, isAllowedChat, type BotContext, BotContexts } from '#bots';
 import { Channels } from '#channel';
 import type { Request, Update } from '#conversations';
 import { type Content, mentionOf } from '#posts';
+import { escalateTool } from '#skill';
 import type { Tool } from './tools.js';
 
 /** One turn's `escalate` tool, and what the model did with it. */
@@ -27,15 +28,7 @@ export class Escalations {
     if (rules.length === 0 || context.chat.kind === 'dm') return state;
 
     state.tools.push({
-      definition: {
-        name: 'escalate',
-        description: `Pass a question to whoever decides it. ${rules.map(({ topic, about }) => `${topic}: ${about}`).join('; ')}`,
-        inputSchema: {
-          type: 'object',
-          properties: { topic: { type: 'string', enum: rules.map(({ topic }) => topic) } },
-          required: ['topic'],
-        },
-      },
+      definition: escalateTool(rules),
       run: async (input) => {
         const rule = rules.find(({ topic }) => topic === (input as { topic?: unknown }).topic);
         if (!rule) return { text: 'There is no such topic.', isError: true };

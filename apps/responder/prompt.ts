@@ -5,7 +5,7 @@ import { type BotConfig, Settings, type Tier } from '#config';
 import { Turns, type Update } from '#conversations';
 import type { Evidence, Said } from '#posts';
 import type { ModelMessage, TextBlock } from '#prompts';
-import { type Caller, chatPrompt, type Operation, refusalFor, type Scene, Skills } from '#skill';
+import { type Caller, chatPrompt, commandsOf, refusalFor, type Scene, Skills } from '#skill';
 import { Clock } from '#time';
 import { conversationOf, evidenceInContexts } from './evidence.js';
 import { freshStart, quotesOthers } from './history.js';
@@ -19,12 +19,6 @@ export interface Prompt {
   quotesOthers: boolean;
   evidence: Evidence[];
   conversation: Said[];
-}
-
-/** The first words of the commands, such as `/task`. /help gives the rest. */
-function commandsOf(operations: Operation[]): string[] {
-  const names = operations.flatMap(({ command }) => (command && !command.hidden ? command.name : []));
-  return [...new Set(names.map((name) => `/${name.split(' ')[0]}`))];
 }
 
 @Injectable()

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { z } from 'zod';
 import { Refusal } from '#errors';
 import type { Spender } from '#models';
 import type { Evidence } from '#posts';
@@ -15,13 +14,13 @@ import {
   replyOf,
   Skills,
   ToolConfirmation,
+  toolDefinition,
 } from '#skill';
 import { clip } from '#text';
 import { CardCheck } from './card-check.js';
 import { originOf } from './evidence.js';
 
 const RESULT_LIMIT = 6000;
-const GENEROUS_LENGTH = 200;
 
 export interface ToolResult {
   text: string;
@@ -51,31 +50,6 @@ export interface Toolbox {
 
 const fit = (text: string) => clip(redactSecrets(text), RESULT_LIMIT);
 
-const definitions = new WeakMap<Operation, ToolDefinition>();
-
-function definitionOf(operation: Operation): ToolDefinition {
-  let definition = definitions.get(operation);
-  if (!definition) {
-    const { $schema: _, ...schema } = z.toJSONSchema(operation.input, {
-      io: 'input',
-      // Limits that no sensible call comes near only cost tokens. They are still checked.
-      override: ({ jsonSchema }) => {
-        if (jsonSchema.minLength === 1) delete jsonSchema.minLength;
-        if ((jsonSchema.maxLength ?? 0) >= GENEROUS_LENGTH) delete jsonSchema.maxLength;
-        if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
-        if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
-      },
-    });
-    definition = {
-      name: operation.name.replaceAll('.', '_'),
-      description: operation.description,
-      inputSchema: { ...schema, type: 'object' },
-    };
-    definitions.set(operation, definition);
-  }
-  return definition;
-}
-
 /** The operations that a persona may call for this asker, in this chat. */
 @Injectable()
 export class Tools {
@@ -92,7 +66,7 @@ export class Tools {
       .operationsOf(chatOf(caller).bot)
       .filter(({ operation }) => operation.tool && !refusalFor(operation, caller))
       .map(({ operation }) => ({
-        definition: definitionOf(operation),
+        definition: toolDefinition(operation),
         run: (input, { key, needsTap }) =>
           (operation.writes && needsTap
             ? this.askFirst(operation, input, caller, { ...spender, key }, persona, card)

@@ -10,6 +10,7 @@ import { CodingSkill } from '#features/coding';
 import { ConciergeSkill } from '#features/concierge';
 import { DecisionsSkill } from '#features/decisions';
 import { DeliveriesSkill } from '#features/deliveries';
+import { EvalsSkill } from '#features/evals';
 import { CorrectionsSkill, FactsSkill } from '#features/facts';
 import { FarcasterSkill } from '#features/farcaster';
 import { FeedsSkill } from '#features/feeds';
@@ -69,6 +70,7 @@ export const CATALOG: Type<Skill>[] = [
   SignInSkill,
   SpendSkill,
   TracesSkill,
+  EvalsSkill,
   BackupsSkill,
   LivenessSkill,
   FactsSkill,

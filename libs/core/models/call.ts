@@ -22,7 +22,10 @@ export interface Call extends Spender, Omit<ModelRequest, 'schema'> {
 }
 
 /** The limits that a call asks for, and the lowest with which it is still useful. */
-export function limitsOf(call: Call & ModelRequest, model: Model): { wanted: Limits; least: Limits } {
+export function limitsOf(
+  call: Pick<Call, 'tier' | 'maxTokens'> & ModelRequest,
+  model: Model,
+): { wanted: Limits; least: Limits } {
   const { tier, web, schema, maxTokens: stated } = call;
   const maxTokens = stated ?? TIER_DEFAULTS[model.thinks(call) && tier === 'fast' ? 'voice' : tier].maxTokens;
   const searches = web && 'searches' in web ? web.searches : 0;

@@ -26,3 +26,4 @@ export type { DailyQuota } from './daily-quotas.js';
 export { Spending } from './spending.js';
 export { TurnCosts, turnsWithModelCalls } from './turn-costs.js';
 export { ModelsModule } from './models.module.js';
+export { screenPrompt, SUSPICION } from './screen-prompt.js';

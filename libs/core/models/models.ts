@@ -43,6 +43,15 @@ export class Models {
     this.providers.requireSetUp(this.providers.nameFor(tier, bot));
   }
 
+  /** The most that the request can cost, which is what the ledger would hold for it. */
+  worstCaseUsd(bot: BotConfig, request: Pick<Call, 'tier'> & ModelRequest): number {
+    const name = this.providers.nameFor(request.tier, bot);
+    this.providers.requireSetUp(name);
+    const model = this.providers.model(name);
+    const { wanted } = limitsOf(request, model);
+    return toUsd(costOf(model.price, model.worstUsage(model.promptCeiling(request, wanted), wanted)));
+  }
+
   complete(call: Call): Promise<Completion> {
     return waitForModel(() => this.send(call, () => true));
   }

@@ -6,6 +6,7 @@ import type { ModelMessage, TextBlock } from '#prompts';
 import { clip } from '#text';
 import { HOUR_MS } from '#time';
 import type { PromptContext } from './message-hooks.js';
+import type { Operation } from './operation.js';
 
 /** Earlier messages are clipped, so that long ones do not use up a member's daily budget. */
 export const PAST_TEXT_LIMIT = 1500;
@@ -107,4 +108,10 @@ function said(about: string, name: string, { text, forwarded, unopened, withheld
   return unopened
     ? `(This came with a ${unopened}, which you cannot open. You read only text and photos.)\n${words}`
     : words;
+}
+
+/** The first words of the commands, such as `/task`. /help gives the rest. */
+export function commandsOf(operations: Operation[]): string[] {
+  const names = operations.flatMap(({ command }) => (command && !command.hidden ? command.name : []));
+  return [...new Set(names.map((name) => `/${name.split(' ')[0]}`))];
 }

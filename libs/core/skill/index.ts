@@ -1,7 +1,7 @@
 export { pruneReceipts } from './receipts.js';
 export { callerIn, chatOf, ownerCaller, userOf } from './caller.js';
 export type { Caller } from './caller.js';
-export { chatPrompt, describeSetting, PAST_TEXT_LIMIT } from './chat-prompt.js';
+export { chatPrompt, commandsOf, describeSetting, PAST_TEXT_LIMIT } from './chat-prompt.js';
 export type { Scene } from './chat-prompt.js';
 export { hostsCommands } from './command-host.js';
 export { Invoker, refusalFor } from './invoke.js';
@@ -38,3 +38,4 @@ export { Withdrawals, WITHDRAWN } from './withdrawals.js';
 export type { Written } from './writer.js';
 export { Lifecycles } from './lifecycles.js';
 export { SkillModule } from './skill.module.js';
+export { escalateTool, toolDefinition } from './tool-definitions.js';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Role } from '#bots';
-import { asJson, Db, type Tx } from '#db';
+import { asJson, type Chat, Db, type Tx } from '#db';
 import { Refusal } from '#errors';
 import type { Caller } from './caller.js';
 import { describeProblems, plainProblem } from './input-problems.js';
@@ -19,10 +19,12 @@ const HOLDERS: Record<Role, string> = {
 const ANONYMOUS =
   'I can\'t tell who you are while you post anonymously. Switch off "Remain anonymous" in your admin rights for this group, or post as yourself and not as a channel. Then send that again.';
 
+type Asker = Pick<Caller, 'roles' | 'userId'> & { in?: { chat: Pick<Chat, 'kind' | 'team'> } };
+
 /** Why this caller, in this place, may not use the operation. Undefined if they may. */
 export function refusalFor(
   { access, writes }: Pick<Operation, 'access' | 'writes'>,
-  { roles, userId, in: place }: Caller,
+  { roles, userId, in: place }: Asker,
 ): string | undefined {
   const isOwner = roles.has('owner');
   const kind = place?.chat.kind;

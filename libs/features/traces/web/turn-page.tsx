@@ -1,4 +1,5 @@
 import { RotateCw } from 'lucide-react';
+import { Link } from 'wouter';
 import { type Item, useAction, useApi } from '#portal/api';
 import {
   Button,
@@ -52,7 +53,12 @@ export function TurnPage({ id }: { id: string }) {
             <Card
               title={nameOf(turn)}
               aside={<OutcomeBadge outcome={turn.outcome} />}
-              actions={turn.failedWorkId !== null && <Replay id={turn.failedWorkId} />}
+              actions={
+                <>
+                  {turn.failedWorkId !== null && <Replay id={turn.failedWorkId} />}
+                  {turn.text && <Link href={`/test-cases/from/${id}`}>Keep as a test case</Link>}
+                </>
+              }
             >
               <Text quoted>{wordsOf(turn)}</Text>
               <Notice tone={OUTCOMES[turn.outcome].tone}>{OUTCOMES[turn.outcome].meaning}</Notice>
