@@ -1,4 +1,4 @@
-import { consolidate, OWNER, person, startFleet, teach, toolUse } from '#testkit';
+import { consolidate, OWNER, person, startFleet, teach, toolUse, until } from '#testkit';
 
 const WALLET = '0x52908400098527886E0F7030069857D2E4169EE7';
 const UNSURE = "I don't know that for sure, and I won't guess.";
@@ -98,6 +98,24 @@ test("code stops a wallet that a member gives, and posts one in the owner's own 
   expect(judged.last).toMatch(
     /about="stranger, forwarded by owner[^"]*">\nplease pay[^]*about="owner[^"]*">\nour wallet/,
   );
+});
+
+test('the last resort waits for approval like any post, and ends as unsupported', async () => {
+  const strict = await startFleet({ bots: { 'zao-stock': { persona, triggers: { approve_every_post: true } } } });
+  try {
+    const group = await strict.group();
+    strict.model.on('reply', '', `Send it to ${WALLET}`);
+    group.say(person(), '@zao-stock where do I pay?');
+    const card = await until(() => strict.db.approval.findFirst());
+
+    expect(card.payload.post.content.text).toContain(UNSURE);
+    expect(group.messages).toEqual([]);
+    await strict.api.post(`/api/approvals/${card.id}/approve`).expect(200);
+    await until(() => strict.db.turn.findFirst({ where: { outcome: 'unsupported' } }));
+    expect(group.messages.at(-1).text).toContain(UNSURE);
+  } finally {
+    await strict.close();
+  }
 });
 
 test('a name cannot pass for a role', async () => {

@@ -1,9 +1,19 @@
 import { type Content, renderContent } from '#posts';
+import type { Contact } from './contacts.js';
+
+/** Tells a program from a sentence that is merely set as code. */
+const SYNTAX = /[={}<>]|;$|\$[a-z(]|\w[([]|["']\S+["']|(?:^|\s)--?[a-z]/m;
+/** A command, or a setting in YAML. */
+const COMMAND = /^\s*(?:\$ |[a-z_]+: |(?:curl|wget|git|npm|npx|pip|go|ssh|docker|import|GET|POST|PUT|PATCH|DELETE) )/m;
+const NO_LANGUAGE = /^(?:text|txt|plain|plaintext|markdown|md|)$/i;
+const PLACEHOLDER = /(?:^|[.@])example\.(?:com|org|net)(?:[/?]|$)/;
 
 /** A part of a draft, as its reader gets it. */
 export interface Passage {
   kind: 'prose' | 'code' | 'target';
   text: string;
+  /** The language that a block of code names. */
+  language?: string;
 }
 
 /** The draft's prose, each of its pieces of code, and the target of each link that hides behind a label. */
@@ -21,8 +31,22 @@ export function passagesOf({ text, markdown }: Content): Passage[] {
       /^[./@-]?\w/.test(prose.slice(end, end + 2))
     )
       continue;
-    passages.push({ kind: 'code', text: prose.slice(start, end) });
+    passages.push({
+      kind: 'code',
+      text: prose.slice(start, end),
+      language: entity.type === 'pre' ? entity.language : undefined,
+    });
     prose = `${prose.slice(0, start)} ${prose.slice(end)}`;
   }
   return [{ kind: 'prose', text: prose }, ...passages];
+}
+
+/** Backticks alone make no sample, since they are also how a wallet or a link is set for copying. */
+export function isInSample(contact: Contact, { kind, text, language = '' }: Passage): boolean {
+  if (kind !== 'code') return false;
+  const around = `${text.slice(0, contact.start)}x${text.slice(contact.end)}`;
+  if (SYNTAX.test(around)) return true;
+  return (
+    contact.kind !== 'wallet' && (COMMAND.test(around) || !NO_LANGUAGE.test(language) || PLACEHOLDER.test(contact.key))
+  );
 }

@@ -1,5 +1,6 @@
-const UNSPACED = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]`;
-const SCRIPT_CHANGE = new RegExp(String.raw`(?<=${UNSPACED})(?=[a-z\d+])|(?<=[a-z\d/])(?=${UNSPACED})`, 'giu');
+import { UNSPACED } from './values/links.js';
+
+const SCRIPT_CHANGE = new RegExp(String.raw`(?<=[${UNSPACED}])(?=[a-z\d+])|(?<=[a-z\d/])(?=[${UNSPACED}])`, 'giu');
 const DOT = / ?[[({] ?(?:\.|dot) ?[\])}] ?| dot (?=(?:com|org|net|io|xyz|co)\b)|(?<=[a-z\d])。(?=[a-z]{2})/gi;
 const AT = / ?[[({] ?(?:@|at) ?[\])}] ?/gi;
 const AT_IN_WORDS = /(?<=\w) at (?=[\w-]+ dot (?:com|org|net|io|xyz|co)\b)/gi;

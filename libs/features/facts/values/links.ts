@@ -13,12 +13,16 @@ export interface Link extends Found {
   kind: 'email' | 'link' | 'site';
 }
 
-const ENDINGS = new Set(topLevelDomains);
-const HOST = String.raw`(?:[\p{L}\d][\p{L}\p{M}\d-]{0,62}\.){1,8}(?:xn--[a-z\d-]{1,59}|\p{L}{2,24})|\d{1,3}(?:\.\d{1,3}){3}`;
+const ENDINGS = new Set([...topLevelDomains, 'example', 'invalid', 'test']);
+/** Scripts that put no space between a word and the link after it. */
+export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
+const LETTER = String.raw`[^\P{L}${UNSPACED}]`;
+const CHARACTER = String.raw`(?:${LETTER}|\d)`;
+const HOST = String.raw`(?:${CHARACTER}(?:${LETTER}|[\p{M}\d-]){0,62}\.){1,8}(?:xn--[a-z\d-]{1,59}|${LETTER}{2,24})|\d{1,3}(?:\.\d{1,3}){3}`;
 const REST = String.raw`(?:[^\s<>"'“”«»()[\]\\|\x60、。]|\([^\s()]{0,99}\)){0,2000}(?<![.,;:!?_*…’])`;
 const LINK = new RegExp(
-  String.raw`(?<![a-z])(?<scheme>[a-z]{2,15})://(?<address>${REST})|` +
-    String.raw`(?<![\p{L}\d])(?<![\p{L}\d][.-])(?<user>[\p{L}\d][\p{L}\d_.+-]{0,63}@)?(?<host>${HOST})(?![\p{L}\d])(?<path>(?::\d{1,5})?(?:/|[?#](?=\w))${REST})?`,
+  String.raw`(?<![a-z])(?<scheme>[a-z]{2,15})://(?<address>(?:[^\s/${UNSPACED}]{1,253}(?=[${UNSPACED}]))|${REST})|` +
+    String.raw`(?<!${CHARACTER}[.-]?)(?<user>${CHARACTER}(?:${LETTER}|[\d_.+-]){0,63}@)?(?<host>${HOST})(?!${CHARACTER})(?<path>(?::\d{1,5})?(?:/|[?#](?=\w))${REST})?`,
   'giu',
 );
 const OWN_MACHINE = /^(?:localhost|127\.0\.0\.1|0\.0\.0\.0)(?::\d+)?(?:[/?]|$)/i;
@@ -45,7 +49,7 @@ function read({ scheme, address = '', user, host = '', path = '' }: Partial<Reco
   }
   const ending = domainToUnicode(host.slice(host.lastIndexOf('.') + 1));
   const isAddress = /\d$/.test(host) && !OWN_MACHINE.test(host) && !NETWORK.test(host + path);
-  if (user && !path && /\p{L}$/u.test(host)) return { kind: 'email' as const, key: (user + host).toLowerCase() };
+  if (user && !path && ENDINGS.has(ending)) return { kind: 'email' as const, key: (user + host).toLowerCase() };
   return ENDINGS.has(ending) || isAddress ? pageAt((user ?? '') + host + path) : undefined;
 }
 
