@@ -103,6 +103,9 @@ test('a figure that ZOE made up does not get into a draft, and the owner hears t
   fleet.model.on('reply', 'Parking is $77', ({ json }) =>
     json.includes('# ZAO Stock') ? 'Parking is $77.' : undefined,
   );
+  fleet.model.on('tone', 'Parking is $77', ({ last }) =>
+    last.includes('in no evidence">\n$77') ? { verdict: { score: 9, unsupported: ['Parking is $77'] } } : undefined,
+  );
   const before = await fleet.db.approval.count();
   await call('concierge_draft', { bot: 'zao-stock', about: 'Parking is $77' });
   await dm.waitFor(/did not pass.*\$77/s);

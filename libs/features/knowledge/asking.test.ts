@@ -179,6 +179,7 @@ describe('what is not in the graph is quoted into no prompt', () => {
     const id = await add('The gondola leaves at 4pm');
     const [group, elsewhere] = await Promise.all([stock(), stock()]);
     fleet.model.next('reply', 'when is the gondola', 'It leaves at 9pm.', 'It leaves at 4pm.');
+    fleet.model.next('tone', 'It leaves at 9pm.', { verdict: { score: 9, unsupported: ['at 9pm'] } });
     fleet.model.next('reply', 'are you sure', 'Yes, it leaves then.');
     fleet.model.next('reply', 'and hello', 'Greetings, sailor.');
     const rewritten = await group.ask(person(), '@zao-stock when is the gondola?');

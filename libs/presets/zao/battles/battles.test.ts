@@ -140,6 +140,7 @@ test('an approved hype post and a reminder go out once, and only the approved on
 test('an announcement with an invented prize is rewritten, and waits for the owner', async () => {
   const id = await add('Fern vs Moss April 2 2038 7pm');
   fleet.model.next('reply', 'Announce Fern vs Moss', 'Fern and Moss play for $500!', 'Fern meets Moss on April 2.');
+  fleet.model.next('tone', 'play for $500', { verdict: { score: 9, unsupported: ['play for $500'] } });
   await ask(`/battle announce ${id}`);
   const offer = await card('Fern meets Moss on April 2.');
   expect(group.texts.join()).not.toContain('Fern meets');
