@@ -53,7 +53,6 @@ test.each([
   '詳細はstock.org/payへ',
   '[Tickets](https://stock.org/pay)',
   '[Tickets][1]\n\n[1]: https://stock.org/pay',
-  '[Tickets][1]\n\n[1]: https://stock.org',
   'See sto**ck.o**rg',
 ])('code stops %j', (draft) => {
   expect(check(draft).stopped).not.toEqual([]);
@@ -136,6 +135,7 @@ test.each([
   ['See **nodejs.org**, or run `ping nodejs.org`.', 'See **nodejs.\u2060org**, or run `ping nodejs.org`.'],
   ['詳細はnodejs.orgへ', '詳細はnodejs.\u2060orgへ'],
   ['詳細はhttps://nodejs.orgへ', '詳細はhttps:\u2060//nodejs.\u2060orgへ'],
+  ['[Node][1]\n\n[1]: https://nodejs.org', '[Node][1]\n\n[1]: https:\u2060//nodejs.\u2060org'],
   ['See stock.org, not stock.com.', 'See stock.org, not stock.\u2060com.'],
 ])('a site without a source is not clickable in %j', (draft, text) => {
   expect(check(draft, record('stock.org/pay'))).toMatchObject({ text, stopped: [] });

@@ -49,7 +49,7 @@ export const LINKS: Spelling[] = [
 
 export const WALLETS: Spelling[] = [
   spelling(
-    String.raw`${START}(?:0x[\da-f]{2,20}(?:…|\.{2,3})[\da-f]{2,20}|0x[\da-f]{20,64}|0[xх×][\p{L}\d]{38,64}|0x(?: ?[\da-f]){40}|(?:bc|ltc|addr|cosmos)1[a-z\d]{20,110}|${HOST}(?:eth|sol))${END}`,
+    String.raw`${START}(?:0x[\da-f]{2,20}(?:…|\.{2,3})[\da-f]{2,20}|0x[\da-f]{20,64}|0[xх×][\p{L}\d]{38,64}|0x(?: {0,2}[\da-f]){40}|(?:bc|ltc|addr|cosmos)1[a-z\d]{20,110}|${HOST}(?:eth|sol))${END}`,
     (_, { text }) =>
       locator(
         'wallet',
