@@ -104,6 +104,9 @@ test('a persona may state what an entry says, but not what is unreviewed', async
     'I do not know.',
   );
 
+  fleet.model.on('tone', 'It is $90.', ({ last }) =>
+    last.includes('in no evidence">\n$90') ? { verdict: { score: 9, unsupported: ['It is $90.'] } } : undefined,
+  );
   expect((await group.ask(person(), '@zao-stock tell me about permits')).text).toBe('A permit is $45.');
   expect((await group.ask(person(), '@zao-stock tell me about parking')).text).toBe('I do not know.');
   expect(fleet.model.about('about parking', 'reply')[1].last).toMatch(/Unreviewed, from Bonfire.*Parking vouchers/);
