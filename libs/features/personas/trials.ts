@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { forbiddenPhraseIn, personaFacts } from '#bots';
 import { type BotConfig, Settings, TIERS } from '#config';
 import { asData, type Call, MalformedVerdict, Models, personaPrompt, Providers } from '#models';
 import { renderContent } from '#posts';
@@ -37,12 +38,16 @@ export class PersonaTrials {
     if (!reply) return { reply, score: null, passes: false, reason: 'The model wrote nothing.' };
 
     const shown = renderContent({ text: reply, markdown: true }).text;
-    const grounds = { persona, question: { role: 'member', text: sample } } as const;
+    // The judge is not given the forbidden phrases, so that a reply which uses one is still scored.
+    const phrase = forbiddenPhraseIn(reply, persona);
+    const grounds = { persona: personaFacts(persona), question: { role: 'member', text: sample } } as const;
     const spender = this.spenderFor(bot, [grounds, text]);
     try {
       const { fault, reason, verdict } = await this.judge.rule({ content: { text, markdown: true }, grounds }, spender);
       const why = fault && fault !== 'tone' ? `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.` : verdict?.reason;
-      return { reply: shown, score: verdict?.score ?? null, passes: !fault, reason: why };
+      const score = verdict?.score ?? null;
+      if (phrase) return { reply: shown, score, passes: false, reason: `It uses the forbidden phrase "${phrase}".` };
+      return { reply: shown, score, passes: !fault, reason: why };
     } catch (error) {
       if (error instanceof MalformedVerdict) return { reply: shown, score: null, passes: false };
       throw error;
