@@ -133,9 +133,9 @@ test('the second tap of a double tap reaches nothing, whatever has come under it
   await draft('tap me');
   await portal.visit('/approvals');
   await button('Send', card('tap me')).click();
-  await button('Send', dialog()).click({ trial: true });
+  await page.locator('.just-tapped').waitFor({ state: 'detached' });
   const { x, y } = await button('Send', dialog()).boundingBox();
-  // Stands still, so that the test does not depend on how soon the second tap follows.
+  // Stops the page's timers, so that the test does not depend on how soon the second tap follows.
   await page.evaluate(() => {
     window.setTimeout = () => 0;
     window.tapped = [];

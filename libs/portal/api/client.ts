@@ -18,7 +18,7 @@ export interface Paged<Row = unknown> {
 }
 
 /** `sender` names the form or button that writes, so that its retry after a lost answer is not a second write. */
-export async function call<R extends Route>(route: R, input: Input<R>, sender = ''): Promise<Output<R>> {
+export async function call<R extends Route>(route: R, input: Input<R>, sender?: string): Promise<Output<R>> {
   const [method = '', template = ''] = route.split(' ');
   const fields: Record<string, unknown> = { ...input };
   const path = template.replace(/:(\w+)/g, (_, name: string) => {
@@ -33,7 +33,7 @@ export async function call<R extends Route>(route: R, input: Input<R>, sender = 
   const target = query.length > 0 ? `${path}?${new URLSearchParams(query).toString()}` : path;
 
   try {
-    return await send(method, target, hasBody ? fields : undefined, method === 'GET' ? undefined : sender);
+    return await send(method, target, hasBody ? fields : undefined, sender);
   } catch (error) {
     const { message, status } = error as ApiError;
     throw new ApiError(withLabels(message, input), status);
