@@ -10,7 +10,13 @@ const [auth, neynar, chain] = [new FakeQuickAuth(), new FakeNeynar(), new FakeOp
 let fleet;
 
 const as = (fid) => fleet.gateway(auth.token(fid));
-const contribute = async (who, body) => (await who.post('/contributions').send({ body }).expect(200)).body;
+const contribute = async (who, body) =>
+  (
+    await who
+      .post('/contributions')
+      .send(typeof body === 'string' ? { body } : body)
+      .expect(200)
+  ).body;
 const entry = async (id) => (await as(STEWARD_FID).get(`/curation/${id}`).expect(200)).body;
 const decide = (decision, ids, reason) => as(STEWARD_FID).post('/curation').send({ decision, ids, reason }).expect(200);
 
@@ -244,11 +250,11 @@ describe('the trusted tier', () => {
     );
     await fleet.settled();
 
-    await contribute(as(STEWARD_FID), 'project: Pond Radio, status: on air');
+    await contribute(as(STEWARD_FID), { title: 'Pond Radio', projectStatus: 'on air' });
     await decide('reject', [(await contribute(as(41), 'Eels guard the gate')).id]);
 
     expect((await contribute(as(40), 'Frogs sweep up')).status).toBe('canonical');
-    for (const body of ['Mail newt@example.org', 'project: Pond Radio, status: sold', 'Eels guard the gate'])
+    for (const body of ['Mail newt@example.org', { title: 'Pond Radio', projectStatus: 'sold' }, 'Eels guard the gate'])
       expect((await screened(40, body)).status).toBe('pending');
   });
 
