@@ -47,17 +47,23 @@ export class Spending {
     return toUsd(totals?.spent ?? 0);
   }
 
-  /** The widest cap that leaves no room for the bot's chat. A cap is reached once the next call would not fit. */
-  async capReached(bot: BotConfig): Promise<'day' | 'month' | undefined> {
-    for (const limit of capsOn({ bot, purpose: '', key: '' }, await this.days.today(), this.settings)) {
-      const period = limit.resets?.with;
-      const totals = await this.db.budget.findUnique({ where: { scope: limit.scope } });
-      const room = limit.cap - Number(totals?.spent ?? 0);
-      // A coding run can find the month too small while there is still room for replies.
-      if (period === 'month' && room > ROOM_FOR_CHAT) continue;
-      if (room <= 0 || (await this.alerts.wasReached(limit))) return period;
-    }
-    return undefined;
+  /** By bot, the widest cap that leaves no room for its chat. A cap is reached once the next call would not fit. */
+  async capsReached(bots: BotConfig[]): Promise<Map<BotConfig, 'day' | 'month' | undefined>> {
+    const today = await this.days.today();
+    const capsOf = (bot: BotConfig) => capsOn({ bot, purpose: 'reply', key: '' }, today, this.settings);
+    const scopes = bots.flatMap(capsOf).map(({ scope }) => scope);
+    const totals = await this.db.budget.findMany({ where: { scope: { in: scopes } } });
+
+    const widestReached = async (bot: BotConfig) => {
+      for (const limit of capsOf(bot)) {
+        const room = limit.cap - Number(totals.find(({ scope }) => scope === limit.scope)?.spent ?? 0);
+        // A coding run can find the month too small while there is still room for replies.
+        if (limit.resets?.with === 'month' && room > ROOM_FOR_CHAT) continue;
+        if (room <= 0 || (await this.alerts.wasReached(limit))) return limit.resets?.with;
+      }
+      return undefined;
+    };
+    return new Map(await Promise.all(bots.map(async (bot) => [bot, await widestReached(bot)] as const)));
   }
 
   /** Reads what these allowances have cost so far, and returns a function that looks one up. */

@@ -56,7 +56,12 @@ export async function listPosts(
     cursor && Prisma.sql`id < ${cursor}::uuid`,
     ...searchWords(search).map((word) => holdsWord(word)),
   );
-  const rows = await tx.$queryRaw<Post[]>`SELECT * FROM "Post" WHERE ${where} ORDER BY id DESC LIMIT ${take}`;
+  // The search index leaves out the posts that are on their way, so those are read separately.
+  const onItsWay = Prisma.sql`status IN ('checking', 'queued', 'sending')`;
+  const newest = Prisma.sql`ORDER BY id DESC LIMIT ${take}`;
+  const rows = await tx.$queryRaw<Post[]>`
+    (SELECT * FROM "Post" WHERE ${where} AND NOT ${onItsWay} ${newest}) UNION ALL
+    (SELECT * FROM "Post" WHERE ${where} AND ${onItsWay} ${newest}) ${newest}`;
   return rows.map(parsePost);
 }
 

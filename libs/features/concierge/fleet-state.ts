@@ -10,6 +10,12 @@ import { clip } from '#text';
 
 const SHOWN = 10;
 const WARN_AT = 0.8;
+const STOPPED = {
+  daily_cap: 'at its daily cap',
+  monthly_cap: 'at the monthly cap',
+  unknown_spend: "waiting for the month's spend (/spend set)",
+  no_model: 'without a model key',
+};
 const STATUS = { active: 'active', paused: 'paused', tripped: 'read-only, as its breaker is open' };
 
 interface Report {
@@ -33,9 +39,9 @@ export class FleetState {
 
   async overview(): Promise<string> {
     const [tiles, { month, concerns }] = await Promise.all([this.tiles.all(), this.report()]);
-    const lines = tiles.map(({ name, status, onTelegram, supervised, postsToday, spend }) =>
+    const lines = tiles.map(({ name, status, stoppedBy, onTelegram, supervised, postsToday, spend }) =>
       joinParts(
-        `${name}: ${STATUS[status]}`,
+        `${name}: ${status === 'active' && stoppedBy ? STOPPED[stoppedBy] : STATUS[status]}`,
         !onTelegram && 'not on Telegram',
         supervised && 'every post needs approval',
         `posts today: ${postsToday}`,

@@ -55,11 +55,19 @@ export class Tiles {
   ) {}
 
   /** Those on Telegram come first. */
-  all(): Promise<Tile[]> {
-    return Promise.all(this.bots.messengers.map((bot) => this.of(bot)));
+  async all(): Promise<Tile[]> {
+    const bots = this.bots.messengers;
+    const [isUnknown, reached] = await Promise.all([isSpendUnknown(this.db), this.spending.capsReached(bots)]);
+    const stoppedBy = (bot: BotConfig): Tile['stoppedBy'] => {
+      if (this.providers.missingSettings([bot]).length > 0) return 'no_model';
+      if (isUnknown) return 'unknown_spend';
+      const period = reached.get(bot);
+      return period ? CAPS[period] : null;
+    };
+    return Promise.all(bots.map((bot) => this.of(bot, stoppedBy(bot))));
   }
 
-  private async of(bot: BotConfig): Promise<Tile> {
+  private async of(bot: BotConfig, stoppedBy: Tile['stoppedBy']): Promise<Tile> {
     const { name, triggers, accountId, dailyBudgetUsd } = bot;
     const [{ posts, refused, lastTrigger }, { status, supervised }, used, todayUsd, rejections] = await Promise.all([
       this.count(bot),
@@ -71,7 +79,7 @@ export class Tiles {
     return {
       name,
       status,
-      stoppedBy: await this.stoppedBy(bot),
+      stoppedBy,
       onTelegram: accountId !== undefined,
       supervised: supervised || triggers.approve_every_post,
       supervisedByFile: triggers.approve_every_post,
@@ -81,13 +89,6 @@ export class Tiles {
       spend: { todayUsd, capUsd: dailyBudgetUsd },
       breaker: { rejections: rejections.length, opensAt: triggers.breaker.rejections },
     };
-  }
-
-  private async stoppedBy(bot: BotConfig): Promise<Tile['stoppedBy']> {
-    if (this.providers.missingSettings([bot]).length > 0) return 'no_model';
-    if (await isSpendUnknown(this.db)) return 'unknown_spend';
-    const period = await this.spending.capReached(bot);
-    return period ? CAPS[period] : null;
   }
 
   private async count({ name }: BotConfig): Promise<Counts> {

@@ -22,7 +22,9 @@ CREATE INDEX "Turn_userId_id_idx" ON "Turn"("userId", "id");
 
 ALTER TABLE "Post" ADD COLUMN "search" TEXT NOT NULL GENERATED ALWAYS AS (search_fold(
   coalesce(("content" ->> 'header') || ' ', '') || coalesce("content" ->> 'text', '') || coalesce(' ' || ("content" ->> 'footer'), ''))) STORED;
-CREATE INDEX "Post_search_idx" ON "Post" USING GIN ("search" gin_trgm_ops);
+-- Posts on their way are left out, so that a reply's words are indexed once and not at each of its stages.
+CREATE INDEX "Post_search_idx" ON "Post" USING GIN ("search" gin_trgm_ops)
+  WHERE "status" NOT IN ('checking', 'queued', 'sending');
 
 ALTER TABLE "Entry" ADD COLUMN "search" TEXT NOT NULL GENERATED ALWAYS AS (search_fold(
   coalesce("title" || ' ', '') || "body" || coalesce(' ' || "projectStatus", '') || coalesce(' ' || "url", ''))) STORED;

@@ -22,15 +22,17 @@ import { daysUpTo, formatDay, type Grouping, sharesOf, totalOf } from './series'
 import { StateSpend } from './state-spend';
 
 const GROUPINGS = { bot: 'By bot', purpose: 'By purpose', model: 'By model' };
-const SPANS = { month: 'This month', '7': '7 days', '30': '30 days', '90': '90 days' };
+/** A number, because numeric keys are listed in order, and this tab comes first. */
+const THIS_MONTH = '0';
+const SPANS = { [THIS_MONTH]: 'This month', '7': '7 days', '30': '30 days', '90': '90 days' };
 const LONGEST_MONTH = 31;
 
 type Span = keyof typeof SPANS;
 
 export default function SpendPage() {
   const [by, setBy] = useParam<Grouping>('by', 'bot');
-  const [span, setSpan] = useParam<Span>('days', 'month');
-  const report = useApi('GET spend', { days: span === 'month' ? LONGEST_MONTH : Number(span) });
+  const [span, setSpan] = useParam<Span>('days', THIS_MONTH);
+  const report = useApi('GET spend', { days: span === THIS_MONTH ? LONGEST_MONTH : Number(span) });
   return (
     <Page title="Spend" intro="Every model call is counted, and none is made past a cap.">
       <Row spread>
@@ -62,9 +64,9 @@ interface BreakdownProps extends Pick<Output<'GET spend'>, 'items' | 'today'> {
 function Breakdown({ items, today, span, by }: BreakdownProps) {
   const [chosen, choose] = useState<string>();
   const bots = useBotNames();
-  const days = daysUpTo(today, Number(span === 'month' ? today.slice(-2) : span));
+  const days = daysUpTo(today, Number(span === THIS_MONTH ? today.slice(-2) : span));
   const lines = items.filter(({ day }) => days.includes(day));
-  const period = span === 'month' ? 'this month' : `in ${span} days`;
+  const period = span === THIS_MONTH ? 'this month' : `in ${span} days`;
   if (lines.length === 0)
     return (
       <Empty icon={PiggyBank} title={`Nothing spent ${period}`}>
