@@ -55,7 +55,7 @@ test('a member reads all of their contributions, past the first 50', async () =>
 test('a wrong token is refused in plain words', async () => {
   await page.getByLabel('Token').fill('zaf_“wrong”');
   await page.getByText('Your contributions').click();
-  await page.getByText('That sign-in is not valid.').waitFor();
+  expect(await page.locator('#mine .refused').innerText()).toMatch(/^That sign-in is not valid\./);
 });
 
 test('/bonfire token links to the page', async () => {

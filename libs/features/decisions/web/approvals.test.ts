@@ -41,6 +41,8 @@ test('an approved post says that it is not delivered, until it is', async () => 
   await portal.visit('/turns?q=slow+going');
   await page.locator('.turn-row').getByText('In progress').waitFor();
 
+  expect(group.texts).toEqual([]);
+
   isBusy = false;
   await group.waitFor('slow going');
   await portal.visit('/approvals?view=all');

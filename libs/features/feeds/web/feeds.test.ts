@@ -35,7 +35,7 @@ test('an OPML file adds its feeds, and another kind of file is refused by name',
 
   await upload('feeds.opml', `<opml version="2.0"><body>${outline('Café news')}${outline('Gigs')}</body></opml>`);
   await page.getByText('Feeds added: 2. Already watched: 0.').waitFor();
-  await card('Café news').waitFor();
+  expect(await card('Café news').innerText()).toContain('/9.xml');
 });
 
 test('an item says why it waits, and why it was not posted', async () => {
@@ -48,7 +48,7 @@ test('an item says why it waits, and why it was not posted', async () => {
   site.put('/wire', rss([{ title: 'Stage moved', guid: '1', description: 'zao-stock=0.8' }]));
   await poll();
   await portal.visit('/feeds');
-  await card('Stage moved').getByText("This month's budget is used up. It resets at").waitFor();
+  expect(await card('Stage moved').innerText()).toContain("This month's budget is used up. It resets at");
 
   await fleet.api.put('/api/spend').send({ usd: '0' }).expect(200);
   await poll();
