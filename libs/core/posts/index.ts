@@ -11,6 +11,7 @@ export {
   countSent,
   countUndelivered,
   findPost,
+  findPosts,
   getPost,
   isOnItsWay,
   latestInSeries,
@@ -31,6 +32,7 @@ export {
   silenceUnapprovedPost,
   silenceUnsentAnswers,
 } from './post-status.js';
+export { listRevisions } from './post-revisions.js';
 export { linksIn, unlinked, withoutAddresses } from './addresses.js';
 export { buttonData, findButton } from './buttons.js';
 export { Evidence, Generation } from './generation.js';

@@ -5,8 +5,7 @@ import { Db, newId, type Tx } from '#db';
 import { clip } from '#text';
 import { alertKey } from './keys.js';
 import { type Content, type Draft, DRAFTS, Outgoing, postIn } from './messages.js';
-import { findPosts } from './post-queries.js';
-import { listRevisions, logRevision, type Revision } from './post-revisions.js';
+import { logRevision, type Revision } from './post-revisions.js';
 import { insertPost, updatePost } from './post-writes.js';
 
 export interface NewPost extends Omit<Outgoing, 'id' | 'edit' | 'tap'>, Omit<Draft, 'post'> {
@@ -73,9 +72,6 @@ export class Posts {
     await this.edit(tx, id, revision.after);
     await logRevision(tx, id, revision);
   }
-
-  readonly revisions = listRevisions;
-  readonly findAll = findPosts;
 
   /** The fleet's own notice to one person, in their DM, through whichever bot can reach them. */
   async tell(tx: Tx, userId: string, content: Content, key?: string): Promise<string | undefined> {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { auditLog } from '#approvals';
 import { chatsById } from '#bots';
 import type { Tx } from '#db';
-import type { Posts } from '#posts';
+import { listRevisions } from '#posts';
 import { defineOperation, paged, PageQuery } from '#skill';
 
 const AuditEntry = z.object({
@@ -27,8 +27,8 @@ const Cursor = z
   .regex(/^\d{0,9}(?:-\d{0,9})?$/, 'must be the "next" of an earlier page')
   .transform((cursor) => cursor.split('-').map((id) => (id ? Number(id) : undefined)));
 
-async function revisionEntries(posts: Posts, db: Tx, page: { cursor?: number; take: number }): Promise<AuditEntry[]> {
-  const revisions = await posts.revisions(db, page);
+async function revisionEntries(db: Tx, page: { cursor?: number; take: number }): Promise<AuditEntry[]> {
+  const revisions = await listRevisions(db, page);
   const chats = await chatsById(
     db,
     revisions.map(({ chatId }) => chatId),
@@ -41,8 +41,7 @@ async function revisionEntries(posts: Posts, db: Tx, page: { cursor?: number; ta
   }));
 }
 
-export const listAudit = (posts: Posts) =>
-  defineOperation({
+export const listAudit = defineOperation({
     name: 'approvals.audit',
     description: 'List decisions, edits, results, corrections and retractions, newest first',
     input: PageQuery.extend({ cursor: Cursor.optional(), approvalId: z.uuid().optional() }),
@@ -61,7 +60,7 @@ export const listAudit = (posts: Posts) =>
       };
       const revisions = {
         last: lastRevision,
-        rest: approvalId ? [] : await revisionEntries(posts, db, { cursor: lastRevision, take }),
+        rest: approvalId ? [] : await revisionEntries(db, { cursor: lastRevision, take }),
       };
 
       const items: AuditEntry[] = [];

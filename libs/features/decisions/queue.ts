@@ -4,7 +4,7 @@ import { Approvals, describeStatus, editableTextOf, findApproval, labelsOf, list
 import { Bots } from '#bots';
 import { type Approval, ApprovalStatus, PostStatus, type Tx } from '#db';
 import { Refusal } from '#errors';
-import { isOnItsWay, postIn, Posts, type StoredPost } from '#posts';
+import { findPosts, isOnItsWay, postIn, type StoredPost } from '#posts';
 import { chatOf, defineOperation, type Operation, paged, pageOf, PageQuery } from '#skill';
 import { listAudit } from './audit.js';
 
@@ -43,10 +43,7 @@ export class ApprovalQueue {
   constructor(
     private readonly approvals: Approvals,
     private readonly bots: Bots,
-    private readonly posts: Posts,
-  ) {
-    this.operations.push(listAudit(posts));
-  }
+    ) {}
 
   readonly operations: Operation[] = [
     defineOperation({
@@ -91,6 +88,7 @@ export class ApprovalQueue {
       admin: 'POST approvals/:id/edit',
       run: async (change, caller) => this.view(caller.db, await this.approvals.edit(caller.db, change, caller)),
     }),
+    listAudit,
     defineOperation({
       name: 'approvals.show',
       description: 'Show the oldest cards that wait for you',
@@ -128,7 +126,7 @@ export class ApprovalQueue {
   }
 
   private async views(db: Tx, approvals: Approval[]): Promise<ApprovalView[]> {
-    const posts = await this.posts.findAll(db, { ids: approvals.flatMap(({ payload }) => postIn(payload)?.id ?? []) });
+    const posts = await findPosts(db, { ids: approvals.flatMap(({ payload }) => postIn(payload)?.id ?? []) });
     return Promise.all(
       approvals.map(async (approval) => {
         const kind = this.approvals.kind(approval.kind);

@@ -2,7 +2,6 @@ import { Module } from '@nestjs/common';
 import { Jobs } from '#bus';
 import { Db } from '#db';
 import { ModelOutages } from '#models';
-import { Posts } from '#posts';
 import type { Operation, Skill, Transfer } from '#skill';
 import { FeedList } from './feed-list.js';
 import { feedOperations, importFeeds } from './feed-operations.js';
@@ -24,8 +23,8 @@ export class FeedsSkill implements Skill {
   readonly operations: Operation[];
   readonly transfers: Transfer[];
 
-  constructor(db: Db, list: FeedList, jobs: Jobs, outages: ModelOutages, posts: Posts) {
-    this.operations = [...feedOperations(list, jobs), listItems(outages, posts)];
+  constructor(db: Db, list: FeedList, jobs: Jobs, outages: ModelOutages) {
+    this.operations = [...feedOperations(list, jobs), listItems(outages)];
     this.transfers = [
       {
         name: 'feeds',

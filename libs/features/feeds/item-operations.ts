@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Feed, type FeedItem, FeedItemStatus, type HeadsUp, HeadsUpForm, PostStatus } from '#db';
 import type { ModelOutages } from '#models';
-import type { Posts } from '#posts';
+import { findPosts } from '#posts';
 import { defineOperation, paged, pageOf, PageQuery } from '#skill';
 import { postKeyOf, Scores } from './announcer.js';
 import { nameOf } from './feed-list.js';
@@ -37,7 +37,7 @@ function whyNotPosted({ status, feed, waitReason, headsUps }: StoredItem, isMode
   return null;
 }
 
-export const listItems = (outages: ModelOutages, posts: Posts) =>
+export const listItems = (outages: ModelOutages) =>
   defineOperation({
     name: 'feeds.items',
     description: 'List the items of feeds and mail with their scores, newest first',
@@ -56,8 +56,8 @@ export const listItems = (outages: ModelOutages, posts: Posts) =>
         orderBy: { id: 'desc' },
         take: limit + 1,
       });
-      const carriers = await posts.findAll(db, { keys: items.flatMap(({ headsUps }) => headsUps.map(postKeyOf)) });
-      const deliveries = new Map(carriers.map((post) => [post.key, post.status]));
+      const posts = await findPosts(db, { keys: items.flatMap(({ headsUps }) => headsUps.map(postKeyOf)) });
+      const deliveries = new Map(posts.map((post) => [post.key, post.status]));
       const isModelAway = Boolean(await outages.current());
       const views = items.map((item) => ({
         ...item,
