@@ -42,35 +42,35 @@ async function revisionEntries(db: Tx, page: { cursor?: number; take: number }):
 }
 
 export const listAudit = defineOperation({
-    name: 'approvals.audit',
-    description: 'List decisions, edits, results, corrections and retractions, newest first',
-    input: PageQuery.extend({ cursor: Cursor.optional(), approvalId: z.uuid().optional() }),
-    output: paged(AuditEntry),
-    access: { role: 'owner' },
-    admin: 'GET audit',
-    run: async ({ cursor = [], limit, approvalId }, { db }) => {
-      const [lastEvent, lastRevision] = cursor;
-      const take = limit + 1;
-      const events = {
-        last: lastEvent,
-        rest: (await auditLog(db, { approvalId, cursor: lastEvent, take })).map((event) => ({
-          ...event,
-          postId: null,
-        })),
-      };
-      const revisions = {
-        last: lastRevision,
-        rest: approvalId ? [] : await revisionEntries(db, { cursor: lastRevision, take }),
-      };
+  name: 'approvals.audit',
+  description: 'List decisions, edits, results, corrections and retractions, newest first',
+  input: PageQuery.extend({ cursor: Cursor.optional(), approvalId: z.uuid().optional() }),
+  output: paged(AuditEntry),
+  access: { role: 'owner' },
+  admin: 'GET audit',
+  run: async ({ cursor = [], limit, approvalId }, { db }) => {
+    const [lastEvent, lastRevision] = cursor;
+    const take = limit + 1;
+    const events = {
+      last: lastEvent,
+      rest: (await auditLog(db, { approvalId, cursor: lastEvent, take })).map((event) => ({
+        ...event,
+        postId: null,
+      })),
+    };
+    const revisions = {
+      last: lastRevision,
+      rest: approvalId ? [] : await revisionEntries(db, { cursor: lastRevision, take }),
+    };
 
-      const items: AuditEntry[] = [];
-      for (;;) {
-        const newer = Number(events.rest[0]?.at ?? 0) >= Number(revisions.rest[0]?.at ?? 0) ? events : revisions;
-        const entry = newer.rest.shift();
-        if (!entry) return { items, next: null };
-        if (items.length === limit) return { items, next: [events.last, revisions.last].join('-') };
-        items.push(entry);
-        newer.last = entry.id;
-      }
-    },
-  });
+    const items: AuditEntry[] = [];
+    for (;;) {
+      const newer = Number(events.rest[0]?.at ?? 0) >= Number(revisions.rest[0]?.at ?? 0) ? events : revisions;
+      const entry = newer.rest.shift();
+      if (!entry) return { items, next: null };
+      if (items.length === limit) return { items, next: [events.last, revisions.last].join('-') };
+      items.push(entry);
+      newer.last = entry.id;
+    }
+  },
+});

@@ -43,7 +43,7 @@ export class ApprovalQueue {
   constructor(
     private readonly approvals: Approvals,
     private readonly bots: Bots,
-    ) {}
+  ) {}
 
   readonly operations: Operation[] = [
     defineOperation({
