@@ -65,7 +65,8 @@ describe('an edit conflict keeps the text, and offers a way on', () => {
       await fleet.api.post(`/api/posts/${post.id}/correct`).send({ text }).expect(200);
       await fleet.settled();
     }, 'Save the correction');
-    await until(() => message.text === 'My own words', 'the correction');
+    await fleet.settled();
+    expect(message.text).toBe('My own words');
   });
 
   test('for an insight', async () => {
@@ -113,6 +114,7 @@ describe('a session', () => {
     await typeTask('Sweep');
     await signInElsewhere();
     await saveTask('Sweep');
+    expect(await items('records/zao-stock/tasks?q=Sweep')).toHaveLength(1);
   });
 
   test.each([

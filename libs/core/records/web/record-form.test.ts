@@ -75,7 +75,7 @@ test('a change after a lost answer is held back, with the reason', async () => {
 test('an error names the field by its label', async () => {
   await typePledge('Vague', 'plenty');
   await button('Save').click();
-  await page.getByText(/^Amount\b.*plenty/).waitFor();
+  expect(await page.getByRole('status').getByText('plenty').innerText()).toMatch(/^Amount\b/);
 });
 
 test("a conflict keeps what was typed, and the other person's change", async () => {
