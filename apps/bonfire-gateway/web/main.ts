@@ -148,7 +148,7 @@ function pagedList<Item extends { text: string }>(part: string, listing: Listing
 }
 
 const showMine = pagedList<Entry>('#mine', {
-  load: (query) => call(`contributions?${query.toString()}`, { method: 'GET', headers: {} }),
+  load: (query) => call(`contributions?${query.toString()}`),
   headingOf: ({ id, status, reason }) => `#${id}, ${status}${reason ? ` (${reason})` : ''}`,
   empty: 'You have contributed nothing yet.',
 });
