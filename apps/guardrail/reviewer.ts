@@ -86,8 +86,8 @@ export class Reviewer {
       },
       spenderOf(subject, 'tone', attempt),
     );
-    if (ruling.verdict)
-      await this.hooks.onToneVerdict(ruling.verdict, { text, generation, context, turnId: post.turnId });
+    const { turnId, replyTo } = post;
+    if (ruling.verdict) await this.hooks.onToneVerdict(ruling.verdict, { text, generation, context, turnId, replyTo });
     return ruling;
   }
 

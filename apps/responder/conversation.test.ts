@@ -214,13 +214,13 @@ test('an outage delays the reply, however long it lasts, and counts against nobo
 });
 
 describe('escalation', () => {
-  test('mentions the owner, or the configured contact', async () => {
+  test('mentions the configured contact, but not the owner', async () => {
     const group = await fleet.group();
     fleet.model.next('reply', 'buy a generator', toolUse('escalate', { topic: 'money' }), 'Passed on.');
     fleet.model.next('reply', 'is the hall open', toolUse('escalate', { topic: 'venue' }), 'Asking.');
     const reply = await group.ask(person(), '@zao-stock can we buy a generator?');
-    expect(reply.text).toBe('Passed on.\n\ncc the owner');
-    expect(reply.entities).toEqual([{ type: 'text_link', url: `tg://user?id=${OWNER.id}`, offset: 12, length: 12 }]);
+    expect(reply.text).toBe('Passed on.');
+    expect(reply.entities).toEqual([]);
     expect((await group.ask(person(), '@heron is the hall open?')).text).toBe('Asking.\n\ncc @hall_keeper');
   });
 
@@ -246,12 +246,12 @@ describe('escalation', () => {
       'Asked.',
     );
     const reply = await group.ask(person(), '@zao-stock can you book my band?');
-    expect([reply.bot.name, reply.text, reply.replyTo]).toEqual(['wavewarz', 'Asked.\n\ncc the owner', undefined]);
+    expect([reply.bot.name, reply.text, reply.replyTo]).toEqual(['wavewarz', 'Asked.', undefined]);
   });
 
   test('falls back on the contact when the other bot is not in the group', async () => {
     const group = await fleet.group({ bots: ['zao-stock'] });
     fleet.model.next('reply', 'book my choir', toolUse('escalate', { topic: 'booking' }), 'Passed on.');
-    expect((await group.ask(person(), '@zao-stock can you book my choir?')).text).toBe('Passed on.\n\ncc the owner');
+    expect((await group.ask(person(), '@zao-stock can you book my choir?')).text).toBe('Passed on.');
   });
 });

@@ -3,12 +3,13 @@ import { Bots, isAllowedChat, type BotContext, BotContexts } from '#bots';
 import { Channels } from '#channel';
 import type { Request, Update } from '#conversations';
 import { type Content, mentionOf } from '#posts';
-import { escalateTool } from '#skill';
+import { escalateTool, Hooks } from '#skill';
 import type { Tool } from './tools.js';
 
 /** One turn's `escalate` tool, and what the model did with it. */
 export interface Escalating {
   tools: Tool[];
+  isPassedOn?: boolean;
   mention?: Content['mention'];
   handOverTo?: string;
 }
@@ -20,6 +21,7 @@ export class Escalations {
     private readonly bots: Bots,
     private readonly botContexts: BotContexts,
     private readonly channels: Channels,
+    private readonly hooks: Hooks,
   ) {}
 
   begin(context: BotContext, request: Request): Escalating {
@@ -34,8 +36,13 @@ export class Escalations {
         if (!rule) return { text: 'There is no such topic.', isError: true };
         if (rule.bot && !request.handedOverBy && (await this.canTakeOver(rule.bot, context, request.update)))
           state.handOverTo = rule.bot;
-        else state.mention = mentionOf(rule, context.ownerId);
-        return { text: 'The right person is mentioned under your reply. Say briefly that you have passed it on.' };
+        else {
+          const { turnId, text: question, messageId: replyTo } = request.update;
+          await this.hooks.onUnanswered({ turnId, question, replyTo, cause: 'escalated', topic: rule.topic });
+          state.isPassedOn = true;
+          state.mention = mentionOf(rule, context.ownerId);
+        }
+        return { text: 'It is passed on, and the answer will be posted here. Say so briefly, and promise no time.' };
       },
     });
     return state;

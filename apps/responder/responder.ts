@@ -78,7 +78,7 @@ export class Responder {
     const hasCard = await toolbox.showCard();
     const step = { ...stage, costUsd: answer.costUsd };
 
-    const { handOverTo, mention } = escalating;
+    const { handOverTo, isPassedOn, mention } = escalating;
     if (handOverTo) {
       const trace = traceStep(
         turnId,
@@ -87,7 +87,7 @@ export class Responder {
       );
       return forward(REQUESTS, this.escalations.handOver(update, handOverTo, context), trace);
     }
-    if (!answer.text && mention)
+    if (!answer.text && isPassedOn)
       return this.replies.send(
         update,
         { text: 'I have passed that on.', mention, source: 'code' },

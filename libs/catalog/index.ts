@@ -21,6 +21,7 @@ import { LivenessSkill } from '#features/liveness';
 import { OverviewSkill } from '#features/overview';
 import { PersonasSkill } from '#features/personas';
 import { PlaygroundSkill } from '#features/playground';
+import { QuestionsSkill } from '#features/questions';
 import { ResearchSkill } from '#features/research';
 import { ScheduleSkill } from '#features/schedule';
 import { SignInSkill } from '#features/sign-in';
@@ -61,6 +62,7 @@ export const CATALOG: Type<Skill>[] = [
   StockSkill,
   CalendarSkill,
   KnowledgeSkill,
+  QuestionsSkill,
   CodingSkill,
   ResearchSkill,
   FeedsSkill,

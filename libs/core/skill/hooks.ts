@@ -8,6 +8,7 @@ import type {
   EvidenceQuery,
   FoundPassage,
   ModelDraft,
+  OpenQuestion,
   SearchQuery,
   ToneQuestion,
   UnsupportedReply,
@@ -51,6 +52,11 @@ export class Hooks {
   /** True if a skill has passed the question on to a person. */
   async onUnsupported(reply: UnsupportedReply): Promise<boolean> {
     return (await this.gather((skill) => skill.onUnsupported?.(reply).then((isKept) => [isKept]))).includes(true);
+  }
+
+  /** True if a skill has passed the question on to a person. */
+  async onUnanswered(question: OpenQuestion): Promise<boolean> {
+    return (await this.gather((skill) => skill.onUnanswered?.(question).then((isKept) => [isKept]))).includes(true);
   }
 
   evidence(query: EvidenceQuery): Promise<string[]> {

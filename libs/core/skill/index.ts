@@ -23,6 +23,7 @@ export type {
   EvidenceQuery,
   FoundPassage,
   ModelDraft,
+  OpenQuestion,
   PromptContext,
   SearchQuery,
   ToneQuestion,

@@ -24,6 +24,8 @@ export interface ModelDraft {
   generation: Generation;
   context: BotContext;
   turnId?: string;
+  /** The message that it answers. */
+  replyTo?: string;
 }
 
 export interface DraftToCheck {
@@ -73,6 +75,17 @@ export interface FoundPassage {
   /** Our own words on how far to trust it. */
   caution: string;
   text: string;
+}
+
+/** A question that a persona passed on with its `escalate` tool, or for which /ask found nothing. */
+export interface OpenQuestion {
+  turnId: string;
+  question: string;
+  cause: 'escalated' | 'not_in_graph';
+  /** The message that an answer should reply to. */
+  replyTo?: string;
+  /** The escalation topic. */
+  topic?: string;
 }
 
 export interface EvidenceQuery {

@@ -11,8 +11,9 @@ import type {
   DraftToCheck,
   EvidenceQuery,
   FoundPassage,
-  SearchQuery,
+  OpenQuestion,
   PromptContext,
+  SearchQuery,
   ToneQuestion,
   UnsupportedReply,
 } from './message-hooks.js';
@@ -57,6 +58,8 @@ interface MessageHooks {
   toneQuestion?: ToneQuestion;
   /** Told of each last resort, perhaps twice. If it answers true, the asker hears that the question was passed on. */
   onUnsupported?(reply: UnsupportedReply): Promise<boolean>;
+  /** Told of each escalation and each fruitless /ask, perhaps twice. It answers as `onUnsupported` does. */
+  onUnanswered?(question: OpenQuestion): Promise<boolean>;
 }
 
 interface OwnerHooks {

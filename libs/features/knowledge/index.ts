@@ -3,6 +3,7 @@ export type { Authored } from './entry.js';
 export { Bonfire } from './graph/bonfire.js';
 export { episodeNameOf, Episodes, RESEND_EPISODES, WRITE_EPISODE } from './graph/episodes.js';
 export { EntryMentions } from './graph/mentions.js';
+export { ContributionOperations } from './intake/contribution-operations.js';
 export { WebsiteQueue } from './intake/website.js';
 export { KnowledgeSkill } from './knowledge.skill.js';
 export { jsonOf, postJson } from './post-json.js';

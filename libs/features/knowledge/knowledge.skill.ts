@@ -54,7 +54,17 @@ const EVIDENCE_ENTRIES = 3;
     WebsiteQueue,
     ContributionEraser,
   ],
-  exports: [Authors, Bonfire, Credentials, EntryMentions, Episodes, KnowledgeSettings, SearchIndex, WebsiteQueue],
+  exports: [
+    Authors,
+    Bonfire,
+    ContributionOperations,
+    Credentials,
+    EntryMentions,
+    Episodes,
+    KnowledgeSettings,
+    SearchIndex,
+    WebsiteQueue,
+  ],
 })
 export class KnowledgeSkill implements Skill {
   readonly name = 'knowledge';

@@ -112,7 +112,7 @@ export class ContributionOperations {
     }),
   ];
 
-  private async contribute(contribution: Contribution, caller: Caller): Promise<Receipt> {
+  async contribute(contribution: Contribution, caller: Caller): Promise<Receipt> {
     const { db, via } = caller;
     const wording = wordingOf(contribution);
     const update = caller.in?.update;

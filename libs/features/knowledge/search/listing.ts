@@ -5,11 +5,14 @@ import { citationOf, type EntryView } from '../entry.js';
 import type { Findings } from './search.js';
 
 const LISTED_CHARACTERS = 700;
+const PASSED_ON = 'I have passed your question on.';
 const NOTHING_KNOWN = 'Nothing is known about that yet. /contribute adds what you know.';
 
 /** With what other skills found, such as research reports. No steward has approved that. */
 export interface Results extends Findings {
   others: FoundPassage[];
+  /** Nothing was found, and the question now waits for a person. */
+  isPassedOn?: boolean;
 }
 
 const dayOf = ({ submittedAt }: EntryView) => submittedAt.toISOString().slice(0, 10);
@@ -50,6 +53,7 @@ export function sourcesOf(unapproved: { text: string }[]): Pick<Content, 'source
 export function list(results: Results): Content {
   const { entries, others, unreviewed } = excerpted(results);
   const known = [...entries.map(quote), ...others.map(quoteOther)];
-  const text = [...(known.length > 0 ? known : [NOTHING_KNOWN]), ...listUnreviewed(results)].join('\n\n');
+  const nothing = results.isPassedOn ? `${NOTHING_KNOWN} ${PASSED_ON}` : NOTHING_KNOWN;
+  const text = [...(known.length > 0 ? known : [nothing]), ...listUnreviewed(results)].join('\n\n');
   return { text, ...sourcesOf([...others, ...unreviewed]) };
 }

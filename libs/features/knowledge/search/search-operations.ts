@@ -89,7 +89,11 @@ export class SearchOperations {
     const others = isInside
       ? await this.hooks.search({ text: question, stems: findings.stems, audience: { chat: place.chat, roles } })
       : [];
-    return { ...findings, entries, others };
+    if (!isInside || place.update.command?.name !== 'ask' || entries.length + others.length > 0)
+      return { ...findings, entries, others };
+    const { turnId, messageId: replyTo } = place.update;
+    const isPassedOn = await this.hooks.onUnanswered({ turnId, question, replyTo, cause: 'not_in_graph' });
+    return { ...findings, entries, others, isPassedOn };
   }
 
   /** The model sees nothing from Bonfire. Our code lists the sources, so the model cannot invent any. */

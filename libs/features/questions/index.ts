@@ -1,0 +1,1 @@
+export { QuestionsSkill } from './questions.skill.js';
