@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { isCard } from '#approvals';
 import { Settings } from '#config';
 import { type Chat, Db } from '#db';
 import { type Content, type Outgoing, Posts } from '#posts';
@@ -55,7 +54,7 @@ export class DeliveryAlerts {
 
   async editRefused(post: Outgoing, before: Content, chat: Chat, reason: string, workId: number): Promise<void> {
     // People delete the cards in their own chats, and a stale card's buttons decide nothing.
-    if (chat.kind === 'dm' && isCard(before)) return;
+    if (chat.kind === 'dm' && before.onReply) return;
     const text = `I could not correct or retract a post by ${post.bot} in ${nameOf(chat)}, so it may still show its old text: ${reason}\nDelete it there by hand, or try again. ${WHERE_TO_LOOK}`;
     await this.posts.alert(this.db, `edit:${workId}`, { text });
   }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Bots } from '#bots';
+import { Bots, isPrivateChat } from '#bots';
 import { Refusal } from '#errors';
 import { ContributionOperations } from '#features/knowledge';
 import { Posts, secretIn } from '#posts';
@@ -27,6 +27,9 @@ export class Answers {
     const { db, name, userId, roles } = caller;
     const { id } = question;
     refuseIfAnswered(question);
+    const [{ chat: origin }] = question.askings;
+    if (question.onlyInChatId !== null && !isPrivateChat(origin) && caller.in?.chatId !== origin.id)
+      throw new Refusal(`That was asked in a team's group, which is now open. Send /questions there to answer it.`);
     const secret = secretIn({ text: answer }) ?? (/ removed\]/.test(answer) ? caller.in?.update.redacted : undefined);
     if (secret) throw new Refusal(`That answer holds a secret (${secret}), so it was not sent.`);
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Chats, getChat, People } from '#bots';
-import type { Asking, Tx } from '#db';
+import type { Asking, Prisma, Tx } from '#db';
 import { Posts } from '#posts';
 import { type Caller, chatOf } from '#skill';
 import { Clock, DAY_MS } from '#time';
@@ -57,10 +57,16 @@ export class Cards {
     return open.length > page * LISTED ? `${count} Send /questions ${page + 1} for the next ones.` : count;
   }
 
+  /** Shows a new count on the cards that were sent unasked. Listed copies may be many, so they wait for a bigger change. */
+  recount(tx: Tx, id: number): Promise<void> {
+    return this.redraw(tx, [id], { readerId: { not: null } });
+  }
+
   /** An edit notifies nobody. */
-  async redraw(tx: Tx, ids: number[]): Promise<void> {
+  async redraw(tx: Tx, ids: number[], only: Prisma.QuestionCardWhereInput = {}): Promise<void> {
     for (const question of await findQuestions(tx, { where: { id: { in: ids } } })) {
-      for (const { postId, chatId } of await tx.questionCard.findMany({ where: { questionId: question.id } })) {
+      const cards = await tx.questionCard.findMany({ where: { ...only, questionId: question.id } });
+      for (const { postId, chatId } of cards) {
         const wasAskedThere = question.askings.some(({ chat }) => chat.id === chatId);
         const isGroup = (await getChat(tx, chatId)).kind === 'group';
         // After a split or an erasure, the wordings that are left may all be another group's.

@@ -44,7 +44,7 @@ export class Inbox {
       const data = { turnId, questionId: id, bot, cause, escalation, replyTo: replyTo || null, quoted };
       const asking = await tx.asking.create({ data });
 
-      await this.cards.redraw(tx, [id]);
+      if (alike) await this.cards.recount(tx, id);
       await this.cards.offer(tx, await getQuestion(tx, id), asking, askerId);
       return isPassedOn;
     });

@@ -5,7 +5,7 @@ const of = (text, circumstances = {}) => likenessOf(text, { askerId: '1', day: '
 test.each([
   ['when is load-in?', 'When’s load in', 'what time is the load-in??', 'Hi all, does anyone know when load-in is?'],
   ['when is load-in', 'what time does load-in start, please?', 'load-in is when?'],
-  ['where can I park?', 'where do we park', 'Where is parking?'],
+  ['where can I park?', 'where do we park', 'Where is parking?', 'where is it ok to park'],
   ['how much are tickets?', 'how much does a ticket cost?', "what's the price of a ticket"],
   ['¿Cuándo es el concierto?', 'cuando es el concierto'],
   ['搬入は何時ですか？', '搬入は何時ですか'],
@@ -32,6 +32,9 @@ test('a question about the asker or the day is grouped only with that asker or d
   expect(of('is the hall open tomorrow')).not.toBe(of('is the hall open tomorrow', { day: '2027-01-05' }));
 });
 
-test.each(['how much is it?', 'when does that start', 'why?', 'and on Sunday?', ''])('"%s" stands alone', (text) => {
-  expect(of(text)).toBeNull();
-});
+test.each(['how much is it?', 'when does that start', 'is it open on Sunday?', 'why?', 'and on Sunday?', ''])(
+  '"%s" stands alone',
+  (text) => {
+    expect(of(text)).toBeNull();
+  },
+);

@@ -12,6 +12,8 @@ const REWORDINGS: [RegExp, string][] = [
   ],
   [/\b(what|when|where|who|how|it|that|there)'?s\b/g, '$1 is'],
   [/\b(?:is|are) there\b/g, 'is'],
+  [/\bis it (?:ok|okay|possible|allowed) to\b/g, 'can'],
+  [/\bthis (?=week|month|year|morning|afternoon|evening|\w+day)/g, 'now '],
   [/\b(?:at )?what time\b/g, 'when'],
   [/\b(when\b.*) (?:starts?|begins?)[ ,.?!]*$/, '$1'],
   [/\bwhat is the (?:price|cost) (?:of|for)\b/g, 'how much'],
@@ -27,9 +29,9 @@ const ABOUT_THE_ASKER = wordSet(
 );
 const ABOUT_THE_ASKER_UNSPACED = /[我私僕]/u;
 const ABOUT_THE_DAY = wordSet(
-  'today tonight tomorrow yesterday now next last this hoy manana aujourd demain heute morgen hoje amanha oggi domani',
+  'today tonight tomorrow yesterday now next last hoy manana aujourd demain heute morgen hoje amanha oggi domani',
 );
-const POINTERS = wordSet('it that this these those there they them he she him her his their one');
+const POINTERS = wordSet('it that this these those there they them he she him her his their');
 const FOLLOW_UP = /^(?:and|but|what about|how about)\b/;
 const TERM = /[\p{L}\p{M}\p{N}]+|[\p{Sc}\p{Extended_Pictographic}%#+<>]/gu;
 
@@ -64,8 +66,7 @@ export function likenessOf(text: string, { askerId, day }: Circumstances): strin
   const words = (wording.match(TERM) ?? []).filter((word) => !FILLERS.has(word));
   const has = (set: Set<string>) => words.some((word) => set.has(word));
   const subject = words.filter((word) => !QUESTION_WORDS.has(word));
-  const named = subject.filter((word) => !POINTERS.has(word));
-  if (FOLLOW_UP.test(wording) || named.length < (has(POINTERS) ? 3 : 1)) return null;
+  if (FOLLOW_UP.test(wording) || has(POINTERS) || subject.length === 0) return null;
 
   const parts = [
     words.filter((word) => QUESTION_WORDS.has(word)),

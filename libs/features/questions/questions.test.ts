@@ -4,6 +4,7 @@ const VERA = person('Vera');
 const escalation = [
   { topic: 'money', about: 'spending' },
   { topic: 'venue', about: 'the hall', contact: String(VERA.id) },
+  { topic: 'keys', about: 'locks', contact: '777001' },
   { topic: 'sound', about: 'the PA', contact: '@sound_person' },
 ];
 
@@ -124,6 +125,37 @@ test("a team's question stays in its chat, and so does its answer", async () => 
   await fleet.settled();
   expect(open.texts.join()).not.toContain('4711');
   expect((await listed()).map(({ state }) => state)).toEqual(['open', 'answered']);
+});
+
+test("a team's question is not answered from afar once its group is open", async () => {
+  const team = await newGroup({ team: true });
+  await escalate(team, person(), 'where is the safe?');
+  await fleet.db.chat.updateMany({ where: { externalId: String(team.id) }, data: { team: false } });
+  const [{ id }] = await listed();
+  expect((await answer(id, 'Under the stairs.').expect(400)).text).toContain('which is now open');
+});
+
+test("a supervised bot holds a contact's answer for the owner", async () => {
+  const [group, hers] = [await newGroup(), fleet.dm('zoe', VERA)];
+  await escalate(group, person(), 'has the hall got a piano?', 'venue');
+  await fleet.db.botState.updateMany({ data: { supervised: true } });
+  await hers.ask(VERA, 'An upright.', { replyTo: await hers.waitFor('piano') });
+  await fleet.settled();
+  await fleet.db.botState.updateMany({ data: { supervised: false } });
+  expect(group.texts.join()).not.toContain('upright');
+  const { id } = await fleet.db.approval.findFirstOrThrow({ where: { kind: 'post', status: 'pending' } });
+  await fleet.api.post(`/api/approvals/${id}/approve`).send({ revision: 1 }).expect(200);
+  await group.waitFor('An upright.');
+});
+
+test('a contact who cannot be reached, or a card that was deleted, does not ping the owner at each repeat', async () => {
+  const group = await newGroup();
+  await escalate(group, person(), 'who pays the band?');
+  inbox.messages.splice(inbox.messages.indexOf(await inbox.waitFor('pays the band')), 1);
+  const before = inbox.texts;
+  for (const text of ['Who pays the band', 'who pays the band, please']) await escalate(group, person(), text);
+  for (const text of ['who has the keys?', 'Who has the keys']) await escalate(group, person(), text, 'keys');
+  expect(inbox.texts).toEqual(before);
 });
 
 test('an answer that is empty, too long or holds a secret is refused, and two at once send one', async () => {
