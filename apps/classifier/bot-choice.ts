@@ -29,7 +29,7 @@ export class BotChoice {
   /** Whether a bare command replies to another of our bots, which has that command and is still in the group. */
   async repliesToAnother({ chat }: BotContext, { command, repliedTo }: Update): Promise<boolean> {
     if (!command?.fingerprint || !repliedTo?.isBot) return false;
-    const bot = this.bots.all.find(({ accountId }) => accountId === repliedTo.from.id);
+    const bot = this.bots.findByAccount(repliedTo.from.id);
     if (!bot || this.skills.family(bot, command.name).length === 0) return false;
     return this.channels.of(chat).isMember(bot, chat);
   }

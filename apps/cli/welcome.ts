@@ -10,7 +10,7 @@ export async function welcome(core: Core, services: readonly Service[]): Promise
   const settings = core.get(Settings);
   const bots = core.get(Bots);
   const providers = core.get(Providers);
-  const online = bots.all.filter((bot) => bot.accountId).map(({ name }) => name);
+  const online = bots.all.filter((bot) => bots.isConnected(bot)).map(({ name }) => name);
   const { claimCode } = await core.get(People).fleet();
 
   const problems = [

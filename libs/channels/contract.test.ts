@@ -138,11 +138,17 @@ describe.each(Object.keys(DRIVERS))('%s', (name) => {
   test("the ids of its people and chats lead back to them, and are no other channel's", async () => {
     await room.say('member', `who am I on ${name}`);
     const { userId, chatId } = await fleet.turn(`who am I on ${name}`);
-    const { address, externalId, sandbox } = await fleet.db.chat.findUnique({ where: { id: chatId } });
-    const { all } = await withoutServers(new Settings(fleet.env), (core) => core.get(Channels));
-    const chatsFor = (reference) => all.flatMap((channel) => channel.chatFor(reference) ?? []);
+    const group = await fleet.db.chat.findUnique({ where: { id: chatId } });
+    const { address, externalId, sandbox } = group;
+    const channels = await withoutServers(new Settings(fleet.env), (core) => core.get(Channels));
+    const chatsFor = (reference) => channels.all.flatMap((channel) => channel.chatFor(reference) ?? []);
 
     expect(chatsFor(userId)).toMatchObject([{ channel: name, kind: 'dm', sandbox }]);
     expect(chatsFor(address)).toMatchObject([{ channel: name, kind: 'group', externalId, sandbox }]);
+    const dm = channels.chatFor(userId);
+    expect(channels.isDmOf(dm, userId)).toBe(true);
+    expect(channels.isDmOf(group, userId)).toBe(false);
+    for (const other of channels.all.filter((channel) => channel.name !== name))
+      expect(channels.isDmOf({ ...dm, channel: other.name }, userId)).toBe(false);
   });
 });

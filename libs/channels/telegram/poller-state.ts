@@ -1,14 +1,15 @@
 import { isLockHeld, type RedisLink } from '#bus';
 import type { BotConfig } from '#config';
 import type { Db } from '#db';
+import { accountIdOf } from './account.js';
 
 const CONFLICT_SECONDS = 60;
 
 /** Whether another program is polling with a bot's token. */
 export type PollerState = 'alone' | 'competing';
 
-export const pollerLock = (bot: BotConfig): string => `poller:${bot.accountId}`;
-const conflictKey = (bot: BotConfig) => `poll-conflict:${bot.accountId}`;
+export const pollerLock = (bot: BotConfig): string => `poller:${accountIdOf(bot)}`;
+const conflictKey = (bot: BotConfig) => `poll-conflict:${accountIdOf(bot)}`;
 
 export async function noteConflict(redis: RedisLink, bot: BotConfig): Promise<void> {
   await redis.shared.set(conflictKey(bot), 1, 'EX', CONFLICT_SECONDS).catch(() => undefined);

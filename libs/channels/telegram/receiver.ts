@@ -7,6 +7,7 @@ import type { Inbox, WebhookRequest } from '#channel';
 import { type BotConfig, Log, Settings } from '#config';
 import { isSameSecret } from '#secrets';
 import { MINUTE_MS, pause } from '#time';
+import { accountIdOf } from './account.js';
 import { Clients } from './clients.js';
 import { apiError, isBadToken, isConflict } from './errors.js';
 import { noteConflict, pollerLock } from './poller-state.js';
@@ -45,7 +46,7 @@ export class Receiver {
 
   async receiveWebhook(bot: BotConfig, { headers, body }: WebhookRequest, inbox: Inbox): Promise<void> {
     const secret = String(headers['x-telegram-bot-api-secret-token'] ?? '');
-    if (!bot.accountId || !isSameSecret(secret, webhookSecret(bot))) throw new UnauthorizedException();
+    if (!accountIdOf(bot) || !isSameSecret(secret, webhookSecret(bot))) throw new UnauthorizedException();
     if (!AnyUpdate.safeParse(body).success) throw new BadRequestException('That is no Telegram update.');
     await inbox(await this.reader.read(bot, [body as Update]));
   }

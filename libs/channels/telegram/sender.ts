@@ -4,6 +4,7 @@ import type { OutgoingMessage, SendOptions, SendResult } from '#channel';
 import type { BotConfig } from '#config';
 import type { Chat } from '#db';
 import { describeError, neverConnected } from '#errors';
+import { accountIdOf } from './account.js';
 import { type Call, callsFor } from './calls.js';
 import { Clients } from './clients.js';
 import { apiError, causeOf, isBadMarkup } from './errors.js';
@@ -18,7 +19,7 @@ export class Sender {
   ) {}
 
   async send(bot: BotConfig, chat: Chat, message: OutgoingMessage, options: SendOptions): Promise<SendResult> {
-    if (!bot.accountId) return { status: 'failed', messageIds: [], reason: `${bot.name} has no TELEGRAM_BOT_TOKEN.` };
+    if (!accountIdOf(bot)) return { status: 'failed', messageIds: [], reason: `${bot.name} has no TELEGRAM_BOT_TOKEN.` };
     const api = await this.clients.api(bot);
     const messageIds = [...(options.delivered ?? [])];
     const calls = callsFor(message, options.replaces?.map(Number)).slice(messageIds.length);

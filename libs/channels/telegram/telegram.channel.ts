@@ -16,6 +16,7 @@ import type { BotConfig } from '#config';
 import type { Chat } from '#db';
 import { Outage } from '#errors';
 import { clip } from '#text';
+import { accountIdOf } from './account.js';
 import { Albums } from './albums.js';
 import { chatRef, TELEGRAM } from './chats.js';
 import { Clients } from './clients.js';
@@ -34,6 +35,7 @@ const TYPING_MS = 4500;
 export class TelegramChannel implements Channel {
   readonly name = TELEGRAM;
   readonly showsStoredPosts = false;
+  readonly accountIdOf = accountIdOf;
 
   constructor(
     private readonly clients: Clients,
@@ -53,12 +55,12 @@ export class TelegramChannel implements Channel {
   }
 
   hasAccount(bot: BotConfig): boolean {
-    return bot.accountId !== undefined;
+    return accountIdOf(bot) !== undefined;
   }
 
   async isMember(bot: BotConfig, { externalId }: Chat): Promise<boolean> {
     const member = await this.clients.attempt(bot, (api) =>
-      api.getChatMember(Number(externalId), Number(bot.accountId)),
+      api.getChatMember(Number(externalId), Number(accountIdOf(bot))),
     );
     return member !== undefined && member.status !== 'left' && member.status !== 'kicked';
   }

@@ -18,7 +18,7 @@ export interface ApprovalRequest {
   /** A second request with the same key returns the first approval. */
   key?: string;
   expiresAt?: Date;
-  /** Where the request came from. One from the playground shows its card there, and never on Telegram. */
+  /** Where the request came from. One from the playground shows its card there, and never in a real chat. */
   origin?: Place;
   /** Who gets a card: the owner or deputy by DM, the place of origin, both, or nobody (it waits in the queue). */
   cards?: 'owner' | 'origin' | 'both' | 'none';

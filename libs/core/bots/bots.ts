@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { Channels } from '#channel';
 import { type BotConfig, loadBots, Preset, Settings } from '#config';
 import { batched, type BotState, BotStatus, Db, defineStatement, type Tx } from '#db';
 import { Refusal } from '#errors';
@@ -25,6 +26,7 @@ export class Bots {
     preset: Preset,
     private readonly db: Db,
     private readonly clock: Clock,
+    private readonly channels: Channels,
   ) {
     this.conciergeName = preset.get(BOTS_PRESET).concierge;
     ({ bots: this.configs, problems: this.problems } = loadBots(settings));
@@ -34,10 +36,24 @@ export class Bots {
     return [...this.configs.values()];
   }
 
-  /** The bots that can speak for the fleet, best first: those on Telegram, and the concierge before the others. */
+  /** The bots that can speak for the fleet, best first: the connected ones, and the concierge before the others. */
   get messengers(): BotConfig[] {
-    const rank = (bot: BotConfig) => (bot.accountId ? 0 : 2) + (bot.name === this.conciergeName ? 0 : 1);
+    const rank = (bot: BotConfig) => (this.isConnected(bot) ? 0 : 2) + (bot.name === this.conciergeName ? 0 : 1);
     return this.all.toSorted((a, b) => rank(a) - rank(b));
+  }
+
+  /** Whether the bot has an account on any real platform. Without one, it speaks only in the playground. */
+  isConnected(bot: BotConfig): boolean {
+    return this.accountIdsOf(bot).length > 0;
+  }
+
+  /** The bot that a message's sender is, if it is one of ours. */
+  findByAccount(personId: string): BotConfig | undefined {
+    return this.all.find((bot) => this.accountIdsOf(bot).includes(personId));
+  }
+
+  private accountIdsOf(bot: BotConfig): string[] {
+    return this.channels.all.flatMap((channel) => channel.accountIdOf?.(bot) ?? []);
   }
 
   find(name: string): BotConfig | undefined {

@@ -28,10 +28,3 @@ export async function teamChatIds(tx: Tx): Promise<number[]> {
   const chats = await tx.chat.findMany({ where: { team: true }, select: { id: true } });
   return chats.map(({ id }) => id);
 }
-
-/** The chats where the owner may read about other chats: the owner's DM and the team's groups. */
-export async function ownerChatIds(tx: Tx): Promise<number[]> {
-  const ownerId = (await tx.fleet.findFirst())?.ownerId;
-  const dms = ownerId ? await tx.chat.findMany({ where: { externalId: ownerId }, select: { id: true } }) : [];
-  return [...dms.map(({ id }) => id), ...(await teamChatIds(tx))];
-}

@@ -4,6 +4,7 @@ import { Channels, type ChatRef } from '#channel';
 import type { BotConfig } from '#config';
 import { batched, type Chat, ChatKind, Db, defineStatement, type Tx } from '#db';
 import { isAllowedChat } from './bot-context.js';
+import { findChatAt, teamChatIds } from './chat-lookups.js';
 
 /** A chat and a forum topic in it. Topic 0 is the chat itself, or a forum's General. */
 export interface Place {
@@ -69,6 +70,13 @@ export class Chats {
   /** A person's private chat, which is the same for every bot. */
   dm(userId: string, tx: Tx = this.db): Promise<Place> {
     return this.placeOf(tx, this.channels.chatFor(userId));
+  }
+
+  /** The chats where the owner may read about other chats: the owner's DM and the team's groups. */
+  async ownerChatIds(tx: Tx): Promise<number[]> {
+    const ownerId = (await tx.fleet.findFirst())?.ownerId;
+    const dm = ownerId ? await findChatAt(tx, addressOf(this.channels.chatFor(ownerId))) : null;
+    return [...(dm ? [dm.id] : []), ...(await teamChatIds(tx))];
   }
 
   /** Where the bot's own posts go: the place marked with /announce, or else its one allowed group. */

@@ -6,7 +6,6 @@ export {
   findChatAt,
   getChat,
   isPlaygroundChat,
-  ownerChatIds,
   playgroundChatIds,
   teamChatIds,
 } from './chat-lookups.js';

@@ -28,7 +28,10 @@ export interface Channel {
    * private chat, and `<channel>:<id>` names any chat.
    */
   chatFor(reference: string): ChatRef | undefined;
+  /** Whether the bot can send and receive here. */
   hasAccount(bot: BotConfig): boolean;
+  /** The bot's own id as a person, if it has an account. A sandbox has no real accounts, and leaves this out. */
+  accountIdOf?(bot: BotConfig): string | undefined;
   isMember(bot: BotConfig, chat: Chat): Promise<boolean>;
   /** Whether the bot may write to this private chat. Throws an Outage if the platform does not answer. */
   canReach(bot: BotConfig, chat: ChatRef): Promise<boolean>;

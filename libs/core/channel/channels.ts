@@ -29,4 +29,8 @@ export class Channels {
     if (!chat) throw new Refusal(`No channel has a chat named ${reference}.`, 'not_found');
     return chat;
   }
+
+  isDmOf(chat: Pick<ChatRef, 'channel' | 'externalId'>, personId: string | null | undefined): boolean {
+    return Boolean(personId && this.find(chat.channel)?.chatFor(personId)?.externalId === chat.externalId);
+  }
 }

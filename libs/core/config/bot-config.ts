@@ -49,11 +49,6 @@ export class BotConfig {
     return join(this.folder, 'persona.md');
   }
 
-  /** The bot's own Telegram id, which is the first part of its token. */
-  get accountId(): string | undefined {
-    return this.env.TELEGRAM_BOT_TOKEN?.split(':')[0];
-  }
-
   /** The persona file as it is now. */
   readPersona(): string {
     const text = readTextFile(this.personaPath) ?? readTextFile(join(SHIPPED, this.name, 'persona.md'));
@@ -101,6 +96,9 @@ export function botNames({ home }: Settings): string[] {
   return [...new Set([...shippedBotNames(), ...foldersIn(join(home, 'bots'))])];
 }
 
+/** The part of a token that names its account, and stays the same when the token is renewed. */
+const accountIn = ({ env }: BotConfig) => env.TELEGRAM_BOT_TOKEN?.split(':')[0];
+
 /** Every bot that loads, and for each of the others what is wrong with it. */
 export function loadBots(settings: Settings): { bots: Map<string, BotConfig>; problems: Map<string, string> } {
   const bots = new Map<string, BotConfig>();
@@ -108,7 +106,7 @@ export function loadBots(settings: Settings): { bots: Map<string, BotConfig>; pr
   for (const name of botNames(settings)) {
     try {
       const bot = new BotConfig(name, settings);
-      const twin = [...bots.values()].find((other) => bot.accountId && other.accountId === bot.accountId);
+      const twin = [...bots.values()].find((other) => accountIn(bot) && accountIn(other) === accountIn(bot));
       if (twin)
         throw new ConfigError(`${bot.envPath}: TELEGRAM_BOT_TOKEN is also ${twin.name}'s. Give each bot its own.`);
       bots.set(name, bot);

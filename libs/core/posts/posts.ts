@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Bots, Chats, conversationLane, People, PLAYGROUND_OWNER, type BotContext } from '#bots';
 import { Bus } from '#bus';
+import { Channels } from '#channel';
 import { Db, newId, type Tx } from '#db';
 import { clip } from '#text';
 import { alertKey } from './keys.js';
@@ -28,6 +29,7 @@ export class Posts {
     private readonly bus: Bus,
     private readonly bots: Bots,
     private readonly chats: Chats,
+    private readonly channels: Channels,
     private readonly people: People,
   ) {
     bus.onSetAside(async ({ id, fence, message, error }) => {
@@ -77,8 +79,8 @@ export class Posts {
   async tell(tx: Tx, userId: string, content: Content, key?: string): Promise<string | undefined> {
     const [messenger] = this.bots.messengers;
     if (!messenger) return undefined;
-    // With no bot on Telegram, the portal's playground is the only place where it can be read.
-    const place = await this.chats.dm(messenger.accountId ? userId : PLAYGROUND_OWNER, tx);
+    // With no bot connected, the portal's playground is the only place where it can be read.
+    const place = await this.chats.dm(this.bots.isConnected(messenger) ? userId : PLAYGROUND_OWNER, tx);
     return this.submit(tx, { ...place, bot: messenger.name, content, key, anyBot: true, urgent: true });
   }
 
@@ -97,11 +99,12 @@ export class Posts {
     { bot, chatId }: Outgoing,
     { chat, ownerId }: BotContext,
   ): Promise<{ bot: string; chatId: number } | undefined> {
-    const names = this.bots.messengers.filter(({ accountId }) => accountId).map(({ name }) => name);
+    const channel = this.channels.of(chat);
+    const names = this.bots.messengers.filter((one) => channel.accountIdOf?.(one)).map(({ name }) => name);
     const [first, next] = [names[0], names[names.indexOf(bot) + 1]];
     if (next) return { bot: next, chatId };
-    if (!first || !ownerId || chat.externalId === ownerId || chat.externalId !== (await this.people.deputy()))
-      return undefined;
+    if (!first || !ownerId || this.channels.isDmOf(chat, ownerId)) return undefined;
+    if (!this.channels.isDmOf(chat, await this.people.deputy())) return undefined;
     return { bot: first, chatId: (await this.chats.dm(ownerId)).chatId };
   }
 

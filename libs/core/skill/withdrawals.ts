@@ -17,7 +17,7 @@ const RECHECK = defineJob({ name: 'replies.withdraw', host: 'guardrail', payload
 
 /**
  * Takes back answers that have not gone out, wherever they wait. Their work rows are deleted, so whichever service holds
- * one can commit nothing more, and egress commits before each call to Telegram. No service has to check for it.
+ * one can commit nothing more, and egress commits before each call to a channel. No service has to check for it.
  */
 @Injectable()
 export class Withdrawals {

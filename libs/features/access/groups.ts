@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Chats, isAllowedChat } from '#bots';
+import { Bots, Chats, isAllowedChat } from '#bots';
 import { clearHistory } from '#conversations';
 import { Refusal } from '#errors';
 import { type Caller, chatOf, defineOperation, type Operation, Withdrawals } from '#skill';
@@ -14,6 +14,7 @@ function parseAllow(args: string) {
 @Injectable()
 export class Groups {
   constructor(
+    private readonly bots: Bots,
     private readonly chats: Chats,
     private readonly withdrawals: Withdrawals,
   ) {}
@@ -60,7 +61,7 @@ export class Groups {
       run: async (_, caller) => {
         const { bot, chat, chatId, topic } = chatOf(caller);
         const name = await oneAddressedBot(caller);
-        if (chat.sandbox && bot.accountId)
+        if (chat.sandbox && this.bots.isConnected(bot))
           throw new Refusal(`That would take ${name}'s own posts off Telegram. Send it in a group there.`);
         await this.chats.setHome(caller.db, name, { chatId, topic });
         return `${name}'s own posts will go here.`;

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { chatsById, People } from '#bots';
+import { Channels } from '#channel';
 import { stepsOf, turnsById } from '#conversations';
 import { Db } from '#db';
 import { Content, postsSentSince } from '#posts';
@@ -68,6 +69,7 @@ const withoutOtherRecords = (text: string, changes: Change[]) =>
 export class StalePosts {
   constructor(
     private readonly db: Db,
+    private readonly channels: Channels,
     private readonly people: People,
     private readonly skills: Skills,
     private readonly clock: Clock,
@@ -115,7 +117,7 @@ export class StalePosts {
       if (content.onReply) return [];
       const turn = turns.get(turnId ?? '');
       const chat = chats.get(chatId);
-      return chat && !chat.sandbox && chat.externalId !== ownerId
+      return chat && !chat.sandbox && !this.channels.isDmOf(chat, ownerId)
         ? [
             {
               id,

@@ -9,7 +9,7 @@ const OPENING_LIMIT = 500;
 export interface Brand {
   bot: BotConfig;
   interests: string;
-  /** Whether the bot is on Telegram and has heads-ups turned on. */
+  /** Whether the bot is connected and has heads-ups turned on. */
   wantsPosts: boolean;
   /** Where its heads-ups go, if it wants them and has a group. */
   home?: Place;
@@ -30,7 +30,7 @@ export class Brands {
 
   private async of(bot: BotConfig): Promise<Brand> {
     const { interests, heads_up } = bot.options('feeds', FeedOptions);
-    const wantsPosts = heads_up && Boolean(bot.accountId);
+    const wantsPosts = heads_up && this.bots.isConnected(bot);
     return {
       bot,
       wantsPosts,

@@ -25,7 +25,7 @@ async function stopWordsAmong(tx: Tx, texts: string[]): Promise<string[]> {
  * if the answer holds one of the member's phrases, or if it uses a word that the member was the first to use in
  * that chat. The last rule catches paraphrases.
  */
-export async function findEchoes(tx: Tx, userId: string, ownIds: Set<string>): Promise<Echoes> {
+export async function findEchoes(tx: Tx, userId: string, ownIds: Set<string>, ownerChatIds: number[]): Promise<Echoes> {
   const echoes: Echoes = { copies: [], answered: [], underWay: [], quoting: [] };
   const [messages, phrases, stopWords] = [new Set<string>(), new Set<string>(), new Set<string>()];
   /** For each chat, whether a word was first used by the member. */
@@ -33,7 +33,7 @@ export async function findEchoes(tx: Tx, userId: string, ownIds: Set<string>): P
   const chatsWithTheirWords = new Set<number>();
   const isQuoted = (words: string[]) => phrasesOf(words).some((phrase) => phrases.has(phrase));
 
-  for await (const page of exchangesAround(tx, userId)) {
+  for await (const page of exchangesAround(tx, userId, ownerChatIds)) {
     const sources = page.flatMap((turn) =>
       ownIds.has(turn.id) ? turn.text : turn.quotedId === userId ? turn.answers : [],
     );

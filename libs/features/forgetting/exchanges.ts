@@ -1,5 +1,4 @@
 import { cardsOfTurns } from '#approvals';
-import { ownerChatIds } from '#bots';
 import { turnsUnderWay, unfinishedTurnWork } from '#bus';
 import { botTextsInTurns, type TurnMessage, turnsAround } from '#conversations';
 import type { Tx } from '#db';
@@ -33,8 +32,8 @@ async function answersByTurn(tx: Tx, ids: string[]): Promise<Map<string, string[
 }
 
 /** In pages, oldest first: all forwarded turns, and the turns of the member's, the owner's and the team's chats. */
-export async function* exchangesAround(tx: Tx, userId: string): AsyncGenerator<Exchange[]> {
-  for await (const turns of turnsAround(tx, userId, await ownerChatIds(tx))) {
+export async function* exchangesAround(tx: Tx, userId: string, ownerChatIds: number[]): AsyncGenerator<Exchange[]> {
+  for await (const turns of turnsAround(tx, userId, ownerChatIds)) {
     const ids = turns.map(({ id }) => id);
     // Read before the answers, so that a turn which counts as finished has all of its answers read.
     const underWay = await turnsUnderWay(tx);

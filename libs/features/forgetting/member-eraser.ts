@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { Chats } from '#bots';
 import { defineJob, handleJob, Jobs, replaceMessage, turnsUnderWay, unfinishedTurnWork } from '#bus';
 import { peopleWhoQuoted, redactMessage, turnsFromFirstOf, turnsToForget } from '#conversations';
 import { Db, type Erasure, type Forgotten, type Tx } from '#db';
@@ -29,6 +30,7 @@ export class MemberEraser {
 
   constructor(
     private readonly db: Db,
+    private readonly chats: Chats,
     private readonly jobs: Jobs,
     private readonly lifecycles: Lifecycles,
     private readonly clock: Clock,
@@ -44,7 +46,8 @@ export class MemberEraser {
     const own = await turnsToForget(tx, userId, { lastId: id, askedIn });
     const ownIds = own.map((turn) => turn.id);
     const quotedBy = await peopleWhoQuoted(tx, userId);
-    const { copies, answered, underWay, quoting } = await findEchoes(tx, userId, new Set(ownIds));
+    const ownerChatIds = await this.chats.ownerChatIds(tx);
+    const { copies, answered, underWay, quoting } = await findEchoes(tx, userId, new Set(ownIds), ownerChatIds);
     const texts = own.map(({ text }) => withoutCommand(text)).filter((text) => text.length >= SHORTEST_QUOTE);
     const strip = (text: string) => texts.reduce((rest, quote) => rest.replaceAll(quote, GONE), text);
 

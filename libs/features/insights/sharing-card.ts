@@ -75,10 +75,11 @@ export class SharingCard {
     }
   }
 
-  /** What was learned in the playground stays off a card that goes to Telegram. */
+  /** What was learned in the playground stays off a card that goes to a real chat. */
   private async unoffered(tx: Tx): Promise<Prisma.InsightWhereInput> {
-    const isOnTelegram = this.bots.messengers[0]?.accountId && (await this.people.fleet(tx)).ownerId;
-    const notIn = isOnTelegram ? await playgroundChatIds(tx) : [];
+    const isConnected = this.bots.all.some((bot) => this.bots.isConnected(bot));
+    const goesToRealChat = isConnected && (await this.people.fleet(tx)).ownerId;
+    const notIn = goesToRealChat ? await playgroundChatIds(tx) : [];
     const referredAt = { gte: staleBefore(this.settings.zone) };
     return { chatId: { not: null, notIn }, status: 'active', reviewed: false, cardId: null, referredAt };
   }

@@ -33,7 +33,7 @@ export class Checklist {
       },
       {
         title: 'Put a bot on Telegram',
-        done: this.bots.all.some((bot) => bot.accountId),
+        done: this.bots.all.some((bot) => this.bots.isConnected(bot)),
         how: 'Send `/newbot` to @BotFather, give its token to `fleet init`, then restart the fleet.',
       },
       {

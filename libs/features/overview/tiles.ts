@@ -54,7 +54,7 @@ export class Tiles {
     private readonly clock: Clock,
   ) {}
 
-  /** Those on Telegram come first. */
+  /** Connected bots come first. */
   async all(): Promise<Tile[]> {
     const bots = this.bots.messengers;
     const [isUnknown, reached] = await Promise.all([isSpendUnknown(this.db), this.spending.capsReached(bots)]);
@@ -68,7 +68,7 @@ export class Tiles {
   }
 
   private async of(bot: BotConfig, stoppedBy: Tile['stoppedBy']): Promise<Tile> {
-    const { name, triggers, accountId, dailyBudgetUsd } = bot;
+    const { name, triggers, dailyBudgetUsd } = bot;
     const [{ posts, refused, lastTrigger }, { status, supervised }, used, todayUsd, rejections] = await Promise.all([
       this.count(bot),
       this.bots.stateOf(name),
@@ -80,7 +80,7 @@ export class Tiles {
       name,
       status,
       stoppedBy,
-      onTelegram: accountId !== undefined,
+      onTelegram: this.bots.isConnected(bot),
       supervised: supervised || triggers.approve_every_post,
       supervisedByFile: triggers.approve_every_post,
       postsToday: posts,

@@ -5,7 +5,7 @@ import { stepsOf, Trace, TURN_OUTCOMES } from '#conversations';
 import { ChatKind, PostStatus, type Turn, type Tx } from '#db';
 import { editableText, isOnItsWay, postsOfTurn, shownStatusOf, type StoredPost } from '#posts';
 
-const ChatView = z.object({ id: z.int(), title: z.string(), kind: z.enum(ChatKind), channel: z.string() });
+const ChatView = z.object({ id: z.int(), title: z.string(), kind: z.enum(ChatKind), channel: z.string(), sandbox: z.boolean() });
 
 export const TurnView = z.object({
   id: z.uuid(),
@@ -47,7 +47,7 @@ async function withChats<Row extends { chatId: number }>(db: Tx, rows: Row[]) {
     rows.map(({ chatId }) => chatId),
   );
   return rows.map((row) => {
-    const gone = { id: row.chatId, title: '', kind: 'group', channel: 'telegram' } as const;
+    const gone = { id: row.chatId, title: '', kind: 'group', channel: '', sandbox: false } as const;
     return { ...row, chat: chats.get(row.chatId) ?? gone };
   });
 }

@@ -122,7 +122,7 @@ export class EntryMentions {
    * also the stored post, since the message may be only one part of it.
    */
   private async shownIn({ from, isOwn, messageId, text }: Quoted, { bot, chatId }: Update) {
-    const writer = isOwn ? bot : this.bots.all.find(({ accountId }) => String(accountId) === from.id)?.name;
+    const writer = isOwn ? bot : this.bots.findByAccount(from.id)?.name;
     const post = writer ? await this.posts.byMessage(writer, chatId, messageId) : null;
     const content = post && Content.parse(post.content);
     const named = namedIn([text, content?.header, content?.text, content?.footer].join('\n'));

@@ -1,7 +1,7 @@
 import type { Item } from '#portal/api';
 
 /** Describes a chat, in words that can follow "in". */
-export function placeOf({ title, kind, channel }: Item<'GET turns'>['chat']): string {
-  if (channel === 'playground') return 'the playground';
+export function placeOf({ title, kind, sandbox }: Item<'GET turns'>['chat']): string {
+  if (sandbox) return 'the playground';
   return kind === 'dm' ? 'a private chat' : title || 'a group';
 }

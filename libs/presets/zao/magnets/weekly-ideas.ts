@@ -72,7 +72,7 @@ export class WeeklyIdeas {
   ];
 
   private async proposeAll(bot: BotConfig, week: string, signal: AbortSignal): Promise<void> {
-    const place = bot.accountId && (await this.chats.homeOf(bot));
+    const place = this.bots.isConnected(bot) && (await this.chats.homeOf(bot));
     if (!place) return;
     const { rows } = await this.records.table(MAGNETS, bot.name).list({ open: true, limit: MOST_MAGNETS });
     for (const magnet of rows) {
