@@ -1,4 +1,4 @@
-import { ApiError } from './fake-repo.js';
+import { GitHubError } from './fake-repo.js';
 import type { Routes } from './route.js';
 
 /** A commit's checks, and which of them a branch requires. */
@@ -20,7 +20,7 @@ export const CHECK_ROUTES: Routes = {
   },
 
   'GET /branches/*': ({ repo, param: name }) => {
-    if (!repo.headOf(name)) throw new ApiError(404, 'Branch not found');
+    if (!repo.headOf(name)) throw new GitHubError(404, 'Branch not found');
     const contexts = name === 'main' ? repo.required.byProtection : [];
     const enabled = contexts.length > 0;
     const required_status_checks = { enforcement_level: enabled ? 'non_admins' : 'off', contexts };

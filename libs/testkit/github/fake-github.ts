@@ -6,7 +6,7 @@ import { ZodError } from 'zod';
 import { type Exchange, FakeServer } from '../fake-server.js';
 import type { Files } from './bare-repo.js';
 import { CHECK_ROUTES } from './check-routes.js';
-import { ApiError, FakeRepo } from './fake-repo.js';
+import { GitHubError, FakeRepo } from './fake-repo.js';
 import { GIT_ROUTES } from './git-routes.js';
 import { mutate, PULL_ROUTES } from './pull-routes.js';
 import type { Routes } from './route.js';
@@ -90,7 +90,7 @@ export class FakeGitHub extends FakeServer {
       const [scheme = '', credential = ''] = request.headers.authorization?.split(' ') ?? [];
       if (/\/installation$|^POST \/app\//.test(line)) return json(200, this.answerApp(line, credential));
       const token = /^basic$/i.test(scheme) ? atob(credential).split(':')[1] : credential;
-      if (token !== this.token && token !== INSTALLATION.token) throw new ApiError(401, 'Bad credentials');
+      if (token !== this.token && token !== INSTALLATION.token) throw new GitHubError(401, 'Bad credentials');
       if (/^\w+ \/[^/]+\/[^/]+\.git\//.test(line)) return await serveGit(this.root, exchange);
 
       const result = this.answer(line, exchange);
@@ -98,7 +98,7 @@ export class FakeGitHub extends FakeServer {
       else json(line.startsWith('POST /repos') ? 201 : 200, result);
     } catch (error) {
       if (error instanceof ZodError) return json(422, { message: `Invalid request. ${error.message}` });
-      if (!(error instanceof ApiError)) throw error;
+      if (!(error instanceof GitHubError)) throw error;
       json(error.status, { message: error.message });
     }
   }
@@ -107,10 +107,10 @@ export class FakeGitHub extends FakeServer {
     const signed = Buffer.from(jwt.slice(0, jwt.lastIndexOf('.')));
     const signature = Buffer.from(jwt.split('.')[2] ?? '', 'base64url');
     if (!this.appKeys || !verify('sha256', signed, this.appKeys.publicKey, signature))
-      throw new ApiError(401, 'A JSON web token could not be decoded');
+      throw new GitHubError(401, 'A JSON web token could not be decoded');
     if (line === `POST /app/installations/${INSTALLATION.id}/access_tokens`)
       return { token: INSTALLATION.token, expires_at: new Date(Date.now() + 3_600_000).toISOString() };
-    if (!this.repos.has(line.split('/').slice(2, 4).join('/'))) throw new ApiError(404, 'Not Found');
+    if (!this.repos.has(line.split('/').slice(2, 4).join('/'))) throw new GitHubError(404, 'Not Found');
     return { id: INSTALLATION.id };
   }
 
@@ -132,6 +132,6 @@ export class FakeGitHub extends FakeServer {
       const match = new RegExp(`^${pattern.replace('*', '(.*)')}$`).exec(`${method} ${path}`);
       if (repo && match) return route({ repo, param: match[1] ?? '', url, body, page });
     }
-    throw new ApiError(404, 'Not Found');
+    throw new GitHubError(404, 'Not Found');
   }
 }

@@ -1,7 +1,7 @@
 import { BareRepo } from './bare-repo.js';
 
 /** What the API answers instead of a result. */
-export class ApiError extends Error {
+export class GitHubError extends Error {
   constructor(
     readonly status: number,
     message: string,
@@ -54,12 +54,12 @@ export class FakeRepo extends BareRepo {
   openPull(fields: Pick<FakePull, 'branch' | 'title'> & Partial<FakePull>): FakePull {
     const { branch, base = 'main' } = fields;
     const headSha = this.headOf(branch);
-    if (!headSha || !this.headOf(base)) throw new ApiError(422, 'Validation Failed: head or base is invalid');
-    if (!fields.title || fields.title.length > 256) throw new ApiError(422, 'Validation Failed: title is invalid');
+    if (!headSha || !this.headOf(base)) throw new GitHubError(422, 'Validation Failed: head or base is invalid');
+    if (!fields.title || fields.title.length > 256) throw new GitHubError(422, 'Validation Failed: title is invalid');
     if (this.pulls.some((pull) => pull.branch === branch && pull.state === 'open'))
-      throw new ApiError(422, `A pull request already exists for ${branch}.`);
+      throw new GitHubError(422, `A pull request already exists for ${branch}.`);
     if (this.git(['rev-list', `${base}..${headSha}`]) === '')
-      throw new ApiError(422, `No commits between ${base} and ${branch}`);
+      throw new GitHubError(422, `No commits between ${base} and ${branch}`);
     const number = this.pulls.length + 1;
     const pull: FakePull = { body: '', draft: false, labels: [], ...fields, number, base, headSha, state: 'open' };
     this.pulls.push(pull);
@@ -69,7 +69,7 @@ export class FakeRepo extends BareRepo {
   /** An open pull request follows its branch, and closes when the branch is deleted. */
   pull(number: number): FakePull {
     const pull = this.pulls[number - 1];
-    if (!pull) throw new ApiError(404, 'Not Found');
+    if (!pull) throw new GitHubError(404, 'Not Found');
     if (pull.state === 'open') {
       const head = this.headOf(pull.branch);
       if (head) pull.headSha = head;
@@ -94,7 +94,7 @@ export class FakeRepo extends BareRepo {
   merge(number: number): string {
     const pull = this.pull(number);
     const tree = pull.state === 'open' && this.mergedTree(pull);
-    if (!tree) throw new ApiError(405, 'Pull Request is not mergeable');
+    if (!tree) throw new GitHubError(405, 'Pull Request is not mergeable');
     pull.mergeSha = this.advance(pull.base, tree, this.resolve(pull.base), `${pull.title} (#${number})`);
     pull.state = 'closed';
     return pull.mergeSha;
@@ -102,13 +102,13 @@ export class FakeRepo extends BareRepo {
 
   close(number: number): void {
     const pull = this.pull(number);
-    if (pull.mergeSha) throw new ApiError(422, 'Validation Failed: a merged pull request cannot be closed');
+    if (pull.mergeSha) throw new GitHubError(422, 'Validation Failed: a merged pull request cannot be closed');
     pull.state = 'closed';
   }
 
   revert(number: number): FakePull {
     const { mergeSha, base, branch: source, title: original } = this.pull(number);
-    if (!mergeSha) throw new ApiError(422, 'Only a merged pull request can be reverted');
+    if (!mergeSha) throw new GitHubError(422, 'Only a merged pull request can be reverted');
     const tree = this.editTree(base, ['apply', '--cached'], this.bytes(['diff', '--binary', mergeSha, `${mergeSha}^`]));
     const [branch, title] = [`revert-${number}-${source}`, `Revert "${original}"`];
     this.advance(branch, tree, this.resolve(base), title);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ApiError, type FakeRepo } from './fake-repo.js';
+import { GitHubError, type FakeRepo } from './fake-repo.js';
 import type { Routes } from './route.js';
 
 const LARGEST_CONTENT = 1024 * 1024;
@@ -28,7 +28,7 @@ const NewCommit = z.object({
 function found(repo: FakeRepo, revision: string): string {
   const sha = repo.resolve(revision);
   if (sha) return sha;
-  throw repo.branches.length > 0 ? new ApiError(404, 'Not Found') : new ApiError(409, 'Git Repository is empty.');
+  throw repo.branches.length > 0 ? new GitHubError(404, 'Not Found') : new GitHubError(409, 'Git Repository is empty.');
 }
 
 function entriesOf(repo: FakeRepo, tree: string, recursive = false) {
@@ -40,7 +40,7 @@ function entriesOf(repo: FakeRepo, tree: string, recursive = false) {
 }
 
 function setRef(repo: FakeRepo, ref: string, sha: string) {
-  if (repo.attempt('update-ref', ref, sha) === undefined) throw new ApiError(422, 'Reference name is not valid');
+  if (repo.attempt('update-ref', ref, sha) === undefined) throw new GitHubError(422, 'Reference name is not valid');
   return { ref, object: { type: 'commit', sha } };
 }
 
@@ -48,7 +48,7 @@ function setRef(repo: FakeRepo, ref: string, sha: string) {
 export const GIT_ROUTES: Routes = {
   'GET /contents/*': ({ repo, param: path, url }) => {
     const sha = repo.resolve(`${url.searchParams.get('ref') ?? 'main'}:${path}`);
-    if (!sha) throw new ApiError(404, 'Not Found');
+    if (!sha) throw new GitHubError(404, 'Not Found');
     if (repo.git(['cat-file', '-t', sha]) === 'tree') return entriesOf(repo, sha);
     const bytes = repo.bytes(['cat-file', 'blob', sha]);
     const file = { type: 'file', path, sha, size: bytes.length };
@@ -58,7 +58,7 @@ export const GIT_ROUTES: Routes = {
 
   'GET /git/trees/*': ({ repo, param, url }) => {
     const sha = found(repo, param);
-    if (repo.git(['cat-file', '-t', sha]) === 'blob') throw new ApiError(422, 'Invalid object requested.');
+    if (repo.git(['cat-file', '-t', sha]) === 'blob') throw new GitHubError(422, 'Invalid object requested.');
     return { sha, truncated: false, tree: entriesOf(repo, sha, url.searchParams.has('recursive')) };
   },
   'POST /git/trees': ({ repo, body }) => {
@@ -76,17 +76,17 @@ export const GIT_ROUTES: Routes = {
   'GET /git/ref/*': ({ repo, param }) => ({ object: { type: 'commit', sha: found(repo, `refs/${param}`) } }),
   'POST /git/refs': ({ repo, body }) => {
     const { ref, sha } = z.object({ ref: z.string().startsWith('refs/'), sha: z.string() }).parse(body);
-    if (repo.resolve(ref)) throw new ApiError(422, 'Reference already exists');
+    if (repo.resolve(ref)) throw new GitHubError(422, 'Reference already exists');
     return setRef(repo, ref, sha);
   },
   'PATCH /git/refs/*': ({ repo, param, body }) => {
     const { sha } = z.object({ sha: z.string() }).parse(body);
     if (repo.attempt('merge-base', '--is-ancestor', `refs/${param}`, sha) === undefined)
-      throw new ApiError(422, 'Update is not a fast forward');
+      throw new GitHubError(422, 'Update is not a fast forward');
     return setRef(repo, `refs/${param}`, sha);
   },
   'DELETE /git/refs/*': ({ repo, param }) => {
-    if (!repo.resolve(`refs/${param}`)) throw new ApiError(422, 'Reference does not exist');
+    if (!repo.resolve(`refs/${param}`)) throw new GitHubError(422, 'Reference does not exist');
     repo.git(['update-ref', '-d', `refs/${param}`]);
   },
 };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ApiError, type FakePull, type FakeRepo } from './fake-repo.js';
+import { GitHubError, type FakePull, type FakeRepo } from './fake-repo.js';
 import type { Routes } from './route.js';
 
 const NewPull = z.object({
@@ -61,9 +61,9 @@ export const PULL_ROUTES: Routes = {
   'PUT /pulls/*/merge': ({ repo, param, body }) => {
     const { sha } = z.object({ sha: z.string().optional(), merge_method: z.literal('squash') }).parse(body);
     const pull = repo.pull(Number(param));
-    if (pull.draft) throw new ApiError(405, 'Pull Request is still a draft');
+    if (pull.draft) throw new GitHubError(405, 'Pull Request is still a draft');
     if (sha && sha !== pull.headSha)
-      throw new ApiError(409, 'Head branch was modified. Review and try the merge again.');
+      throw new GitHubError(409, 'Head branch was modified. Review and try the merge again.');
     return { merged: true, sha: repo.merge(pull.number) };
   },
   'GET /pulls/*': ({ repo, param }) => {

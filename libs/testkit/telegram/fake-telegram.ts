@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Document, Chat, PhotoSize, Update, User } from 'grammy/types';
 import { type Exchange, FakeServer } from '../fake-server.js';
 import { type FakeBot, FakeChat, type Network } from './fake-chat.js';
-import { ApiError, badRequest, editMessage, floodWait, type MessageParams, postMessage } from './messages.js';
+import { BotApiError, badRequest, editMessage, floodWait, type MessageParams, postMessage } from './messages.js';
 import { readParams } from './params.js';
 
 interface Params extends MessageParams {
@@ -151,18 +151,18 @@ export class FakeTelegram extends FakeServer implements Network {
     const [, isFile, token, method = ''] = /^\/(file\/)?bot([^/]+)\/(.+)$/.exec(decodeURIComponent(url.pathname)) ?? [];
     try {
       const bot = [...this.bots.values()].find((candidate) => candidate.token === token);
-      if (!bot) throw new ApiError(401, 'Unauthorized');
+      if (!bot) throw new BotApiError(401, 'Unauthorized');
       if (isFile) return void response.end(this.files.get(method));
 
       const call = { bot, method, params: readParams(exchange) as Params, at: performance.now() };
       this.calls.push(call);
       const fault = this.saboteurs.reduce<Fault | undefined>((found, saboteur) => found ?? saboteur(call), undefined);
-      if (typeof fault === 'object') throw new ApiError(fault.code, fault.description, fault.parameters);
+      if (typeof fault === 'object') throw new BotApiError(fault.code, fault.description, fault.parameters);
       const result = await this.run(call, exchange);
       if (fault === 'drop') response.destroy();
       else if (!fault) json(200, { ok: true, result });
     } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
+      if (!(error instanceof BotApiError)) throw error;
       json(error.code, { ok: false, error_code: error.code, description: error.message, parameters: error.parameters });
     }
   }
@@ -215,7 +215,7 @@ export class FakeTelegram extends FakeServer implements Network {
       case 'sendDocument': {
         const seconds = this.enforcesFloodLimits ? floodWait(bot, chat, [...this.chats.values()]) : 0;
         if (seconds > 0 && ++this.floods)
-          throw new ApiError(429, `Too Many Requests: retry after ${seconds}`, { retry_after: seconds });
+          throw new BotApiError(429, `Too Many Requests: retry after ${seconds}`, { retry_after: seconds });
         const file = params.file && { ...params.file, kind: method === 'sendPhoto' ? 'photo' : 'document' };
         return chat.asMessage(postMessage(bot, chat, { ...params, file }));
       }
@@ -223,16 +223,16 @@ export class FakeTelegram extends FakeServer implements Network {
       case 'editMessageCaption':
         return chat.asMessage(editMessage(bot, chat, params, method === 'editMessageCaption'));
       default:
-        throw new ApiError(404, 'Not Found');
+        throw new BotApiError(404, 'Not Found');
     }
   }
 
   private chatFor(bot: FakeBot, { chat_id }: Params): FakeChat {
     const isPrivate = Number(chat_id) > 0;
     const chat = this.chats.get(isPrivate ? `${bot.name}/${chat_id}` : String(chat_id));
-    if (isPrivate && !chat?.started) throw new ApiError(403, "Forbidden: bot can't initiate conversation with a user");
+    if (isPrivate && !chat?.started) throw new BotApiError(403, "Forbidden: bot can't initiate conversation with a user");
     if (!chat) throw badRequest('chat not found');
-    if (!chat.bots.includes(bot)) throw new ApiError(403, 'Forbidden: bot is not a member of the supergroup chat');
+    if (!chat.bots.includes(bot)) throw new BotApiError(403, 'Forbidden: bot is not a member of the supergroup chat');
     if (chat.upgradedTo)
       throw badRequest('group chat was upgraded to a supergroup chat', { migrate_to_chat_id: chat.upgradedTo.id });
     return chat;
@@ -244,7 +244,7 @@ export class FakeTelegram extends FakeServer implements Network {
     { response }: Exchange,
   ): Promise<Update[]> {
     if (bot.webhook)
-      throw new ApiError(
+      throw new BotApiError(
         409,
         "Conflict: can't use getUpdates method while webhook is active; use deleteWebhook to delete the webhook first",
       );
@@ -257,7 +257,7 @@ export class FakeTelegram extends FakeServer implements Network {
         response.once('close', () => resolve(undefined));
       });
       if (reason === 'conflict')
-        throw new ApiError(
+        throw new BotApiError(
           409,
           'Conflict: terminated by other getUpdates request; make sure that only one bot instance is running',
         );

@@ -1,7 +1,7 @@
 import type { InlineKeyboardButton, InlineKeyboardMarkup, MessageEntity } from 'grammy/types';
 import type { BotMessage, FakeBot, FakeChat } from './fake-chat.js';
 
-export class ApiError extends Error {
+export class BotApiError extends Error {
   constructor(
     readonly code: number,
     description: string,
@@ -11,8 +11,8 @@ export class ApiError extends Error {
   }
 }
 
-export const badRequest = (reason: string, parameters?: object): ApiError =>
-  new ApiError(400, `Bad Request: ${reason}`, parameters);
+export const badRequest = (reason: string, parameters?: object): BotApiError =>
+  new BotApiError(400, `Bad Request: ${reason}`, parameters);
 
 export interface MessageParams {
   text?: string;

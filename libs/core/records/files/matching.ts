@@ -18,7 +18,7 @@ function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string
 }
 
 /** Finds the records that rows without an id stand for. Each record goes to one row, since two equal pledges are two. */
-export class Matcher {
+export class RecordMatcher {
   readonly matches = new Map<SheetRow, Match>();
   private readonly free: Set<Row>;
 

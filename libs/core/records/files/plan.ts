@@ -3,7 +3,7 @@ import { clip } from '#text';
 import { readValues, type Row, type Values } from '../collection.js';
 import { isSame, type Table } from '../table.js';
 import { titleField } from './headings.js';
-import { Matcher } from './matching.js';
+import { RecordMatcher } from './matching.js';
 import type { Sheet, SheetRow } from './read-sheet.js';
 import type { ImportChoices } from './report.js';
 
@@ -88,7 +88,7 @@ export async function planImport(table: Table, lastId: number, sheet: Sheet, cho
     }
   }
 
-  const matcher = new Matcher(collection, table.zone, [...unclaimed.values()]);
+  const matcher = new RecordMatcher(collection, table.zone, [...unclaimed.values()]);
   // Rows are compared as they would be stored, with the other columns in their notes.
   const asStored = new Map(
     unnumbered.map((row) => [

@@ -47,7 +47,7 @@ async function freeMb(folder: string): Promise<number> {
  * Enforces a sandbox's limits by measuring it from outside. Only cgroups can limit the total of many processes, and an
  * ordinary user or a container cannot create one. Each watch returns a message for the chat if a limit is exceeded.
  */
-export class Limits {
+export class ResourceLimits {
   constructor(
     private readonly limits: SandboxLimits,
     private readonly folders: [string, ...string[]],

@@ -7,7 +7,7 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { describeError, Refusal } from '#errors';
 import type { SandboxLimits } from '../coding-settings.js';
-import { Limits } from './limits.js';
+import { ResourceLimits } from './limits.js';
 
 const OUTPUT_KEPT = 4000;
 const PROXY = { socket: '/run/proxy.sock', port: 8642 };
@@ -98,14 +98,14 @@ function killGroup({ pid }: ChildProcessWithoutNullStreams): void {
  * system's files, read-only, and the run's own. They are killed when the fleet stops.
  */
 export class Sandbox {
-  private readonly limits: Limits;
+  private readonly limits: ResourceLimits;
 
   constructor(
     private readonly folders: { workspace: string; home: string; tmp: string },
     private readonly fleetHome: string,
     limits: SandboxLimits,
   ) {
-    this.limits = new Limits(limits, [folders.workspace, folders.home, folders.tmp]);
+    this.limits = new ResourceLimits(limits, [folders.workspace, folders.home, folders.tmp]);
   }
 
   /** Starts a trial sandbox. If that fails, throws a Refusal that says what to install. */
