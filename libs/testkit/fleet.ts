@@ -29,7 +29,7 @@ export interface BotSetup {
 export interface FleetSetup {
   /** The bots that get a Telegram account. */
   bots?: Record<string, BotSetup>;
-  /** Over the kit's own settings. Undefined unsets one. */
+  /** Overrides the kit's own settings. Undefined unsets one. */
   env?: Env;
   /** Files for the home folder, by relative path. */
   files?: Record<string, string>;
@@ -148,7 +148,7 @@ export class TestFleet {
     return (this.database ??= new Db(this.env['DATABASE_URL'] ?? embedded().running.databaseUrl));
   }
 
-  /** A restore would take the kit's own connections for a running fleet. */
+  /** Closes the kit's connections, which a restore would mistake for a running fleet. */
   async leaveDatabase(): Promise<void> {
     await this.database?.close();
     this.database = undefined;
@@ -200,11 +200,11 @@ export class TestFleet {
     return until(ended, `the turn about "${words}" to end`);
   }
 
-  /** Resolves when every update has been taken and no work is due. After it, silence is silence. */
+  /** Resolves when every update has been taken and no work is due. A reply that has not come by then will not come. */
   async settled(): Promise<void> {
     await until(async () => {
       if (this.botNames.some((name) => this.telegram.bot(name).pending.length > 0)) return false;
-      // By the database's clock: work that moves on is due from that moment.
+      // Uses the database's clock, because that is what sets a row's due time when it moves to the next queue.
       const busy = await this.db.$queryRaw<object[]>`
         SELECT 1 AS busy FROM "Work" WHERE queue <> 'lock' AND status IN ('ready', 'leased')
           AND ("dueAt" <= clock_timestamp() + ${this.clockOffsetMs + 5}::float8 * interval '1 ms' OR error IS NOT NULL) LIMIT 1`;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 type Falsy = undefined | null | false | 0 | '';
 
-/** Polls until `probe` answers with something truthy, and answers with that. */
+/** Polls until `probe` returns something truthy, and returns that. */
 export async function until<Value>(
   probe: () => Value | Falsy | Promise<Value | Falsy>,
   what = String(probe),

@@ -15,7 +15,7 @@ export type Step = Scripted | (() => Scripted | Promise<Scripted>);
 export const bash = (command: string): Scripted => toolUse('Bash', { command });
 export const never = (): Promise<never> => new Promise(() => undefined);
 
-/** All that a task passes through. A fleet of these alone starts sooner. */
+/** The services that a coding task needs. A fleet with only these starts sooner. */
 export const CODING_SERVICES = [
   'telegram-ingress',
   'classifier',
@@ -34,7 +34,7 @@ export class Workshop {
   readonly spawnServer = new FakeSpawnServer();
   readonly repo = this.github.createRepo('zao/site');
 
-  /** The quotas are out of the way, and GitHub is watched only when a test runs that job. */
+  /** The quotas are too high to reach, and GitHub is watched only when a test runs that job. */
   async start({ bots, env, ...setup }: FleetSetup = {}, services: string[] = []): Promise<void> {
     await Promise.all([this.github.start(), this.spawnServer.start()]);
     const settings = {
@@ -122,7 +122,7 @@ export class Workshop {
   }
 }
 
-/** Earlier tasks come before the current one in a prompt. */
+/** Whether this is the prompt's current task. A prompt also lists earlier tasks, which must not match. */
 function isAgentOn(task: string, json: string): boolean {
   return json.split('the task to do now')[1]?.split('</data>')[0]?.includes(task) ?? false;
 }

@@ -18,7 +18,7 @@ export interface BackupReport {
 
 export const backupFolder = (home: string): string => join(home, 'backups');
 
-/** Writes one moment of the database, and the home's files. The fleet may go on running. */
+/** Writes a snapshot of the database, and the home's files. The fleet may go on running. */
 export async function backUp(db: Db, home: string, path: string): Promise<BackupReport> {
   const listed = listHome(home);
   const files = listed.filter(({ isTooLarge }) => !isTooLarge).map((file) => file.path);

@@ -8,10 +8,10 @@ import type { EntryOf } from './archive.js';
 const LARGEST_BYTES = 16 * 2 ** 20;
 /** Not backed up: the servers' data, the coding agent's workspaces, and other backups. */
 const NOT_CARRIED = /^(?:data|checkouts|backups)$|\.fleet-backup|(?:^|\/)(?:\.git|node_modules)$/;
-/** They name the old home's servers, which the restored fleet must never reach. */
+/** These settings name the old home's servers, which the restored fleet must never reach. */
 const SERVER_KEYS = ['DATABASE_URL', 'REDIS_URL'];
 
-/** The operator's files, by their paths in the home. Links are followed, unless they lead back up. */
+/** The operator's files, by their paths in the home. Links are followed, unless they would form a loop. */
 export function listHome(home: string, folder = '', above: string[] = []): { path: string; isTooLarge: boolean }[] {
   if (!existsSync(home)) return [];
   const real = join(realpathSync(join(home, folder)), '/');

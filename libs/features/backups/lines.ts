@@ -68,7 +68,7 @@ async function* partsOf(path: string): AsyncGenerator<Buffer> {
 }
 
 /**
- * The lines of a gzipped file of JSON lines, within limits that a small heap can bear. Release 0.1.0 wrote 500 rows to
+ * The lines of a gzipped file of JSON lines, within limits that fit a small heap. Release 0.1.0 wrote 500 rows to
  * a line however wide they were, so a long line of rows is handed on as the `piece` entries that are written today.
  */
 export async function* readLines(path: string): AsyncGenerator<string> {

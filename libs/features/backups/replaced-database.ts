@@ -31,7 +31,7 @@ async function bringUpToDate(client: pg.Client): Promise<boolean> {
 /** Empties the database. Its tables move to the schema `fleet_replaced`, where the `afterRestore` hooks read them. */
 export async function setDatabaseAside(client: pg.Client): Promise<void> {
   if ((await tablesOf(client)).length === 0) return;
-  // After a restore that never finished, the tables that it set aside are still the ones that know the history.
+  // After a restore that never finished, the history is still in the tables that it set aside.
   if (!(await hasReplaced(client)) && (await bringUpToDate(client))) {
     const { rows } = await client.query<{ object: string }>(TABLES_AND_ENUMS);
     const moves = rows.map(({ object }) => `ALTER ${object} SET SCHEMA fleet_replaced`);

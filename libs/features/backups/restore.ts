@@ -7,7 +7,7 @@ import { replacedKnowsHistory, setDatabaseAside } from './replaced-database.js';
 import { TableLoader, tablesOf } from './tables.js';
 
 export interface RestoreReport {
-  /** The database that was replaced knew what has happened since the backup. */
+  /** Whether the replaced database has a record of what happened since the backup. */
   knowsHistory: boolean;
   takenAt: string;
   rows: number;

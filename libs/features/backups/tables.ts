@@ -30,7 +30,7 @@ interface Table {
   types: Record<string, string>;
 }
 
-/** An entry with no rows counts as one: the row that came before it in pieces. */
+/** An entry with no rows counts as one, because it ends a long row that was written in pieces. */
 export const countRows = ({ rows }: EntryOf<'rows'>): number => rows.length || 1;
 
 function* piecesOf(rows: unknown): Generator<Entry> {
@@ -96,7 +96,7 @@ export class TableLoader {
     ]);
   }
 
-  /** Answers with how many rows it added. */
+  /** Returns the number of rows added. */
   async addRows({ table, columns, rows }: EntryOf<'rows'>): Promise<number> {
     const types = this.tables.find(({ name }) => name === table)?.types;
     const values = columns.map((column, index) => `(cells ->> ${index})::${types?.[column] ?? 'text'}`);

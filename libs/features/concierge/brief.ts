@@ -57,7 +57,7 @@ export class Brief {
     const key = `brief/${day}`;
     const [text, { ownerId }] = await Promise.all([this.text(), this.people.fleet()]);
     await this.db.transact(async (tx) => {
-      // An empty brief uses up the day too, or one would be sent as soon as there was something to say.
+      // An empty brief also counts as today's. Otherwise one would be sent as soon as there was something to say.
       const [verdict] = await this.limits.takeAll(tx, [{ key, requestId: newId(), max: 1, windowMs: DAY_MS }]);
       if (verdict === 'allowed' && text && ownerId) await this.posts.tell(tx, ownerId, { text }, key);
     });

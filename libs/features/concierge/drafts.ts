@@ -79,7 +79,7 @@ export class Drafts {
     return `${bot.name} has drafted it. Its card follows once it is checked, and nothing is posted until you tap Send.`;
   }
 
-  /** What the bot could read in that group anyway. */
+  /** The records that the bot may read in that group. */
   private async recordsFor(bot: BotConfig, { chatId }: Place, { db }: Caller): Promise<string[]> {
     const { team } = await getChat(db, chatId);
     const tables = this.records

@@ -12,18 +12,18 @@ const MOST_DOUBTED = 30;
 /** The escalation topic for each kind of value. */
 const TOPICS: Partial<Record<string, string>> = { money: 'money', wallet: 'money', street: 'venue' };
 
-/** As likely a Solidity file as a wallet's name. */
+/** A name such as Token.sol may be a Solidity file, and not a wallet. */
 const SOLIDITY_FILE = /[A-Z].*\.sol$/;
 const NUMBER = /\d[\d,.]*\d/g;
 
 interface Unsourced {
   kind: string;
   text: string;
-  /** Code can tell that it may not be posted. Otherwise the judge decides. */
+  /** True if the value stops the draft at once. Otherwise the judge decides. */
   stops?: boolean;
 }
 
-/** Finds the values of a draft that no source gives, and stops those that a reader could be harmed by using. */
+/** Finds the draft's values that are in no source. One that could harm a reader who used it stops the draft. */
 export function checkValues({ content, grounds, now }: DraftToCheck): DraftCheck {
   const passages = passagesOf(content).map((passage) => ({ ...passage, text: spelledOut(passage.text) }));
   const hasValues = passages.some(({ text }) => /\d|\S\.\S|:\/\//.test(text) || valuesInProse(text, 'UTC').length > 0);

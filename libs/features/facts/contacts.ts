@@ -11,7 +11,7 @@ export interface Contact extends Found {
 const blanked = (text: string, parts: { start: number; end: number }[]) =>
   parts.reduce((rest, { start, end }) => rest.slice(0, start) + '\u0001'.repeat(end - start) + rest.slice(end), text);
 
-/** The contacts that a text gives. The digits of a link, a date or an amount are no phone number. */
+/** The contacts that a text gives. The digits of a link, a date or an amount do not count as a phone number. */
 export function contactsIn(text: string): Contact[] {
   const links = linksIn(text);
   const rest = blanked(text, links);

@@ -64,7 +64,7 @@ export class CorrectionsSkill implements Skill {
         await this.queue.add(tx, OFFER, { bot, collection: collection.name, formers: [] }, { lane });
       return;
     }
-    // Read outside the transaction, the table still has its old values.
+    // The table is read outside the transaction, so it still has its old values.
     const unchanged = this.records.table(collection, bot);
     const heading = await collection.heading?.(unchanged);
     const at = this.clock.now();
@@ -73,7 +73,7 @@ export class CorrectionsSkill implements Skill {
     await this.queue.add(tx, OFFER, { bot, collection: collection.name, formers }, { lane });
   }
 
-  /** A card that is still open would put in values that have changed again, so the new one takes its place. */
+  /** The new card replaces any open one, whose values are now out of date. */
   private async offer({ bot, collection, formers: latest }: Changed, jobId: number): Promise<void> {
     const key = `correction:${jobId}`;
     if (await findApproval(this.db, { key })) return;

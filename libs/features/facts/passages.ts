@@ -1,7 +1,7 @@
 import { type Content, renderContent } from '#posts';
 import type { Contact } from './contacts.js';
 
-/** Tells a program from a sentence that is merely set as code. */
+/** Punctuation that shows a real program, and not a sentence in a code block. */
 const SYNTAX = /[={}<>]|;$|\$[a-z(]|\w[([]|["']\S+["']|(?:^|\s)--?[a-z]/m;
 /** A command, or a setting in YAML. */
 const COMMAND = /^\s*(?:\$ |[a-z_]+: |(?:curl|wget|git|npm|npx|pip|go|ssh|docker|import|GET|POST|PUT|PATCH|DELETE) )/m;
@@ -41,7 +41,7 @@ export function passagesOf({ text, markdown }: Content): Passage[] {
   return [{ kind: 'prose', text: prose }, ...passages];
 }
 
-/** Backticks alone make no sample, since they are also how a wallet or a link is set for copying. */
+/** Whether the contact is in a code sample. Backticks are not enough: people also use them for text to be copied. */
 export function isInSample(contact: Contact, { kind, text, language = '' }: Passage): boolean {
   if (kind !== 'code') return false;
   const around = `${text.slice(0, contact.start)}x${text.slice(contact.end)}`;

@@ -3,7 +3,7 @@ import type { CalendarDate, ClockTime, Day, Locator, Value } from './values/valu
 
 const DAY_MINUTES = 1440;
 
-/** Whether `known` says all that `claim` does. Times without a zone are in the zone of `now`. */
+/** Whether `known` confirms every part of `claim`. Times without a zone are in the zone of `now`. */
 export function bearsOut(known: Value, claim: Value, now: DateTime): boolean {
   if (claim.kind === 'money')
     return (
@@ -33,7 +33,7 @@ function yearsOf({ year, month = 12 }: Day, now: DateTime): number[] {
 function isSameTime(known: ClockTime, claim: ClockTime, now: DateTime): boolean {
   const at = known.at ? DateTime.fromMillis(known.at, { zone: now.zone }) : now;
   const offsetOf = (zone?: string) => (zone ? at.setZone(zone) : at).offset;
-  // A reply that drops the zone of its source still repeats it.
+  // A time still matches when the reply leaves out the zone that its source gives.
   const shifts = [offsetOf(claim.zone) - offsetOf(known.zone), ...(claim.zone ? [] : [0])];
   return known.readings.some((minutes) =>
     shifts.some((shift) => claim.readings.includes((minutes + shift + DAY_MINUTES) % DAY_MINUTES)),

@@ -10,7 +10,7 @@ const CODE = /(```[^]*?```|`[^`\n]+`)/;
 const unknownSitesIn = (text: string, sources: Sources) =>
   linksIn(text).filter((link) => link.kind === 'site' && !gives(sources.evidence, link));
 
-/** Keeps each site that no source gives from being clickable. Code is left as it is, since it is never clickable. */
+/** Makes a site's name unclickable unless a source gives it. Code is left as it is, since it is never clickable. */
 export function withSitesUnlinked({ text, markdown }: Content, sources: Sources): string {
   const inProse = (prose: string) => {
     const unlabelled = prose.replace(LABELLED_LINK, (whole, label: string, target: string) =>

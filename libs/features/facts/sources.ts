@@ -3,13 +3,13 @@ import { type Grounds, isAuthoritative } from '#models';
 import { type Evidence, isTrusted } from '#posts';
 import { spelledOut } from './spelled-out.js';
 
-/** A draft's grounds as text, by how far they are trusted. Each holds the one before it. */
+/** A draft's sources as text, at three levels of trust. Each level includes the one before it. */
 export interface Sources {
   /** From our code, the persona, a record, the owner or an editor. */
   trusted: string;
-  /** With the other evidence, such as a news item that is being summarised. */
+  /** Adds the other evidence, such as a news item that is being summarised. */
   evidence: string;
-  /** With all that anybody said. */
+  /** Adds everything that anybody said in the conversation. */
   heard: string;
 }
 

@@ -1,7 +1,7 @@
 import { sentenceOf } from './sentence.js';
 import type { Mention } from './stale.js';
 
-/** Whether a value in a post is the one that a record had. Only a sure one is swapped. */
+/** How likely it is that a value in a post came from the changed record. Only a `sure` value is replaced. */
 export type Ownership = 'sure' | 'possible' | 'unrelated';
 
 /** A record's line, as it reads now or as it used to. */
@@ -43,7 +43,7 @@ function namedIn(text: string, lines: Line[]): Line[] {
   return hits.filter(({ found }) => !isPartOfAnother(found)).map(({ line }) => line);
 }
 
-/** `id` is the record that had the value. Without one, the totals had it. */
+/** `id` is the record that used to have the value. It is undefined if the value was one of the table's totals. */
 export function ownershipOf({ stated, was }: Mention, id: number | undefined, setting: Setting): Ownership {
   const { text, question, isOnTopic, lines } = setting;
   const { before, after } = sentenceOf(text, stated);

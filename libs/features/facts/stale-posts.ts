@@ -16,7 +16,7 @@ import type { Stated } from './values/value.js';
 
 export const WINDOW_MS = 48 * HOUR_MS;
 
-/** A record as it read until `at`. Without an id, the totals above its list. */
+/** How a record read until `at`. With no `id`, it is how the table's totals read. */
 export const Former = z.object({
   id: z.int().optional(),
   version: z.int().optional(),
@@ -51,7 +51,7 @@ interface SentPost {
 /** Code may print a record's values in the footer, so that is searched too. */
 export const wordingOf = ({ text, footer }: Content) => (footer ? `${text}\n${footer}` : text);
 
-/** The reverse, for a corrected wording, whose footer has as many lines as before. */
+/** Splits a corrected wording back into text and footer. The footer keeps its number of lines. */
 export function reworded({ footer }: Content, wording: string): Pick<Content, 'text' | 'footer'> {
   const lines = wording.split('\n');
   const footerLines = lines.splice(lines.length - (footer ? footer.split('\n').length : 0));
@@ -90,7 +90,7 @@ export class StalePosts {
     ];
     const fixes: Fix[] = [];
     for (const post of posts) {
-      // Two days of posts take long to read, and chat must not wait for them.
+      // Yields to the event loop, so that reading two days of posts does not delay chat.
       await pause(0);
       const since = changes.filter(({ former }) => former.at >= post.createdAt.getTime());
       const was = wordingOf(post.content);
@@ -140,7 +140,7 @@ export class StalePosts {
   }
 }
 
-/** The values that each former wording had, and its record no longer has. */
+/** For each former wording, the values that its record no longer has. */
 async function changesIn(table: Table, formers: Former[], heading?: string): Promise<Change[]> {
   const changes: Change[] = [];
   for (const former of formers) {

@@ -10,10 +10,10 @@ export interface StaleValue {
   changesSense: boolean;
 }
 
-/** Where a post states one. */
+/** A stale value, and where a post states it. */
 export type Mention = StaleValue & { stated: Stated };
 
-/** A mention that is, or may be, about what changed. Without a record it is about the totals. */
+/** A mention that is, or may be, about what changed. If it has no record, it is about the table's totals. */
 type Finding = Mention & { isSure: boolean; record?: { name: string; stale: StaleValue[] } };
 
 export interface Correction {

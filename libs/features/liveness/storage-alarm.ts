@@ -15,8 +15,8 @@ const CHECKS_BEFORE_ALARM = 3;
 const REPEAT_MS = 6 * HOUR_MS;
 
 /**
- * Tells the owner that the disk is filling up, or that nothing can be stored. An ordinary alert is itself a row in
- * Postgres, so the second goes straight to Telegram, and this is a timer and not a job.
+ * Tells the owner that the disk is filling up, or that nothing can be stored. Alerts and jobs are rows in Postgres,
+ * so this runs on a timer, and sends the "nothing can be stored" alarm straight through the channel.
  */
 @Injectable()
 export class StorageAlarm implements OnApplicationBootstrap, OnModuleDestroy {
@@ -53,7 +53,7 @@ export class StorageAlarm implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async check(): Promise<void> {
-    // Kept for when Postgres can no longer say who it is.
+    // Remember the owner's id, so that the alarm can still be sent when Postgres is down.
     this.ownerId = (await this.people.fleet().catch(() => undefined))?.ownerId ?? this.ownerId;
     const problems = await this.storage.problems();
     if (problems.some(({ kind }) => kind !== 'disk_low')) {

@@ -14,7 +14,7 @@ const FRESH_MS = 2000;
 export interface StorageProblem {
   kind: 'disk_low' | 'disk_full' | 'database_not_writing';
   text: string;
-  /** Postgres's own words, which are for the owner alone. */
+  /** Postgres's error message, which only the owner may see. */
   cause?: string;
 }
 

@@ -6,7 +6,7 @@ import { faultIn, MODELS } from './rules.js';
 import { type StreamFault, streamMessage } from './stream.js';
 
 export interface ModelRequest {
-  /** `structured` is any verdict but the two guards'. */
+  /** `structured` is any request for JSON other than the pre-screen and the tone check. */
   kind: 'pre-screen' | 'tone' | 'structured' | 'reply';
   body: Anthropic.MessageCreateParams;
   /** The whole request as JSON, and its last message, for searching. */
@@ -86,7 +86,7 @@ export class FakeAnthropic extends FakeServer {
     this.scripts.unshift({ kind, about, script: typeof answer === 'function' ? answer : () => answer });
   }
 
-  /** Gives these answers in turn, then stands aside. */
+  /** Gives these answers in turn, then leaves requests to the other scripts. */
   next(kind: ModelRequest['kind'], about: string, ...answers: Scripted[]): void {
     this.on(kind, about, () => answers.shift());
   }
@@ -134,7 +134,7 @@ export class FakeAnthropic extends FakeServer {
     };
     const usage = { ...tokens, cache_creation_input_tokens: 0, cache_read_input_tokens: 0, ...answer.usage };
     const { error } = answer;
-    // An error with a usage is a gateway's, which gave up on an answer that the model went on to write.
+    // An error with a usage stands for a gateway that timed out while the model finished, so the answer is billed.
     if (!error || answer.usage) this.bill += costOf(body.model, usage);
 
     const delayMs = answer.delayMs ?? this.delayMs;

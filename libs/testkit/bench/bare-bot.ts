@@ -1,4 +1,4 @@
-// The floor that the fleet is measured against: one model call for each message, with no storage and no guards.
+// The baseline that the fleet is measured against: one model call for each message, with no storage and no guards.
 import Anthropic from '@anthropic-ai/sdk';
 import { Bot } from 'grammy';
 

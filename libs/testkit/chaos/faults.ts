@@ -23,7 +23,7 @@ const TELEGRAM_FAULTS: Record<string, TelegramFault> = {
 
 export type Fault = [name: string, inflict: () => unknown];
 
-/** Each fault ends by itself. While a stand-in is under one, half of its calls are spoiled. */
+/** Each fault ends by itself. While a stand-in has a fault, half of its calls fail. */
 export function faultsOf(deployment: Deployment, traffic: Traffic, random: Random): Fault[] {
   const { fleet, redis, replicas } = deployment;
   const spell: { model?: Scripted; telegram?: TelegramFault } = {};

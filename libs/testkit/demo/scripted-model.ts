@@ -22,7 +22,7 @@ const REPLIES: [RegExp, string][] = [
 const FALLBACK =
   "I'm scripted in this demo, so I know only a few subjects. Ask me about *volunteering*, the *weather* or a *battle*, about a *refund* to see a reply silenced, or the *price* to see the fact check.";
 
-/** A moment to think, so that traces read as they would. */
+/** A short delay, so that traces show realistic times. */
 const paced = (answer: Exclude<Scripted, string>): Scripted => ({ delayMs: 120, ...answer });
 
 function reply({ last, body }: ModelRequest): Scripted {

@@ -39,7 +39,7 @@ export class FakeGitHub extends FakeServer {
   private readonly faults: { request: RegExp; fault: Fault }[] = [];
   private appKeys?: KeyPairKeyObjectResult;
 
-  /** The settings that lead a fleet here. */
+  /** The settings that point a fleet here. */
   get env(): Record<string, string> {
     return { GITHUB_API_URL: this.url, GITHUB_TOKEN: this.token };
   }

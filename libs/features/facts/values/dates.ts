@@ -31,7 +31,7 @@ const MONTH = `(?<month>${MONTHS.join('|')})${END}`;
 const DAY = String.raw`(?:3[01]|[12]\d|0?[1-9])`;
 const NTH = '(?:st|nd|rd|th|er)';
 const YEAR = String.raw`(?:\.?,?\s(?:de\s)?(?<year>(?:19|20)\d\d)${END})?`;
-/** Elsewhere "1. March" is a list. */
+/** The dot in "am 1. März". It needs a German word before it, or "1. March" could be an item of a numbered list. */
 const GERMAN_DOT = String.raw`(?:(?<=\b(?:am|ab|bis|vom|zum|de[nr]|\w+tag,?|mittwoch,?)\s\d\d?)\.)?`;
 const NO_CLOCK = String.raw`(?![:.]\d|\s?[ap]\.?m${END}|%)`;
 
@@ -83,7 +83,7 @@ export const DATES: Spelling[] = [
   spelling(
     String.raw`${START}${WEEKDAY}(?<![/.])(?<first>\d\d?)(?:/|\.(?=\d\d?\.\d{4}))(?<second>\d\d?)(?:[/.](?<year>\d{4}|\d\d))?${END}(?!/)`,
     ({ weekday, first, second, year }, { before }) => {
-      // Alone, 1/2 is as likely a fraction or a score.
+      // With no other sign of a date, 1/2 may be a fraction or a score.
       if (
         !weekday &&
         !year &&

@@ -1,7 +1,7 @@
 import { domainToUnicode } from 'node:url';
 import topLevelDomains from 'tlds' with { type: 'json' };
 
-/** A value in a text. `key` is its plainest spelling. */
+/** A value in a text. `key` is its normalised spelling. */
 export interface Found {
   key: string;
   text: string;
@@ -14,7 +14,7 @@ export interface Link extends Found {
 }
 
 const ENDINGS = new Set([...topLevelDomains, 'example', 'invalid', 'test']);
-/** Scripts that put no space between a word and the link after it. */
+/** Writing systems that put no space between a word and the link after it. */
 export const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
 const LETTER = String.raw`[^\P{L}${UNSPACED}]`;
 const CHARACTER = String.raw`(?:${LETTER}|\d)`;
@@ -53,7 +53,7 @@ function read({ scheme, address = '', user, host = '', path = '' }: Partial<Reco
   return ENDINGS.has(ending) || isAddress ? pageAt((user ?? '') + host + path) : undefined;
 }
 
-/** The links, site names and email addresses in a text. `package.json` is none, since no site ends that way. */
+/** The links, site names and email addresses in a text. `package.json` is left out, since .json is not a domain. */
 export function linksIn(text: string): Link[] {
   return [...text.matchAll(LINK)].flatMap(({ 0: whole, index: start, groups = {} }) => {
     const link = read(groups);

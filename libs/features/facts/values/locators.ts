@@ -6,10 +6,10 @@ const ENDINGS =
 const HOST = String.raw`(?:[a-zA-Z\d][a-zA-Z\d-]{0,62}\.){1,8}`;
 const REST = String.raw`(?:[^\s<>"'“”()[\]\\|]|\([^\s()]{0,99}\)){0,2000}(?<![.,;:!?_…’])`;
 const OWN_MACHINE = /^https?:\/\/localhost(?::\d+)?(?:\/|$)/i;
-/** As on Solana, where case matters. */
+/** The alphabet of Solana's addresses, which are case-sensitive. */
 const BASE_58 = '[1-9A-HJ-NP-Za-km-z]';
 
-/** By their full names. */
+/** Each type of street, with its abbreviation. */
 const STREET_TYPES: Record<string, string> = {
   street: 'St',
   avenue: 'Ave',

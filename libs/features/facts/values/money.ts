@@ -32,7 +32,7 @@ function money(number: string | undefined, scale: string | undefined, unit: stri
   return [{ kind: 'money', amount, currency, slack: factor === 1 ? 0 : factor / 10 ** decimals / 2 }];
 }
 
-/** "Like a million bucks", "a million dollar idea". */
+/** Phrases such as "like a million bucks" and "a million dollar idea" state no amount. */
 const isFigureOfSpeech = (before: string, number = '', unit: string) =>
   /like a $/i.test(before) || /^[mb]illion dollar$/i.test(`${number} ${unit}`);
 

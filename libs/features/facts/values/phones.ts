@@ -35,7 +35,7 @@ export function phonesIn(text: string): Found[] {
   return phoneLikeIn(text).filter((found) => isPhone(found, text.slice(Math.max(0, found.start - 50), found.start)));
 }
 
-/** One spelling may add the country's code, or the area's. */
+/** Two numbers also match if only one of them has the country code or the area code. */
 export function isSamePhone(known: string, claim: string): boolean {
   if (known.startsWith('+') && claim.startsWith('+')) return known === claim;
   const [shorter = '', longer = ''] = [known, claim]

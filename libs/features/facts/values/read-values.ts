@@ -4,11 +4,11 @@ import { MONEY, MONEY_FIELD } from './money.js';
 import { TIMES } from './times.js';
 import type { Locator, Spelling, Stated } from './value.js';
 
-/** Each takes its matches away from those after it, so the digits of a link are no date. */
+/** In order of priority: text that one has matched is hidden from the rest, so a link's digits are not read as a date. */
 const PROSE = [...LINKS, ...WALLETS, MOMENTS, ...MONEY, ...DATES, ...TIMES, STREETS, PO_BOXES];
 const RECORDS = [...PROSE, MONEY_FIELD];
 
-/** Every spelling holds one of these. Most replies hold none, and are spared the rest. */
+/** A quick first test. Every value matches it, and most replies do not, so they skip the slower patterns. */
 const MAY_STATE =
   /\d|\w\.\w|:\/\/|noon|midday|midnight|clock|past|quarter|[ap]\.?m\b|dollar|buck|euro|quid|grand|\b(?:usd|eth|sol|btc)/i;
 const TAKEN = '\u0001';

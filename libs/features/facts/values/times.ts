@@ -24,7 +24,7 @@ function minutesOf(clock: string): number {
   return readNumber(hour) * 60 + Number(minute);
 }
 
-/** `half` is am or pm. Without it, a time that could be either is both. */
+/** `half` is am or pm. Without it, an ambiguous time gets both readings. */
 function time(minutes: number, half: string | undefined, zone: string | undefined, isExact = false): ClockTime {
   const early = minutes % HALF_DAY;
   const either = isExact || minutes < 60 || minutes >= HALF_DAY + 60 ? [minutes] : [early, early + HALF_DAY];
@@ -32,10 +32,10 @@ function time(minutes: number, half: string | undefined, zone: string | undefine
 }
 
 const OFFSETS: Record<string, number> = { 'half past': 30, 'quarter past': 15, 'quarter to': -15 };
-/** Before one of these, 3:30 is a length or a verse. */
+/** After one of these words, 3:30 is a duration, a score or a verse, and not a time of day. */
 const NO_TIME =
   /\b(?:under|over|lasts?|length|long|runtime|ratio|mark|max|of|[1-3]? ?(?:john|psalm)|(?:intro|verse|chorus|hook|bridge|solo|outro) at|score (?:is|was))\W{1,3}$/i;
-/** "The midnight set", "High Noon". */
+/** In "the midnight set" or "High Noon", the word is part of a name, and not a time. */
 const IN_A_NAME = /(?:\b(?:[Aa]|[Tt]he) [a-z]+|\b[A-Z][a-z]+(?<!day) [A-Z][a-z]+)$/;
 
 export const TIMES: Spelling[] = [

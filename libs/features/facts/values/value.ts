@@ -3,7 +3,7 @@ export interface Money {
   amount: number;
   /** Absent for a bare number in a record's money field. */
   currency?: string;
-  /** How far the spelling leaves it open: 50 for "$8.2K". */
+  /** How far the true amount may differ because of rounding: 50 for "$8.2K". */
   slack: number;
 }
 
@@ -15,7 +15,7 @@ export interface Day {
 
 export interface CalendarDate {
   kind: 'date';
-  /** 3/10 has two. */
+  /** The days that it could mean: 3/10 is March 10 or October 3. */
   readings: Day[];
   /** 1 is Monday. */
   weekday?: number;
@@ -23,14 +23,14 @@ export interface CalendarDate {
 
 export interface ClockTime {
   kind: 'time';
-  /** Minutes after midnight. 4:45 has two. */
+  /** The times that it could mean, in minutes after midnight: 4:45 is am or pm. */
   readings: number[];
   zone?: string;
   /** Epoch milliseconds, when the text gives the moment. */
   at?: number;
 }
 
-/** Something that is right only if it is spelled right. `key` is its plainest spelling. */
+/** A value that must match exactly, such as an address. `key` is its normalised spelling. */
 export interface Locator {
   kind: 'street' | 'wallet' | 'link';
   key: string;
