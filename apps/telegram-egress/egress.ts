@@ -16,7 +16,7 @@ import {
   shownContent,
   updatePost,
 } from '#posts';
-import { MINUTE_MS } from '#time';
+import { Clock, MINUTE_MS } from '#time';
 import { DeliveryAlerts } from './alerts.js';
 import { Fallbacks } from './fallbacks.js';
 import { type FinalResult, PostSender } from './post-sender.js';
@@ -48,6 +48,7 @@ export class Egress {
     private readonly sender: PostSender,
     private readonly fallbacks: Fallbacks,
     private readonly alerts: DeliveryAlerts,
+    private readonly clock: Clock,
   ) {}
 
   @Consume(SENDS, CONCURRENCY)
@@ -69,7 +70,7 @@ export class Egress {
       );
     }
 
-    const held = send.sending ? undefined : reasonToHold(post, context);
+    const held = send.sending ? undefined : reasonToHold(post, context, this.clock.now());
     if (held === 'paused') return postpone(MINUTE_MS / 12, `${post.bot} is paused.`);
     const { lease } = delivery;
     let ending: Ending;
@@ -145,9 +146,10 @@ function shareOf(post: Outgoing, { chat, ownerId }: BotContext, { lane }: Lease)
 function reasonToHold(
   { expiresAt, unprompted, anywhere, delivered }: Outgoing,
   { bot, chat, status, quiet }: BotContext,
+  now: number,
 ): string | undefined {
   if (!anywhere && !isAllowedChat(bot, chat)) return 'The group is no longer admitted.';
-  if (expiresAt && expiresAt < Date.now()) return TOO_LATE;
+  if (expiresAt && expiresAt < now) return TOO_LATE;
   if (delivered?.length) return undefined;
   if (unprompted && quiet) return 'The fleet was restored, and may have posted it before.';
   return unprompted && status === 'paused' ? 'paused' : undefined;

@@ -19,7 +19,8 @@ export class Sender {
   ) {}
 
   async send(bot: BotConfig, chat: Chat, message: OutgoingMessage, options: SendOptions): Promise<SendResult> {
-    if (!accountIdOf(bot)) return { status: 'failed', messageIds: [], reason: `${bot.name} has no TELEGRAM_BOT_TOKEN.` };
+    if (!accountIdOf(bot))
+      return { status: 'failed', messageIds: [], reason: `${bot.name} has no TELEGRAM_BOT_TOKEN.` };
     const api = await this.clients.api(bot);
     const messageIds = [...(options.delivered ?? [])];
     const calls = callsFor(message, options.replaces?.map(Number)).slice(messageIds.length);

@@ -53,12 +53,9 @@ export async function closedApprovalsAmong(tx: Tx, ids: string[]): Promise<strin
 }
 
 /** Whether the approval is pending, has a deadline that is still ahead, and was not put in doubt by a restore. */
-export async function isSurelyUndecided(tx: Tx, id: string): Promise<boolean> {
-  return (
-    (await tx.approval.count({
-      where: { id, status: 'pending', mayBeDecided: false, expiresAt: { gt: new Date() } },
-    })) > 0
-  );
+export async function isSurelyUndecided(tx: Tx, id: string, now: Date): Promise<boolean> {
+  const where = { id, status: 'pending', mayBeDecided: false, expiresAt: { gt: now } } as const;
+  return (await tx.approval.count({ where })) > 0;
 }
 
 /** The approvals of a kind, or of a family of kinds, whose payload has one of `ids` in a field of that name at any depth. */

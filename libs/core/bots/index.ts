@@ -1,14 +1,7 @@
 export { blankRejections, deleteRejectionsOf } from './rejection-erasure.js';
 export { Bots } from './bots.js';
 export { Breaker } from './breaker.js';
-export {
-  chatsById,
-  findChatAt,
-  getChat,
-  isPlaygroundChat,
-  playgroundChatIds,
-  teamChatIds,
-} from './chat-lookups.js';
+export { chatsById, findChatAt, getChat, isPlaygroundChat, playgroundChatIds, teamChatIds } from './chat-lookups.js';
 export { Chats, conversationLane } from './chats.js';
 export type { Place } from './chats.js';
 export { hasFleet, replacedIsSameFleet } from './fleet-identity.js';

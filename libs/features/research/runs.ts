@@ -7,7 +7,7 @@ import type { ResearchRun, Tx } from '#db';
 import { DailyQuotas, formatUsd } from '#models';
 import { type NewPost, Posts } from '#posts';
 import { clip } from '#text';
-import { DAY_MS } from '#time';
+import { Clock, DAY_MS } from '#time';
 import type { Document } from './documents.js';
 import { ResearchSettings } from './settings.js';
 
@@ -43,6 +43,7 @@ export class ResearchRuns {
     private readonly approvals: Approvals,
     private readonly jobs: Jobs,
     private readonly posts: Posts,
+    private readonly clock: Clock,
   ) {}
 
   /** Uses up a quota and queues the run. Returns the acknowledgement to post. */
@@ -61,7 +62,7 @@ export class ResearchRuns {
       title: `${run.askerName} asks for research, for up to ${formatUsd(this.settings.budgetUsd(run))}:`,
       body: run.subject,
     };
-    await this.approvals.request(tx, this.request, question, placeOf(run));
+    await this.approvals.request(tx, this.request, question, placeOf(run, this.clock));
   }
 
   /**
@@ -79,7 +80,7 @@ export class ResearchRuns {
     };
     const kind = run.isPrivate && !run.askerId ? this.privateUpdate : this.update;
     await this.approvals.request(tx, kind, question, {
-      ...placeOf(run),
+      ...placeOf(run, this.clock),
       cards: run.askerId ? 'origin' : 'owner',
     });
   }
@@ -122,6 +123,6 @@ export class ResearchRuns {
   }
 }
 
-function placeOf({ bot, chatId, topic }: ResearchRun) {
-  return { bot, origin: { chatId, topic }, expiresAt: new Date(Date.now() + DECISION_MS) };
+function placeOf({ bot, chatId, topic }: ResearchRun, clock: Clock) {
+  return { bot, origin: { chatId, topic }, expiresAt: clock.fromNow(DECISION_MS) };
 }

@@ -13,7 +13,6 @@ const LIFETIMES: Record<PortalKeyKind, number> = {
 };
 
 const digestOf = (key: string) => createHash('sha256').update(key).digest('base64url');
-const live = (key: string) => ({ digest: digestOf(key), expiresAt: { gt: new Date() } });
 
 /** Sign-in links, and the sessions that they open. */
 @Injectable()
@@ -42,17 +41,22 @@ export class PortalKeys {
 
   /** Exchanges a valid sign-in code for a new session's key. */
   async redeem(code: string): Promise<string | undefined> {
-    const spent = await this.db.portalKey.deleteMany({ where: { ...live(code), kind: 'single_use_link' } });
-    const isGood = spent.count > 0 || (await this.db.portalKey.count({ where: { ...live(code), kind: 'link' } })) > 0;
+    const spent = await this.db.portalKey.deleteMany({ where: { ...this.unexpired(code), kind: 'single_use_link' } });
+    const isGood =
+      spent.count > 0 || (await this.db.portalKey.count({ where: { ...this.unexpired(code), kind: 'link' } })) > 0;
     return isGood ? this.issue('session', this.db) : undefined;
   }
 
   async isSession(key: string): Promise<boolean> {
-    return (await this.db.portalKey.count({ where: { ...live(key), kind: 'session' } })) > 0;
+    return (await this.db.portalKey.count({ where: { ...this.unexpired(key), kind: 'session' } })) > 0;
   }
 
   async revoke(key: string): Promise<void> {
     await this.db.portalKey.deleteMany({ where: { digest: digestOf(key) } });
+  }
+
+  private unexpired(key: string) {
+    return { digest: digestOf(key), expiresAt: { gt: this.clock.date() } };
   }
 
   private async issue(kind: PortalKeyKind, tx: Tx): Promise<string> {

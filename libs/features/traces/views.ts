@@ -5,7 +5,13 @@ import { stepsOf, Trace, TURN_OUTCOMES } from '#conversations';
 import { ChatKind, PostStatus, type Turn, type Tx } from '#db';
 import { editableText, isOnItsWay, postsOfTurn, shownStatusOf, type StoredPost } from '#posts';
 
-const ChatView = z.object({ id: z.int(), title: z.string(), kind: z.enum(ChatKind), channel: z.string(), sandbox: z.boolean() });
+const ChatView = z.object({
+  id: z.int(),
+  title: z.string(),
+  kind: z.enum(ChatKind),
+  channel: z.string(),
+  sandbox: z.boolean(),
+});
 
 export const TurnView = z.object({
   id: z.uuid(),

@@ -6,7 +6,7 @@ import { pruneUpdateKeys } from '#conversations';
 import { Db } from '#db';
 import { Ledger } from '#models';
 import { pruneReceipts, type Skill } from '#skill';
-import { DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
+import { Clock, DAY_MS, HOUR_MS, MINUTE_MS } from '#time';
 
 /** Telegram redelivers an update for up to a day. Work that was set aside can be replayed for some days more. */
 const REDELIVERY_DAYS = 2;
@@ -14,7 +14,6 @@ const REPLAY_DAYS = 7;
 const KEY_DAYS = 30;
 
 const chore = (name: string) => defineJob({ name: `upkeep.${name}`, host: 'responder', payload: z.object({}) });
-const daysAgo = (days: number) => ({ lt: new Date(Date.now() - days * DAY_MS) });
 
 /** Keeps the fleet's own bookkeeping bounded. It calls no model. */
 @Injectable()
@@ -31,14 +30,16 @@ export class UpkeepSkill implements Skill {
     private readonly db: Db,
     private readonly ledger: Ledger,
     private readonly limits: Limits,
+    private readonly clock: Clock,
   ) {}
 
   private async prune(): Promise<void> {
     const { db } = this;
+    const daysAgo = (days: number) => this.clock.ago(days * DAY_MS);
     await this.limits.prune();
-    await pruneReceipts(db, daysAgo(REPLAY_DAYS).lt);
-    await pruneFinishedWork(db, daysAgo(KEY_DAYS).lt);
-    await pruneUpdateKeys(db, daysAgo(REDELIVERY_DAYS).lt);
-    await this.ledger.eraseResponsesBefore(daysAgo(REPLAY_DAYS).lt);
+    await pruneReceipts(db, daysAgo(REPLAY_DAYS));
+    await pruneFinishedWork(db, daysAgo(KEY_DAYS));
+    await pruneUpdateKeys(db, daysAgo(REDELIVERY_DAYS));
+    await this.ledger.eraseResponsesBefore(daysAgo(REPLAY_DAYS));
   }
 }

@@ -230,7 +230,8 @@ export class FakeTelegram extends FakeServer implements Network {
   private chatFor(bot: FakeBot, { chat_id }: Params): FakeChat {
     const isPrivate = Number(chat_id) > 0;
     const chat = this.chats.get(isPrivate ? `${bot.name}/${chat_id}` : String(chat_id));
-    if (isPrivate && !chat?.started) throw new BotApiError(403, "Forbidden: bot can't initiate conversation with a user");
+    if (isPrivate && !chat?.started)
+      throw new BotApiError(403, "Forbidden: bot can't initiate conversation with a user");
     if (!chat) throw badRequest('chat not found');
     if (!chat.bots.includes(bot)) throw new BotApiError(403, 'Forbidden: bot is not a member of the supergroup chat');
     if (chat.upgradedTo)

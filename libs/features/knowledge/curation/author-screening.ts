@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Actor, Approvals, isSurelyUndecided } from '#approvals';
 import { handleJob } from '#bus';
 import { Db, type Tx } from '#db';
+import { Clock } from '#time';
 import { WITH_AUTHOR } from '../entry.js';
 import { Authors } from '../trust/authors.js';
 import { basisOf, precedentsOf } from '../trust/basis.js';
@@ -19,6 +20,7 @@ export class AuthorScreening {
     private readonly authors: Authors,
     private readonly respect: Respect,
     private readonly review: Review,
+    private readonly clock: Clock,
   ) {}
 
   readonly job = handleJob(SCREEN, { run: ({ authorId }) => this.screen(authorId) });
@@ -44,7 +46,7 @@ export class AuthorScreening {
     for (const entry of entries) {
       const id = entry.approvalId;
       if (!id || basisOf(entry, recordOf(entry.author), precedents) !== 'trust') continue;
-      if (!(await isSurelyUndecided(tx, id))) continue;
+      if (!(await isSurelyUndecided(tx, id, this.clock.date()))) continue;
       await tx.entry.update({ where: { id: entry.id }, data: { basis: 'trust' } });
       await this.approvals.decide(tx, { id, decision: 'approve' }, TRUST);
     }

@@ -4,7 +4,7 @@ import { People, PLAYGROUND_OWNER } from '#bots';
 import type { Author, Tx } from '#db';
 import { Refusal } from '#errors';
 import { type Caller, userOf } from '#skill';
-import { HOUR_MS } from '#time';
+import { Clock, HOUR_MS } from '#time';
 import { KnowledgeSettings } from '../settings.js';
 
 const RESPECT_FRESH_MS = HOUR_MS;
@@ -31,6 +31,7 @@ export class Authors {
   constructor(
     private readonly settings: KnowledgeSettings,
     private readonly people: People,
+    private readonly clock: Clock,
   ) {}
 
   async find(caller: Caller): Promise<Author | null> {
@@ -107,7 +108,7 @@ export class Authors {
     if ((userId && stewardIds.has(userId)) || this.isStewardFid(author.fid)) return 'steward';
     if (author.revokedAt) return 'revoked';
     const { BONFIRE_TRUST_RESPECT = Infinity, BONFIRE_TRUST_PROMOTIONS = Infinity } = this.settings.values;
-    const byRespect = hasFreshRespect(author) && (author.respect ?? 0) >= BONFIRE_TRUST_RESPECT;
+    const byRespect = hasFreshRespect(author, this.clock.now()) && (author.respect ?? 0) >= BONFIRE_TRUST_RESPECT;
     const byRecord = approved >= BONFIRE_TRUST_PROMOTIONS && turnedDown <= (approved + turnedDown) * MOST_TURNED_DOWN;
     return byRespect || byRecord ? 'trusted' : 'newcomer';
   }
@@ -119,8 +120,8 @@ export class Authors {
   }
 }
 
-export function hasFreshRespect({ respectAt }: Author): boolean {
-  return respectAt !== null && Date.now() - respectAt.getTime() < RESPECT_FRESH_MS;
+export function hasFreshRespect({ respectAt }: Author, now: number): boolean {
+  return respectAt !== null && now - respectAt.getTime() < RESPECT_FRESH_MS;
 }
 
 export function describeRecord({ tier, approved, turnedDown, pending, respect }: TrackRecord): string {

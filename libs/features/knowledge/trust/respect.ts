@@ -35,7 +35,7 @@ export class Respect {
   /** Reads the author's Respect again if trust depends on it and it is stale. If any read fails, it becomes unknown. */
   async refresh(author: Author): Promise<void> {
     const { BONFIRE_TRUST_RESPECT, NEYNAR_API_KEY } = this.settings.values;
-    if (!BONFIRE_TRUST_RESPECT || !NEYNAR_API_KEY || !author.fid || hasFreshRespect(author)) return;
+    if (!BONFIRE_TRUST_RESPECT || !NEYNAR_API_KEY || !author.fid || hasFreshRespect(author, this.clock.now())) return;
     const respect = await this.read(author.fid, NEYNAR_API_KEY).catch((error: unknown) => {
       this.log.warn('Respect is unknown', { fid: author.fid, error });
       return null;

@@ -111,7 +111,7 @@ export class BattlePosts {
     const plans = affected.map(({ id, after }) => ({
       bot,
       subject: `battles/${id}`,
-      posts: remindersOf(after, this.settings.zone),
+      posts: remindersOf(after, this.settings.zone, this.clock.now()),
     }));
     const earlier = affected.filter(({ before }) => before);
     await this.schedule.plan(tx, [...plans, ...(await this.movedHype(tx, bot, earlier))]);

@@ -18,8 +18,8 @@ export function timesOf(beat: Beat, starts: string, zone: string): Pick<PlannedP
 }
 
 /** Reminders a day before and an hour before. The slot includes the start, so a moved battle gets new reminders. */
-export function remindersOf(battle: Battle | undefined, zone: string): PlannedPost[] {
-  if (!battle || !isOn(battle) || Date.parse(battle.starts) < Date.now()) return [];
+export function remindersOf(battle: Battle | undefined, zone: string, now: number): PlannedPost[] {
+  if (!battle || !isOn(battle) || Date.parse(battle.starts) < now) return [];
   const starts = new Date(battle.starts);
   const dayBefore = localTime(starts, zone, { days: -1 });
   const about = detailsOf(battle, zone);

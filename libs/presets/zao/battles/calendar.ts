@@ -28,9 +28,9 @@ const EDITING = {
 
 type Battles = Table<Omit<Battle, 'id' | 'version'>>;
 
-function showDated(table: Battles, verb: string, battle: Battle) {
+function showDated(table: Battles, verb: string, battle: Battle, now: number) {
   const change = showChange(table, verb, battle);
-  return Date.parse(battle.starts) > Date.now() ? change : { ...change, text: `${change.text}\nThat is in the past.` };
+  return Date.parse(battle.starts) > now ? change : { ...change, text: `${change.text}\nThat is in the past.` };
 }
 
 /** The commands that read and change the battle calendar. */
@@ -73,7 +73,7 @@ export class BattleCalendar {
       },
       run: async (fields, caller) => {
         const table = this.table(caller);
-        return showDated(table, 'Added', await table.add(await withStart(fields)));
+        return showDated(table, 'Added', await table.add(await withStart(fields)), this.clock.now());
       },
     }),
     defineOperation({
@@ -93,7 +93,7 @@ export class BattleCalendar {
       run: async ({ id, to }, caller) => {
         const table = this.table(caller);
         if (STAGE.recognises?.(to)) return showChange(table, 'Changed', await table.change(id, { stage: to }));
-        return showDated(table, 'Moved', await table.change(id, { starts: to }));
+        return showDated(table, 'Moved', await table.change(id, { starts: to }), this.clock.now());
       },
     }),
     defineOperation({
