@@ -43,7 +43,8 @@ test.each([
   expect((await (await fleet.group()).ask(OWNER, '@spent more')).text).toContain('budget for today is used up');
 
   await fleet.stop();
-  await fleet.advance(DAY_MS);
+  // The zones are 25 hours apart, so the spent date can still lie two days ahead.
+  await fleet.advance(3 * DAY_MS);
   await fleet.up([], { FLEET_TIMEZONE: to });
   expect((await (await fleet.group()).ask(OWNER, '@spent a new day')).text).toBe('You said: a new day');
 });

@@ -81,7 +81,7 @@ describe('a task', () => {
     await group.waitFor('The branch has moved');
 
     expect((await group.ask(person(), '/tasks')).text).toMatch(
-      /^Task \d+: add a greeting \(PR #\d+, open, \$0\.\d+\)$/,
+      /^Task \d+: add a greeting \(PR #\d+, open, tests failed, \$0\.\d+\)$/,
     );
     expect((await (await fleet.group()).ask(person(), '/tasks')).text).toContain('No tasks here');
 

@@ -25,7 +25,7 @@ export function isLiteral(anyToken: Token, before = '', after = ''): boolean {
       );
     // 2*3*4
     case 'em':
-      return LATIN_END.test(before) || /\\$/.test(before) || (WORD_END.test(before) && WORD_START.test(after));
+      return LATIN_END.test(before) || before.endsWith('\\') || (WORD_END.test(before) && WORD_START.test(after));
     // 5~6~7
     case 'del':
       return !raw.startsWith('~~');
