@@ -48,6 +48,14 @@ test("a bare write that could be either bot's changes nothing, and asks each tim
   ]);
 });
 
+test('a bare write asks when Telegram cannot say who is in the group', async () => {
+  const group = await bothBots();
+  const before = await fleet.db.recordRow.findMany();
+  fleet.telegram.failNext('getChatMember', group, { code: 502, description: 'Bad Gateway' });
+  expect(await answers(group, OWNER, '/add Posters')).toEqual([expect.stringContaining('Is that for')]);
+  expect(await fleet.db.recordRow.findMany()).toEqual(before);
+});
+
 test('a bare write runs when only one bot is in the group, or only one takes it from the sender', async () => {
   const alone = await fleet.group({ bots: ['wavewarz'] });
   expect(await answers(alone, OWNER, '/add Mics')).toEqual([expect.stringContaining('wavewarz: Added task')]);

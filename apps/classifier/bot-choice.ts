@@ -4,7 +4,7 @@ import { waitingMessages } from '#bus';
 import { Channels } from '#channel';
 import type { BotConfig } from '#config';
 import { type Update, UPDATES } from '#conversations';
-import { Db } from '#db';
+import { type Chat, Db } from '#db';
 import { Refusal } from '#errors';
 import { type Hosted, Skills } from '#skill';
 import { DAY_MS, pause } from '#time';
@@ -31,7 +31,7 @@ export class BotChoice {
     if (!command?.fingerprint || !repliedTo?.isBot) return false;
     const bot = this.bots.findByAccount(repliedTo.from.id);
     if (!bot || this.skills.family(bot, command.name).length === 0) return false;
-    return this.channels.of(chat).isMember(bot, chat);
+    return this.mayBeIn(chat, bot);
   }
 
   /** The first bot to claim a bare command answers, but a bot that would refuse it leaves it to one that would run it. */
@@ -56,13 +56,18 @@ export class BotChoice {
     const writers = [];
     for (const bot of this.bots.all) {
       const isRival = async () =>
-        channel.hasAccount(bot) && (await this.wouldRun(bot, update)) && channel.isMember(bot, chat);
+        channel.hasAccount(bot) && (await this.wouldRun(bot, update)) && this.mayBeIn(chat, bot);
       if (bot.name === me.name || (await isRival())) writers.push(bot.name);
     }
     if (writers.length === 1) return;
 
     const how = 'Send it again as a reply to that bot, or mention the bot at the end of it.';
     throw new Refusal(`Is that for ${writers.join(' or ')}? ${how}`, 'conflict');
+  }
+
+  /** A bot counts as present unless it is known to be absent, or a write meant for it could change another's data. */
+  private async mayBeIn(chat: Chat, bot: BotConfig): Promise<boolean> {
+    return (await this.channels.of(chat).isMember(bot, chat)) !== false;
   }
 
   /** Whether another bot that would run the command still has its copy in the queue. */

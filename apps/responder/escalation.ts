@@ -60,6 +60,6 @@ export class Escalations {
     if (bot?.triggers.chat !== 'members' || !isAllowedChat(bot, chat)) return false;
     const { status, roles } = await this.botContexts.of({ bot, chatId: chat.id, userId: from.id });
     if (status !== 'active' || (bot.env.ALLOWED_USERS.size > 0 && roles.size === 0)) return false;
-    return this.channels.of(chat).isMember(bot, chat);
+    return (await this.channels.of(chat).isMember(bot, chat)) === true;
   }
 }

@@ -58,11 +58,16 @@ export class TelegramChannel implements Channel {
     return accountIdOf(bot) !== undefined;
   }
 
-  async isMember(bot: BotConfig, { externalId }: Chat): Promise<boolean> {
-    const member = await this.clients.attempt(bot, (api) =>
-      api.getChatMember(Number(externalId), Number(accountIdOf(bot))),
-    );
-    return member !== undefined && member.status !== 'left' && member.status !== 'kicked';
+  async isMember(bot: BotConfig, { externalId }: Chat): Promise<boolean | undefined> {
+    if (!this.hasAccount(bot)) return false;
+    try {
+      const { status } = await (
+        await this.clients.api(bot)
+      ).getChatMember(Number(externalId), Number(accountIdOf(bot)));
+      return status !== 'left' && status !== 'kicked';
+    } catch (error) {
+      return hasCode(error, 400, 403) || isBadToken(error) ? false : undefined;
+    }
   }
 
   /** Telegram refuses "typing" exactly when it would refuse a message. */

@@ -32,7 +32,8 @@ export interface Channel {
   hasAccount(bot: BotConfig): boolean;
   /** The bot's own id as a person, if it has an account. A sandbox has no real accounts, and leaves this out. */
   accountIdOf?(bot: BotConfig): string | undefined;
-  isMember(bot: BotConfig, chat: Chat): Promise<boolean>;
+  /** Undefined if the platform does not answer. */
+  isMember(bot: BotConfig, chat: Chat): Promise<boolean | undefined>;
   /** Whether the bot may write to this private chat. Throws an Outage if the platform does not answer. */
   canReach(bot: BotConfig, chat: ChatRef): Promise<boolean>;
   /** Whether a message in this chat has the same id for every bot. */
