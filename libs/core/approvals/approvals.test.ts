@@ -77,6 +77,20 @@ test.each(['3. Kai\n2. Wren\n1. Juno', '> 18 only', '# 1 is *not* `free`'])(
   },
 );
 
+test('an edited draft that is resent enters the history', async () => {
+  const { group, path } = await draft('to be resent');
+  await fleet.api.post(`${path}/edit`).send({ text: 'Gates open early.' }).expect(200);
+  fleet.telegram.failNext('sendMessage', group, 'drop');
+  await fleet.api.post(`${path}/approve`);
+  await fleet.settled();
+  const { id: turnId } = await fleet.turn('to be resent');
+  const { id } = await fleet.db.post.findFirst({ where: { turnId, status: 'unknown' } });
+  await fleet.api.post(`/api/posts/${id}/resend`).expect(200);
+  await fleet.settled();
+
+  expect((await fleet.turn('to be resent')).reply).toBe('Gates open early.');
+});
+
 test('an edit voids what was shown before it, and the edited text is what goes out', async () => {
   const { group, card, path } = await draft('needs an edit');
   const [staleSend] = card.buttons;

@@ -19,7 +19,7 @@ const Attachment = z.object({
 });
 
 export const Content = z.object({
-  /** Shown exactly as written, unless `markdown` is set, which is for a model's text. */
+  /** Shown exactly as written, unless `markdown` is set, which is for a model's text. False once a person has edited that text. */
   text: z.string(),
   markdown: z.boolean().optional(),
   /** Plain lines around the text. They are kept when the text is rewritten. */

@@ -45,7 +45,8 @@ export class PostRepairs {
           turnId: turnId ?? undefined,
           content,
           delivered: messageIds,
-          remember: content.markdown,
+          // A model's reply enters the history, whether or not a person edited it.
+          remember: content.markdown !== undefined,
         };
         await this.bus.send(db, DRAFTS, [{ message: { post, approval: 'given' }, lane: laneOf(post), turnId }]);
         return { id };

@@ -20,4 +20,8 @@ export function withoutStyles({ text, entities }: RichText): string {
 export const editableText = ({ text, markdown }: Content): string => withoutStyles(renderContent({ text, markdown }));
 
 /** A person's words are sent as they typed them, even in place of a model's Markdown. */
-export const withTypedText = (content: Content, text: string): Content => ({ ...content, text, markdown: undefined });
+export const withTypedText = (content: Content, text: string): Content => ({
+  ...content,
+  text,
+  markdown: content.markdown === undefined ? undefined : false,
+});
