@@ -1,5 +1,6 @@
 import { DateTime } from 'luxon';
 import { Refusal } from '#errors';
+import { DAY_ALONE } from './date-spellings.js';
 import { type DateContext, isClockAlone, readWhen, showDay, type When } from './dates.js';
 
 const SHIFT = /^[+-]|\b(?:later|earlier)$/i;
@@ -18,7 +19,10 @@ export async function readChangedWhen(typed: string, before: string | undefined,
   if (!text || (await isClockAlone(text))) return readWhen(`${old.toFormat('LLL d yyyy')} ${text}`, context);
 
   const isShift = SHIFT.test(text);
-  const when = await readWhen(text, isShift ? { ...context, now: old.toJSDate() } : context);
+  const today = DateTime.fromJSDate(context.now ?? new Date());
+  // "The 5th" is the one nearest the old date, unless that has passed.
+  const from = isShift ? old : DAY_ALONE.test(text) ? DateTime.max(today, old.minus({ days: 15 })) : today;
+  const when = await readWhen(text, { ...context, now: from.toJSDate() });
   if (isShift && when.hasTime && !hadTime) throw new Refusal(`It has no time yet. What time on ${showDay(before)}?`);
   const keepsTime = hadTime && !when.hasTime && !when.partOfDay && text === typed;
   return keepsTime ? readWhen(`${when.day} ${old.toFormat('HH:mm')}`, context) : when;

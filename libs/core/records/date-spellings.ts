@@ -26,7 +26,7 @@ const SPELLINGS: [RegExp, string][] = [
   [/\b(?=eastern|central|mountain|pacific)(\w)\w+(?: time)?/gi, '$1T'],
 ];
 
-const DAY_ALONE = /^(?:on |by )?(?:the )?(\d\d?)(?:st|nd|rd|th)(?=$|,? (?:at )?\d\d?(?::\d\d| ?[ap]m))/i;
+export const DAY_ALONE = /^(?:on |by )?(?:the )?(\d\d?)(?:st|nd|rd|th)(?=$|,? (?:at )?\d\d?(?::\d\d| ?[ap]m))/i;
 
 export function respell(typed: string, now: DateTime): string {
   const text = SPELLINGS.reduce((all, [pattern, spelling]) => all.replace(pattern, spelling), typed);

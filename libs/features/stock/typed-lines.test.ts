@@ -29,6 +29,8 @@ test.each([
   'Tents 2 x $400',
   '2 x Tents $400',
   '2 tents @ $400',
+  'two tents at $400',
+  '$2 Mil Bank',
   'Tents $400 a day',
   'Tents $400 + tax',
   'Tents 400 to $500',

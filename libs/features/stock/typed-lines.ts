@@ -8,11 +8,12 @@ const SCALE = /^(?:k|m|thousand|grand|million)$/i;
 /** Words that make a number something other than the total: a rate, a part, a bound or a guess. */
 const QUALIFIER = new RegExp(
   `^(?:[x×*/+~<>=%]|[x×]\\d+|\\d+[x×]|/.+|.+%|percent|times|each|ea|apiece|per|every|pp|(?:hour|dai|night|week|month|year|annual)ly|` +
-    `plus|minus|less|off|half|about|around|approx|roughly|maybe|under|over|max|min|least|most|up|or|between|hundred|billion)$`,
+    `plus|minus|less|off|half|about|around|approx|roughly|maybe|under|over|max|min|least|most|up|or|between|hundred|mil|mm|billion|bn)$`,
   'iu',
 );
 /** These make it a price or a share, wherever they stand. */
 const RATE = /^(?:[x×]\d*|\d+[x×]|.*%|percent|half|each|per)$/i;
+const COUNT = /\d|^(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|dozen)$/i;
 const CAPITALISED = /^\p{Lu}\p{Ll}/u;
 const MONTH = /^(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sept?|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|ember|ober)?$/i;
 const JOINER = /^(?:from|for|to|by|[:–—-])$/i;
@@ -50,7 +51,7 @@ function standsAlone(words: string[], { start, end, hasCurrency }: Candidate): b
   const hasDigit = (word = '') => /\d/.test(word);
   const isRange =
     /^(?:to|and|[–—-])$/i.test(previous) && (hasDigit(before.at(-2)) || /^up$/i.test(before.at(-2) ?? ''));
-  const isUnitPrice = /^(?:at|@)$/i.test(previous) && before.some(hasDigit);
+  const isUnitPrice = /^(?:at|@)$/i.test(previous) && before.some((word) => COUNT.test(word));
   if (isRange || isUnitPrice || [previous, ...after].some((word) => QUALIFIER.test(word))) return false;
   if (before.some((word) => RATE.test(word))) return false;
   if (/^(?:for|to|[–—-])$/i.test(next) && hasDigit(after[1]) && start > 0) return false;
