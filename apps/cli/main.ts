@@ -58,6 +58,7 @@ program
   .addOption(new Option('--day-first', 'read 3/4 as April 3').conflicts('monthFirst'))
   .option('--month-first', 'read 3/4 as March 4')
   .addOption(new Option('--decimal <mark>', 'the decimal mark of amounts').choices(['point', 'comma']))
+  .addOption(new Option('--prices <for>', 'what a price beside a quantity is for').choices(['each', 'total']))
   .option('--add-only', 'never change a record because a row has its name')
   .option('--restore-removed', 'let an export bring back the records that were removed since')
   .option('--skip-bad-rows', 'import the other rows')

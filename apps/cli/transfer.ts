@@ -11,6 +11,7 @@ const LARGEST_MIB = 50;
 const FLAGS: Record<ImportStopped['remedies'][number], string> = {
   dates: '--day-first or --month-first',
   decimal: '--decimal comma or --decimal point',
+  prices: '--prices each or --prices total',
   defaults: '--default <field>=<value>',
   columns: '--column <heading>=<field>',
   skipBadRows: '--skip-bad-rows',

@@ -31,8 +31,6 @@ function idempotencyKeyOf(request: Request): string | undefined {
 export function serveApi(app: INestApplication, api: Api): void {
   const invoker = app.get(Invoker);
   const router = express.Router();
-  // Any content type is read as JSON, because `curl -d` labels JSON as a form.
-  const readBody = jsonBody(api.bodyLimit, { anyType: true });
 
   router.get(`${api.prefix}/openapi.json`, (_, response) => void response.json(openApiDocument(api)));
   router.get(`${api.prefix}/docs`, (_, response) => void response.type('html').send(docsPage(api)));
@@ -43,6 +41,8 @@ export function serveApi(app: INestApplication, api: Api): void {
       response.locals['caller'] = await api.authenticate(request, operation);
       next();
     };
+    // Any content type is read as JSON, because `curl -d` labels JSON as a form.
+    const readBody = jsonBody(operation.bodyLimit ?? api.bodyLimit, { anyType: true });
     router[method](path, identify, readBody, async (request, response) => {
       const [input, caller] = [inputOf(request), response.locals['caller'] as Caller];
       const key = method === 'get' ? undefined : idempotencyKeyOf(request);

@@ -85,6 +85,8 @@ export interface Operation<Input = unknown, Output = unknown> {
   mcp?: boolean;
   admin?: Route;
   public?: Route;
+  /** For a route that takes a file: the largest body, such as `14mb`, in place of the API's own limit. */
+  bodyLimit?: string;
 }
 
 export function defineOperation<Input, Output>(operation: Operation<Input, Output>): Operation<Input, Output> {

@@ -1,4 +1,4 @@
-import { OWNER, startFleet } from '#testkit';
+import { OWNER, recordsOf, startFleet } from '#testkit';
 
 let fleet, team;
 beforeAll(async () => {
@@ -26,4 +26,13 @@ test("new lines are in the fleet's currency, and a line from its dollar days sta
   expect(await ask('/budget set 1 amount: 90')).toContain('in USD or EUR?');
   await ask('/budget set 1 amount: 90 EUR');
   expect(await ask('/budget')).toMatch(/^In all: €1,324\.50 pledged/);
+});
+
+test('an export from the dollar days is not read as euros', async () => {
+  const budget = recordsOf(fleet, 'zao-stock/budget');
+  const exported = (amount) => `id,name,amount,kind,version\n90,Ice,${amount},commitment,1`;
+  expect((await budget.upload(exported('50.00'))).error.message).toContain('in USD or EUR?');
+  await budget.upload(exported('50.00 USD'));
+  expect((await budget.rows()).at(-1)).toMatchObject({ name: 'Ice', amount: '50.00 USD' });
+  await budget.clear();
 });

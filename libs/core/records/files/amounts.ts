@@ -19,7 +19,8 @@ export function markShownBy(text: string): DecimalMark | undefined {
 }
 
 /** Whether it may be thousands or a fraction, as "1.234" may. */
-export const needsMark = (text: string) => /^[1-9]\d{0,2}\.\d{3}$/.test(numberIn(text)) && !/\d ?[km]\b/i.test(text);
+export const isThousandsOrFraction = (text: string, mark: '.' | ',') =>
+  /^[1-9]\d{0,2}([.,])\d{3}$/.exec(numberIn(text))?.[1] === mark && !/\d ?[km]\b/i.test(text);
 
 /** Rewrites a sheet's amount so that it has a decimal point and whole cents. Anything else is left for the field to judge. */
 export function plainAmount(cell: SheetCell, known?: DecimalMark): { text: string; isRounded: boolean } {

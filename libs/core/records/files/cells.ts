@@ -4,13 +4,14 @@ import { DAY_MS } from '#time';
 import { type Collection, columnsOf, withPlace } from '../collection.js';
 import type { Cell, Column } from '../columns.js';
 import { type DateContext, type DateOrder, orderShownBy } from '../dates.js';
-import { type DecimalMark, markShownBy, needsMark, plainAmount } from './amounts.js';
+import { type DecimalMark, isThousandsOrFraction, markShownBy, plainAmount } from './amounts.js';
 import type { Entry } from './entries.js';
 import type { Findings } from './findings.js';
 import { type SheetCell, textOf } from './grid.js';
 import { isTimeOfDay } from './headings.js';
 import { type SheetColumn, TICKED } from './layout.js';
 import type { ImportChoices } from './report.js';
+import { unitInHeading, withUnit } from './units.js';
 
 const UNDECIDED = /^(?:tb[dac]|t\.b\.[dac]\.?|n\/?a|unknown|none|not set|\?+|[-–—]+)$/i;
 const FAILED_FORMULA = /^#(?:(?:DIV\/0|REF|VALUE|NUM|NULL|SPILL|CALC|ERROR|UNCALCULATED)!|NAME\?|N\/A)$/;
@@ -21,11 +22,6 @@ const HAS_YEAR = new RegExp(String.raw`\d{4}|\d[/.-]\d+[/.-]\d|\d[ -]${MONTH}[ -
 const DAY_NUMBER = /^[3-6]\d{4}(?:[.,]\d+)?$/;
 /** A spreadsheet's day number for 1970-01-01. */
 const UNIX_EPOCH_DAY = 25_569;
-/** A currency or a time zone in a heading, such as "Cost (EUR)" or "Time (PT)", belongs to each cell under it. */
-const UNITS: Partial<Record<Column['kind'], RegExp>> = {
-  money: /\p{Sc}|(?<=\((?:in )?)[A-Z]{3}(?=\))/u,
-  time: /(?<=\()(?:[A-Z]{1,3}T|UTC)(?=\))/,
-};
 
 const isDated = ({ kind }: Column) => kind === 'day' || kind === 'time';
 const theOnly = <Value>(values: (Value | undefined)[]) => {
@@ -45,6 +41,7 @@ export class CellReader {
   private readonly mark?: DecimalMark;
   /** Sheets repeat their dates, which are slow to parse. */
   private readonly dates = new Map<string, Promise<Reading>>();
+  private readonly units = new Map<string, string>();
 
   constructor(
     private readonly collection: Collection,
@@ -112,13 +109,16 @@ export class CellReader {
     return { value, note: `Dates without a year are read as the nearest such date, in ${String(value).slice(0, 4)}` };
   }
 
-  private withUnit(field: string, { kind }: Column, text: string): string {
-    const pattern = UNITS[kind];
-    const unit = this.sheet.columns
-      .map((column) => column.field === field && pattern?.exec(column.heading)?.[0])
-      .find(Boolean);
-    const hasOwn = kind === 'money' ? /[\p{Sc}\p{L}]/u.test(text) : /(?:[A-Z]T|UTC|Z|[+-]\d\d:\d\d)$/.test(text);
-    return unit && !hasOwn ? `${text} ${unit}` : text;
+  /** A currency or a time zone in a heading belongs to each cell under it. */
+  private withUnit(field: string, column: Column, text: string): string {
+    const headings = () => this.sheet.columns.filter((other) => other.field === field && !other.isUnit);
+    const unit =
+      this.units.get(field) ??
+      headings()
+        .map(({ heading }) => unitInHeading(column, heading))
+        .find(Boolean);
+    this.units.set(field, unit ?? '');
+    return withUnit(column, text, unit ?? '');
   }
 
   private textsWhere(isWanted: (column: Column) => boolean): string[] {
@@ -147,11 +147,12 @@ export class CellReader {
   private settleMark(chosen?: DecimalMark): DecimalMark | undefined {
     const texts = this.textsWhere(({ kind }) => kind === 'money');
     const shown = theOnly(texts.map(markShownBy));
-    const doubtful = texts.find(needsMark);
-    // Without "1.234" there is nothing to settle: "1,234" is thousands, even beside "49,50".
+    const withPoint = texts.find((text) => isThousandsOrFraction(text, '.'));
+    // "1,234" is thousands, unless an amount such as "49,50" casts doubt on that.
+    const doubtful = withPoint ?? texts.find((text) => shown === 'comma' && isThousandsOrFraction(text, ','));
     if (!doubtful) return chosen;
-    const mark = chosen ?? shown;
-    const text = `Is the decimal mark a comma, so that "${doubtful}" is thousands, or a point?`;
+    const mark = chosen ?? (withPoint ? shown : undefined);
+    const text = `Is the decimal mark a comma, so that "${doubtful}" is ${withPoint ? 'thousands' : 'a fraction'}, or a point?`;
     this.findings.ask({ about: 'decimal', text, options: ['comma', 'point'], answer: mark });
     if (mark) this.findings.note(`Amounts such as "${doubtful}" are read with a decimal ${mark}`);
     return mark;

@@ -43,6 +43,7 @@ export class FileRoutes {
       output: ImportReport,
       access: { role: 'owner' },
       admin: 'POST records/:bot/:collection/import',
+      bodyLimit: '14mb',
       run: ({ bot, collection, name, base64, ...request }, caller) => {
         const file = { name, bytes: Buffer.from(base64, 'base64') };
         return this.imports.run(this.records.named(bot, collection), file, request, caller.name);

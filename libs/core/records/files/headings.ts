@@ -25,7 +25,7 @@ const SYNONYMS: Record<string, string[]> = {
   owner: ['responsible', 'assigned', 'lead'],
   due: ['due by', 'due on', 'by when', 'when', 'deadline'],
   status: ['state', 'progress'],
-  amount: ['price', 'sum', 'value'],
+  amount: ['price', 'unit price', 'unit cost', 'sum', 'value'],
   kind: ['income expense', 'income or expense', 'in out'],
   phone: ['telephone', 'cell', 'cell phone', 'mobile phone'],
   company: ['business'],

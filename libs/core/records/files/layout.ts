@@ -5,6 +5,7 @@ import { type Collection, requiredFields } from '../collection.js';
 import { nameKey } from '../names.js';
 import { letterOf, MOST_COLUMNS, type SheetCell, textOf } from './grid.js';
 import { choiceNamed, fieldOfKind, type Meaning, meaningOf, titleField } from './headings.js';
+import { kindsWithUnitIn } from './units.js';
 
 /** One column of a sheet, and where its cells go. */
 export interface SheetColumn {
@@ -19,6 +20,8 @@ export interface SheetColumn {
   joiner?: string;
   /** Its cells join the notes as "Heading: value". */
   labelled?: boolean;
+  /** Its cells are the currency or the time zone of the field's own column. */
+  isUnit?: boolean;
   /** The choice that a filled cell stands for: a tick under "Done", or an amount under "Income". */
   implies?: { field: string; value: string };
 }
@@ -105,6 +108,15 @@ function applyChoiceHeadings(collection: Collection, columns: SheetColumn[], isT
   }
 }
 
+/** Joins a column such as "Currency" to the amount or the time that it belongs to. */
+function applyUnitHeadings(collection: Collection, columns: SheetColumn[], isTaken: (field: string) => boolean) {
+  for (const column of columns.filter(({ field }) => !field)) {
+    const fields = kindsWithUnitIn(column.heading).map((kind) => fieldOfKind(collection, kind));
+    const field = fields.find((name) => name && isTaken(name));
+    if (field) Object.assign(column, { field, isUnit: true, part: Infinity });
+  }
+}
+
 /** Keeps the other columns in the notes, as far as they fit. Only for a private collection, which no member reads. */
 function keepInNotes(all: SheetColumn[], others: SheetColumn[]): void {
   const widthOf = ({ heading, values }: SheetColumn) =>
@@ -130,6 +142,7 @@ export function layOut(
   const open = applyChosen(collection, columns, chosen);
   applyMeanings(collection, open, isTaken);
   applyChoiceHeadings(collection, open, isTaken);
+  applyUnitHeadings(collection, open, isTaken);
 
   const title = titleField(collection);
   const description = open.find(({ heading }) => nameKey(heading) === 'description');

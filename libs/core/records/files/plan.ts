@@ -29,6 +29,15 @@ function notesOf({ values, extras }: SheetRow, before?: Row): string {
   return [...kept, ...parts].filter(Boolean).join('; ');
 }
 
+/** The row's days whose record has a time too. An export showed that time, so there its absence is meant. */
+function daysWithoutTime({ collection }: Table, { values, version }: SheetRow, before?: Row): Values {
+  if (!before || version) return {};
+  const hasTime = (value: Values[string] | undefined) => String(value).includes('T');
+  const lacksTime = (field: string) =>
+    collection.fields[field]?.kind === 'day' && values[field] && !hasTime(values[field]) && hasTime(before[field]);
+  return Object.fromEntries(Object.entries(values).filter(([field]) => lacksTime(field)));
+}
+
 /** Refuses a change by id that the file's author cannot have meant. */
 function checkOverwrite(table: Table, { version }: SheetRow, before: Row, values: Values): void {
   if (version && version !== before.version)
@@ -53,8 +62,14 @@ export async function planImport(table: Table, lastId: number, sheet: Sheet, cho
   const removed = new Set(choices.restoreRemoved ? [] : await table.removedIds());
 
   async function write(row: SheetRow, before?: Row, id?: number): Promise<void> {
-    const input = row.extras.length > 0 ? { notes: notesOf(row, before) } : {};
-    const values = await readValues(collection, input, context, { ...before, ...row.values });
+    const days = daysWithoutTime(table, row, before);
+    const input = row.extras.length > 0 ? { ...days, notes: notesOf(row, before) } : days;
+    const base: Values = { ...before, ...row.values };
+    for (const field of Object.keys(days)) {
+      base[field] = before?.[field] ?? null;
+      findings.note("A day without a time keeps the record's time", row.row);
+    }
+    const values = await readValues(collection, input, context, base);
     if (before && isSame(values, before)) {
       plan.unchanged++;
       return;

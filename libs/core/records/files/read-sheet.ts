@@ -2,6 +2,7 @@ import { Refusal } from '#errors';
 import { clip } from '#text';
 import { type Collection, columnsOf, requiredFields, type Values, withPlace } from '../collection.js';
 import { count } from '../columns.js';
+import { fromCents } from '../money.js';
 import { nameKey } from '../names.js';
 import type { Table } from '../table.js';
 import { CellReader } from './cells.js';
@@ -11,6 +12,7 @@ import { filledIn, type Grid, type SheetFile, textOf } from './grid.js';
 import { byFit, findHeader, type IsKnown } from './header.js';
 import { fieldOfKind, meaningOf, titleField } from './headings.js';
 import { layOut, sameHeading, type SheetColumn } from './layout.js';
+import { priceOfAll, settleQuantities } from './quantities.js';
 import { readFile } from './read-file.js';
 import type { ImportChoices } from './report.js';
 
@@ -111,13 +113,13 @@ export async function readSheet(table: Table, file: SheetFile, choices: ImportCh
   const mapped = Object.keys(choices.columns ?? {});
   const isKnown = (heading: string) =>
     meaningOf(collection, heading) !== undefined || mapped.some((name) => sameHeading(name, heading));
-  const grids = (await readFile(file, isKnown)).filter(
+  const findings = new Findings();
+  const grids = (await readFile(file, isKnown, findings)).filter(
     ({ rows, isList }) => isList || rows.some((row) => filledIn(row).length > 0),
   );
   const { grid, header } = chooseGrid(collection, grids, isKnown, choices.sheet);
   const names = grids.flatMap(({ name }) => name ?? []);
 
-  const findings = new Findings();
   const others = names.filter((name) => name !== grid.name);
   if (others[0]) findings.note(`Only the sheet "${grid.name}" is read, not ${quoteAll(others)}`);
   const body = bodyOf(collection, grid, header.index, choices, findings);
@@ -136,8 +138,10 @@ export async function readSheet(table: Table, file: SheetFile, choices: ImportCh
   if (!completeEntries(collection, entries, choices, findings)) return sheet;
   const reader = new CellReader(collection, { columns, entries }, context, choices, findings);
   const [fields, required, whole] = [columnsOf(collection), requiredFields(collection), count()];
+  const money = fieldOfKind(collection, 'money');
+  const quantities = settleQuantities(body, money, choices.prices, findings);
   // A record's amount may be in an earlier currency than the fleet's, and its own export must not change that.
-  const isExport = columns.some(({ field }) => field === 'id') && fieldOfKind(collection, 'money');
+  const isExport = columns.some(({ field }) => field === 'id') && money;
   const stored = new Map((isExport ? await table.all() : []).map((record) => [record.id, record]));
 
   for (const { row, cells, extras } of entries) {
@@ -154,9 +158,11 @@ export async function readSheet(table: Table, file: SheetFile, choices: ImportCh
       if (id === 0) throw new Refusal('Ids start at 1.');
       const version = 'version' in cells ? await numberIn('version') : undefined;
       const values: Values = {};
+      // An export names every currency once the fleet's is not dollars, so a plain number in one may be dollars.
+      const replaced = (field: string) => stored.get(id ?? 0)?.[field] ?? (version ? fromCents(0n) : undefined);
       for (const [field, column] of fields)
-        if (field in cells)
-          values[field] = await reader.read(field, column, cells[field], row, stored.get(id ?? 0)?.[field]);
+        if (field in cells) values[field] = await reader.read(field, column, cells[field], row, replaced(field));
+      if (quantities && money && values[money]) values[money] = priceOfAll(String(values[money]), quantities.get(row));
       sheet.rows.push({ row, id, version, values, extras });
     });
   }

@@ -8,6 +8,7 @@ export const ImportChoices = z.object({
   defaults: z.record(z.string(), z.string()).optional().describe('Fields, each with the value for rows that have none'),
   dates: z.enum(['day first', 'month first']).optional(),
   decimal: z.enum(['point', 'comma']).optional(),
+  prices: z.enum(['each', 'total']).optional().describe('Whether a price beside a quantity is for one or for all'),
   addOnly: z.boolean().optional().describe('A row without an id never changes a record of the same name'),
   restoreRemoved: z.boolean().optional().describe('An export brings back the records that were removed since'),
   skipBadRows: z.boolean().optional(),
@@ -21,7 +22,7 @@ export type RowRemark = z.infer<typeof RowRemark>;
 /** Something that the file leaves open. Without an answer, it stops the import. */
 const Question = z.object({
   /** The choice that answers it. `defaults` are for the `field`. */
-  about: z.enum(['dates', 'decimal', 'defaults']),
+  about: z.enum(['dates', 'decimal', 'prices', 'defaults']),
   field: z.string().optional(),
   text: z.string(),
   /** Empty if the answer is free text. */

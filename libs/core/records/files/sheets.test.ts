@@ -89,6 +89,13 @@ test.each([
     'The header is repeated (row 4)',
   ],
   [
+    'a column of currencies',
+    'Name,Currency,Amount,Kind\nTents,USD,1200,Expense\nStage,,300,Expense',
+    TWO_LINES,
+    '2 added',
+  ],
+  ['amounts in thousands', 'Name,Amount ($000),Kind\nTents,1.2,Expense\nStage,0.3,Expense', TWO_LINES, '2 added'],
+  [
     'day numbers',
     'Name,Amount,Kind,Due\nIce,5,Expense,46480',
     [line('Ice', '5.00', { due: '2027-04-03' })],
@@ -139,6 +146,12 @@ test.each([
     'Task,Owner\nTotal the receipts,Wren\nSigns,TBD\n,\nTotal,2',
     [{ title: 'Total the receipts' }, { owner: 'TBD' }],
   ],
+  [
+    'tasks',
+    'Task,Owner\nSETUP,\nPosters,Wren\nRSVP,\nIce,Ivo\n,\nWeek 2,\nSigns,Ivo\nAfterwards:,\nSweep,Wren\nThank Ivo,',
+    ['Posters', 'RSVP', 'Ice', 'Signs', 'Sweep', 'Thank Ivo'].map((title) => ({ title })),
+  ],
+  ['contacts', Buffer.from('Name\r\n\x8eR\x93c\x91\xbe\x98Y\r\n', 'latin1'), [{ name: '山田太郎' }]],
   ['tasks', 'Task\nPosters\n"Signs, big"\nTotal: 2 tasks', [{ title: 'Posters' }, { title: 'Signs, big' }]],
   [
     'tasks',
@@ -158,6 +171,8 @@ test.each([
 test.each([
   ['Battle,Date,Time\nKai vs Juno,7/14/2031,8:00 PM EDT'],
   ['Start time (PT),Artist 1,Artist 2,Date\n17:00,Kai,Juno,2031-07-14'],
+  ['Battle,Date,Time (Pacific)\nKai vs Juno,7/14/2031,5pm'],
+  ['Battle,Date,Time,Time zone\nKai vs Juno,7/14/2031,5pm,PT'],
   ['Battle,Start,Date\nKai vs Juno,8pm ET,14-Jul-31'],
   ['Matchup;Date & Time (UTC)\nKai vs Juno;15.07.2031 00:00\nWren vs Ivo;TBA'],
 ])('the battle in %j', async (content) => {
@@ -186,6 +201,8 @@ test.each([
     { due: '2031-04-03' },
   ],
   ['Name;Amount;Kind\nA;1.200;Expense', 'decimal mark', { decimal: 'comma' }, { amount: '1200.00' }],
+  ['Item,Qty,Price,Kind\nTents,2,$400,Expense', 'for each of "Qty"', { prices: 'each' }, { amount: '800.00' }],
+  ['Item,Qty,Cost,Kind\nTents,2,$400,Expense', 'for each of "Qty"', { prices: 'total' }, { amount: '400.00' }],
   ['Name,Amount\nA,1', 'No column holds the kind', { defaults: { kind: 'pledge' } }, { kind: 'pledge' }],
   [
     'Name,Amount,Kind\nA,1,Expense\nB,#REF!,Expense',
@@ -206,6 +223,11 @@ test.each([
 
 test.each([
   ['Name,Cost (EUR),Kind\nA,100,Expense'],
+  ['Name,Amount (euros),Kind\nA,100,Expense'],
+  ['Name,Amount (USDC),Kind\nA,100,Expense'],
+  ['Name,Cost (CAD),Kind\nA,$100,Expense'],
+  ['Name,Amount,Currency,Kind\nA,100,EUR,Expense'],
+  ['Name,Currency,Income,Expense\nA,ETH,,0.5'],
   ['Name,Amount €,Kind\nA,100,Expense'],
   ['Name,Amount,Kind\nA,(100.00),Expense'],
   ['Name,Amount,Kind\nA,2 x 400.00,Expense'],
@@ -254,4 +276,33 @@ test.each(['en-US', 'de-DE', 'fr-FR', 'de-CH'])('amounts keep every digit as %s 
   ];
   const { rows } = await imported('zao-stock/budget', sheet.join('\n'));
   expect(rows.map(({ amount }) => amount)).toEqual(cents.map((n) => (n / 100).toFixed(2)));
+});
+
+test('"12,125" beside "49,50" is not taken for thousands', async () => {
+  const sheet = 'Name;Amount;Kind\nA;12,125;Expense\nB;49,50;Expense';
+  expect(await imported('zao-stock/budget', sheet)).toEqual({ rows: [], said: expect.stringContaining('a fraction') });
+  const { rows } = await imported('zao-stock/budget', sheet, { decimal: 'comma' });
+  expect(rows).toMatchObject([{ amount: '12.13' }, { amount: '49.50' }]);
+});
+
+test.each([
+  ['Windows-1251', '\xc8\xe2\xe0\xed', 'Line 2 is not readable text'],
+  ['Windows-1251, with a short name', '\xce\xeb\xff', 'Line 2 is not readable text'],
+  ['GBK', '\xd5\xc5\xce\xb0', 'Line 2 is not readable text'],
+  ['Windows-1250', 'Dvo\xf8\xe1k', 'If "Dvoøák" is misspelt'],
+])('a sheet in %s is not garbled in silence', async (_, name, words) => {
+  expect((await imported('zao-stock/contacts', Buffer.from(`Name\n${name}`, 'latin1'))).said).toContain(words);
+});
+
+test("a day alone keeps the record's time", async () => {
+  await imported('zao-stock/tasks', 'Task,Due\nIce,2031-07-04 21:00\nSigns,2031-07-04 21:00');
+  const tasks = recordsOf(fleet, 'zao-stock/tasks');
+  const { summary } = await tasks.upload('Task,Due\nIce,2031-07-04\nSigns,2031-12-05');
+  expect(summary).toContain('0 added, 1 changed, 1 already there');
+  expect((await tasks.rows()).map(({ due }) => due.slice(0, 16))).toEqual(['2031-07-04T21:00', '2031-12-05T21:00']);
+});
+
+test('a sheet of 2 MB is taken through the API', async () => {
+  const rows = Array.from({ length: 500 }, (_, row) => `Task ${row},${'Some words. '.repeat(330)}`);
+  expect((await imported('zao-stock/tasks', `Task,Remarks\n${rows.join('\n')}`)).said).toContain('500 added');
 });

@@ -3,7 +3,8 @@ import readXlsxFile from 'read-excel-file/universal';
 import { threadEntry } from '#bounds';
 import { Refusal } from '#errors';
 import { type Grid, MOST_CELLS, type SheetCell } from './grid.js';
-import { DITTO, repair } from './workbook-xml.js';
+import { asText } from './units.js';
+import { currenciesIn, DITTO, IN_CURRENCY, repair } from './workbook-xml.js';
 
 const UNPACKED_MIB = 64;
 const MOST_PARTS = 2000;
@@ -21,7 +22,8 @@ function repack(bytes: Uint8Array): Uint8Array {
       return true;
     },
   });
-  for (const [name, part] of Object.entries(parts)) parts[name] = strToU8(repair(name, strFromU8(part)));
+  const currencies = currenciesIn(strFromU8(parts['xl/styles.xml'] ?? new Uint8Array()));
+  for (const [name, part] of Object.entries(parts)) parts[name] = strToU8(repair(name, strFromU8(part), currencies));
   return zipSync(parts, { level: 0 });
 }
 
@@ -38,14 +40,21 @@ function cellOf(value: unknown): SheetCell {
   if (typeof value === 'boolean') return String(value);
   // A spreadsheet shows 15 digits, so 0.1 + 0.2 is 0.3 there.
   if (typeof value === 'number') return Number(value.toPrecision(15));
-  return typeof value === 'string' ? value : '';
+  if (typeof value !== 'string') return '';
+  const [number, currency] = value.split(IN_CURRENCY, 2);
+  if (!currency) return value;
+  const amount = asText(cellOf(Number(number)));
+  return /\p{Sc}$/u.test(currency) ? currency + amount : `${amount} ${currency}`;
 }
 
 /** A cell that is merged over several rows counts for each of them. An amount does not, or it would be counted twice. */
 function cellsOf(data: unknown[][]): SheetCell[][] {
-  let above: SheetCell[] = [];
-  const inherited = (cell: SheetCell) => (typeof cell === 'string' ? cell : '');
-  return data.map((row) => (above = row.map((value, at) => (value === DITTO ? inherited(above[at]) : cellOf(value)))));
+  let above: unknown[] = [];
+  const inherited = (value: unknown) => (typeof value === 'number' || String(value).includes(IN_CURRENCY) ? '' : value);
+  return data.map((row) => {
+    above = row.map((value, at) => (value === DITTO ? inherited(above[at]) : value));
+    return above.map(cellOf);
+  });
 }
 
 async function readWorkbook(bytes: Uint8Array): Promise<Grid[]> {

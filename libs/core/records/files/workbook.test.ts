@@ -18,7 +18,7 @@ function cellXml(cell, address) {
   return `<c r="${cell.address ?? address}"${rest}</c>`;
 }
 
-function workbook(sheets, { date1904 = '0', merged = [] as string[] } = {}) {
+function workbook(sheets, { date1904 = '0', merged = [] as string[], format = '0.00' } = {}) {
   const each = (xml) =>
     Object.keys(sheets)
       .map((name, index) => xml(index + 1, name))
@@ -27,7 +27,7 @@ function workbook(sheets, { date1904 = '0', merged = [] as string[] } = {}) {
   const parts = {
     'xl/workbook.xml': `<workbook><workbookPr date1904="${date1904}"/><sheets>${each((n, name) => `<sheet name="${name}" sheetId="${n}" r:id="r${n}"/>`)}</sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships>${each((n) => `<Relationship Id="r${n}" Type="${type}/worksheet" Target="worksheets/sheet${n}.xml"/>`)}</Relationships>`,
-    'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>',
+    'xl/styles.xml': `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="${format}"/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/><xf numFmtId="164"/></cellXfs></styleSheet>`,
   };
   Object.values(sheets).forEach((rows, index) => {
     const xml = rows.map(
@@ -136,4 +136,30 @@ test.each([
     ).toContain('1 added');
   },
   60_000,
+);
+
+const formatted = (format) =>
+  workbook(
+    {
+      Expenses: [
+        ['Item', 'Cost'],
+        ['Ice', { xml: ' s="2" t="n"><f>97/8</f><v>12.125</v>' }],
+      ],
+    },
+    { format },
+  );
+
+test.each(['#,##0.00\\ [$€-407]', '&quot;£&quot;#,##0.00', '[$CHF]\\ #,##0', '0.00\\ &quot;ETH&quot;', '0 &#8364;'])(
+  'an amount that is shown as %s is not dollars',
+  async (format) => {
+    expect((await upload(formatted(format))).error.message).toContain('is not an amount in dollars');
+  },
+);
+
+test.each(['_(&quot;$&quot;* #,##0.00_);_(&quot;$&quot;* \\(#,##0.00\\)', '[$$-409]#,##0.00', '[$-407]0.00_€;[Red]0'])(
+  'an amount that is shown as %s is dollars',
+  async (format) => {
+    await upload(formatted(format));
+    expect(await budget.rows()).toMatchObject([{ amount: '12.13' }]);
+  },
 );

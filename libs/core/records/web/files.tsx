@@ -5,8 +5,8 @@ import { Button, toast } from '#portal/ui';
 import { ImportDialog, type PickedFile } from './import-dialog';
 import type { Collection } from './record-form';
 
-/** As base64, this fits the API's limit on a body. */
-const LARGEST_BYTES = 750_000;
+/** As base64, this fits the route's limit on a body. */
+const LARGEST_BYTES = 10_000_000;
 
 /** Import and export, for one collection. */
 export function Files({ table }: { table: Collection }) {
@@ -16,7 +16,8 @@ export function Files({ table }: { table: Collection }) {
   const complain = ({ message }: Error) => toast(message, 'bad');
 
   async function pick(file: File) {
-    if (file.size > LARGEST_BYTES) throw new Error(`That file is large. Use: fleet import ${bot}/${collection} <file>`);
+    if (file.size > LARGEST_BYTES)
+      throw new Error(`That file is over 10 MB. Use: fleet import ${bot}/${collection} <file>`);
     const bytes = new Uint8Array(await file.arrayBuffer());
     setPicked({ name: file.name, base64: btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join('')) });
   }
