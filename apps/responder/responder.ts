@@ -17,8 +17,6 @@ import { Tools } from './tools.js';
 
 const REQUESTS = requestsOf('responder');
 
-/** Telegram shows the indicator for five seconds. */
-
 @Controller()
 export class Responder {
   constructor(
