@@ -57,7 +57,7 @@ function standsAlone(words: string[], { start, end, hasCurrency }: Candidate): b
   if (/^(?:for|to|[–—-])$/i.test(next) && hasDigit(after[1]) && start > 0) return false;
   if (!hasCurrency && (MONTH.test(previous) || [...before, ...after].some(hasDigit))) return false;
   if (after.length === 0 || JOINER.test(words[end] ?? '')) return true;
-  // "$500 Harbor Bank" is clear. "20 chairs", "$5 a head" and "500 ZABAL Harbor Bank" are not.
+  // "$500 Harbor Bank" is clear. "20 chairs", "$5 a head" and "500 DOGE Harbor Bank" are not.
   const startsName = hasCurrency ? !/^(?:\d|(?:an?|of|in|worth)$)/i.test(next) : CAPITALISED.test(next);
   return start === 0 && startsName && (CAPITALISED.test(next) || !after.includes('from'));
 }
