@@ -7,13 +7,17 @@ import { Candidates, cleanTags } from './candidates.js';
 import { shared } from './scope.js';
 import { sensitiveMatterIn } from './sensitive.js';
 import { LONGEST_INSIGHT, oneLine } from './settings.js';
-import { lockInsights } from './lifecycle.js';
+import { InsightsLifecycle, lockInsights } from './lifecycle.js';
 
 const RELEASE = 'insights.release';
+const UNDO = 'insights.undo';
 
 @Injectable()
 export class Remember {
-  constructor(private readonly candidates: Candidates) {}
+  constructor(
+    private readonly candidates: Candidates,
+    private readonly lifecycle: InsightsLifecycle,
+  ) {}
 
   readonly operations: Operation[] = [
     defineOperation({
@@ -35,13 +39,30 @@ export class Remember {
         await this.candidates.store(caller.db, update.turnId, { bot, chat, roles: caller.roles }, lesson);
         return { id: update.turnId, staysHere: isPrivateChat(chat) };
       },
-      render: ({ id, staysHere }) =>
-        staysHere
+      render: ({ id, staysHere }) => {
+        const undo = { label: 'Undo', operation: UNDO, input: { id } };
+        return staysHere
           ? {
               text: 'Noted. It is used in this chat only, unless you share it.',
-              buttons: [[{ label: 'Share with every bot', operation: RELEASE, input: { id } }]],
+              buttons: [[{ label: 'Share with every bot', operation: RELEASE, input: { id } }, undo]],
             }
-          : 'Noted. Every bot knows it now.',
+          : { text: 'Noted. Every bot knows it now.', buttons: [[undo]] };
+      },
+    }),
+    defineOperation({
+      name: UNDO,
+      description: 'Take back something that was remembered',
+      input: z.object({ id: z.uuid() }),
+      access: { role: 'owner' },
+      writes: true,
+      run: async ({ id }, { db }) => {
+        await lockInsights(db);
+        const note = await db.candidate.findUnique({ where: { id }, include: { insight: true } });
+        // An insight that was there before the note stays.
+        if (note?.insight && note.insight.promotedAt > note.createdAt) await this.lifecycle.erase(db, note.insight);
+        await db.candidate.deleteMany({ where: { id } });
+        return 'Forgotten.';
+      },
     }),
     defineOperation({
       name: RELEASE,

@@ -174,17 +174,40 @@ test('two new insights that contradict each other both wait for the owner', asyn
   await dm.waitFor('B stands, and A is retired.');
 });
 
-test('an insight stays in use until the owner prefers the one that contradicts it', async () => {
+test.each([
+  ['an editor', () => teach(fleet, group, EDITOR, 'vans use the south gate'), ['north gate']],
+  ['/remember', () => group.ask(OWNER, '/remember vans use the south gate'), ['south gate', 'north gate']],
+])('what is in use stays in use until the owner settles a contradiction from %s', async (_, contradict, inUse) => {
   oppose('north', 'south');
   await group.ask(OWNER, '/remember vans use the north gate');
   await consolidate(fleet);
-  await group.ask(OWNER, '/remember vans use the south gate');
+  await contradict();
   await consolidate(fleet);
-  expect((await elsewherePrompt()).match(/\w+ gate/g)).toEqual(['north gate']);
+  expect((await elsewherePrompt()).match(/\w+ gate/g)).toEqual(inUse);
 
   await dm.tap(OWNER, await dm.waitFor('A: vans use the south'), 'Keep A');
-  await dm.waitFor('A stands');
+  await fleet.settled();
   expect((await elsewherePrompt()).match(/\w+ gate/g)).toEqual(['south gate']);
+});
+
+test("a /remember note that repeats an editor's insight stays on the owner's word", async () => {
+  await teach(fleet, group, EDITOR, 'Bikes park by the fountain');
+  await consolidate(fleet);
+  await group.ask(OWNER, '/remember Bikes park by the fountain');
+  await consolidate(fleet);
+
+  expect(await fleet.db.insight.count({ where: { basis: 'owner', status: 'active' } })).toBe(1);
+});
+
+test.each([false, true])('the owner can take a /remember note back (consolidated: %s)', async (isConsolidated) => {
+  const noted = await group.ask(OWNER, '/remember tickets cost nothing');
+  if (isConsolidated) await consolidate(fleet);
+  await group.tap(EDITOR, noted, 'Undo');
+  expect(await elsewherePrompt()).toContain('cost nothing');
+
+  expect(await group.tap(OWNER, noted, 'Undo')).toBe('Forgotten.');
+  await consolidate(fleet);
+  expect(await elsewherePrompt()).not.toContain('cost nothing');
 });
 
 test('an insight goes stale in 90 days, unless an answer uses it or someone repeats it', async () => {

@@ -44,12 +44,12 @@ function insightOf(cluster: Cluster, confidence: number): Insight {
 }
 
 /**
- * Whether the insight is already used everywhere that the cluster would be. Only /remember can bring back a retired
- * one.
+ * Whether the insight is already used everywhere that the cluster would be. A /remember note is in use on the
+ * owner's word, so only an insight that is too can stand in for it.
  */
 function covers(insight: Insight, cluster: Cluster): boolean {
   const [lead] = cluster;
-  if (insight.status === 'retired' && lead.explicit) return false;
+  if (lead.explicit && (insight.status !== 'active' || insight.basis !== 'owner')) return false;
   return (
     isUsedIn(insight, { chatId: scopeOf(cluster), bot: lead.bot }) &&
     (insight.basis !== 'members' || lead.basis === 'members')
@@ -90,6 +90,8 @@ export function planOf(scores: Score[], insights: Insight[]): Plan {
     isCluster(side) && !settled.has(side) ? side[0].basis !== 'members' : insightFor(side)?.status !== 'retired';
   const partyOf = (side: Neighbour) => (isCluster(side) ? (settled.get(side) ?? settle(side)) : side);
   const fresh = (insight: Insight) => plan.created.includes(insight);
+  // What is in use stays in use until the owner decides, and a /remember note is in use from the start.
+  const remembered = new Set(plan.sources.flatMap(({ cluster, insight }) => (cluster[0].explicit ? insight : [])));
   const raised = new Set<string>();
   for (const { cluster, contradicts } of inOrder) {
     for (const rival of contradicts.filter((side) => counts(cluster) && counts(side))) {
@@ -104,7 +106,7 @@ export function planOf(scores: Score[], insights: Insight[]): Plan {
       if (pair[0] === pair[1] || raised.has(key) || !pair.some(fresh)) continue;
       raised.add(key);
       plan.disputes.push(pair);
-      for (const insight of pair.filter(fresh)) insight.status = 'disputed';
+      for (const insight of pair) if (fresh(insight) && !remembered.has(insight)) insight.status = 'disputed';
     }
   }
   return plan;
