@@ -4,7 +4,7 @@ import { HOUR_MS } from '#time';
 
 let fleet, group;
 beforeAll(async () => {
-  fleet = await startFleet({ bots: { 'zao-stock': {} } });
+  fleet = await startFleet({ bots: { 'zao-stock': { triggers: { skills: ['board', 'sprints', 'stock'] } } } });
 });
 beforeEach(async () => {
   group = await fleet.group({ team: true });
@@ -60,6 +60,7 @@ test('several changes make one card, which shows each record as it is and as it 
 test.each([
   [['tasks_save', { title: 'Rope', due: 'whenever suits' }], 'due: '],
   [['tasks_remove', { id: 9999 }], 'There is no task #9999'],
+  [['tasks_save', { title: 'Rope', sprint: 99 }], 'There is no sprint #99'],
   [['budget_save', { amount: '5', kind: 'pledge' }], 'name is missing'],
 ])('bad input goes back to the model, and makes no card: %j', async (call, reason) => {
   expect(await request(call)).toMatchObject({ cards: [], told: expect.stringContaining(reason) });
@@ -74,6 +75,14 @@ test('a record that changed meanwhile is kept, and nothing on the card is done',
   await group.waitFor('has changed since');
   expect(await lookUp('toilets')).toContain('Priya');
   expect(await lookUp('Sweep')).toContain('No task');
+});
+
+test("a task's sprint is shown by its name", async () => {
+  const id = await add('Print badges');
+  const sprint = /#(\d+)/.exec((await group.ask(OWNER, '/sprint new Launch')).text)[1];
+  const { cards } = await request(['tasks_save', { id, sprint }]);
+
+  expect(cards[0].text).toContain(`Sprint: (none) → Launch (#${sprint})`);
 });
 
 test('a relative date is fixed when the card is shown', async () => {

@@ -21,8 +21,10 @@ export function previewSave(
 
     const heading = before ? `Change ${collection.noun} #${id}` : `Add this ${collection.noun}`;
     const changed = Object.entries(after).filter(([name, value]) => value !== before?.[name]);
+    for (const [name, value] of changed)
+      await referredTable(locked, collection.fields[name], value)?.get(Number(value));
     return {
-      text: [heading, ...fieldLines(table, before ?? after, after)].join('\n'),
+      text: [heading, ...(await fieldLines(locked, before ?? after, after))].join('\n'),
       fields: Object.fromEntries(changed.map(([name, value]) => [name, String(value ?? '')])),
     };
   });
@@ -31,18 +33,34 @@ export function previewSave(
 export function previewRemoval(table: Table, id: number): Promise<string> {
   return table.locked(async (locked) => {
     const row = await locked.get(id);
-    return [`Remove ${table.collection.noun} #${id} for good`, ...fieldLines(table, row, row)].join('\n');
+    return [`Remove ${table.collection.noun} #${id} for good`, ...(await fieldLines(locked, row, row))].join('\n');
   });
 }
 
 /** "Owner: Wren" for a field that stays, and "Owner: Wren → Theo" for one that changes. Empty fields are left out. */
-function fieldLines({ collection, zone }: Table, before: Values, after: Values): string[] {
-  return columnsOf(collection).flatMap(([name, column]) => {
-    const [was, will] = [before, after].map((values) => showCell(column, values[name] ?? null, zone));
+async function fieldLines(table: Table, before: Values, after: Values): Promise<string[]> {
+  const lines: string[] = [];
+  for (const [name, column] of columnsOf(table.collection)) {
+    const was = await showField(table, column, before[name] ?? null);
+    const will = await showField(table, column, after[name] ?? null);
     const label = name.charAt(0).toUpperCase() + name.slice(1);
-    if (was !== will) return `${label}: ${was || '(none)'} → ${will || '(none)'}`;
-    return was ? `${label}: ${was}` : [];
-  });
+    if (was !== will) lines.push(`${label}: ${was || '(none)'} → ${will || '(none)'}`);
+    else if (was) lines.push(`${label}: ${was}`);
+  }
+  return lines;
+}
+
+/** The table in which the value is an id, if it is one. */
+function referredTable(table: Table, column: Column | undefined, value: Cell): Table | undefined {
+  return column?.refersTo && typeof value === 'number' ? table.sibling(column.refersTo.collection) : undefined;
+}
+
+/** Another record's id is shown with that record's name. */
+async function showField(table: Table, column: Column, value: Cell): Promise<string> {
+  const other = referredTable(table, column, value);
+  if (!other) return showCell(column, value, table.zone);
+  const row = await other.find(Number(value));
+  return `${row ? String(row['name'] ?? other.collection.noun) : `no such ${other.collection.noun}`} (#${value})`;
 }
 
 function showCell({ kind }: Column, value: Cell, zone: string): string {

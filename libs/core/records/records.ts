@@ -56,7 +56,8 @@ export class Records {
     const changed: ChangeListener = async (...change) => {
       for (const listener of this.listeners) await listener(...change);
     };
-    return new Table(collection, bot, { db: this.db, tx, zone: this.settings.zone, changed });
+    const { db, collections } = this;
+    return new Table(collection, bot, { db, tx, zone: this.settings.zone, changed, collections });
   }
 
   /** The table of the bot that the caller is talking to. */

@@ -43,6 +43,8 @@ export interface TableContext {
   tx: Tx;
   zone: string;
   changed: ChangeListener;
+  /** Every declared collection. */
+  collections: Collection[];
 }
 
 export const LIST_LIMIT = 20;
@@ -96,6 +98,12 @@ export class Table<Of extends Values = Values> {
 
   get zone(): string {
     return this.context.zone;
+  }
+
+  /** The same bot's table of another collection, in the same transaction. */
+  sibling(name: string): Table | undefined {
+    const collection = this.context.collections.find((other) => other.name === name);
+    return collection && new Table(collection, this.bot, this.context);
   }
 
   async find(id: number): Promise<Row<Of> | undefined> {
