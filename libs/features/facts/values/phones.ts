@@ -7,8 +7,9 @@ const NORTH_AMERICAN = /^(?:1[-. ]?)?(?:\(\d{3}\) ?-?|\d{3} ?[-. ] ?)\d{3} ?[-. 
 const DIALLED_WITH_ZERO: CountryCode[] = ['GB', 'FR', 'JP', 'IN', 'AU', 'NG', 'BR'];
 /** Other runs of digits may be any number, so they count only after a word for phoning. */
 const PHONING =
-  /(?:\b(?:call|text|ring|dial|reach|contact|sms|tel|whatsapp|cell)\b|\bph[oô]n|t[eé]l[eé](?:f|ph)|m[oó][bv]il|\bll[aá]m|\bligu|\bappel|ruf|\bchiam|звон|телефон|電話|电话|전화|📞|☎)[^\n.!?\d]{0,30}$/iu;
+  /(?:\b(?:call|text|ring|dial|contact|sms|tel|whatsapp|cell)\b|\breach\b[^\n.!?\d]{1,30}\b(?:at|on)\b|\bph[oô]n|t[eé]l[eé](?:f|ph)|m[oó][bv]il|\bll[aá]m|\bligu|\bappel|ruf|\bchiam|звон|телефон|電話|电话|전화|📞|☎)[^\n.!?\d]{0,30}$/iu;
 const RANGE_OR_DECIMAL = /^(?:(?:19|20)\d\d ?- ?(?:19|20)\d\d|\d+\.\d+|\d\d?\.\d\d ?- ?\d\d?\.\d\d)$/;
+const ROUND_NUMBER = /0{5}$/;
 const SHORTEST = 7;
 const LONGEST = 15;
 
@@ -25,7 +26,7 @@ export function phoneLikeIn(text: string): Found[] {
 function isPhone({ key, text }: Found, before: string): boolean {
   if (key.startsWith('+')) return isPossiblePhoneNumber(key) || isPossiblePhoneNumber(text.replace(/ \d+$/, ''));
   if (NORTH_AMERICAN.test(text.replace(/^\((?!\d{3}\))/, ''))) return true;
-  if (RANGE_OR_DECIMAL.test(text) || key.length > LONGEST) return false;
+  if (RANGE_OR_DECIMAL.test(text) || ROUND_NUMBER.test(key) || key.length > LONGEST) return false;
   const isNational = /^0[1-9]/.test(key) && DIALLED_WITH_ZERO.some((country) => isValidPhoneNumber(key, country));
   return (isNational && key.length >= 10 && /\d\d\D/.test(text)) || PHONING.test(before);
 }
