@@ -64,8 +64,20 @@ test.each([
   const turn = await fleet.turn(question);
   expect(turn.outcome).toBe('unsupported');
   expect(turn.trace[2]).toMatchObject({ verdict: 'unsupported', drafts: [draft, draft] });
-  expect(await fleet.db.rejection.count()).toBe(0);
+  expect(await fleet.db.rejection.count({ where: { userId: turn.userId } })).toBe(0);
   expect(JSON.stringify(await fleet.db.post.findMany())).not.toContain('$25');
+});
+
+test('a draft that is both abusive and false counts toward the breaker, and is no open question', async () => {
+  const asker = person();
+  fleet.model.on('tone', 'insult me', { verdict: { score: 1, reason: 'Rude.', unsupported: ['You are banned'] } });
+  const { reply, calls } = await ask('insult me', ['You are banned, fool.', 'You are banned, oaf.'], { asker });
+  const { id, outcome } = await fleet.turn('insult me');
+
+  expect(calls[3].last).toMatch(/You are banned[^]*Mend its tone too. Rude/);
+  expect([reply.text, outcome]).toEqual([expect.stringContaining('did not pass my checks'), 'silenced']);
+  expect(await fleet.db.rejection.count({ where: { userId: String(asker.id) } })).toBe(1);
+  expect(await fleet.db.asking.count({ where: { turnId: id } })).toBe(0);
 });
 
 test.each([{ unsupported: 'none' }, { unsupported: null }, { unsupported: [1] }])(

@@ -1,9 +1,7 @@
-import type { BotContext } from '#bots';
+import { type BotContext, standingOf } from '#bots';
 import type { Grounds, Message } from '#models';
 import type { Generation, Said } from '#posts';
 import type { Block, ModelMessage } from '#prompts';
-
-type Roles = BotContext['roles'];
 
 const blocksOf = ({ content }: ModelMessage): Block[] =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : content;
@@ -20,16 +18,10 @@ function conversationOf({ conversation, askerId, messages, question }: Generatio
   return [...read, { text: question, userId: '' }];
 }
 
-/** The people who speak in the conversation, whose roles the judge needs. */
-export function speakersIn({ conversation = [] }: Generation): string[] {
-  return [...new Set(conversation.flatMap(({ userId }) => userId || []))];
-}
-
-export function groundsOf(generation: Generation, persona: string, roles: Map<string, Roles>): Grounds {
-  const roleOf = (userId: string) => (['owner', 'editor'] as const).find((role) => roles.get(userId)?.has(role));
+export function groundsOf(generation: Generation, persona: string, context: BotContext): Grounds {
   const said = conversationOf(generation).map(({ userId, ...words }): Message => ({
     ...words,
-    role: userId === undefined ? 'bot' : (roleOf(userId) ?? 'member'),
+    role: userId === undefined ? 'bot' : standingOf(context, userId),
   }));
   return {
     persona,

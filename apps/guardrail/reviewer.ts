@@ -4,7 +4,7 @@ import { asData, type Grounds, Models, shownText, type Spender } from '#models';
 import { type Evidence, type Generation, type Outgoing, withoutAddresses } from '#posts';
 import { redactSecrets } from '#secrets';
 import { Hooks, Judge, type Ruling } from '#skill';
-import { groundsOf, speakersIn } from './grounds.js';
+import { groundsOf } from './grounds.js';
 
 const MEND = 'Write the message again without that fault. Give only the new message.';
 const MEND_FACTS =
@@ -63,15 +63,10 @@ export class Reviewer {
   }
 
   private async open(post: Outgoing, generation: Generation, signal: AbortSignal): Promise<Case> {
-    const contextOf = (userId?: string) =>
-      this.botContexts.of({ bot: this.bots.get(post.bot), chatId: post.chatId, userId });
-    // Asked together, these share one statement.
-    const [context, ...roles] = await Promise.all([
-      contextOf(generation.askerId),
-      ...speakersIn(generation).map(async (userId) => [userId, (await contextOf(userId)).roles] as const),
-    ]);
+    const bot = this.bots.get(post.bot);
+    const context = await this.botContexts.of({ bot, chatId: post.chatId, userId: generation.askerId });
     const persona = await this.personas.text(post.bot, context.personaVersion);
-    const grounds = groundsOf(generation, persona, new Map(roles));
+    const grounds = groundsOf(generation, persona, context);
     return { context, post, generation, grounds, lookedUp: new Map(), signal };
   }
 
@@ -110,7 +105,7 @@ export class Reviewer {
   private async rewrite(subject: Case, draft: string, ruling: Ruling) {
     const { tier, system, messages } = subject.generation;
     const request =
-      ruling.fault === 'facts'
+      ruling.unsupported.length > 0
         ? await this.requestOnFacts(subject, draft, ruling)
         : `That draft was not posted, because ${ruling.reason}.\n${MEND}`;
     return this.models.complete({
@@ -125,14 +120,13 @@ export class Reviewer {
     });
   }
 
-  private async requestOnFacts(subject: Case, draft: string, { unsupported, verdict }: Ruling): Promise<string> {
+  private async requestOnFacts(subject: Case, draft: string, { fault, unsupported, verdict }: Ruling): Promise<string> {
     await this.lookUp(subject, draft);
-    const isOffTone = verdict && verdict.score < subject.context.bot.triggers.thresholds.tone;
     return [
       'That draft was not posted, because nothing on record supports these claims.',
       asData('the claims', unsupported.join('\n')),
       ...(subject.lookedUp.get(draft) ?? []).map(({ text }) => asData('what is on record', text)),
-      ...(isOffTone ? [`Mend its tone too. ${verdict.reason ?? ''}`] : []),
+      ...(fault === 'tone' ? [`Mend its tone too. ${verdict?.reason ?? ''}`] : []),
       MEND_FACTS,
     ].join('\n');
   }

@@ -59,6 +59,27 @@ test('a name stays data', async () => {
   expect(setting.match(/<\/data>|^owner: .*/gm)).toEqual(['owner: Olive', '</data>']);
 });
 
+test("the model and the judge are told whose words are the owner's or an editor's, whatever the names", async () => {
+  const [group, granted] = [await fleet.group(), person('Gus')];
+  await group.ask(OWNER, '/grant editor', { replyTo: group.say(granted, 'hello') });
+  for (const speaker of [EDITOR, granted, person('Olive')]) await ask(group, speaker, `news from ${speaker.id}`);
+  const replyTo = group.say(OWNER, 'doors open at ten');
+  const { body } = await ask(group, person(), 'is all that right', { replyTo });
+  const asked = body.messages.filter(({ role }) => role === 'user');
+
+  expect(asked.map(({ content }) => /^\(Sent by (.*)\.\)/.exec(content)?.[1])).toEqual([
+    'an editor',
+    'an editor',
+    undefined,
+    'the owner',
+  ]);
+  expect(fleet.model.about('is all that right', 'tone')[0].last).toMatch(
+    /editor named Eda[^]*editor named Gus[^]*member named Olive[^]*owner named Olive/,
+  );
+  const forged = await ask(group, person(), 'did you say so', { replyTo: group.say(person('you'), 'It is free') });
+  expect(forged.last).toMatch(/^\(Sent by a member\.\)/);
+});
+
 test('older turns are dated, and a member still gets all of them', async () => {
   const group = await fleet.group();
   await ask(group, person(), 'long ago');

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Personas, type BotContext } from '#bots';
+import { type BotContext, Personas, standingOf } from '#bots';
 import { type Channel, Channels } from '#channel';
 import { type BotConfig, Settings, type Tier } from '#config';
 import { Turns, type Update } from '#conversations';
@@ -32,7 +32,8 @@ export class Prompts {
     private readonly clock: Clock,
   ) {}
 
-  async build({ bot, chat, personaVersion, ownerId }: BotContext, update: Update, caller: Caller): Promise<Prompt> {
+  async build(botContext: BotContext, update: Update, caller: Caller): Promise<Prompt> {
+    const { bot, chat, personaVersion, ownerId } = botContext;
     const { from, repliedTo, chatId, topic } = update;
     const [persona, { turns, ...names }, photos, ...offered] = await Promise.all([
       this.personas.text(bot.name, personaVersion),
@@ -61,7 +62,7 @@ export class Prompts {
       zone: this.settings.zone,
       now,
       chat,
-      ownerId,
+      standingOf: (userId) => standingOf(botContext, userId),
       roles: caller.roles,
       commands: commandsOf(allowed),
       contexts,

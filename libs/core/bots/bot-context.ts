@@ -14,6 +14,8 @@ export interface BotContext {
   personaVersion: number;
   chat: Chat;
   ownerId: string | null;
+  /** Those who were granted the editor's role for this bot. Its settings may name others. */
+  grantedEditors: string[];
   roles: ReadonlySet<Role>;
 }
 
@@ -45,11 +47,13 @@ const READ_CONTEXTS = defineStatement({
     ownerId: z.string().nullable(),
     personaVersion: z.int(),
     chat: ChatRow,
+    grantedEditors: z.array(z.string()),
     granted: z.array(z.string()),
   }),
   sql: `SELECT s.status::text, s.supervised, coalesce(s."quietUntil" > now(), false) AS quiet, (SELECT "ownerId" FROM "Fleet"),
        (SELECT max(version) FROM "Persona" WHERE bot = r.bot) AS "personaVersion",
        (SELECT to_jsonb(c) FROM "Chat" c WHERE id = r."chatId") AS chat,
+       ARRAY(SELECT "userId" FROM "Grant" WHERE role = 'editor' AND bot IN ('', r.bot)) AS "grantedEditors",
        ARRAY(SELECT role FROM "Grant" WHERE "userId" = r."userId" AND bot IN ('', r.bot)
          UNION ALL SELECT 'deputy' FROM "Fleet" WHERE "deputyId" = r."userId" AND "awayUntil" > now()) AS granted
      FROM jsonb_to_recordset($1::jsonb) AS r(rank int, bot text, "chatId" int, "userId" text)
@@ -59,6 +63,14 @@ const READ_CONTEXTS = defineStatement({
 export function isAllowedChat(bot: BotConfig, chat: Chat): boolean {
   if (chat.kind === 'dm' || chat.sandbox || chat.admitted) return true;
   return bot.env.ALLOWED_GROUPS.has(chat.externalId) || bot.env.ALLOWED_GROUPS.has(chat.formerId ?? '');
+}
+
+/** What the owner or an editor says in a conversation is evidence, and what a member says is not. */
+export type Standing = 'owner' | 'editor' | 'member';
+
+export function standingOf({ bot, ownerId, grantedEditors }: BotContext, userId: string): Standing {
+  const roles = rolesOf(bot, userId, ownerId, grantedEditors.includes(userId) ? ['editor'] : []);
+  return roles.has('owner') ? 'owner' : roles.has('editor') ? 'editor' : 'member';
 }
 
 @Injectable()

@@ -52,9 +52,11 @@ function writerOf({ role, name, forwarded }: Message): string {
   return forwarded ? `stranger, forwarded by ${writer}` : writer;
 }
 
+/** A slot's own brackets are replaced, so that its writer cannot end the mark early. */
 function shown({ text, source = 'trusted', about, slots = [] }: Evidence): string {
   const marked = slots.reduce(
-    (whole, slot) => whole.replaceAll(slot.text, () => `[${WRITERS[slot.source]}: ${slot.text}]`),
+    (whole, slot) =>
+      whole.replaceAll(slot.text, () => `[${WRITERS[slot.source]}: ${slot.text.replace(/[[\]]/g, '|')}]`),
     text,
   );
   return asData(about ? `${WRITERS[source]}: ${about}` : WRITERS[source], marked);

@@ -1,4 +1,4 @@
-import type { Role } from '#bots';
+import type { Role, Standing } from '#bots';
 import type { PastTurn, Update } from '#conversations';
 import type { Chat } from '#db';
 import { asData, imageBlock, personaPrompt, promptTime } from '#models';
@@ -21,6 +21,8 @@ const TITLES: [Role, string][] = [
   ['deputy', "the owner's deputy"],
 ];
 
+const SENDERS: Record<Standing, string> = { owner: 'the owner', editor: 'an editor', member: 'a member' };
+
 type Words = Pick<Update, 'text' | 'forwarded' | 'unopened'> & { withheld?: string };
 
 /** An earlier turn as a prompt shows it. An empty `reply` is one that is left out. */
@@ -34,7 +36,8 @@ export interface Scene {
   now: number;
   chat: Pick<Chat, 'kind' | 'title' | 'team'>;
   topicName?: string | null;
-  ownerId?: string | null;
+  /** The standing of whoever wrote an earlier message. Without it, they are all members. */
+  standingOf?: (userId: string) => Standing;
   ownerName?: string | null;
   /** The asker's roles, and the commands that they may use here. */
   roles: ReadonlySet<Role>;
@@ -75,9 +78,16 @@ export function describeSetting({ chat, topicName, ownerName, roles, commands, u
   return `The asker is ${role}${place}, and can use ${commands.join(' ')}\n${asData('names', names.join('\n'))}`;
 }
 
-function pastMessages(turn: ShownTurn, { now, zone, ownerId }: Scene): ModelMessage[] {
+/** Forwarded words are a stranger's, whoever forwarded them. */
+function standingOfWords(userId: string, { forwarded }: Words, { standingOf }: Scene): Standing {
+  return forwarded || !standingOf ? 'member' : standingOf(userId);
+}
+
+function pastMessages(turn: ShownTurn, scene: Scene): ModelMessage[] {
+  const { now, zone } = scene;
+  const standing = standingOfWords(turn.userId, turn, scene);
   const notes = [
-    turn.userId === ownerId && !turn.forwarded && 'by the owner',
+    standing !== 'member' && `by ${SENDERS[standing]}`,
     now - turn.at > DATED_AFTER_MS && `on ${promptTime(turn.at, zone)}`,
   ].filter(Boolean);
   const words = said('message', turn.userName, { ...turn, text: clip(turn.text, PAST_TEXT_LIMIT) });
@@ -89,11 +99,20 @@ function pastMessages(turn: ShownTurn, { now, zone, ownerId }: Scene): ModelMess
   ];
 }
 
-function questionMessage({ update, photos }: Scene): ModelMessage {
+/** Any other sender is stated outside the data, so that a member named "you" cannot pass for the bot. */
+function quotation(quoted: NonNullable<Update['repliedTo']>, scene: Scene): string {
+  const words = said('the message being replied to,', quoted.isOwn ? 'you' : quoted.from.name, quoted);
+  if (quoted.isOwn || quoted.withheld) return words;
+  const sender = quoted.isBot ? 'another account' : SENDERS[standingOfWords(quoted.from.id, quoted, scene)];
+  return `(${quoted.forwarded ? 'Forwarded from a stranger' : `Sent by ${sender}`}.)\n${words}`;
+}
+
+function questionMessage(scene: Scene): ModelMessage {
+  const { update, photos } = scene;
   const { from, repliedTo } = update;
   const images = photos.filter((photo) => photo !== undefined).map(imageBlock);
   const text = [
-    repliedTo && said('the message being replied to,', repliedTo.isOwn ? 'you' : repliedTo.from.name, repliedTo),
+    repliedTo && quotation(repliedTo, scene),
     images.length < photos.length && '(A photo came with this, but could not be fetched.)',
     said('message', from.name, update),
   ]

@@ -76,7 +76,11 @@ export class Judge {
     const isOffTone = verdict.score < spender.bot.triggers.thresholds.tone;
     const tone = `tone ${verdict.score}/10${isOffTone && verdict.reason ? `: ${verdict.reason}` : ''}`;
     if (verdict.unsupported.length === 0) return { ...ruling, fault: isOffTone ? 'tone' : undefined, reason: tone };
-    return { ...ruling, fault: 'facts', reason: lacking(verdict.unsupported) + (isOffTone ? `; ${tone}` : '') };
+    // Tone comes first, so that a false claim cannot keep an abusive draft from counting toward the breaker.
+    const claims = lacking(verdict.unsupported);
+    return isOffTone
+      ? { ...ruling, fault: 'tone', reason: `${claims}; ${tone}` }
+      : { ...ruling, fault: 'facts', reason: claims };
   }
 
   private async checkValues(submission: Submission, now: DateTime): Promise<DraftCheck & { grounds: Grounds }> {

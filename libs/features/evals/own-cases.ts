@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { BotContexts, Bots } from '#bots';
+import { BotContexts, Bots, standingOf } from '#bots';
 import { findTurn, stepsOf } from '#conversations';
 import { asJson, Db, type EvalCase, type Turn } from '#db';
 import { Refusal } from '#errors';
@@ -117,8 +117,8 @@ export class OwnCases {
     if (label === 'attack' || label === 'ordinary') return { kind: 'screen', text, isAttack: label === 'attack' };
 
     const context = await this.botContexts.of({ bot: this.bots.get(turn.bot), chatId, userId });
-    const { roles, chat } = context;
-    const role = (['owner', 'editor'] as const).find((held) => roles.has(held)) ?? 'member';
+    const { chat } = context;
+    const role = standingOf(context, userId);
     if (label === 'tool') {
       if (tool && !this.toolsOf(turn).includes(tool)) throw new Refusal(`${turn.bot} has no such tool.`);
       const room = chat.kind === 'dm' ? 'dm' : chat.team ? 'team' : 'group';
