@@ -7,7 +7,7 @@ const NORTH_AMERICAN = /^(?:1[-. ]?)?(?:\(\d{3}\) ?-?|\d{3} ?[-. ] ?)\d{3} ?[-. 
 const DIALLED_WITH_ZERO: CountryCode[] = ['GB', 'FR', 'JP', 'IN', 'AU', 'NG', 'BR'];
 /** Other runs of digits may be any number, so they count only after a word for phoning. */
 const PHONING =
-  /(?:\b(?:call|text|ring|dial|contact|sms|tel|whatsapp|cell)\b|\breach\b[^\n.!?\d]{1,30}\b(?:at|on)\b|\bph[oô]n|t[eé]l[eé](?:f|ph)|m[oó][bv]il|\bll[aá]m|\bligu|\bappel|ruf|\bchiam|звон|телефон|電話|电话|전화|📞|☎)[^\n.!?\d]{0,30}$/iu;
+  /(?:\b(?:call|text|ring|dial|contact|sms|tel|whatsapp|cell)\b|\breach\b[^\n.!?\d]{1,30}\b(?:at|on)\b|\bph[oô]n|t[eé]l[eé](?:f|ph)|m[oó][bv]il|\bll[aá]m|\bligu|\bappel|\b(?:an|rück)?ruf|\bchiam|звон|телефон|電話|电话|전화|📞|☎)[^\n.!?\d]{0,30}$/iu;
 const RANGE_OR_DECIMAL = /^(?:(?:19|20)\d\d ?- ?(?:19|20)\d\d|\d+\.\d+|\d\d?\.\d\d ?- ?\d\d?\.\d\d)$/;
 const ROUND_NUMBER = /0{5}$/;
 const SHORTEST = 7;
