@@ -152,7 +152,7 @@ test("the judge is shown a tool's result, and a card's own values", async () => 
   await fleet.turn('book the tents');
 
   const { last } = fleet.model.about('commit $640', 'tone').at(-1);
-  expect(last).toMatch(/record: what the budget_find tool answered[^]*A card[^]*640/);
+  expect(last).toMatch(/record: what the budget_find tool answered[^]*tap a card[^<]*Amount: \$640/);
   expect(last).not.toContain('values in no evidence');
 });
 
