@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { asJson, Db, type Tx } from '#db';
+import { Db, jsonb, type Tx } from '#db';
 import { Refusal } from '#errors';
 import { Clock, MINUTE_MS } from '#time';
 import { type Row, withPlace } from '../collection.js';
@@ -83,8 +83,11 @@ export class Imports {
         return { id: after.id, left: hashOf(valuesIn(table, after)), before };
       });
       const entry = { file: file.name, by, at: this.clock.date(), counts: countsOf(outline) };
-      const data = { ...keyOf(table), ...entry, changes: asJson(changes) };
-      return { ...outline, ...(await tx.recordImport.create({ data, select: { id: true } })) };
+      const data = { ...keyOf(table), ...entry, changes: [] };
+      const { id } = await tx.recordImport.create({ data, select: { id: true } });
+      // In SQL, because Prisma copies and checks every value of a large argument.
+      await tx.$executeRaw`UPDATE "RecordImport" SET changes = ${jsonb(changes)} WHERE id = ${id}`;
+      return { ...outline, id };
     });
   }
 
