@@ -14,7 +14,9 @@ export class EvalsSkill implements Skill {
 
   /** The owner chose to keep a case, so it outlasts RETENTION_DAYS. It does not outlast /forget. */
   readonly lifecycle: Lifecycle = {
-    forget: async (tx, { userId }) => void (await tx.evalCase.deleteMany({ where: { userId } })),
+    forget: async (tx, { userId }) => {
+      await tx.evalCase.deleteMany({ where: { userId } });
+    },
     eraseTurns: async (tx, { ids, answersOnly }) => {
       if (answersOnly) await tx.evalCase.deleteMany({ where: { turnId: { in: ids } } });
     },
