@@ -44,7 +44,8 @@ export class PersonaTrials {
     const spender = this.spenderFor(bot, [grounds, text]);
     try {
       const { fault, reason, verdict } = await this.judge.rule({ content: { text, markdown: true }, grounds }, spender);
-      const why = fault && fault !== 'tone' ? `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.` : verdict?.reason;
+      const isMoreThanTone = fault && (fault !== 'tone' || verdict?.unsupported.length);
+      const why = isMoreThanTone ? `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.` : verdict?.reason;
       const score = verdict?.score ?? null;
       if (phrase) return { reply: shown, score, passes: false, reason: `It uses the forbidden phrase "${phrase}".` };
       return { reply: shown, score, passes: !fault, reason: why };
