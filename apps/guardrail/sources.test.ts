@@ -11,7 +11,9 @@ beforeAll(async () => {
   fleet.model.on('structured', 'You sort news', scoreAsWritten);
   fleet.model.on('structured', 'research library', { verdict: { matches: [] } });
   fleet.model.on('reply', 'Write a digest', 'The report is ready.');
-  fleet.model.on('tone', 'idiots', { verdict: { score: 0, reason: 'abuse' } });
+  // A digest's judge reads the report too, but as evidence.
+  const abuse = { verdict: { score: 0, reason: 'abuse' } };
+  fleet.model.on('tone', 'idiots', ({ last }) => (last.includes('about="the draft"') ? undefined : abuse));
   await fleet.dm('zao-stock').ask(OWNER, '/help');
 });
 afterAll(() => Promise.all([fleet.close(), site.stop()]));

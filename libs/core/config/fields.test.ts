@@ -1,7 +1,7 @@
 import { field } from '#config';
 
 test.each([
-  ['1,200', 1200],
+  ['1,200', undefined],
   ['$1,200.50', 1200.5],
   ['1,20', undefined],
   ['0,500', undefined],

@@ -14,8 +14,9 @@ export const splitList = (list: string): string[] => list.split(/[\s,;]+/).filte
 export const text = z.string();
 export const count = numeric(/^\d{1,9}$/, 'must be a whole number, such as 3');
 export const positiveCount = count.pipe(z.number().min(1, 'must be 1 or more'));
+/** A bare 1,200 is refused, because it may mean 1.2, and these amounts are caps. */
 export const dollars = numeric(
-  /^\$?(?:(?:\d{1,9}|[1-9]\d{0,2}(?:,\d{3}){1,2})(?:\.\d{1,6})?|\.\d{1,6})$/,
+  /^\$?(?:(?:\d{1,9}|[1-9]\d{0,2}(?:,\d{3}){1,2}(?=\.))(?:\.\d{1,6})?|\.\d{1,6})$/,
   'must be dollars in plain digits, such as 3 or 2.50',
 );
 export const port = numeric(/^\d{1,5}$/, 'must be a port number, such as 3000').pipe(

@@ -13,8 +13,10 @@ export function toolDefinition(operation: Operation): ToolDefinition {
   if (!definition) {
     const { $schema: _, ...schema } = z.toJSONSchema(operation.input, {
       io: 'input',
-      // Limits that no sensible call comes near only cost tokens. They are still checked.
+      // Rules that no sensible call comes near only cost tokens. They are still checked.
       override: ({ jsonSchema }) => {
+        if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+        if (jsonSchema.default === '') delete jsonSchema.default;
         if (jsonSchema.minLength === 1) delete jsonSchema.minLength;
         if ((jsonSchema.maxLength ?? 0) >= GENEROUS_LENGTH) delete jsonSchema.maxLength;
         if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;

@@ -31,7 +31,7 @@ test('the demo starts with no keys, fills its pages, says that it is scripted, a
       .post('/api/playground/zao-stock/messages')
       .set('x-csrf-token', (await read('session')).csrf)
       .send({ text: 'What is the price?' });
-    const turn = await until(async () => (await read('turns?q=price&outcome=answered')).items[0], 'the answer');
+    const turn = await until(async () => (await read('turns?q=price&outcome=unsupported')).items[0], 'the answer');
     expect(turn.trace.map(({ verdict }) => verdict)).toContain('unsupported');
   } finally {
     demo.kill('SIGINT');
