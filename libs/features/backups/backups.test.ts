@@ -63,7 +63,7 @@ afterAll(async () => {
 });
 
 /** A backup is taken beside the running fleet, and a restore beside it is refused. */
-async function backUpBesideTheFleet() {
+async function expectBackupBesideTheFleet() {
   const { db } = old;
   const { id: chatId } = await db.chat.findFirst({ where: { kind: 'group' } });
   const later = soon(3_600_000);
@@ -104,7 +104,7 @@ async function backUpBesideTheFleet() {
 }
 
 /** Data is replaced only by force, and a damaged backup changes nothing even then. */
-async function refuseBadRestores() {
+async function expectBadRestoresRefused() {
   await Promise.all([old.stop(), old.leaveDatabase()]);
   const bytes = readFileSync(file);
   const text = gunzipSync(bytes).toString();
@@ -124,7 +124,7 @@ async function refuseBadRestores() {
 }
 
 /** A restore carries every row and file to an embedded home, which starts paused. */
-async function restoreElsewhere() {
+async function expectWholeRestore() {
   // What the old fleet would have announced after the backup.
   site.put('/feed', rss([story('Since'), story('Old')]));
   // A fleet that has only been opened holds nobody's data.
@@ -145,7 +145,7 @@ async function restoreElsewhere() {
 }
 
 /** Once resumed, the fleet remembers the conversation, keeps its future, and repeats nothing. */
-async function resume() {
+async function expectNoRepeatsOnResume() {
   const { db } = moved;
   await group.ask(OWNER, '/resume');
   await group.ask(OWNER, '/resume research');
@@ -172,10 +172,10 @@ async function resume() {
 }
 
 test('a fleet moves to a new home by a backup, whole and with nothing repeated', async () => {
-  await backUpBesideTheFleet();
-  await refuseBadRestores();
-  await restoreElsewhere();
-  await resume();
+  await expectBackupBesideTheFleet();
+  await expectBadRestoresRefused();
+  await expectWholeRestore();
+  await expectNoRepeatsOnResume();
 }, 240_000);
 
 describe('a fleet that stays', () => {

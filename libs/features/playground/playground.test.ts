@@ -8,12 +8,12 @@ beforeAll(async () => {
   ownersDm = fleet.dm('zao-stock');
   await ownersDm.ask(OWNER, '/help');
 });
-// Nothing in the playground reaches Telegram.
-afterEach(async () => {
+async function expectNothingOnTelegram() {
   expect(ownersDm.messages).toHaveLength(1);
   const chats = await fleet.db.chat.findMany({ where: { channel: 'telegram' } });
   expect(await fleet.db.post.count({ where: { chatId: { in: chats.map(({ id }) => id) } } })).toBe(1);
-});
+}
+afterEach(expectNothingOnTelegram);
 afterAll(() => fleet.close());
 
 const route = (bot, what = 'messages') => `/api/playground/${bot}/${what}`;
