@@ -5,7 +5,7 @@ import { lastValueFrom, type Observable, throwError } from 'rxjs';
 import { pause } from '#time';
 import type { Bus } from './bus.js';
 import type { Delivery } from './delivery.js';
-import { currentMessage } from './model-wait.js';
+import { whileHandling } from './model-wait.js';
 import type { Outcome, Queue } from './outcome.js';
 import { streamName } from './publisher.js';
 import type { RedisLink } from './redis-link.js';
@@ -75,12 +75,7 @@ export class StreamTransport extends Server implements CustomTransportStrategy {
 
     // Server.handleEvent() would swallow the handler's errors and drop its result.
     const handle = async (delivery: Delivery) => {
-      const result: unknown = await currentMessage.run(
-        delivery,
-        handler,
-        queue.schema.parse(delivery.lease.message),
-        delivery,
-      );
+      const result: unknown = await handler(queue.schema.parse(delivery.lease.message), delivery);
       return lastValueFrom(this.transformToObservable(result) as Observable<Outcome>);
     };
 
@@ -90,10 +85,12 @@ export class StreamTransport extends Server implements CustomTransportStrategy {
       if (inFlight >= concurrency) await new Promise<void>((resolve) => (wake = resolve));
       for (const id of await this.take(connection, stream, Math.min(READ_COUNT, concurrency - inFlight))) {
         inFlight++;
-        void this.bus.deliver({ id, queue: queue.name }, handle).then(() => {
-          inFlight--;
-          wake?.();
-        });
+        void this.bus
+          .deliver({ id, queue: queue.name }, (delivery) => whileHandling(delivery, () => handle(delivery)))
+          .then(() => {
+            inFlight--;
+            wake?.();
+          });
       }
     }
   }

@@ -53,13 +53,13 @@ export class Models {
   }
 
   complete(call: Call): Promise<Completion> {
-    return waitForModel(() => this.send(call, () => true));
+    return waitForModel(call, () => this.send(call, () => true));
   }
 
   /** A structured verdict, which is undefined if the model refused to give one. A malformed one throws. */
   async judge<Shape>(kind: Verdict<Shape>, call: Call): Promise<{ verdict: Shape | undefined; costUsd: number }> {
     const isValid = (answer: ModelAnswer) => answer.stopReason === 'refusal' || readVerdict(kind, answer) !== undefined;
-    const completion = await waitForModel(() => this.send({ ...call, schema: kind.schema }, isValid));
+    const completion = await waitForModel(call, () => this.send({ ...call, schema: kind.schema }, isValid));
     if (completion.stopReason === 'context_full') throw new Refusal('That is too long for the model to read.');
     if (!isValid(completion)) throw new MalformedVerdict(`The ${call.purpose} verdict was malformed.`);
     return { verdict: readVerdict(kind, completion), costUsd: completion.costUsd };

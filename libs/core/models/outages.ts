@@ -10,12 +10,15 @@ const KEY = 'fleet:model-outages';
 const LASTING_MS = MINUTE_MS;
 /** A failure older than this is ignored, since the model may have recovered without being called. */
 const CURRENT_MS = 20 * MINUTE_MS;
+const CLEAR_MS = 1000;
 
 const Span = z.object({ since: z.number(), lastFailure: z.number() });
 
 /** Tracks the models whose latest call got no answer. It is kept in Redis, so all replicas see the same. */
 @Injectable()
 export class ModelOutages {
+  private readonly clearedAt = new Map<string, number>();
+
   constructor(
     private readonly redis: RedisLink,
     private readonly db: Db,
@@ -23,12 +26,17 @@ export class ModelOutages {
     private readonly clock: Clock,
   ) {}
 
+  /** Another replica may have recorded a failure, so it is cleared now and then even if none was seen here. */
   answered(model: string): void {
+    const now = performance.now();
+    if (now - (this.clearedAt.get(model) ?? -Infinity) < CLEAR_MS) return;
+    this.clearedAt.set(model, now);
     this.redis.shared.hdel(KEY, model).catch(() => undefined);
   }
 
   /** Models that fail at the same time count as one outage, and raise one alert. */
   async failed(model: string): Promise<void> {
+    this.clearedAt.delete(model);
     const lastFailure = this.clock.now();
     const since = (await this.current())?.since ?? lastFailure;
     await this.redis.shared.hset(KEY, model, JSON.stringify({ since, lastFailure })).catch(() => undefined);

@@ -2,7 +2,7 @@ import { decodeBuffer } from 'encoding-sniffer';
 import { chardet } from 'jschardet';
 
 /** With more candidates, a short file is misread: "Chloé" is also valid Cyrillic, and "Größe" valid Chinese. */
-const ENCODINGS = ['utf-8', 'utf-16', 'windows-1252', 'shift_jis'];
+const ENCODINGS = ['ascii', 'utf-8', 'utf-16', 'windows-1252', 'shift_jis'];
 /** Enough to find an XML declaration, and too little to reach a `<meta charset>` in a feed's item. */
 const DECLARATION_BYTES = 100;
 
