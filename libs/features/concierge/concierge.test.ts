@@ -120,5 +120,5 @@ test("/fleet, the brief and the portal's counts show what other skills report", 
   await fleet.db.work.delete({ where: { id } });
 
   for (const text of [state, brief]) expect(text).toContain('Work that kept failing and was set aside: 1.');
-  expect(summary.body.waiting).toEqual({ approvals: expect.any(Number), failedWork: 1 });
+  expect(summary.body.waiting).toEqual({ approvals: expect.any(Number), failedWork: 1, questions: expect.any(Number) });
 });
