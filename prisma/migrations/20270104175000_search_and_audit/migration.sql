@@ -1,11 +1,13 @@
 -- Text as a search compares it: in lower case, without accents, and with a space before every word.
-CREATE FUNCTION search_fold(words text) RETURNS text LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+-- It is PL/pgSQL because an SQL function is planned again by every statement that changes a turn or a post.
+CREATE FUNCTION search_fold(words text) RETURNS text LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$ BEGIN
 RETURN ' ' || CASE WHEN octet_length(words) = length(words) THEN replace(lower(words COLLATE "C"), E'\n', ' ') ELSE
   replace(replace(replace(replace(
     translate(
       normalize(regexp_replace(lower(normalize(words, NFKD)), '[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640\ufe0f]', '', 'g'), NFC),
       E'øłđðħıς’\n', 'olddhiσ'' '),
     'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe'), 'þ', 'th') END;
+END $$;
 
 -- The LIKE pattern for one word. A trigram index needs three characters or the start of a word, so one or two letters
 -- match only a word's start.
